@@ -1,0 +1,1 @@
+"""Expressions with shapes, statements about them, and their printing."""

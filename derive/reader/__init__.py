@@ -1,0 +1,1 @@
+"""From a file of notes to findings: source, syntax, meaning, verdicts, repairs."""
