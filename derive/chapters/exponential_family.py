@@ -1,0 +1,5 @@
+"""The exponential family."""
+
+from derive.derivation import Chapter
+
+chapter = Chapter("exponential-family", "The exponential family", "指数族", "", {})

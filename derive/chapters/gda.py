@@ -1,0 +1,5 @@
+"""GDA."""
+
+from derive.derivation import Chapter
+
+chapter = Chapter("gda", "GDA", "高斯判别分析", "", {})

@@ -1,0 +1,5 @@
+"""LDA."""
+
+from derive.derivation import Chapter
+
+chapter = Chapter("lda", "LDA", "线性判别分析", "", {})

@@ -1,0 +1,5 @@
+"""Matrix calculus."""
+
+from derive.derivation import Chapter
+
+chapter = Chapter("matrix-calculus", "Matrix calculus", "矩阵微积分", "", {})

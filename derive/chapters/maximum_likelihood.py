@@ -1,0 +1,5 @@
+"""Maximum likelihood."""
+
+from derive.derivation import Chapter
+
+chapter = Chapter("maximum-likelihood", "Maximum likelihood", "最大似然估计", "", {})

@@ -1,0 +1,5 @@
+"""PCA."""
+
+from derive.derivation import Chapter
+
+chapter = Chapter("pca", "PCA", "主成分分析", "", {})

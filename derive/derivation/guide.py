@@ -1,0 +1,157 @@
+"""Running a guide's entries, each only when it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from derive.derivation.builder import Derivation, DerivationError
+from derive.derivation.entries import Chapter, Claim, Demo, Erratum, Form, Measurement, Remark, Result
+from derive.derivation.steps import Step, Update, weakest
+from derive.judge import Judgement, Verdict, evaluate, ill_formed, judge
+from derive.language.build import equal
+from derive.language.definitions import Definition
+from derive.language.expr import Expr, ShapeError, Statement
+
+
+@dataclass(frozen=True)
+class WorkedResult:
+    """`verdict` is that of the weakest claim and the weakest result used. `headline` is for the formula sheet."""
+
+    result: Result
+    steps: tuple[Step, ...]
+    headline: Step
+    conditions: tuple[Statement, ...]
+    uses: tuple[str, ...]
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class JudgedErratum:
+    """`judgement` is on `claim`, which is None where its shapes clash. Both are None where there is nothing to run."""
+
+    erratum: Erratum
+    claim: Statement | None
+    judgement: Judgement | None
+    correction: Judgement | None
+
+    @property
+    def confirmed(self) -> bool:
+        if self.correction and not self.correction.verdict.holds:
+            return False
+        if self.erratum.kind == "math":
+            return self.judgement is not None and self.judgement.counterexample is not None
+        return self.judgement is None or self.judgement.verdict.is_error
+
+
+@dataclass(frozen=True)
+class JudgedRemark:
+    remark: Remark
+    claim: Statement | None
+    judgement: Judgement | None
+
+    @property
+    def confirmed(self) -> bool:
+        return self.judgement is None or self.judgement.verdict.is_error
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The two values as numbers or lists. `gap` is their largest difference, relative where they exceed 1."""
+
+    label: str
+    formula: Expr
+    found: Any
+    derived: Any
+    gap: float
+    tolerance: float
+
+    @property
+    def holds(self) -> bool:
+        return self.gap <= self.tolerance
+
+
+@dataclass(frozen=True)
+class RunDemo:
+    demo: Demo
+    agreements: tuple[Agreement, ...]
+
+    @property
+    def confirmed(self) -> bool:
+        return bool(self.agreements) and all(agreement.holds for agreement in self.agreements)
+
+
+class Guide:
+    """Chapters under one seed. A result is worked once, along with the results that it uses."""
+
+    def __init__(self, chapters: Sequence[Chapter], seed: int = 0) -> None:
+        self.chapters = tuple(chapters)
+        self.seed = seed
+        self.results = {result.id: result for chapter in chapters for result in chapter.results}
+        self._worked: dict[str, WorkedResult] = {}
+
+    def work(self, id: str) -> WorkedResult:
+        if id not in self._worked:
+            self._worked[id] = self._work(self.results[id])
+        return self._worked[id]
+
+    def _work(self, result: Result) -> WorkedResult:
+        derivation = Derivation(seed=self.seed, keep_going=True)
+        with suppress(DerivationError):  # the step at which the engine gave up is recorded, and fails the result
+            result.write(derivation)
+        uses = tuple(dict.fromkeys(used for step in derivation.steps for used in step.uses))
+        earlier = list(self.results)[: list(self.results).index(result.id)]
+        if unknown := [used for used in uses if used not in earlier]:
+            raise ValueError(f"{result.id} uses {unknown[0]}, which is not an earlier result")
+        verdict = weakest([derivation.verdict, *(self.work(used).verdict for used in uses)])
+        return WorkedResult(result, tuple(derivation.steps), derivation.headline, derivation.conditions, uses, verdict)
+
+    def judge_erratum(self, erratum: Erratum) -> JudgedErratum:
+        claim, judgement = self._try(_printed_claim(erratum) if erratum.claim is None else erratum.claim, erratum)
+        correction = None
+        if erratum.claim is None and isinstance(erratum.correct, Statement):
+            correction = judge(erratum.correct, erratum.assumptions, seed=self.seed)
+        return JudgedErratum(erratum, claim, judgement, correction)
+
+    def judge_remark(self, remark: Remark) -> JudgedRemark:
+        return JudgedRemark(remark, *self._try(remark.claim, remark))
+
+    def run_demo(self, demo: Demo) -> RunDemo:
+        return RunDemo(demo, tuple(map(_agreement, demo.run(self.seed))))
+
+    def _try(self, claim: Claim | None, entry: Erratum | Remark) -> tuple[Statement | None, Judgement | None]:
+        if claim is None:
+            return None, None
+        try:
+            statement = claim if isinstance(claim, Statement) else claim()
+        except ShapeError as clash:
+            return None, ill_formed(f"The shapes clash: {clash}.")
+        return statement, judge(statement, entry.assumptions, seed=self.seed, instance=entry.instance)
+
+
+def _printed_claim(erratum: Erratum) -> Statement | None:
+    if isinstance(erratum.printed, Statement):
+        return erratum.printed
+    printed, correct = _value(erratum.printed), _value(erratum.correct)
+    return None if printed is None or correct is None else equal(printed, correct)
+
+
+def _value(form: Form) -> Expr | None:
+    if isinstance(form, Update):
+        return form.value
+    if isinstance(form, Definition):
+        return form.body
+    return form if isinstance(form, Expr) else None
+
+
+def _agreement(measurement: Measurement) -> Agreement:
+    import numpy as np
+
+    found = np.squeeze(np.asarray(measurement.found, dtype=float))
+    derived = np.squeeze(np.asarray(evaluate(measurement.formula, measurement.values), dtype=float))
+    gap = np.max(abs(found - derived) / np.maximum(1, abs(derived))) if found.shape == derived.shape else np.inf
+    return Agreement(
+        measurement.label, measurement.formula, found.tolist(), derived.tolist(), float(gap), measurement.tolerance
+    )
