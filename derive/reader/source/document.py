@@ -2,8 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
+
+
+class Markup(StrEnum):
+    MARKDOWN = "markdown"
+    TEX = "tex"
+    PLAIN = "plain"
 
 
 class Span(NamedTuple):
@@ -34,6 +45,8 @@ class Prose:
 
 @dataclass(frozen=True)
 class Heading:
+    """`text` is the whole title. If it holds a formula, `span` stops there and the rest follows as other blocks."""
+
     text: str
     level: int
     span: Span
@@ -65,9 +78,67 @@ Block = Prose | Heading | Formula | Hint
 
 
 @dataclass(frozen=True)
+class Macro:
+    r"""In `body`, a number stands for that argument. The first argument is optional if it has a `default`.
+
+    A `final` body is not expanded again: `\let` copied a meaning that a later definition must not change.
+    A `sized` macro is a paired delimiter, which may be followed by `*` or by a size such as `[\big]`.
+    """
+
+    body: tuple[str | int, ...]
+    arguments: int = 0
+    default: tuple[str, ...] | None = None
+    final: bool = False
+    sized: bool = False
+
+
+class Cell(NamedTuple):
+    """A Markdown cell of a notebook. `number` counts cells of every type, from 1."""
+
+    number: int
+    span: Span
+
+
+class Place(NamedTuple):
+    """Counted from 1: lines within the cell if there is one, columns in characters."""
+
+    cell: int | None
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
 class Document:
-    """`text` has LF line ends. For a notebook it is the Markdown cells, one after another."""
+    """`text` has LF line ends. For a notebook it is the Markdown cells, one after another.
+
+    `macros` are those in force at the end. `ignored` are the formulas that `derive: ignore` dropped, and `unseen` is
+    what a renderer would not show: comments, front matter, a preamble and the definitions of macros.
+    """
 
     name: str
     text: str
     blocks: tuple[Block, ...]
+    markup: Markup = Markup.MARKDOWN
+    cells: tuple[Cell, ...] = ()
+    macros: Mapping[str, Macro] = field(default_factory=dict)
+    ignored: tuple[Formula, ...] = ()
+    unseen: tuple[Span, ...] = ()
+
+    def place(self, offset: int) -> Place:
+        row = self._row(offset)
+        column = offset - self._line_starts[row] + 1
+        if not self.cells:
+            return Place(None, row + 1, column)
+        cell = self.cells[bisect_right(self.cells, offset, key=lambda cell: cell.span.start) - 1]
+        return Place(cell.number, row - self._row(cell.span.start) + 1, column)
+
+    def _row(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset) - 1
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text))]

@@ -1,0 +1,18 @@
+"""The limits on input. Each is well above what real notes need; docs/limits.md explains them."""
+
+# Past these, a file is refused.
+FILE_BYTES = 50_000_000  # notebooks carry their pictures
+TEXT_CHARACTERS = 2_000_000  # of a note, or of a notebook's Markdown cells
+
+# Past these, a formula is undecided.
+FORMULA_CHARACTERS = 20_000
+NESTING_DEPTH = 50  # of brackets, braces and environments
+MACRO_TOKENS = 20_000  # produced by expansion in one formula
+NUMBER_DIGITS = 100
+
+# Past this, a note's later formulas that use macros are undecided.
+NOTE_MACRO_TOKENS = 500_000
+
+# Backstops. The judge's budgets count work, and end a step long before these do.
+STEP_SECONDS = 30
+PROCESS_MEGABYTES = 1_000

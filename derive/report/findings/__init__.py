@@ -1,0 +1,1 @@
+"""What `derive check` found, in each of its formats."""
