@@ -120,7 +120,9 @@ def _order(tree: Expr, indices: Indices) -> Iterator[Expr]:
 def _index(tree: Expr, indices: Indices) -> Iterator[Expr]:
     if isinstance(tree, Symbol) and tree.kind is Kind.INDEX:
         others = [other for other in indices if other.upto == tree.upto and other != tree]
-        yield from sorted(others, key=lambda other: other.name) or [ONE]
+        yield from sorted(others, key=lambda other: other.name)
+        if not others:
+            yield ONE
 
 
 def _bound(tree: Expr, indices: Indices) -> Iterator[Expr]:

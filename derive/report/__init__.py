@@ -1,0 +1,1 @@
+"""From verdicts to the terminal, JSON, HTML, LaTeX and figures."""

@@ -1,0 +1,49 @@
+"""The numbers of a counterexample or a demonstration: a number, a list, a list of rows, or a line of text."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+DIGITS = 4
+NEGLIGIBLE = 1e-10  # beside the largest entry: rounding noise, which differs between machines
+
+
+def rounded(value: Any, digits: int = DIGITS) -> Any:
+    floor = NEGLIGIBLE * max([abs(number) for number in _numbers(value)], default=0)
+
+    def each(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [each(entry) for entry in item]
+        if not isinstance(item, float):
+            return item
+        short = float(f"{item:.{digits}g}") if abs(item) > floor else 0.0
+        return int(short) if short.is_integer() and abs(short) < 10**digits else short
+
+    return each(value)
+
+
+def told_apart(left: Any, right: Any) -> tuple[Any, Any]:
+    """Two values, with as few digits as show that they differ."""
+    digits = next((count for count in range(DIGITS, 17) if rounded(left, count) != rounded(right, count)), DIGITS)
+    return rounded(left, digits), rounded(right, digits)
+
+
+def value_latex(value: Any) -> str:
+    """A list is a column. A list of anything deeper than rows is a family, and its members stand side by side."""
+    if not isinstance(value, list):
+        return re.sub(r"e\+?(-?)0*(\d+)$", r" \\times 10^{\1\2}", str(value)).replace("inf", r"\infty")
+    if _depth(value) > 2:
+        return r",\, ".join(map(value_latex, value))
+    rows = [" & ".join(map(value_latex, row if isinstance(row, list) else [row])) for row in value]
+    return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
+
+
+def _depth(value: Any) -> int:
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+
+
+def _numbers(value: Any) -> list[float]:
+    if isinstance(value, list | tuple):
+        return [number for item in value for number in _numbers(item)]
+    return [value] if isinstance(value, float) and abs(value) < float("inf") else []

@@ -1,0 +1,45 @@
+"""HTML pages that need nothing else: style, font and formulas are all inside each file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import jinja2
+from markupsafe import Markup
+from math_core import LatexToMathML
+
+from derive.language.printing import latex, to_unicode
+from derive.report.font import web_font
+from derive.report.templates import TEMPLATES
+from derive.report.values import rounded, told_apart, value_latex
+
+FONT_PLACE = "<!-- font -->"
+_converter = LatexToMathML(fancy_error=False)
+
+
+def environment() -> jinja2.Environment:
+    """Templates from templates/html. Whatever they are given is escaped."""
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "html"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    made.filters.update(mathml=mathml, latex=latex, unicode=to_unicode, value_latex=value_latex, rounded=rounded)
+    made.globals.update(told_apart=told_apart)
+    return made
+
+
+def mathml(source: str, *, large: bool = False) -> Markup:
+    """Inline MathML; `large` sets sums and fractions as in a display. Raises `math_core.LatexError`."""
+    converted = _converter.convert_with_local_state(source, displaystyle=large)
+    return Markup(converted.replace('<math display="block">', '<math displaystyle="true">', 1))
+
+
+def with_font(pages: Mapping[str, str]) -> dict[str, str]:
+    """Finish pages that extend base.html, by embedding one font that has the characters of them all."""
+    face = environment().get_template("font.html").render(font=web_font("".join(pages.values())))
+    return {name: page.replace(FONT_PLACE, face, 1) for name, page in pages.items()}
