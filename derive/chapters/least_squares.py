@@ -1,5 +1,0 @@
-"""Least squares."""
-
-from derive.derivation import Chapter
-
-chapter = Chapter("least-squares", "Least squares", "最小二乘法", "", {})

@@ -1,5 +1,0 @@
-"""Newton's method."""
-
-from derive.derivation import Chapter
-
-chapter = Chapter("newton", "Newton's method", "牛顿法", "", {})
