@@ -16,10 +16,15 @@ from importlib import import_module
 from typing import NoReturn
 
 from derive.errors import CannotRun
+from derive.limits import ONE_BLAS_THREAD
 from derive.report.findings.safe import printable
 from derive.version import VERSION
 
 COMMANDS = {
+    "all": "derive every result, and write the study guide",
+    "list": "list the guide's results",
+    "show": "derive one result, or one chapter, in the terminal",
+    "errata": "show the wrong lines of the guide's notes, each with its evidence",
     "check": "find the wrong lines in your own notes",
 }
 
@@ -27,12 +32,9 @@ OK, WRONG, COULD_NOT_RUN = 0, 1, 2
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
-# Our matrices are tiny, so a pool of BLAS threads only costs time and memory. Workers inherit these.
-_THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-
 
 def main(words: Sequence[str] | None = None) -> int:
-    os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
+    os.environ.update(ONE_BLAS_THREAD)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Any
 
@@ -10,14 +11,15 @@ NEGLIGIBLE = 1e-10  # beside the largest entry: rounding noise, which differs be
 
 
 def rounded(value: Any, digits: int = DIGITS) -> Any:
-    floor = NEGLIGIBLE * max([abs(number) for number in _numbers(value)], default=0)
+    sizes = [abs(entry) for entry in _entries(value) if isinstance(entry, float) and math.isfinite(entry)]
+    floor = NEGLIGIBLE * max(sizes, default=0)
 
     def each(item: Any) -> Any:
         if isinstance(item, list | tuple):
             return [each(entry) for entry in item]
         if not isinstance(item, float):
             return item
-        short = float(f"{item:.{digits}g}") if abs(item) > floor else 0.0
+        short = float(f"{item:.{digits}g}") if not abs(item) <= floor else 0.0
         return int(short) if short.is_integer() and abs(short) < 10**digits else short
 
     return each(value)
@@ -39,11 +41,17 @@ def value_latex(value: Any) -> str:
     return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"
 
 
+def excerpt(value: Any, noise: float) -> str:
+    """The first few entries on one line, as LaTeX. An entry smaller than `noise` is 0."""
+    entries = [value_latex(rounded(entry)) if not abs(entry) < noise else "0" for entry in _entries(value)]
+    if len(entries) == 1:
+        return entries[0]
+    return "(" + r",\, ".join(entries if len(entries) <= 4 else [*entries[:3], r"\dots"]) + ")"
+
+
 def _depth(value: Any) -> int:
     return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
 
 
-def _numbers(value: Any) -> list[float]:
-    if isinstance(value, list | tuple):
-        return [number for item in value for number in _numbers(item)]
-    return [value] if isinstance(value, float) and abs(value) < float("inf") else []
+def _entries(value: Any) -> list[Any]:
+    return [entry for item in value for entry in _entries(item)] if isinstance(value, list | tuple) else [value]

@@ -89,6 +89,8 @@ def name_piece(name: str) -> Piece:
     is_call = name.endswith((")", "]"))
     if re.search(r"(?<![_^])[-+]", outline):
         level = Level.SUM
+    elif re.match(r"\d+\s*[^\d\s_^]", outline):
+        level = Level.PRODUCT
     elif re.search(r"\\(frac|nabla|log)", outline):
         level = Level.FACTOR
     elif is_call:

@@ -94,6 +94,9 @@ class Printer:
         piece = self.at_least(Level.LOWERED, base)
         return join(Level.RAISED, piece, f"^{{{script}}}")
 
+    def sample(self, symbol: Symbol, indices: Sequence[Expr]) -> Piece:
+        return self.raised(symbol, f"({self.listed(indices, ',').latex})")
+
     def lowered(self, base: Expr, script: str) -> Piece:
         piece = self.print(base)
         is_sample = isinstance(base, Member | Call) and re.fullmatch(r"[^_]*\^\{\([^_]*\)\}", piece.latex)
@@ -156,15 +159,16 @@ class Printer:
 
     @print.register
     def _member(self, tree: Member) -> Piece:
-        name = name_piece(tree.family.name)
         if tree.family.raised:
-            base = name if name.level >= Level.LOWERED else self.fence(name)
-            return join(Level.RAISED, base, f"^{{({self.listed(tree.indices, ',').latex})}}")
+            return self.sample(tree.family, tree.indices)
+        name = name_piece(tree.family.name)
         base = name if "_" not in name.latex else self.fence(name)
         return join(min(base.level, Level.LOWERED), base, f"_{{{self.subscript(tree.indices)}}}")
 
     @print.register
     def _entry(self, tree: Entry) -> Piece:
+        if isinstance(tree.operand, Symbol) and tree.operand.raised:
+            return self.sample(tree.operand, tree.indices)
         return self.lowered(tree.operand, self.subscript(tree.indices))
 
     @print.register

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import deque
 from enum import Enum, auto
+from itertools import islice
 from typing import NamedTuple
 
 
@@ -110,6 +111,8 @@ def _next(tokens: deque[str]) -> list[Atom]:
         return _atoms(tokens)
     if token in ATOMS:
         return [ATOMS[token]]
+    if token == r"\," and "".join(islice(tokens, 5)) == r" \mathrm{d}":
+        return [Atom(" ")]
     if SILENT.fullmatch(token):
         return []
     if token in FONTS:
@@ -145,7 +148,7 @@ def _script(mark: str, atoms: list[Atom]) -> str:
     small = SUPERSCRIPTS if mark == "^" else SUBSCRIPTS
     if all(character in small for character in tight):
         return "".join(small[character] for character in tight)
-    if tight.isalnum() and (mark == "_" or len(tight) == 1):
+    if len(tight) == 1 or (tight.isalnum() and mark == "_"):
         return mark + tight
     return f"^({_spaced(atoms)})" if mark == "^" else f"_{{{tight}}}"
 
@@ -169,7 +172,8 @@ def _grouped(atoms: list[Atom]) -> str:
 def _fraction(top: list[Atom], bottom: list[Atom]) -> Atom:
     if common := COMMON_FRACTIONS.get((_spaced(top), _spaced(bottom))):
         return Atom(common)
-    is_product = all(atom.role in (Role.PLAIN, Role.OPEN) for atom in _outside_brackets(top))
+    is_product = all(atom.role not in (Role.INFIX, Role.FRACTION) for atom in _outside_brackets(top)[1:])
+    is_product = is_product and not any(atom.role is Role.FRACTION or atom.text[:1] in "ΣΠ∫" for atom in top[:1])
     return Atom(f"{_spaced(top) if is_product else _grouped(top)}/{_grouped(bottom)}", Role.FRACTION)
 
 
@@ -191,5 +195,5 @@ def _spaced(atoms: list[Atom]) -> str:
             case Role.FRACTION if not (starts and ends):
                 text += f"({atom.text})"
             case _:
-                text += atom.text + " " * (atom.text.endswith("\0") and not ends and after.text != "(")
+                text += atom.text + " " * (atom.text.endswith("\0") and not ends and after.text not in ("(", "["))
     return re.sub(r" +", " ", text.replace("\0", "")).strip()

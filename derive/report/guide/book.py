@@ -1,0 +1,103 @@
+"""Everything that was judged, run and drawn for one seed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from derive.derivation import Chapter, Figure, Guide, JudgedErratum, JudgedRemark, RunDemo, WorkedResult
+from derive.judge import Verdict
+from derive.report.guide.exercises import Exercise, exercises
+
+KINDS_OF_ERRATUM = ("math", "typo", "prose")
+# A figure's id, then a file type, gives one file for each panel.
+Pictures = Mapping[str, Mapping[str, Sequence[bytes]]]
+
+
+@dataclass(frozen=True)
+class WorkedChapter:
+    chapter: Chapter
+    results: tuple[WorkedResult, ...]
+    errata: tuple[JudgedErratum, ...]
+    remarks: tuple[JudgedRemark, ...]
+    demos: tuple[RunDemo, ...] = ()
+    exercises: tuple[Exercise, ...] = ()
+
+
+def work_chapter(guide: Guide, chapter: Chapter, *, for_study: bool) -> WorkedChapter:
+    """Demonstrations and exercises are only `for_study`: the JSON has none."""
+    results = tuple(guide.work(result.id) for result in chapter.results)
+    errata = tuple(map(guide.judge_erratum, chapter.errata))
+    remarks = tuple(map(guide.judge_remark, chapter.remarks))
+    if not for_study:
+        return WorkedChapter(chapter, results, errata, remarks)
+    demos = tuple(map(guide.run_demo, chapter.demos))
+    return WorkedChapter(chapter, results, errata, remarks, demos, exercises(results, guide.seed))
+
+
+def by_importance(errata: Sequence[JudgedErratum]) -> list[JudgedErratum]:
+    """Those that change an answer first, then by kind, then in the order of the notes."""
+
+    def rank(judged: JudgedErratum) -> tuple[bool, int, str, int]:
+        erratum, source = judged.erratum, judged.erratum.source
+        return not erratum.changes_answer, KINDS_OF_ERRATUM.index(erratum.kind), source.notes, source.line
+
+    return sorted(errata, key=rank)
+
+
+@dataclass(frozen=True)
+class Book:
+    seed: int
+    chapters: Sequence[WorkedChapter]
+    pictures: Pictures = field(default_factory=dict)
+
+    @cached_property
+    def results(self) -> dict[str, WorkedResult]:
+        return {worked.result.id: worked for chapter in self.chapters for worked in chapter.results}
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """Each result's number, such as "2.3", by its id."""
+        return {
+            worked.result.id: f"{major}.{minor}"
+            for major, chapter in enumerate(self.chapters, 1)
+            for minor, worked in enumerate(chapter.results, 1)
+        }
+
+    @cached_property
+    def errata(self) -> list[JudgedErratum]:
+        return by_importance([judged for chapter in self.chapters for judged in chapter.errata])
+
+    def errata_of(self, id: str) -> list[tuple[int, JudgedErratum]]:
+        """With their numbers. Like the next three, it gives what stands beside one result, from whichever chapter."""
+        return [(number, judged) for number, judged in enumerate(self.errata, 1) if judged.erratum.result == id]
+
+    def remarks(self, id: str) -> list[JudgedRemark]:
+        return [judged for worked in self.chapters for judged in worked.remarks if judged.remark.result == id]
+
+    def demos(self, id: str) -> list[RunDemo]:
+        return [run for worked in self.chapters for run in worked.demos if run.demo.result == id]
+
+    def figures(self, id: str) -> list[Figure]:
+        return [figure for worked in self.chapters for figure in worked.chapter.figures if figure.result == id]
+
+    @cached_property
+    def step_counts(self) -> dict[Verdict, int]:
+        """How many claims got each verdict."""
+        counts = Counter(step.verdict for worked in self.results.values() for step in worked.steps)
+        return {verdict: counts[verdict] for verdict in Verdict if counts[verdict] and verdict is not Verdict.GIVEN}
+
+    @cached_property
+    def failures(self) -> list[str]:
+        """A line for each thing of ours that is wrong. The notes' own errata are expected, and are not among them."""
+        found = [f"{id} is {worked.verdict}" for id, worked in self.results.items() if not worked.verdict.holds]
+        for chapter in self.chapters:
+            doubtful = [
+                *(("erratum", each.erratum.title) for each in chapter.errata if not each.confirmed),
+                *(("remark", each.remark.title) for each in chapter.remarks if not each.confirmed),
+                *(("demonstration", each.demo.title) for each in chapter.demos if not each.confirmed),
+            ]
+            found += [f"the {kind} “{title}” was not confirmed" for kind, title in doubtful]
+        return found

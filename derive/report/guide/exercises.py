@@ -1,0 +1,94 @@
+"""Exercises to find the slip: a few lines of a derivation, one changed in a way that the judge has refuted."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+
+from derive.derivation import Role, Step, WorkedResult
+from derive.judge import Verdict, judge, probe
+from derive.language.expr import Relation, Statement
+from derive.language.mutants import Mutant, Slip, mutants
+from derive.language.printing import latex
+from derive.language.statements import Equivalent, Implies
+
+PER_CHAPTER = 2
+FEWEST_LINES, MOST_LINES = 3, 5
+ATTEMPTS = 6  # mutants tried for one result
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`lines[place]` is the refuted mutant of `original`. `givens` are the definitions and assumptions in force."""
+
+    result: str
+    givens: tuple[Step, ...]
+    lines: tuple[Step, ...]
+    place: int
+    original: Step
+    kind: Slip
+
+
+def exercises(results: Sequence[WorkedResult], seed: int) -> tuple[Exercise, ...]:
+    """From the longest derivations, in the chapter's order."""
+    holding = [worked for worked in results if worked.verdict.holds]
+    longest_first = sorted(holding, key=lambda worked: -len(_claims(worked)))
+    made = list(islice(filter(None, (exercise(worked, seed) for worked in longest_first)), PER_CHAPTER))
+    order = [worked.result.id for worked in results]
+    return tuple(sorted(made, key=lambda each: order.index(each.result)))
+
+
+def exercise(worked: WorkedResult, seed: int) -> Exercise | None:
+    claims = _claims(worked)[:MOST_LINES]
+    if len(claims) < FEWEST_LINES:
+        return None
+    chance = random.Random(f"{seed} {worked.result.id}")
+    for place, mutant in islice(_candidates(claims, chance), ATTEMPTS):
+        original = claims[place]
+        if probe(mutant.tree, original.assumptions, seed=seed) is not False:
+            continue
+        judgement = judge(mutant.tree, original.assumptions, seed=seed)
+        if judgement.verdict is Verdict.REFUTED:
+            before = worked.steps[: worked.steps.index(claims[-1])]
+            givens = tuple(step for step in before if step.role is not Role.CLAIM)
+            lines = (*claims[:place], replace(original, formula=mutant.tree, judgement=judgement), *claims[place + 1 :])
+            return Exercise(worked.result.id, givens, lines, place, original, mutant.kind)
+    return None
+
+
+def _claims(worked: WorkedResult) -> list[Step]:
+    """The claims before any split into cases, whose suppositions would contradict each other as givens."""
+    steps = takewhile(lambda step: step.role is not Role.SUPPOSITION, worked.steps)
+    return [step for step in steps if step.role is Role.CLAIM]
+
+
+def _candidates(claims: Sequence[Step], chance: random.Random) -> Iterator[tuple[int, Mutant[Statement]]]:
+    """A kind is drawn before a mutant, or signs and factors would crowd out the rest."""
+    for place in chance.sample(range(len(claims)), len(claims)):
+        claim = claims[place].formula
+        assert isinstance(claim, Statement)
+        by_kind: dict[Slip, list[Mutant[Statement]]] = {}
+        for mutant in mutants(claim):
+            if _start(mutant.tree) == _start(claim) and _is_plausible(latex(mutant.tree), latex(claim)):
+                by_kind.setdefault(mutant.kind, []).append(mutant)
+        for kind in chance.sample(list(by_kind), min(2, len(by_kind))):
+            yield place, chance.choice(by_kind[kind])
+
+
+def _start(claim: Statement) -> object:
+    """What a line starts from. A slip is in what it arrives at."""
+    return (
+        claim.left
+        if isinstance(claim, Relation | Equivalent)
+        else claim.premise
+        if isinstance(claim, Implies)
+        else None
+    )
+
+
+def _is_plausible(changed: str, original: str) -> bool:
+    """It shows, but it neither loses much of the line nor adds a tell-tale bracket or dot."""
+    adds_nothing = all(changed.count(sign) <= original.count(sign) for sign in ("(", r"\cdot"))
+    return changed != original and adds_nothing and len(changed) > 0.7 * len(original)

@@ -1,0 +1,166 @@
+"""Formulas and prose, made ready for any format: cut where a line may break, with differences marked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cache
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeAlias
+
+from derive.derivation import Formula, Source, Step, Update
+from derive.language import printing
+from derive.language.definitions import Definition
+from derive.language.expr import ONE, Add, Expr, Kind, Relation, Symbol
+from derive.language.printing import Run, to_unicode
+
+PHONE_WIDTH = 22  # characters of a formula that surely fit on one line
+NUMBERS = dict.fromkeys(Kind, r"\mathbb{N}") | {Kind.REAL: r"\mathbb{R}", Kind.INTEGER: r"\mathbb{Z}"}
+UNBREAKABLE = 999  # as the depth of a break
+_SIGN = r"(:=|[-+=<>]|\\(?:le|ge|neq|iff|implies|propto)(?![a-z]))"
+
+
+class Part(NamedTuple):
+    """A `Run`, `marked` where it differs from another formula."""
+
+    depth: int
+    latex: str
+    marked: bool = False
+
+    @property
+    def may_break(self) -> bool:
+        return self.depth != UNBREAKABLE
+
+    @property
+    def ends_with_sign(self) -> bool:
+        return re.search(rf"{_SIGN}$", self.latex) is not None
+
+
+@dataclass(frozen=True)
+class Group:
+    """Parts that stay on one line if they can."""
+
+    items: Sequence[Part | Group]
+
+
+Printable: TypeAlias = Formula | Expr | Step
+
+
+def parts(formula: Printable) -> list[Part]:
+    """A step that continues a chain starts at its relation sign."""
+    return [Part(*run) for run in _cut(formula)]
+
+
+def latex(formula: Formula | Expr) -> str:
+    if isinstance(formula, Update):
+        return f"{printing.latex(formula.target)} := {printing.latex(formula.value)}"
+    return printing.latex(formula)
+
+
+def text(formula: Printable) -> str:
+    return to_unicode(" ".join(part.latex for part in parts(formula)))
+
+
+def _cut(formula: Printable) -> list[Run]:
+    if isinstance(formula, Step):
+        runs = _cut(formula.formula)
+        return runs[_sign_place(runs) :] if formula.continues else runs
+    if isinstance(formula, Update):
+        runs = printing.runs(Relation("=", formula.target, formula.value))
+        place = _sign_place(runs)
+        return [*runs[:place], Run(0, ":" + runs[place].latex), *runs[place + 1 :]]
+    return printing.runs(formula)
+
+
+def _sign_place(relation: Sequence[Run]) -> int:
+    return next(place for place, run in enumerate(relation) if place and run.depth == 0)
+
+
+def marked(formula: Printable, other: Printable) -> list[Part]:
+    """The parts of `formula`, marked where `other` has something else."""
+    own, others = ([piece for part in parts(each) for piece in _sign_apart(part)] for each in (formula, other))
+    matcher = SequenceMatcher(None, [part.latex for part in own], [part.latex for part in others], autojunk=False)
+    shared = {place for start, _, length in matcher.get_matching_blocks() for place in range(start, start + length)}
+    return [part._replace(marked=place not in shared) for place, part in enumerate(own)]
+
+
+def _sign_apart(part: Part) -> list[Part]:
+    """So that a wrong sign is marked alone."""
+    if not (found := re.fullmatch(rf"{_SIGN}\s*(.+)", part.latex)):
+        return [part]
+    return [Part(part.depth, found[1]), *_sign_apart(Part(UNBREAKABLE, found[2]))]
+
+
+def grouped(formula: Sequence[Part]) -> Group:
+    """Nested so that a browser, which fills each line greedily, breaks at the shallowest operator that it can."""
+    if _width(formula) <= PHONE_WIDTH or not any(part.may_break for part in formula[1:]):
+        return Group([_joined(list(alike)) for _, alike in groupby(formula, lambda part: part.marked)])
+    shallowest = min(part.depth for part in formula[1:])
+    starts = [0, *(place for place, part in enumerate(formula) if place and part.depth == shallowest)]
+    stretches: list[list[Part]] = []
+    for start, end in pairwise([*starts, len(formula)]):
+        if stretches and _width([*stretches[-1], *formula[start:end]]) <= PHONE_WIDTH:
+            stretches[-1] += formula[start:end]
+        else:
+            stretches.append(list(formula[start:end]))
+    return Group([grouped(stretch) for stretch in stretches])
+
+
+def _joined(stretch: Sequence[Part]) -> Part:
+    return stretch[0]._replace(latex=" ".join(part.latex for part in stretch))
+
+
+def _width(stretch: Sequence[Part]) -> int:
+    return sum(_characters(part.latex) for part in stretch)
+
+
+@cache
+def _characters(source: str) -> int:
+    return len(to_unicode(source))
+
+
+class Segment(NamedTuple):
+    text: str
+    is_math: bool
+
+
+def segments(prose: str) -> list[Segment]:
+    """Prose holds $inline math$."""
+    return [Segment(piece, bool(place % 2)) for place, piece in enumerate(re.split(r"\$([^$]+)\$", prose)) if piece]
+
+
+def plain(prose: str) -> str:
+    return "".join(to_unicode(segment.text) if segment.is_math else segment.text for segment in segments(prose))
+
+
+def cited(sources: Sequence[Source]) -> str:
+    """Such as "notes A, lines 30, 32; notes B, line 7"."""
+    lines = {notes: sorted({source.line for source in sources if source.notes == notes}) for notes in "AB"}
+    return "; ".join(
+        f"notes {notes}, line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+        for notes, numbers in lines.items()
+        if numbers
+    )
+
+
+def symbol_name(entry: Expr | Definition) -> str:
+    """How the symbol table writes an entry. A family is shown by a typical member."""
+    if isinstance(entry, Definition):
+        return printing.latex(entry(*entry.parameters))
+    if isinstance(entry, Symbol) and entry.axes:
+        return printing.latex(entry[tuple(Symbol(name) for name in "ijkl"[: len(entry.axes)])])
+    return printing.latex(entry)
+
+
+def symbol_range(entry: Expr | Definition) -> str:
+    """The set that an entry of the symbol table lies in."""
+    if isinstance(entry, Symbol) and entry.upto is not None:
+        return rf"1, \dots, {printing.latex(entry.upto)}"
+    numbers = NUMBERS[entry.kind if isinstance(entry, Symbol) else Kind.REAL]
+    rows, columns = (entry.body if isinstance(entry, Definition) else entry).shape
+    if columns == ONE:
+        return numbers if rows == ONE else f"{numbers}^{{{printing.latex(rows)}}}"
+    sizes = (f"({printing.latex(size)})" if isinstance(size, Add) else printing.latex(size) for size in (rows, columns))
+    return numbers + "^{" + r" \times ".join(sizes) + "}"

@@ -1,0 +1,95 @@
+"""Working the chapters in other processes, which end when this one does."""
+
+from __future__ import annotations
+
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from derive import chapters
+from derive.derivation import Chapter, Guide
+from derive.errors import CannotRun
+from derive.report.guide.book import WorkedChapter, work_chapter
+
+
+@contextmanager
+def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[WorkedChapter]]:
+    """The chapters in order. With more than one job they are under way at once, and the caller can do other work."""
+    if jobs == 1:
+        yield (work_chapter(guide, chapter, for_study=for_study) for chapter in guide.chapters)
+        return
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
+        try:
+            with _deaf_to_interrupts():
+                futures = [pool.submit(_work, place, guide.seed, for_study) for place in range(len(guide.chapters))]
+            yield (_Unpickler(future.result(), guide.chapters).load() for future in futures)
+        except BrokenProcessPool:
+            raise CannotRun("a worker was stopped from outside, perhaps for lack of memory; try --jobs 1") from None
+        finally:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers started here inherit this, so that Ctrl-C is the parent's business and prints no traceback."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@cache
+def _guide(seed: int) -> Guide:
+    return Guide(chapters.load(), seed)
+
+
+def _work(place: int, seed: int, for_study: bool) -> bytes:
+    guide = _guide(seed)
+    file = io.BytesIO()
+    _Pickler(file, guide.chapters).dump(work_chapter(guide, guide.chapters[place], for_study=for_study))
+    return file.getvalue()
+
+
+def _entries(loaded: Sequence[Chapter]) -> list[object]:
+    """These hold functions, which cannot be pickled. Both processes have them, so each travels as its place here."""
+    return [entry for each in loaded for entry in (each, *each.results, *each.errata, *each.remarks, *each.demos)]
+
+
+class _Pickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, loaded: Sequence[Chapter]) -> None:
+        super().__init__(file)
+        self.places = {id(entry): place for place, entry in enumerate(_entries(loaded))}
+
+    def persistent_id(self, obj: Any) -> int | None:
+        return self.places.get(id(obj))
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, data: bytes, loaded: Sequence[Chapter]) -> None:
+        super().__init__(io.BytesIO(data))
+        self.entries = _entries(loaded)
+
+    def persistent_load(self, pid: Any) -> object:
+        return self.entries[pid]

@@ -1,0 +1,75 @@
+"""From chapters to files. Each format's libraries load only if it is asked for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+from derive.derivation import Chapter, Guide
+from derive.judge import Verdict
+from derive.report.guide.book import Book, Pictures, WorkedChapter
+from derive.report.guide.formulas import plain
+from derive.report.guide.workers import working
+
+PICTURE_TYPES = {"html": "svg", "latex": "pdf", "pdf": "pdf"}
+Tell = Callable[[str], None]
+
+
+def make_book(guide: Guide, formats: Collection[str], jobs: int, tell: Tell) -> Book:
+    file_types = sorted({PICTURE_TYPES[name] for name in formats if name in PICTURE_TYPES})
+    with working(guide, jobs, for_study=bool(file_types)) as chapters:
+        pictures = _pictures(guide.chapters, guide.seed, file_types, tell) if file_types else {}
+        worked = []
+        for number, chapter in enumerate(chapters, 1):
+            tell(f"[{number:>2}/{len(guide.chapters)}] {_outcome(chapter)}")
+            worked.append(chapter)
+    return Book(guide.seed, worked, pictures)
+
+
+def _pictures(chapters: Sequence[Chapter], seed: int, file_types: Sequence[str], tell: Tell) -> Pictures:
+    figures = [figure for chapter in chapters for figure in chapter.figures]
+    tell(f"Deriving {sum(len(chapter.results) for chapter in chapters)} results and drawing {len(figures)} figures")
+    from derive.report.guide.figures import draw
+
+    return {figure.id: draw(figure, seed, file_types) for figure in figures}
+
+
+def _outcome(worked: WorkedChapter) -> str:
+    return f"{plain(worked.chapter.title)}: {_counted(Counter(result.verdict for result in worked.results))}"
+
+
+def render(book: Book, formats: Collection[str], tell: Tell) -> dict[str, bytes]:
+    """The files by their paths within the reports' folder."""
+    files: dict[str, bytes] = {}
+    if "html" in formats:
+        from derive.report.guide.html import html_files
+
+        files |= html_files(book)
+    if "latex" in formats or "pdf" in formats:
+        from derive.report.guide.latex import latex_files, pdf_files
+
+        sources = latex_files(book)
+        files |= sources if "latex" in formats else {}
+        if "pdf" in formats:
+            tell("Running pdflatex")
+            files |= pdf_files(sources)
+    if "json" in formats:
+        from derive.report.guide.data import json_files
+
+        files |= json_files(book)
+    return files
+
+
+def summary(book: Book) -> list[str]:
+    results = Counter(worked.verdict for worked in book.results.values())
+    refuted = sum(judged.judgement is not None and judged.judgement.verdict.is_error for judged in book.errata)
+    return [
+        f"{len(book.results)} results: {_counted(results)}",
+        f"{sum(book.step_counts.values())} steps: {_counted(book.step_counts)}",
+        f"{len(book.errata)} errata in the notes, {refuted} of them shown wrong by the judge",
+        *(f"FAILED: {plain(failure)}" for failure in book.failures),
+    ]
+
+
+def _counted(counts: Mapping[Verdict, int]) -> str:
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts.get(verdict))
