@@ -3,6 +3,8 @@
 # Past these, a file is refused.
 FILE_BYTES = 50_000_000  # notebooks carry their pictures
 TEXT_CHARACTERS = 2_000_000  # of a note, or of a notebook's Markdown cells
+NOTE_FORMULAS = 50_000
+NOTE_TOKENS = 1_000_000  # in all of a note's formulas
 
 # Past these, a formula is undecided.
 FORMULA_CHARACTERS = 20_000
@@ -14,5 +16,11 @@ NUMBER_DIGITS = 100
 NOTE_MACRO_TOKENS = 500_000
 
 # Backstops. The judge's budgets count work, and end a step long before these do.
-STEP_SECONDS = 30
-PROCESS_MEGABYTES = 1_000
+STEP_SECONDS = 20
+PROCESS_MEGABYTES = 500
+STOPS_PER_NOTE = 8  # after as many stopped formulas, the rest of the note is undecided
+
+# Our matrices are tiny, so a pool of BLAS threads only costs time and memory.
+ONE_BLAS_THREAD = dict.fromkeys(
+    ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from derive import limits
+from derive.errors import CannotRun
 from derive.reader.source import tokens
 from derive.reader.source.document import Block, Formula, Heading, Hint, Macro, Markup, Prose, Span, Token
 from derive.reader.source.layout import Layout, blanked, lay_out
@@ -17,7 +18,7 @@ from derive.reader.source.tokens import Unreadable, tokenize
 
 _HINT = re.compile(r"(?:<!--|%+)\s*derive\s*:(.*?)(?:-->)?\Z", re.S | re.I)
 _LINE_START = re.compile(r"(?:\A|\n)[ \t>]*(?:<center>|\(\*\*|\[\*\*)?\Z")
-_LINE_END = re.compile(r"[ \t.,;。，；*)\]]*(?:</center>|\(\d+\)|\{#[\w:-]+\})?[ \t]*(?:\n|\Z)")
+_LINE_END = re.compile(r"[ \t.,;。，；*)\]]*+(?:</center>|\(\d+\)|\{#[\w:-]+\})?[ \t]*(?:\n|\Z)")
 _DEPTH = {
     **dict.fromkeys(["{", "(", "[", "（", r"\{", r"\begin"], 1),
     **dict.fromkeys(["}", ")", "]", "）", r"\}", r"\end"], -1),
@@ -30,7 +31,7 @@ class BlockReader:
         self._markup = markup
         self._expander = Expander(macros)
         self._ignore_next = False
-        self._dollar_formulas = 0
+        self._dollar_formulas = self._formulas = self._tokens_read = 0
         self._in_a_line: set[Span] = set()
         self.macros = self._expander.macros
         self.blocks: list[Block] = []
@@ -78,11 +79,11 @@ class BlockReader:
         if match[1].strip().lower() == "ignore":
             self._ignore_next = True
             return None
-        inner = BlockReader(self._source, Markup.PLAIN, {})
-        inner._expander = self._expander
         # A hint holds no hint, so this goes one level deep.
         layout = lay_out(re.sub("(?i)derive", " " * len("derive"), match[1]), Markup.PLAIN)
-        blocks = inner._blocks(layout, match.start(1))
+        ignore_next, self._ignore_next = self._ignore_next, False
+        blocks = self._blocks(layout, match.start(1))
+        self._ignore_next = ignore_next
         inline = [replace(block, display=False) if isinstance(block, Formula) else block for block in blocks]
         return Hint(tuple(block for block in inline if isinstance(block, Prose | Formula)), span)
 
@@ -93,6 +94,7 @@ class BlockReader:
             formula = Formula(self._tokens(piece, text, offset), span, alone or piece.kind is not Kind.INLINE)
         except Unreadable as problem:
             formula = Formula((), span, alone or piece.kind is not Kind.INLINE, str(problem))
+        self._count(formula)
         if not formula.tokens and not formula.problem:
             self.unseen.append(span)
             return None
@@ -104,6 +106,14 @@ class BlockReader:
         if piece.kind is Kind.DOUBLE_DOLLAR and not alone and not re.search(r"\n|\\\\", text[slice(*piece.content)]):
             self._in_a_line.add(span)
         return formula
+
+    def _count(self, formula: Formula) -> None:
+        self._formulas += 1
+        self._tokens_read += len(formula.tokens)
+        if self._formulas > limits.NOTE_FORMULAS:
+            raise CannotRun(f"has more than the limit of {limits.NOTE_FORMULAS:,} formulas")
+        if self._tokens_read > limits.NOTE_TOKENS:
+            raise CannotRun(f"its formulas are longer in all than the limit of {limits.NOTE_TOKENS:,} tokens")
 
     def _tokens(self, piece: Piece, text: str, offset: int) -> tuple[Token, ...]:
         if piece.kind is Kind.UNCLOSED:

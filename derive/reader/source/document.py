@@ -91,6 +91,10 @@ class Macro:
     final: bool = False
     sized: bool = False
 
+    @cached_property
+    def source(self) -> str:
+        return "".join(map(str, self.body))
+
 
 class Cell(NamedTuple):
     """A Markdown cell of a notebook. `number` counts cells of every type, from 1."""

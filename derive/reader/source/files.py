@@ -26,24 +26,25 @@ Macros = Mapping[str, Macro]
 
 
 def read_file(path: str, encoding: str = "utf-8", macros: Macros | None = None) -> Document:
+    return read_text(file_text(path, encoding), path, macros)
+
+
+def file_text(path: str, encoding: str) -> str:
     try:
         with open(path, "rb") as stream:
-            return read_bytes(stream, path, encoding, macros)
+            return stream_text(stream, path, encoding)
     except OSError as error:
         raise CannotRun(f"{path}: {error.strerror}") from error
 
 
-def read_bytes(stream: BinaryIO, name: str, encoding: str = "utf-8", macros: Macros | None = None) -> Document:
+def stream_text(stream: BinaryIO, name: str, encoding: str) -> str:
     data = stream.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise CannotRun(f"{name}: larger than the limit of {limits.FILE_BYTES:,} bytes")
     try:
-        text = data.decode(encoding)
+        return data.decode(encoding)
     except UnicodeError as error:
         raise CannotRun(f"{name}: does not decode as {encoding}; name its encoding with --encoding") from error
-    except LookupError as error:
-        raise CannotRun(f"--encoding: {encoding} is not a text encoding") from error
-    return read_text(text, name, macros)
 
 
 def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -> Document:
@@ -65,7 +66,10 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
     if len(text) > limits.TEXT_CHARACTERS:
         raise CannotRun(f"{name}: longer than the limit of {limits.TEXT_CHARACTERS:,} characters")
     reader = BlockReader(text, markup, macros or {})
-    reader.read([cell.span for cell in cells] or [Span(0, len(text))])
+    try:
+        reader.read([cell.span for cell in cells] or [Span(0, len(text))])
+    except CannotRun as error:
+        raise CannotRun(f"{name}: {error}") from error
     return Document(
         name, text, tuple(reader.blocks), markup, cells, reader.macros, tuple(reader.ignored), tuple(reader.unseen)
     )

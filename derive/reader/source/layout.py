@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING, NamedTuple
 
 from derive.reader.source.document import Heading, Markup, Span, line_starts
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _ODD_SPACE = re.compile(r"[^\S\n\t ]|[\u200b\u2060\ufeff]")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w\"'-]+[ \t]*[:=]).*?\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
@@ -86,6 +87,8 @@ def _tex(text: str) -> Layout:
 
 @cache
 def _block_parser(markup: Markup) -> MarkdownIt:
+    from markdown_it import MarkdownIt  # late, as a process that only hands notes to workers starts sooner without it
+
     parser = MarkdownIt().disable(["inline", "reference", "html_block"])
     return parser.disable(["code", "lheading"]) if markup is Markup.PLAIN else parser
 

@@ -67,6 +67,8 @@ _EVERYWHERE = (
     rf"(?P<dollar>\$)|(?P<begin>\\begin{ENVIRONMENT})"
     r"|(?P<command>(?:\\(?:global|long) ?){0,2}(?P<name>\\[A-Za-z]+))|\\."
 )
+_COMMAND = re.compile(r"\\end\{[A-Za-z]+\*?\}|\\[A-Za-z]+")
+_BEGIN = re.compile(rf" ?\\begin({ENVIRONMENT})")
 # Markdown escapes brackets too: `\(1\)` numbers a list, and `\[Ng 2000\]` cites.
 _ESCAPED_BRACKETS = re.compile(r"\\\(\d+\\\)|\\\[(?:[^\W_]|[ ,.;:'&–-])*+\\\]")
 
@@ -152,7 +154,7 @@ class Scanner:
         """A definition in the text, or a macro that stands for the start of a display."""
         name = opener["name"]
         macro = self._expander.macros.get(name)
-        if opener.start() < self._no_commands_before or not (name in DEFINERS or (macro and _opens_display(macro))):
+        if opener.start() < self._no_commands_before or not (name in DEFINERS or (macro and _environment_of(macro))):
             return None
         stream = Stream(tokenize(self._text, opener.start("name"), len(self._text), tokens.TEX))
         call = stream.take()
@@ -168,26 +170,23 @@ class Scanner:
         return _display(opener.start(), self._end_of_display(macro, stream.reach), opener.end())
 
     def _end_of_display(self, macro: Macro, start: int) -> int | None:
-        ending = r"\end" + _environment_of(macro)
-        if ending in _source(macro):
+        environment = _environment_of(macro)
+        ending = r"\end" + environment
+        if ending in macro.source:
             return start
-        names = [name for name, other in self._expander.macros.items() if other.body[:1] == (r"\end",)]
-        endings = [re.escape(name) + "(?![A-Za-z])" for name in names if ending in _source(self._expander.macros[name])]
-        found = self._closers.next("|".join([re.escape(ending), *endings]), start)
-        return found and found.end()
-
-
-def _source(macro: Macro) -> str:
-    return "".join(map(str, macro.body)).replace(" ", "")
+        for command in _COMMAND.finditer(self._text, start):
+            other = self._expander.macros.get(command[0])
+            if command[0] == ending or (other and other.source.strip().startswith(ending)):
+                return command.end()
+            if other and _environment_of(other) == environment:
+                break
+        return None
 
 
 def _environment_of(macro: Macro) -> str:
-    match = re.match(rf"\\begin({ENVIRONMENT})", "".join(map(str, macro.body[:24])).strip())
+    """The environment that the macro begins with, in its braces, if that is one for mathematics."""
+    match = _BEGIN.match(macro.source)
     return match[1].strip() if match else ""
-
-
-def _opens_display(macro: Macro) -> bool:
-    return bool(_environment_of(macro))
 
 
 def _display(start: int, end: int | None, opener_end: int) -> Piece:

@@ -1,0 +1,77 @@
+"""What a check found, as plain data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from derive.reader.source.document import Document, Span
+
+# The judge's verdicts, spelt out because importing the judge loads NumPy. A test holds the two lists together.
+VERDICTS = ("proved", "checked", "refuted", "ill-formed", "undecided", "given")
+HOLDING = ("proved", "checked")
+ERRORS = ("refuted", "ill-formed")
+
+
+@dataclass(frozen=True)
+class CheckedStep:
+    """One link of a note. The fields down to `trials` are those of `derive check --format json`.
+
+    `span` points into the note's `text`.
+    """
+
+    file: str
+    cell: int | None
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    verdict: str
+    message: str
+    conditions: tuple[str, ...] = ()
+    counterexample: Mapping[str, Any] | None = None
+    fix: str | None = None
+    hint: str | None = None
+    trials: int = 0
+    span: Span = field(default=Span(0, 0), repr=False)
+
+    @property
+    def is_error(self) -> bool:
+        return self.verdict in ERRORS
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in HOLDING
+
+
+@dataclass(frozen=True)
+class CheckedNote:
+    """`failure` says why the note could not be checked, or not to its end. `stops` name the formulas given up on.
+
+    `document` has blocks only if they were asked for, as they are large.
+    """
+
+    file: str
+    steps: tuple[CheckedStep, ...] = ()
+    failure: str | None = None
+    stops: tuple[str, ...] = ()
+    document: Document = field(default=Document("", "", ()), repr=False)
+
+    @property
+    def errors(self) -> tuple[CheckedStep, ...]:
+        return tuple(step for step in self.steps if step.is_error)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return count_verdicts([self])
+
+
+def count_verdicts(notes: Iterable[CheckedNote]) -> dict[str, int]:
+    counts = Counter(step.verdict for note in notes for step in note.steps)
+    return {verdict: counts[verdict] for verdict in VERDICTS}
+
+
+def location(file: str, cell: int | None, line: int, column: int) -> str:
+    return f"{file}:cell {cell}:{line}:{column}" if cell else f"{file}:{line}:{column}"

@@ -1,0 +1,121 @@
+"""The process that checks notes, one after another. It ends with its parent, and when a step passes a backstop."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import pickle
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pkgutil import resolve_name
+from queue import SimpleQueue
+
+from derive import limits
+from derive.checking.protocol import Ending, Task, send
+from derive.checking.results import CheckedStep
+from derive.errors import CannotRun
+from derive.language import printing
+from derive.reader.finding import Finding
+from derive.reader.source import read_text
+from derive.reader.source.document import Block, Document, Formula
+
+
+def serve() -> None:
+    # Answers get a descriptor of their own, so that a stray `print` cannot garble them.
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    tasks: SimpleQueue[Task] = SimpleQueue()
+    threading.Thread(target=_listen, args=[tasks], daemon=True).start()
+    _cap_memory()
+
+    def answer(message: object) -> None:
+        # This timer runs outside the interpreter, so it also ends a computation that never returns to Python.
+        faulthandler.cancel_dump_traceback_later()
+        send(message, answers)
+        if not isinstance(message, Ending):
+            faulthandler.dump_traceback_later(task.settings.seconds, exit=True)
+
+    while task := tasks.get():
+        answer(_attempt(task, answer))
+
+
+def _listen(tasks: SimpleQueue[Task]) -> None:
+    """Standard input closes when the parent ends, however that happens."""
+    try:
+        while True:
+            tasks.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _cap_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        cap = limits.PROCESS_MEGABYTES * 2**20
+        if soft == resource.RLIM_INFINITY or soft > cap:
+            resource.setrlimit(resource.RLIMIT_DATA, (cap, hard))
+
+
+def _attempt(task: Task, answer: Callable[[object], None]) -> Ending:
+    try:
+        _check(task, answer)
+    except CannotRun as error:
+        return Ending(refused=str(error))
+    except MemoryError:
+        return Ending(broke=f"it needed more than the limit of {limits.PROCESS_MEGABYTES} MB of memory")
+    except Exception as error:  # A bug of ours. It is reported as one, and must not cost the rest of the note.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+        return Ending(broke=f"derive has a bug ({type(error).__name__} at {where}: {str(error)[:200]})")
+    return Ending()
+
+
+def _check(task: Task, answer: Callable[[object], None]) -> None:
+    check_document = resolve_name(task.settings.checker)
+    answer(None)  # starts the clock
+    given: list[Document] = []
+    for source in task.settings.given:
+        given.append(read_text(source.read(), source.name, given[-1].macros if given else None))
+    text = task.source.read()
+    document = read_text(text, task.source.name, given[-1].macros if given else None)
+    answer(document if task.settings.blocks else replace(document, blocks=(), macros={}, ignored=(), unseen=()))
+    line_end = "\r\n" if "\r\n" in text and not document.cells else "\n"
+    document = replace(document, blocks=tuple(_unless_stopped(block, task) for block in document.blocks))
+    for finding in check_document(document, given, seed=task.settings.seed, watch=answer):
+        answer(_step(finding, document, line_end))
+
+
+def _unless_stopped(block: Block, task: Task) -> Block:
+    if not isinstance(block, Formula):
+        return block
+    if block.span in task.stopped:
+        return replace(block, tokens=(), problem=f"this formula was stopped: {task.stopped[block.span]}")
+    if task.horizon is not None and block.span.start >= task.horizon:
+        return replace(block, tokens=(), problem=f"not tried, after {len(task.stopped)} formulas had to be stopped")
+    return block
+
+
+def _step(finding: Finding, document: Document, line_end: str) -> CheckedStep:
+    judgement = finding.judgement
+    start, end = document.place(finding.span.start), document.place(finding.span.end)
+    return CheckedStep(
+        file=document.name,
+        cell=start.cell,
+        line=start.line,
+        column=start.column,
+        end_line=end.line,
+        end_column=end.column,
+        verdict=judgement.verdict.value,
+        message=judgement.reason,
+        conditions=tuple(map(printing.text, judgement.conditions)),
+        counterexample=asdict(judgement.counterexample) if judgement.counterexample else None,
+        fix=finding.fix and finding.fix.replace("\n", line_end),
+        hint=finding.hint,
+        trials=judgement.trials,
+        span=finding.span,
+    )

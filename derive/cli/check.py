@@ -1,0 +1,89 @@
+"""`derive check`: find the wrong lines in a user's notes."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pkgutil import resolve_name
+from typing import Protocol
+
+from derive.checking.pool import checking
+from derive.checking.protocol import Settings
+from derive.checking.results import CheckedNote
+from derive.checking.sources import find_sources, given_sources
+from derive.cli import COULD_NOT_RUN, OK, WRONG, complain, natural
+from derive.errors import CannotRun
+from derive.report.findings.progress import ProgressBar
+
+# Named, not imported, so that the workers are under way while a format's libraries load.
+FORMATS = {
+    "text": "derive.report.findings.terminal:Terminal",
+    "json": "derive.report.findings.machine:Json",
+    "github": "derive.report.findings.machine:GitHub",
+    "sarif": "derive.report.findings.machine:Sarif",
+}
+
+
+class Format(Protocol):
+    def note(self, note: CheckedNote) -> str:
+        """What to print as soon as this note is checked."""
+
+    def closing(self, notes: Sequence[CheckedNote]) -> str:
+        """What to print last."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a .md, .tex, .ipynb or text file, a folder, or - for standard input")
+    add("--format", choices=FORMATS, default="text", help="how to print the findings (default: text)")
+    add("-v", "--verbose", action="store_true", help="list every link, with what would settle an undecided one")
+    add("--given", action="append", default=[], metavar="FILE", help="read macros and declarations from FILE first")
+    add("--report", metavar="OUT.html", help="also write the notes as one page, with each link marked by its verdict")
+    add("--encoding", default="utf-8", metavar="NAME", help="the files' encoding, such as gb18030 (default: utf-8)")
+    add("-j", "--jobs", type=natural, metavar="N", help="how many files to check at once (default: one a core)")
+    add("--seed", type=natural, default=0, metavar="N", help="the seed of the random trials (default: 0)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    given = given_sources(arguments.given, arguments.encoding)
+    sources = find_sources(arguments.paths, arguments.encoding)
+    if arguments.report is not None:
+        _require_place_for(arguments.report, [source.name for source in (*given, *sources)])
+    settings = Settings(given, arguments.seed, blocks=arguments.report is not None)
+    bar = ProgressBar(len(sources))
+    with checking(sources, settings, arguments.jobs, bar.update) as checked, bar.shown():
+        new_format: Callable[[bool], Format] = resolve_name(FORMATS[arguments.format])
+        output = new_format(arguments.verbose)
+        notes = [_printed(note, output, bar) for note in checked]
+    sys.stdout.write(output.closing(notes))
+    sys.stdout.flush()
+    if arguments.report is not None and any(note.steps or not note.failure for note in notes):
+        from derive.report.findings.page import write_report
+
+        write_report(notes, arguments.report)
+    if any(note.failure for note in notes):
+        return COULD_NOT_RUN
+    return WRONG if any(note.errors for note in notes) else OK
+
+
+def _printed(note: CheckedNote, output: Format, bar: ProgressBar) -> CheckedNote:
+    text = output.note(note)
+    complaints = [*note.stops, note.failure] if note.failure else note.stops
+    if text or complaints:
+        with bar.hidden():
+            print(text, end="", flush=True)
+            for complaint in complaints:
+                complain(complaint)
+    return note
+
+
+def _require_place_for(report: str, inputs: Iterable[str]) -> None:
+    # `--report *.md` would otherwise write over the first note.
+    if not report.lower().endswith((".html", ".htm")):
+        raise CannotRun(f"--report {report}: the name must end in .html")
+    if os.path.isdir(report):
+        raise CannotRun(f"--report {report}: is a folder")
+    if os.path.exists(report) and any(os.path.exists(path) and os.path.samefile(path, report) for path in inputs):
+        raise CannotRun(f"--report {report}: is one of the files to check")

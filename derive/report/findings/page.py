@@ -1,0 +1,95 @@
+"""The user's notes as one offline page, with each link marked by its verdict and the evidence folded beneath."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from markupsafe import Markup
+
+from derive.checking.results import VERDICTS, CheckedNote, CheckedStep, count_verdicts, location
+from derive.errors import CannotRun
+from derive.reader.source.document import Formula
+from derive.report import web
+from derive.report.findings import prose, wording
+from derive.report.findings.typeset import typeset
+
+
+def write_report(notes: Sequence[CheckedNote], path: str) -> None:
+    """A report that cannot be written whole leaves the last one as it was."""
+    page = render_report(notes)
+    target = Path(path)
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(page.encode("utf-8", "replace"))
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise CannotRun(f"--report {path}: {error.strerror}") from error
+
+
+def render_report(notes: Sequence[CheckedNote]) -> str:
+    environment = web.environment()
+    environment.globals.update(
+        location=location, hint_comment=wording.hint_comment, example=SimpleNamespace, verdicts=VERDICTS
+    )
+    parts = environment.get_template("note-parts.html").module
+    page = environment.get_template("note.html").render(
+        notes=[_Annotated(note, number, parts) for number, note in enumerate(notes, 1)],
+        summary=wording.summary(notes).partition(":")[0],
+        counts=count_verdicts(notes),
+    )
+    return web.with_font({"page": page})["page"]
+
+
+class _Annotated:
+    """One note. The evidence for a display follows it; that for inline formulas waits for the paragraph's end."""
+
+    def __init__(self, note: CheckedNote, number: int, parts: Any) -> None:
+        self.note = note
+        self._number = number
+        self._parts = parts
+        formulas = [block for block in note.document.blocks if isinstance(block, Formula)]
+        self._formulas = sorted([*formulas, *note.document.ignored], key=lambda formula: formula.span)
+        self._steps: defaultdict[int, list[CheckedStep]] = defaultdict(list)
+        for step in note.steps:
+            self._steps[bisect_right(self._formulas, step.span.start, key=lambda f: f.span.start) - 1].append(step)
+        self._waiting: list[CheckedStep] = []
+
+    def anchor(self, step: CheckedStep) -> str:
+        return f"link-{self._number}-{step.span.start}-{step.span.end}"
+
+    def source(self, step: CheckedStep) -> str:
+        return self.note.document.text[slice(*step.span)]
+
+    def sections(self) -> Iterator[tuple[int | None, Markup]]:
+        for cell, html in prose.sections(self.note.document, self._formulas):
+            yield cell, Markup(prose.SLOT.sub(self._filled, html))
+
+    def remaining(self) -> Markup:
+        """The evidence that found no place, as for a formula inside a link's title."""
+        self._waiting += [step for steps in self._steps.values() for step in steps]
+        return self._evidence()
+
+    def _filled(self, slot: re.Match[str]) -> str:
+        # A character reference in the note can spell a slot, so its number is not trusted.
+        if not slot[1] or len(slot[1]) > 9 or int(slot[1]) >= len(self._formulas):
+            return self._evidence()
+        formula, steps = self._formulas[int(slot[1])], self._steps.pop(int(slot[1]), [])
+        self._waiting += steps
+        math = typeset(formula, steps, self._parts.sign)
+        shown: Markup = self._parts.formula(math, self.note.document.text[slice(*formula.span)], formula.display)
+        return shown + self._evidence() if formula.display else shown
+
+    def _evidence(self) -> Markup:
+        steps, self._waiting = self._waiting, []
+        return self._parts.evidence(steps, self) if steps else Markup()

@@ -1,0 +1,139 @@
+"""Findings in the manner of a compiler: the place, the source underlined, the evidence and the repair."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from derive.checking.results import CheckedNote, CheckedStep, location
+from derive.report.findings import wording
+from derive.report.findings.excerpt import Row, excerpt
+from derive.report.findings.safe import printable
+
+_STYLES = {
+    "proved": "bold green",
+    "checked": "green",
+    "refuted": "bold red",
+    "ill-formed": "bold red",
+    "undecided": "bold yellow",
+    "given": "dim",
+}
+_MARGIN = "bold blue"
+_WIDTH_IN_A_FILE = 120
+
+
+class Terminal:
+    """Shows errors, and when `verbose` every link. All text goes through `Text`, so none is taken for markup."""
+
+    def __init__(self, verbose: bool) -> None:
+        self._verbose = verbose
+        self._console = Console()
+        self._width = max(60, self._console.width) if sys.stdout.isatty() else _WIDTH_IN_A_FILE
+
+    def note(self, note: CheckedNote) -> str:
+        shown = [step for step in note.steps if step.is_error or self._verbose]
+        return "".join(self._styled([*_Diagnostic(step, note, self._width).lines(), Text()]) for step in shown)
+
+    def closing(self, notes: Sequence[CheckedNote]) -> str:
+        lines = [Text(wording.summary(notes), "bold")]
+        if not self._verbose and any(note.counts["undecided"] for note in notes):
+            lines.insert(0, Text("--verbose lists every link, and why each undecided one is so.", "dim"))
+        return self._styled(lines)
+
+    def _styled(self, lines: list[Text]) -> str:
+        for line in lines:
+            line.plain = _showable(line.plain)
+            line.rstrip()
+        if not self._console.color_system:
+            return "".join(f"{line.plain}\n" for line in lines)
+        with self._console.capture() as capture:
+            self._console.print(*lines, sep="\n", soft_wrap=True)
+        return capture.get()
+
+
+def _showable(text: str) -> str:
+    """What the output's encoding lacks becomes one `?` a character, so that the underline stays in place."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable(text).encode(encoding, "replace").decode(encoding)
+
+
+class _Diagnostic:
+    def __init__(self, step: CheckedStep, note: CheckedNote, width: int) -> None:
+        self._step = step
+        self._document = note.document
+        self._gutter = len(str(step.end_line)) + 1
+        self._width = width - self._gutter - len(" | ")
+
+    def lines(self) -> Iterator[Text]:
+        step, style = self._step, _STYLES[self._step.verdict]
+        place = location(step.file, step.cell, step.line, step.column)
+        yield Text.assemble((place, "bold"), ": ", (step.verdict, style), ": ", step.message)
+        rows = excerpt(self._document.text, *step.span, step.line, self._width)
+        for row in rows:
+            yield self._source(row, "|", style if step.is_error else "")
+            if row.marked or len(rows) == 1:
+                indent, marks = cell_len(_showable(row.before)), max(1, cell_len(_showable(row.marked)))
+                yield Text.assemble(self._margin("", "|"), " " * indent, ("^" * marks, style))
+        yield from self._evidence()
+        if step.fix is not None:
+            yield from self._remark("fix", ["it holds with this change"])
+            yield from (self._source(row, "-", "red") for row in rows)
+            yield from (self._source(row, "+", "green") for row in self._mended(step.fix.replace("\r", "")))
+
+    def _evidence(self) -> Iterator[Text]:
+        step = self._step
+        yield from self._remark("assuming", textwrap.wrap("; ".join(step.conditions), self._width - 12))
+        yield from self._remark("for example", _equations(wording.named_values(step), self._width - 14))
+        yield from self._remark("which gives", _equations(wording.sides(step), self._width - 14))
+        if step.hint:
+            yield from self._remark("to settle it, add", [wording.hint_comment(step, self._document.markup)])
+
+    def _mended(self, fix: str) -> list[Row]:
+        text, (start, end) = self._document.text, self._step.span
+        before = text[max(0, start - 4 * self._width) : start]
+        mended = before + fix + text[end : end + 4 * self._width]
+        return excerpt(mended, len(before), len(before) + len(fix), self._step.line, self._width)
+
+    def _margin(self, number: object, sign: str) -> Text:
+        return Text.assemble((f"{number:>{self._gutter}} {sign} ", _MARGIN))
+
+    def _source(self, row: Row, sign: str, style: str) -> Text:
+        margin = self._margin(row.number, sign) if row.number else self._margin("", ":")
+        return Text.assemble(margin, row.before, (row.marked, style), row.after)
+
+    def _remark(self, label: str, lines: list[str]) -> Iterator[Text]:
+        for index, line in enumerate(lines):
+            if index == 0:
+                yield Text.assemble(self._margin("", "="), (f"{label}: ", "bold"), line)
+            else:
+                yield Text(" " * (self._gutter + len(f" = {label}: ")) + line)
+
+
+def _equations(pairs: list[tuple[str, Any]], width: int) -> list[str]:
+    """Each `name = value`, side by side while they fit, with a matrix laid out in rows."""
+    bands: list[list[list[str]]] = []
+    for name, value in pairs:
+        rows = _rows(value)
+        block = [f"{name} = {rows[0]}", *(" " * cell_len(f"{name} = ") + row for row in rows[1:])]
+        if not bands or sum(cell_len(other[0]) + 3 for other in bands[-1]) + cell_len(block[0]) > width:
+            bands.append([])
+        bands[-1].append(block)
+    return [
+        "   ".join(block[row] if row < len(block) else " " * cell_len(block[0]) for block in band)
+        for band in bands
+        for row in range(max(map(len, band)))
+    ]
+
+
+def _rows(value: Any) -> list[str]:
+    if not (isinstance(value, list) and value and all(isinstance(row, list) for row in value)):
+        return [wording.on_one_line(value)]
+    cells = [[wording.on_one_line(entry) for entry in row] for row in value]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [f"[{'  '.join(map(str.rjust, row, widths))}]" for row in cells]

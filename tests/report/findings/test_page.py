@@ -1,0 +1,88 @@
+"""The annotated note."""
+
+import json
+
+import pytest
+
+from derive.errors import CannotRun
+from derive.reader.source import read_text
+from derive.report.findings.page import render_report, write_report
+from derive.report.findings.typeset import typeset
+
+WRONG = {"counterexample": {"values": {"x": [1, 2]}, "left": 1, "right": 2}, "fix": "<b>2x</b>"}
+HOSTILE = """# <script>alert(1)</script>
+
+<img src="x" onerror="alert(1)"> ![alt](https://example.invalid/a.png) [a](javascript:alert(1)) [b](//example.invalid)
+[c](https://example.invalid "$t$") &#xe000;999&#xe001; \ue0000\ue001 <!-- font -->
+
+```"><script>alert(1)</script>
+code
+```
+
+Inline $a = b$ here.
+
+$$x + x = 3x$$
+
+$$\\text{<script>alert(1)</script>} \\href{javascript:alert(1)}{x}$$ $$\\end{<script>}$$
+"""
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\begin{equation}\label{a} \begin{split} a &= b \\[2pt] &= c \nonumber \end{split} \tag{1} \end{equation}",
+        r"\begin{alignat}{1} a &= b \end{alignat}",
+        r"\begin{eqnarray*} a &=& b \end{eqnarray*}",
+        r"a &= b \\ &= c",
+        r"\sum_{\substack{i \\ j}} \mathop{\arg\min}\limits_{w} \operatorname*{argmin}_w \mbox{if $x^2$}",
+        r"误差 \unknown{x}，\widetilde{x} \dotsc",
+    ],
+)
+def test_common_latex_that_the_converter_lacks_is_still_typeset(latex):
+    assert typeset(read_text(f"$${latex}$$").blocks[0], [], None).startswith("<math")
+
+
+def test_a_link_is_marked_across_rows_and_a_broken_one_is_left_unmarked(note):
+    checked = note(r"$$a &= b \\ &+ c = \frac{d}{e}$$", (r"b \\ &+ c", "proved", {}), ("d}{e", "refuted", {}))
+    markup = typeset(checked.document.blocks[0], checked.steps, lambda step: f"<mtext>{step.verdict}!</mtext>")
+    assert (markup.count('class="link proved"'), markup.count("proved!")) == (2, 1)
+    assert "refuted" not in markup
+
+
+def test_tex_and_notebooks_are_shown_as_their_readers_see_them(note):
+    tex = "\\documentclass{article}\n\\begin{document}\\section{Title}\\def\\a{b}\nSome \\emph{words}. % secret\n$\\a$"
+    cells = [{"cell_type": "code", "source": "secret"}, {"cell_type": "markdown", "source": "*Words* $c$"}]
+    page = render_report([note(tex, name="a.tex"), note(json.dumps({"cells": cells}), name="b.ipynb")])
+    for part in ("<h1>Title", "Some words.", "<mi>b</mi>", '<section data-cell="2">', "<em>Words</em>"):
+        assert part in page
+    assert not any(word in page for word in ("secret", "documentclass", "\ue000"))
+
+
+def test_in_a_browser_the_note_is_marked_and_nothing_in_it_runs(note, chromium, tmp_path):
+    steps = [("t$", "given", {}), ("b$", "proved", {"message": "<script>"}), ("3x", "refuted", WRONG)]
+    write_report([note(HOSTILE, *steps)], str(tmp_path / "new" / "report.html"))
+    page, requests, complaints = chromium.new_page(), [], []
+    page.route(
+        lambda url: not url.startswith("file:"), lambda route: (requests.append(route.request.url), route.abort())
+    )
+    page.on("console", complaints.append)
+    page.goto((tmp_path / "new" / "report.html").as_uri())
+    assert (requests, complaints) == ([], [])
+    assert page.locator("script, img, [onerror], [title], main b").count() == 0
+    assert page.locator("main a[href]").evaluate_all("links => links.map(a => a.href)") == ["https://example.invalid/"]
+    assert page.inner_text("article h1") == "<script>alert(1)</script>"
+    assert page.text_content(".link.refuted") == "3x"
+    assert page.inner_text(".error[open] ins") == "+ <b>2x</b>"
+    assert page.locator(page.get_attribute(".errors a", "href")).count() == 1
+    assert page.locator(".step").count() == 2
+    assert not page.locator(".step").first.is_visible()
+    page.locator(".evidence:not(.error) summary").first.click()
+    assert "<script>" in page.locator(".step").first.inner_text()
+    page.close()
+
+
+def test_a_report_that_cannot_be_written_says_so_and_leaves_nothing(note, tmp_path):
+    (tmp_path / "report.html").mkdir()
+    with pytest.raises(CannotRun, match="--report"):
+        write_report([note("$a$")], str(tmp_path / "report.html"))
+    assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
