@@ -26,8 +26,8 @@ def set_up(extra: str = "") -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print(f"Installing into {VENV}. This is done once.", file=sys.stderr, flush=True)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
-    for command in ([sys.executable, "-m", "venv", VENV], [*pip, f".[{extra}]" if extra else "."]):
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
+    for command in ([sys.executable, "-m", "venv", str(VENV)], [*pip, f".[{extra}]" if extra else "."]):
         if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
             fail("the installation failed; the messages above say why")
     stamp.write_bytes(wanted)

@@ -32,6 +32,7 @@ class CheckedStep:
     message: str
     conditions: tuple[str, ...] = ()
     counterexample: Mapping[str, Any] | None = None
+    sides: tuple[Any, Any] | None = None
     fix: str | None = None
     hint: str | None = None
     trials: int = 0

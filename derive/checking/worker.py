@@ -9,7 +9,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pkgutil import resolve_name
 from queue import SimpleQueue
 
@@ -101,7 +101,7 @@ def _unless_stopped(block: Block, task: Task) -> Block:
 
 
 def _step(finding: Finding, document: Document, line_end: str) -> CheckedStep:
-    judgement = finding.judgement
+    judgement, example = finding.judgement, finding.judgement.counterexample
     start, end = document.place(finding.span.start), document.place(finding.span.end)
     return CheckedStep(
         file=document.name,
@@ -113,7 +113,8 @@ def _step(finding: Finding, document: Document, line_end: str) -> CheckedStep:
         verdict=judgement.verdict.value,
         message=judgement.reason,
         conditions=tuple(map(printing.text, judgement.conditions)),
-        counterexample=asdict(judgement.counterexample) if judgement.counterexample else None,
+        counterexample=dict(example.values) if example else None,
+        sides=(example.left, example.right) if example else None,
         fix=finding.fix and finding.fix.replace("\n", line_end),
         hint=finding.hint,
         trials=judgement.trials,

@@ -8,7 +8,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from markupsafe import Markup
@@ -39,9 +38,7 @@ def write_report(notes: Sequence[CheckedNote], path: str) -> None:
 
 def render_report(notes: Sequence[CheckedNote]) -> str:
     environment = web.environment()
-    environment.globals.update(
-        location=location, hint_comment=wording.hint_comment, example=SimpleNamespace, verdicts=VERDICTS
-    )
+    environment.globals.update(location=location, hint_comment=wording.hint_comment, verdicts=VERDICTS)
     parts = environment.get_template("note-parts.html").module
     page = environment.get_template("note.html").render(
         notes=[_Annotated(note, number, parts) for number, note in enumerate(notes, 1)],

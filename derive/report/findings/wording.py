@@ -33,14 +33,14 @@ def plural(count: int, noun: str) -> str:
 
 
 def named_values(step: CheckedStep) -> list[tuple[str, Any]]:
-    values = step.counterexample["values"] if step.counterexample else {}
+    values = step.counterexample or {}
     return [(to_unicode(name), rounded(value, _INPUT_DIGITS)) for name, value in values.items()]
 
 
 def sides(step: CheckedStep) -> list[tuple[str, Any]]:
-    if not step.counterexample:
+    if not step.sides:
         return []
-    values = told_apart(step.counterexample["left"], step.counterexample["right"])
+    values = told_apart(*step.sides)
     return [(name, value) for name, value in zip(_SIDES, values, strict=True) if value is not None]
 
 

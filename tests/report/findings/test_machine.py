@@ -9,7 +9,7 @@ import pytest
 from derive.checking.results import CheckedNote
 from derive.report.findings.machine import GitHub, Json, Sarif
 
-WRONG = {"counterexample": {"values": {"x": 1}, "left": 1, "right": 2}, "fix": "x", "message": r"\frac{a}{b} [0](1)"}
+WRONG = {"counterexample": {"x": 1}, "sides": [1, 2], "fix": "x", "message": r"\frac{a}{b} [0](1)"}
 NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": ""}, {"cell_type": "markdown", "source": "\n$a$"}]})
 
 

@@ -10,7 +10,7 @@ from derive.checking.results import CheckedNote
 from derive.report.findings.terminal import Terminal
 from derive.report.findings.wording import summary
 
-EXAMPLE = {"values": {"n": 2, "A": [[0, 1], [-10, 0.5]], r"\theta": [1, 0]}, "left": 1.00001, "right": 1.00002}
+EXAMPLE = {"n": 2, "A": [[0, 1], [-10, 0.5]], r"\theta": [1, 0]}
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,12 @@ def underlined(output):
 
 
 def test_an_error_shows_its_place_evidence_and_repair(note):
-    fields = {"counterexample": EXAMPLE, "conditions": ("A is invertible",), "fix": "B^T A^T"}
+    fields = {
+        "counterexample": EXAMPLE,
+        "sides": (1.00001, 1.00002),
+        "conditions": ("A is invertible",),
+        "fix": "B^T A^T",
+    }
     checked = note("Text\n$$(AB)^T = A^T B^T$$\n", ("A^T B^T", "refuted", fields))
     assert Terminal(verbose=False).note(checked) == (
         """notes.md:2:12: refuted: why
