@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 import jinja2
@@ -14,6 +15,9 @@ from derive.report.templates import TEMPLATES
 from derive.report.values import rounded, told_apart, value_latex
 
 FONT_PLACE = "<!-- font -->"
+# Chromium draws a large bracket small if it carries a script, unless it has a row of its own.
+_SCRIPTED_BRACKET = re.compile(r"(<msu[bp]>|<msubsup>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
+_PRIME = re.compile(r"<mo\b([^>]*>[′″‴]</mo></(?:msup|msubsup)>)")
 _converter = LatexToMathML(fancy_error=False)
 
 
@@ -36,6 +40,8 @@ def environment() -> jinja2.Environment:
 def mathml(source: str, *, large: bool = False) -> Markup:
     """Inline MathML; `large` sets sums and fractions as in a display. Raises `math_core.LatexError`."""
     converted = _converter.convert_with_local_state(source, displaystyle=large)
+    converted = _SCRIPTED_BRACKET.sub(r"\1<mrow>\2</mrow>", converted)
+    converted = _PRIME.sub(r'<mo class="prime"\1', converted)
     return Markup(converted.replace('<math display="block">', '<math displaystyle="true">', 1))
 
 

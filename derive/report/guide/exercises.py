@@ -69,12 +69,12 @@ def _candidates(claims: Sequence[Step], chance: random.Random) -> Iterator[tuple
     for place in chance.sample(range(len(claims)), len(claims)):
         claim = claims[place].formula
         assert isinstance(claim, Statement)
-        by_kind: dict[Slip, list[Mutant[Statement]]] = {}
-        for mutant in mutants(claim):
-            if _start(mutant.tree) == _start(claim) and _is_plausible(latex(mutant.tree), latex(claim)):
-                by_kind.setdefault(mutant.kind, []).append(mutant)
-        for kind in chance.sample(list(by_kind), min(2, len(by_kind))):
-            yield place, chance.choice(by_kind[kind])
+        found = [mutant for mutant in mutants(claim) if _start(mutant.tree) == _start(claim)]
+        chance.shuffle(found)
+        kinds = chance.sample(list(Slip), len(Slip))
+        found.sort(key=lambda mutant: kinds.index(mutant.kind))
+        for mutant in islice((each for each in found if _is_plausible(each.tree, claim)), 2):
+            yield place, mutant
 
 
 def _start(claim: Statement) -> object:
@@ -88,7 +88,8 @@ def _start(claim: Statement) -> object:
     )
 
 
-def _is_plausible(changed: str, original: str) -> bool:
-    """It shows, but it neither loses much of the line nor adds a tell-tale bracket or dot."""
-    adds_nothing = all(changed.count(sign) <= original.count(sign) for sign in ("(", r"\cdot"))
+def _is_plausible(mutant: Statement, claim: Statement) -> bool:
+    """It shows, but it neither loses much of the line nor gives itself away by an extra bracket or a 2/2."""
+    changed, original = latex(mutant), latex(claim)
+    adds_nothing = all(changed.count(sign) <= original.count(sign) for sign in ("(", r"\cdot", r"\frac{2}{2}"))
     return changed != original and adds_nothing and len(changed) > 0.7 * len(original)

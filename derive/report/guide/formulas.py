@@ -17,6 +17,7 @@ from derive.language.expr import ONE, Add, Expr, Kind, Relation, Symbol
 from derive.language.printing import Run, to_unicode
 
 PHONE_WIDTH = 22  # characters of a formula that surely fit on one line
+STUB_WIDTH = 5  # too few to be left alone on a line, as in "= ½"
 NUMBERS = dict.fromkeys(Kind, r"\mathbb{N}") | {Kind.REAL: r"\mathbb{R}", Kind.INTEGER: r"\mathbb{Z}"}
 UNBREAKABLE = 999  # as the depth of a break
 _SIGN = r"(:=|[-+=<>]|\\(?:le|ge|neq|iff|implies|propto)(?![a-z]))"
@@ -50,7 +51,10 @@ Printable: TypeAlias = Formula | Expr | Step
 
 def parts(formula: Printable) -> list[Part]:
     """A step that continues a chain starts at its relation sign."""
-    return [Part(*run) for run in _cut(formula)]
+    if not isinstance(formula, Step):
+        return [Part(*run) for run in _cut(formula)]
+    whole = parts(formula.formula)
+    return whole[_sign_place(whole) :] if formula.continues else whole
 
 
 def latex(formula: Formula | Expr) -> str:
@@ -63,10 +67,8 @@ def text(formula: Printable) -> str:
     return to_unicode(" ".join(part.latex for part in parts(formula)))
 
 
-def _cut(formula: Printable) -> list[Run]:
-    if isinstance(formula, Step):
-        runs = _cut(formula.formula)
-        return runs[_sign_place(runs) :] if formula.continues else runs
+@cache
+def _cut(formula: Formula | Expr) -> list[Run]:
     if isinstance(formula, Update):
         runs = printing.runs(Relation("=", formula.target, formula.value))
         place = _sign_place(runs)
@@ -74,7 +76,7 @@ def _cut(formula: Printable) -> list[Run]:
     return printing.runs(formula)
 
 
-def _sign_place(relation: Sequence[Run]) -> int:
+def _sign_place(relation: Sequence[Run | Part]) -> int:
     return next(place for place, run in enumerate(relation) if place and run.depth == 0)
 
 
@@ -103,6 +105,8 @@ def grouped(formula: Sequence[Part]) -> Group:
     for start, end in pairwise([*starts, len(formula)]):
         if stretches and _width([*stretches[-1], *formula[start:end]]) <= PHONE_WIDTH:
             stretches[-1] += formula[start:end]
+        elif stretches and _width(stretches[-1]) <= STUB_WIDTH and shallowest > 0:
+            stretches[-1] += [formula[start]._replace(depth=UNBREAKABLE), *formula[start + 1 : end]]
         else:
             stretches.append(list(formula[start:end]))
     return Group([grouped(stretch) for stretch in stretches])
@@ -128,7 +132,14 @@ class Segment(NamedTuple):
 
 def segments(prose: str) -> list[Segment]:
     """Prose holds $inline math$."""
-    return [Segment(piece, bool(place % 2)) for place, piece in enumerate(re.split(r"\$([^$]+)\$", prose)) if piece]
+    pieces = re.split(r"\$([^$]+)\$", re.sub(r"""\$[^$]+\$|(?<![^\s(])(['"])|(['"])""", _curled, prose))
+    return [Segment(piece, bool(place % 2)) for place, piece in enumerate(pieces) if piece]
+
+
+def _curled(found: re.Match[str]) -> str:
+    """A straight quotation mark opens or closes. Within mathematics it is a prime, and stays."""
+    opening, closing = found.groups()
+    return {"'": "‘", '"': "“"}[opening] if opening else {"'": "’", '"': "”"}[closing] if closing else found[0]
 
 
 def plain(prose: str) -> str:

@@ -1,0 +1,175 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+
+from derive.cli import main
+from derive.errors import CannotRun
+from derive.language import build as b
+from derive.report.guide import latex, writing
+
+t = b.scalar("t")
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def add_false_result(chapter):
+    @chapter.result("false-square", "A false square", "错")
+    def false_square(d):
+        d.equal((t + 1) ** 2, t**2 + 1, "Square each term.")
+
+    @chapter.result("dependant", "A dependant", "依赖")
+    def dependant(d):
+        d.equal(t + t, 2 * t, "True in itself.", uses="false-square")
+
+
+def test_progress_goes_to_stderr_and_the_path_comes_last(built, guide):
+    _, run = built
+    assert "Least squares" in run.stderr and "Least squares" not in run.stdout
+    assert "Warning" not in run.stderr
+    assert run.stdout.splitlines()[-1] == f"Open {guide / 'index.html'}"
+
+
+def test_the_same_seed_gives_the_same_bytes(guide, build, tmp_path):
+    assert build(tmp_path, "--jobs", "1", hash_seed="2").returncode == 0
+    first, second = contents(guide), contents(tmp_path)
+    assert first.keys() == second.keys()
+    assert [name for name in first if first[name] != second[name]] == []
+
+
+def test_json_has_the_promised_fields(write, tmp_path):
+    assert write("--format", "json", "--seed", "7") == 0
+    assert list(contents(tmp_path)) == ["results.json"]
+    report = json.loads((tmp_path / "results.json").read_bytes())
+    (result,), (erratum, typo), (remark,) = report["results"], report["errata"], report["remarks"]
+    assert (report["schema"], report["seed"]) == (1, 7)
+    assert (result["id"], result["chapter"], result["verdict"]) == ("square-of-a-sum", "squares", "proved")
+    assert (result["sources"], result["covers"], result["conditions"]) == ([{"notes": "A", "line": 3}], ["square"], [])
+    assert result["steps"][0]["latex"] == r"\lVert x + y \rVert^{2} = (x + y)^{\top} (x + y)"
+    assert all(step["trials"] > 0 for step in result["steps"])
+    assert (erratum["printed"], erratum["correct"]) == ("t := t + t^{2}", "t := t - t^{2}")
+    assert (erratum["verdict"], erratum["counterexample"], erratum["sides"]) == ("refuted", {"t": 1}, [2, 0])
+    assert (typo["verdict"], typo["counterexample"]) == (None, None)
+    assert (remark["notes"], remark["line"]) == ("A", 4)
+
+
+def test_json_alone_runs_no_demonstration(write, sample):
+    sample.demos[0] = replace(sample.demos[0], run=lambda seed: pytest.fail("a demonstration was run"))
+    assert write("--format", "json") == 0
+
+
+def test_a_failing_derivation_is_shown_as_failed(write, sample, tmp_path, capsys):
+    add_false_result(sample)
+    assert write() == 1
+    assert "FAILED: false-square is refuted\nFAILED: dependant is refuted" in capsys.readouterr().out
+    page = (tmp_path / "squares.html").read_text(encoding="utf-8")
+    assert page.count("Failed: do not rely") == 2 and page.count('<details class="evidence" open>') == 1
+    assert "which failed" in page
+    assert "Failed on this run" in (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert (tmp_path / "guide.tex").read_text(encoding="utf-8").count("do not rely") == 2
+
+
+def test_an_erratum_that_is_true_as_printed_fails(write, sample, capsys):
+    sample.errata[1] = replace(sample.errata[1], printed=sample.errata[1].correct)
+    assert write("--format", "json") == main(["errata"]) == 1
+    assert capsys.readouterr().out.count("was not confirmed") == 2
+
+
+def test_only_the_reports_are_replaced(write, tmp_path):
+    (tmp_path / "mine.html").write_text("mine")
+    (tmp_path / "index.html").write_text("old")
+    (tmp_path / "guide.tex").write_text("old")
+    assert write("--format", "html") == 0
+    found = contents(tmp_path)
+    assert set(found) == {"mine.html", "guide.tex", "index.html", "errata.html", "formulas.html", "squares.html"}
+    assert (found["mine.html"], found["guide.tex"]) == (b"mine", b"old") and found["index.html"] != b"old"
+
+
+def test_a_failed_run_leaves_the_last_reports_whole(write, tmp_path, monkeypatch, capsys):
+    def fail(sources):
+        raise CannotRun("pdflatex failed")
+
+    assert write() == 0
+    (tmp_path / "results.json").unlink()
+    (tmp_path / "results.json").mkdir()
+    before = contents(tmp_path)
+    assert write("--seed", "1") == 2
+    assert capsys.readouterr().err.endswith("results.json is a folder\n")
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    monkeypatch.setattr(latex, "pdf_files", fail)
+    assert write("--seed", "1", "--format", "html,pdf") == 2
+    assert contents(tmp_path) == before and not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--out", "file"], "it is a file"),
+        (["--out", "file/below"], "cannot write to"),
+        (["--format", "pdf"], "needs pdflatex"),
+        (["--format", "html,docx"], "'docx' is not one of"),
+        (["--format", ""], "'' is not one of"),
+        (["--seed", "-1"], "not a whole number"),
+    ],
+)
+def test_bad_input_is_one_line_before_any_work(options, words, tmp_path, monkeypatch, capsys):
+    (tmp_path / "file").write_text("mine")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(writing, "make_book", lambda *_: pytest.fail("the work began"))
+    assert main(["all", *options]) == 2
+    out, error = capsys.readouterr()
+    assert out == "" and words in error and error.count("\n") == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+def test_no_worker_outlives_an_interrupted_run(stop, tmp_path):
+    command = [sys.executable, "-m", "derive", "all", "--jobs", "2", "--out", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
+        run.stderr.readline()
+        time.sleep(0.5)
+        (os.killpg if stop == "SIGINT" else os.kill)(run.pid, getattr(signal, stop))
+        _, errors = run.communicate(timeout=60)  # every worker holds this pipe open for as long as it lives
+    assert run.returncode == (130 if stop == "SIGINT" else -signal.SIGKILL)
+    assert b"Traceback" not in errors and not list(tmp_path.iterdir())
+
+
+def test_list_judges_nothing(sample, capsys):
+    sample.results[0] = replace(sample.results[0], write=lambda d: pytest.fail("a result was derived"))
+    assert main(["list"]) == 0
+    assert "square-of-a-sum  The square of a sum" in capsys.readouterr().out
+
+
+def test_show_derives_only_what_is_asked(sample, capsys):
+    add_false_result(sample)
+    assert main(["show", "square-of-a-sum"]) == 0
+    out = capsys.readouterr().out
+    assert "= xᵀx + 2xᵀy + yᵀy" in out and "[bold]" in out and "false" not in out
+    assert main(["show", "false-square"]) == 1
+    assert "take t = 1" in capsys.readouterr().out
+    assert main(["show", "squares"]) == 1
+    assert capsys.readouterr().out.count("Result:") == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [("normal-equasion", "normal-equation?"), ("LDA-DIRECTION", "lda-direction"), ("%%%", "`derive list`")],
+)
+def test_an_unknown_id_suggests_the_nearest(typed, hint, capsys):
+    assert main(["show", typed]) == 2
+    error = capsys.readouterr().err
+    assert hint in error and error.count("\n") == 1
+
+
+def test_errata_that_change_an_answer_come_first(sample, capsys):
+    assert main(["errata"]) == 0
+    out = capsys.readouterr().out
+    assert out.index("A sign") < out.index("as printed: 2; corrected: 0") < out.index("<script>")
