@@ -19,9 +19,15 @@ WIDEST = 110
 STYLES = {Verdict.PROVED: "green", Verdict.CHECKED: "yellow", Verdict.GIVEN: "dim", Verdict.UNDECIDED: "bold yellow"}
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1, which here says that the mathematics is wrong."""
+        raise BrokenPipeError
+
+
 class Terminal:
     def __init__(self) -> None:
-        self.console = Console(highlight=False)
+        self.console = _Console(highlight=False)
         self.width = min(self.console.width, WIDEST)
 
     def line(self, text: Text | str = "", indent: int = 0, hang: int = 0) -> None:
