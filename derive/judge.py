@@ -2,12 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
-from derive.language.expr import Statement, Symbol
+from derive.language.calculus import Reduction
+from derive.language.expr import Kind, Relation, Statement, Symbol
+from derive.language.printing import text, to_unicode
+from derive.language.statements import All, Expansion, FreeOf, Property, Proportional, UpToConstant
+from derive.language.translate import Obligation, evaluate, groups, obligations, plain_matrix, values_at
+from derive.prover import Proof, Unproved, prove
+from numeric.budget import NoValue, OverBudget
+from numeric.confirmation import Confirmation
+from numeric.scrutiny import scrutinise
+from numeric.trials import Evidence, Trials, glance
+
+__all__ = [
+    "Counterexample",
+    "Judgement",
+    "Verdict",
+    "cross_examine",
+    "evaluate",
+    "given",
+    "ill_formed",
+    "judge",
+    "probe",
+    "undecided",
+]
+
+TOO_DEEP = "It is nested too deeply to be evaluated."
 
 
 class Verdict(StrEnum):
@@ -62,7 +87,12 @@ def judge(
 
     `instance` is a suspected counterexample, tried first. A claim that leans on a named `theorem` is at best checked.
     """
-    raise NotImplementedError
+    try:
+        return _judge(claim, tuple(assumptions), seed, instance, theorem)
+    except NoValue as obstacle:
+        return undecided(_not_evaluated(obstacle))
+    except RecursionError:
+        return undecided(TOO_DEEP)
 
 
 def probe(claim: Statement, assumptions: Sequence[Statement] = (), *, seed: int = 0) -> bool | None:
@@ -70,7 +100,25 @@ def probe(claim: Statement, assumptions: Sequence[Statement] = (), *, seed: int 
 
     It is no verdict. Whatever a search finds goes to `judge`.
     """
-    raise NotImplementedError
+    try:
+        answers = []
+        for obligation in obligations(claim, assumptions):
+            answers.append(glance(obligation.problem, seed))
+            if answers[-1] is False:
+                return False
+    except (NoValue, RecursionError):
+        return None
+    return None if None in answers else True
+
+
+def cross_examine(claim: Statement, assumptions: Sequence[Statement] = (), *, seed: int = 0) -> Judgement:
+    """As `judge`, but the prover is heard on a refuted claim too, so that a false proof shows as a disagreement."""
+    judgement = judge(claim, assumptions, seed=seed)
+    if judgement.verdict.is_error and isinstance(proof := prove(claim, assumptions), Proof):
+        under_conditions = _under_conditions(claim, tuple(assumptions), proof, seed)
+        if any(trials.evidence.counterexample for _, trials in under_conditions):
+            return undecided(DISAGREEMENT)
+    return judgement
 
 
 def given(reason: str) -> Judgement:
@@ -83,3 +131,198 @@ def undecided(reason: str) -> Judgement:
 
 def ill_formed(reason: str) -> Judgement:
     return Judgement(Verdict.ILL_FORMED, reason)
+
+
+Hearing = tuple[Obligation, Trials]
+
+DISAGREEMENT = (
+    "The prover accepts this, but the numbers give a counterexample. That is a bug in derive, not a finding about the "
+    "claim; please report it."
+)
+
+
+def _judge(
+    claim: Statement,
+    assumptions: tuple[Statement, ...],
+    seed: int,
+    instance: Mapping[Symbol, Any] | None,
+    theorem: str | None,
+) -> Judgement:
+    parts = list(obligations(claim, assumptions))
+    for group in dict.fromkeys(group for part in parts for group in groups(part.unrelated)):
+        if _is_impossible(group):
+            return undecided(_impossible(group))
+    for part in parts if instance else ():
+        if instance and (found := Trials(part.at(instance), seed).run(1).counterexample):
+            return _refuted(part, found)
+    hearings = []
+    for part in parts:
+        hearings.append((part, trials := Trials(part.problem, seed)))
+        if found := trials.run().counterexample:
+            return _left_over(_refuted(part, found), part) if not instance else _refuted(part, found)
+    for part, trials in hearings:
+        if stray := trials.evidence.stray:
+            return ill_formed(f"An index is out of range in {text(stray.data)}.")
+    return _unrefuted(claim, assumptions, hearings, seed, theorem)
+
+
+def _unrefuted(
+    claim: Statement, assumptions: tuple[Statement, ...], hearings: list[Hearing], seed: int, theorem: str | None
+) -> Judgement:
+    shortfall = next(filter(None, (_shortfall(part, trials.evidence) for part, trials in hearings)), None)
+    if shortfall and not all(
+        _has_no_evaluation(trials.evidence) or not _shortfall(part, trials.evidence) for part, trials in hearings
+    ):
+        return undecided(shortfall)
+    proof = Unproved("") if theorem else prove(claim, assumptions)
+    if isinstance(proof, Proof) and (judgement := _proved(claim, assumptions, proof, hearings, seed)):
+        return judgement
+    if shortfall:
+        return undecided(shortfall)
+    for part, trials in hearings:
+        scrutinise(trials)
+        if found := trials.evidence.counterexample:
+            return _refuted(part, found)
+    count = sum(trials.evidence.trials for _, trials in hearings)
+    basis = f"It rests on {theorem}" if theorem else "No proof was found"
+    used = tuple(
+        dict.fromkeys(used for part, _ in hearings for used in part.assumptions if _is_among(used, assumptions))
+    )
+    return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings)}.", used, trials=count)
+
+
+def _proved(
+    claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, hearings: list[Hearing], seed: int
+) -> Judgement | None:
+    """None where the proof's own conditions could not be met: it may then be about nothing at all."""
+    if not any(trials.evidence.trials for _, trials in hearings):
+        if proof.conditions:
+            return None
+        obstacle = next(trials.evidence.obstacle for _, trials in hearings)
+        return Judgement(Verdict.PROVED, f"Proved for all sizes ({proof.method}). {_not_evaluated(obstacle)}")
+    if not all(condition in assumptions for condition in proof.conditions):
+        hearings = list(_under_conditions(claim, assumptions, proof, seed))
+        if any(trials.evidence.counterexample for _, trials in hearings):
+            return undecided(DISAGREEMENT)
+        if any(_is_impossible(group) for part, _ in hearings for group in groups(part.unrelated)):
+            return None
+    if any(_shortfall(part, trials.evidence) for part, trials in hearings):
+        return None
+    count = sum(trials.evidence.trials for _, trials in hearings)
+    reason = f"Proved for all sizes ({proof.method}); {_agreement(hearings)}."
+    return Judgement(Verdict.PROVED, reason, proof.conditions, trials=count)
+
+
+def _under_conditions(
+    claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, seed: int
+) -> Iterator[Hearing]:
+    for part in obligations(claim, (*assumptions, *proof.conditions)):
+        trials = Trials(part.problem, seed)
+        trials.run(plans_wanted=2)
+        yield part, trials
+
+
+@lru_cache(maxsize=1024)
+def _is_impossible(assumptions: tuple[Statement, ...]) -> bool:
+    """Whether no data was found that meets assumptions which have nothing to do with the claim."""
+    try:
+        evidence = Trials(Obligation(All(()), assumptions).problem, 0).run(plans_wanted=0)
+    except NoValue:
+        return False
+    return not evidence.admitted and not evidence.obstacle
+
+
+def _is_among(piece: Statement, assumptions: tuple[Statement, ...]) -> bool:
+    return any(
+        piece == assumption or (isinstance(assumption, All) and _is_among(piece, assumption.statements))
+        for assumption in assumptions
+    )
+
+
+def _has_no_evaluation(evidence: Evidence) -> bool:
+    return not evidence.trials and evidence.obstacle is not None and not isinstance(evidence.obstacle, OverBudget)
+
+
+def _shortfall(part: Obligation, evidence: Evidence) -> str | None:
+    """Why trials that found no counterexample are still not enough, if they are not."""
+    if evidence.obstacle and (not evidence.trials or evidence.doubts):
+        return _not_evaluated(evidence.obstacle)
+    if not evidence.admitted:
+        return _impossible(part.assumptions)
+    if evidence.doubts:
+        return "Its two sides could not be computed accurately enough to be compared."
+    if not evidence.trials:
+        return "It has no value at any point tried: it is undefined there, or a numerical method did not settle."
+    if evidence.missing:
+        names = [to_unicode(name) for name in evidence.missing[0]]
+        limit = ("some size is 1", "{} is at most 2", "{} equals {}")[len(names)].format(*names)
+        advice = "" if evidence.obstacle else " If that is meant, declare it."
+        return f"It could be evaluated only where {limit}, which says little about other sizes.{advice}"
+    return None if evidence.is_ample else "It could be evaluated at too few points."
+
+
+def _not_evaluated(obstacle: NoValue | None) -> str:
+    return f"It was not evaluated: {obstacle}."
+
+
+def _impossible(assumptions: Sequence[Statement]) -> str:
+    listed = "; ".join(map(text, assumptions[:6])) + "; …" * (len(assumptions) > 6)
+    return f"No data was found that meets the assumptions, so they may be impossible{f' ({listed})' if listed else ''}."
+
+
+def _agreement(hearings: list[Hearing]) -> str:
+    count = sum(trials.evidence.trials for _, trials in hearings)
+    if not any(part.problem.variables for part, _ in hearings):
+        return "its value was computed, and agrees"
+    sizes = " at several sizes" if any(part.problem.sizes for part, _ in hearings) else ""
+    return f"{count} random trials{sizes} agree"
+
+
+def _refuted(part: Obligation, found: Confirmation) -> Judgement:
+    left, right = (plain_matrix(side[0]) for side in found.sides)
+    counterexample = Counterexample(values_at(part, found.points), left, right)
+    reason = _failure(part.claim, bool(counterexample.values))
+    if left == right and isinstance(part.claim, Relation) and part.claim.comparison in ("=", "<=", ">="):
+        reason += f" They are {plain_matrix(found.gap[0]):.3} apart, too little to show."
+    return Judgement(Verdict.REFUTED, reason, counterexample=counterexample)
+
+
+def _failure(claim: Statement, has_values: bool) -> str:
+    where = " at these values" if has_values else ""
+    varying = ", ".join(to_unicode(symbol.name) for symbol in getattr(claim, "varying", ()))
+    match claim:
+        case Relation("=", _, _):
+            return f"The two sides differ{where}."
+        case Relation("!=", _, _):
+            return f"The two sides are equal{where}."
+        case Relation():
+            return f"The inequality fails{where}."
+        case Property():
+            return f"It is not true{where} that {text(claim)}."
+        case Proportional() if varying:
+            return (
+                f"The ratio of the sides changes with {varying}. Each is shown at the plain values, then at the primed."
+            )
+        case Proportional():
+            return f"The two sides are not parallel{where}."
+        case UpToConstant() | FreeOf():
+            subject = "It" if isinstance(claim, FreeOf) else "The difference of the sides"
+            return f"{subject} changes with {varying}: it is shown at the plain values and at the primed."
+        case Expansion():
+            return f"The difference of the sides is not of order {claim.order} as these values are scaled down."
+    return f"The two sides differ{where} by more than rounding explains."
+
+
+def _left_over(refutation: Judgement, part: Obligation) -> Judgement:
+    """A false equation is ill-formed if an index has strayed out of its sum, or into another, on one side alone."""
+    claim = part.claim
+    if not isinstance(claim, Relation):
+        return refutation
+    one_sided = claim.left.free_symbols ^ claim.right.free_symbols
+    one_sided -= {symbol for assumption in part.assumptions for symbol in assumption.free_symbols}
+    sums = [node for node in claim.walk() if isinstance(node, Reduction)]
+    for index in sorted((symbol for symbol in one_sided if symbol.kind is Kind.INDEX), key=lambda symbol: symbol.name):
+        if any(index == total.variable or index in total.body.free_symbols for total in sums):
+            reason = f"The index {to_unicode(index.name)} is left over on one side: nothing there sums over it."
+            return replace(refutation, verdict=Verdict.ILL_FORMED, reason=reason)
+    return refutation

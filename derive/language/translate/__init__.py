@@ -1,0 +1,7 @@
+"""From the language's trees to the numeric witness's own terms, variables and sampling domains."""
+
+from derive.language.translate.data import evaluate
+from derive.language.translate.problems import Obligation, groups, obligations
+from derive.language.translate.readback import plain_matrix, values_at
+
+__all__ = ["Obligation", "evaluate", "groups", "obligations", "plain_matrix", "values_at"]

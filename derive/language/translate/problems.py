@@ -1,0 +1,274 @@
+"""From a claim and its assumptions to the problems that the numeric witness must find no fault with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from derive.language.calculus import Arbitrary, Expectation
+from derive.language.definitions import Call, fresh, substitute
+from derive.language.expr import Kind, Statement, Symbol
+from derive.language.node import Node
+from derive.language.statements import (
+    All,
+    Equivalent,
+    Expansion,
+    ForEach,
+    Implies,
+    Near,
+    Property,
+    Quality,
+)
+from derive.language.translate import statements, terms
+from derive.language.translate.data import lengths, stored
+from derive.language.translate.statements import elsewhere, suggested_domain, twin
+from derive.language.translate.translator import Translator
+from derive.language.translate.unknowns import CHANCES, OUTCOME, OUTCOMES, at_outcome
+from numeric import tree
+from numeric.domains import Domain, Structure
+from numeric.problem import Problem, Variable
+from numeric.tree import Term, compare, number
+
+RULES = terms.RULES | statements.RULES
+
+KINDS = {
+    Kind.REAL: Domain(),
+    Kind.INTEGER: Domain(whole=True),
+    Kind.COUNT: Domain(0, whole=True),
+    Kind.SIZE: Domain(1, whole=True),
+    Kind.INDEX: Domain(1, whole=True),
+}
+TALL_QUALITIES = (Quality.FULL_COLUMN_RANK, Quality.ORTHONORMAL)
+
+
+def obligations(claim: Statement, assumptions: Sequence[Statement]) -> Iterator[Obligation]:
+    """A premise becomes an assumption, so that points are drawn where it holds."""
+    match claim:
+        case All(parts):
+            for part in parts:
+                yield from obligations(part, assumptions)
+        case Implies(premise, conclusion):
+            yield from obligations(conclusion, (*assumptions, premise))
+        case Equivalent(left, right):
+            yield from obligations(right, (*assumptions, left))
+            yield from obligations(left, (*assumptions, right))
+        case ForEach(body, index):
+            taken = {symbol.name for assumption in assumptions for symbol in assumption.free_symbols}
+            if any(index in assumption.free_symbols for assumption in assumptions):
+                body = substitute(body, {index: fresh(index, taken | {symbol.name for symbol in body.free_symbols})})
+            yield from obligations(body, assumptions)
+        case Property(quality, Symbol(axes=(_, *_)) as family) if not family.is_scalar:
+            indices = [Symbol("i" + "'" * place, kind=Kind.INDEX, upto=axis) for place, axis in enumerate(family.axes)]
+            taken = {symbol.name for assumption in assumptions for symbol in assumption.free_symbols}
+            member = family[tuple(fresh(index, taken) if index.name in taken else index for index in indices)]
+            yield from obligations(Property(quality, member), assumptions)
+        case _:
+            yield Obligation(claim, *connected(claim, assumptions))
+
+
+def connected(
+    claim: Statement, assumptions: Sequence[Statement]
+) -> tuple[tuple[Statement, ...], tuple[Statement, ...]]:
+    """The assumptions that bear on the claim's symbols, directly or through one another, and the rest."""
+    parts = list(dict.fromkeys(part for assumption in assumptions for part in _parts(assumption)))
+    reached = {*_subjects(claim), *claim.free_symbols}
+    related: set[Statement] = set()
+    while found := [p for p in parts if p not in related and not reached.isdisjoint(_subjects(p))]:
+        related.update(found)
+        reached.update(*(_subjects(part) | part.free_symbols for part in found))
+    return tuple(p for p in parts if p in related), tuple(p for p in parts if p not in related)
+
+
+@lru_cache(maxsize=4096)
+def _parts(assumption: Statement) -> tuple[Statement, ...]:
+    """The assumption in pieces, with what it implies about sizes as a piece of its own."""
+    match assumption:
+        case All(parts):
+            return tuple(piece for part in parts for piece in _parts(part))
+        case ForEach(body, index):
+            return tuple(ForEach(piece, index) if index in piece.free_symbols else piece for piece in _parts(body))
+        case Property(quality, subject) if quality in TALL_QUALITIES and not subject.is_square:
+            return assumption, subject.shape[0] >= subject.shape[1]
+    return (assumption,)
+
+
+@lru_cache(maxsize=4096)
+def _subjects(statement: Statement) -> frozenset[Symbol | str]:
+    """What a statement constrains. It does not constrain a size just by mentioning a matrix of that size."""
+    found: set[Symbol | str] = set()
+    for node in _nodes(statement):
+        if isinstance(node, Arbitrary):
+            found.add(node.name)
+        elif isinstance(node, Expectation) and not node.law:
+            found.update(node.variables)
+    symbols = statement.free_symbols
+    shaping = {size for symbol in symbols for size in symbol.free_symbols if size != symbol}
+    return frozenset(found | (symbols - shaping))
+
+
+def _nodes(root: Node) -> Iterator[Node]:
+    """Each distinct node once, inside definitions too."""
+    seen, pending = {root}, [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        for child in (node.meaning,) if isinstance(node, Call) else node.children:
+            if child not in seen:
+                seen.add(child)
+                pending.append(child)
+
+
+def groups(assumptions: Sequence[Statement]) -> Iterator[tuple[Statement, ...]]:
+    """Sets of assumptions that share no symbol with one another."""
+    while assumptions:
+        first = assumptions[0]
+        related, assumptions = connected(first, assumptions[1:])
+        assumptions = [assumption for assumption in assumptions if assumption != first]
+        yield tuple(dict.fromkeys((first, *related)))
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """A statement with no logic round it, the assumptions that bear on it, and those that do not."""
+
+    claim: Statement
+    assumptions: tuple[Statement, ...]
+    unrelated: tuple[Statement, ...] = ()
+
+    @cached_property
+    def translator(self) -> Translator:
+        translator = Translator(RULES)
+        for subject, domain in filter(None, map(suggested_domain, self.assumptions)):
+            if isinstance(subject, Arbitrary):
+                translator.ranges[subject.name] = translator.ranges.get(subject.name, Domain()) & domain
+        return translator
+
+    @cached_property
+    def problem(self) -> Problem:
+        t = self.translator
+        claim = t.term(self.claim)
+        assumed = {assumption: t.term(assumption) for assumption in self.assumptions}
+        domains: dict[Symbol, Domain] = {}
+        drawn_true = set()
+        for assumption, term in assumed.items():
+            if suggestion := suggested_domain(assumption):
+                subject, domain = suggestion
+                drawn_true.add(term)
+                if isinstance(subject, Symbol):
+                    domains[subject] = _both(domains.get(subject, Domain()), domain)
+        premises = [*assumed.values(), *self._about_twins(claim, list(assumed.values()), domains, drawn_true)]
+        premises = self._about_outcomes(claim, premises, domains, drawn_true)
+        sides = (t.term(self.claim.left), t.term(self.claim.right)) if isinstance(self.claim, Near | Expansion) else ()
+        variables = self._variables([claim, *premises, *sides], domains)
+        for variable in variables.values():
+            premises += _kind_conditions(t.symbols[variable.name], variable)
+        premises += [
+            compare(size, ">=", tree.ONE)
+            for size in t.sizes
+            if size.op == "add"
+            and size.free.issubset(variables)
+            and any(part.op == "negate" for part in tree.walk(size))
+        ]
+        return Problem(variables, tuple(premises), claim, sides, frozenset(drawn_true))
+
+    def _about_twins(
+        self, claim: Term, premises: list[Term], domains: dict[Symbol, Domain], drawn_true: set[Term]
+    ) -> Iterator[Term]:
+        """The second point at which a claim about dependence is tested must meet the assumptions too, and differ."""
+        t, varying = self.translator, getattr(self.claim, "varying", ())
+        names = {t.name(symbol) for symbol in varying}
+        for symbol in varying:
+            domains[twin(symbol)] = domains.get(symbol, Domain())
+        for premise in premises:
+            if not names.isdisjoint(premise.free):
+                yield (moved := elsewhere(t, premise, varying))
+                if premise in drawn_true:
+                    drawn_true.add(moved)
+        if varying:
+            here, there = (
+                Term("join", *(Term("flatten", t.variable(s)) for s in symbols), data=-2)
+                for symbols in (varying, map(twin, varying))
+            )
+            yield compare(here, "!=", there)
+
+    def _about_outcomes(
+        self, claim: Term, premises: list[Term], domains: dict[Symbol, Domain], drawn_true: set[Term]
+    ) -> list[Term]:
+        """What is assumed of a random variable holds at every outcome."""
+        t = self.translator
+        if not t.outcomes:
+            return premises
+        result = []
+        for premise in premises:
+            random = tuple(symbol for symbol in t.outcomes if t.name(symbol) in premise.free)
+            if not random or any(t.name(symbol) in claim.free for symbol in random):
+                result.append(premise)
+            if random:
+                result.append(
+                    Term("for each", at_outcome(t, premise, random), t.size(OUTCOMES), binds=(t.name(OUTCOME),))
+                )
+                if premise in drawn_true:
+                    drawn_true.add(result[-1])
+        domains.update({table: domains[symbol] for symbol, table in t.outcomes.items() if symbol in domains})
+        domains[CHANCES] = Domain(0, open_low=True, structure=Structure.FAMILY_SUMS_TO_ONE)
+        law = [t.term(Property(quality, CHANCES)) for quality in (Quality.POSITIVE, Quality.SUMS_TO_ONE)]
+        drawn_true.update(law)
+        return result + law
+
+    def _variables(self, roots: list[Term], domains: Mapping[Symbol, Domain]) -> dict[str, Variable]:
+        t = self.translator
+        free = frozenset().union(*(root.free for root in roots))
+        symbols = {symbol for name in free for symbol in t.symbols[name].free_symbols}
+        variables = {}
+        for symbol in sorted(symbols, key=lambda symbol: (symbol.name, repr(symbol) if symbol.axes else "")):
+            rows, columns = map(t.size, symbol.dims)
+            upto = t.size(symbol.upto) if symbol.upto else None
+            name = t.name(symbol)
+            variables[name] = Variable(name, rows, columns, tuple(map(t.size, symbol.axes)), upto=upto)
+        shaping = frozenset().union(*(size.free for size in t.sizes))
+        for name, variable in variables.items():
+            symbol = t.symbols[name]
+            is_size = name in shaping and variable.is_scalar
+            domain = KINDS[symbol.kind] & domains.get(symbol, Domain())
+            if symbol.kind is Kind.REAL and (is_size or name in t.wholes):
+                domain &= KINDS[Kind.SIZE if is_size else Kind.INTEGER]
+            variables[name] = replace(variable, domain=domain, is_size=is_size, in_exponent=name in t.exponents)
+        return variables
+
+    def at(self, instance: Mapping[Symbol, Any]) -> Problem:
+        """The problem with some symbols held at given values, and their sizes read from those."""
+        t, problem = self.translator, self.problem
+        pins, sizes = [], []
+        for symbol, given in instance.items():
+            if t.name(symbol) in problem.variables:
+                values = np.array(given, dtype=object)
+                sizes += [compare(t.size(size), "=", number(length)) for size, length in lengths(symbol, values)]
+                rows = [[number(Fraction(str(entry))) for entry in row] for row in stored(symbol, values)]
+                literal = Term("join", *(Term("join", *row, data=-1) for row in rows), data=-2)
+                pins.append(compare(t.variable(symbol), "=", literal))
+        return problem.assuming(*sizes, *pins)
+
+
+def _both(first: Domain, second: Domain) -> Domain:
+    structures = {first.structure, second.structure}
+    if structures == {Structure.DIAGONAL, Structure.DEFINITE}:
+        return first & second & Domain(0, open_low=True)
+    return first & second
+
+
+def _kind_conditions(symbol: Symbol, variable: Variable) -> list[Term]:
+    """Its domain ensures these for a value that is drawn, but not for one that is computed or shrunk."""
+    value, domain = tree.variable(variable.name), variable.domain
+    if variable.is_size and symbol.kind is Kind.SIZE:
+        return []
+    conditions = [Term("whole", value)] if domain.whole else []
+    if KINDS[symbol.kind].low >= 0:
+        conditions.append(compare(value, ">=", number(int(KINDS[symbol.kind].low))))
+    if variable.upto:
+        conditions.append(compare(value, "<=", variable.upto))
+    return conditions

@@ -1,0 +1,218 @@
+"""Rules for numbers, arithmetic and matrices."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import reduce
+from operator import add, mul, neg
+
+import numpy as np
+
+from numeric import arrays, dual, functions
+from numeric.arrays import Array
+from numeric.budget import WORK_PER_PRECISE_ENTRY, OverBudget
+from numeric.dual import Value, blank, dims, linear, primal, select
+from numeric.scope import Rule, Scope
+from numeric.tree import Term
+
+SQUARE_ROOT_STEPS = 14
+
+
+def _of_values(function: Callable[..., Value]) -> Rule:
+    return lambda scope, term: function(*scope.values(term.args))
+
+
+def _folded(function: Callable[[Value, Value], Value]) -> Rule:
+    return lambda scope, term: reduce(function, scope.values(term.args))
+
+
+def _cubic(function: Callable[[Value], Value]) -> Rule:
+    """An operation on a square matrix, whose work is more than the size of its result."""
+
+    def rule(scope: Scope, term: Term) -> Value:
+        matrix = scope.value(term.args[0])
+        _charge_product(scope, matrix, dims(matrix)[0] ** (1 + (function is dual.determinant) * scope.level))
+        return function(matrix)
+
+    return rule
+
+
+def _charge_product(scope: Scope, result: Value, inner: int) -> None:
+    entries = sum(array.size for array in dual.components(result))
+    scope.run.budget.spend(entries * inner * (WORK_PER_PRECISE_ENTRY if scope.run.precise else 1))
+
+
+def _constant(scope: Scope, term: Term) -> Array:
+    if term.data == "infinity":
+        return scope.cast(np.array([[math.inf]]))
+    if scope.run.precise:
+        return np.array([[+getattr(arrays.mp(), term.data)]], dtype=object)
+    return np.array([[getattr(math, term.data)]])
+
+
+def _fill(scope: Scope, term: Term) -> Value:
+    value, rows, columns = scope.value(term.args[0]), *map(scope.size, term.args[1:])
+    scope.reserve(rows * columns, value)
+    return value * np.ones((rows, columns))
+
+
+def _identity(scope: Scope, term: Term) -> Array:
+    size = scope.size(term.args[0])
+    scope.reserve(size * size)
+    return scope.cast(np.eye(size))
+
+
+def _matrix_product(scope: Scope, term: Term) -> Value:
+    left, right = map(scope.value, term.args)
+    rows, columns = dims(left)[0], dims(right)[1]
+    scope.reserve(rows * columns, left, right)
+    _charge_product(scope, left, columns)
+    return left @ right
+
+
+def _apply(scope: Scope, term: Term) -> Value:
+    arguments = scope.values(term.args)
+    if len(arguments) == 2:
+        return scope.noted(functions.BINARY_FUNCTIONS[term.data](*arguments))
+    if scope.run.precise or not isinstance(functions.FUNCTIONS[term.data].fast, np.ufunc):
+        _charge_product(scope, arguments[0], 10)
+    return scope.noted(functions.apply(term.data, arguments[0]))
+
+
+def _matrix_power(scope: Scope, term: Term) -> Value:
+    """Whole powers by repeated squaring, and half powers through the principal square root."""
+    base, exponent = scope.values(term.args)
+    if dims(base) == (1, 1):
+        return scope.noted(functions.power(base, exponent))
+    powers = arrays.floats(primal(exponent))
+    halves = powers % 1 == 0.5
+    if halves.any():
+        base, powers = select(halves, _square_root(base), base), np.where(halves, 2 * powers, powers)
+    whole = (powers % 1 == 0) & ~dual.moves(exponent)
+    if (powers < 0).any():
+        base = select(powers < 0, dual.inverse(base), base)
+    remaining = np.where(whole, abs(powers), 0)
+    if remaining.max() > 2**53:
+        raise OverBudget("a number in it is too large")
+    result = blank(~whole | arrays.any_entry(arrays.undefined(primal(base))), scope.cast(np.eye(dims(base)[0])))
+    while remaining.any():
+        _charge_product(scope, result, 2 * dims(base)[0])
+        result = select(remaining % 2 == 1, result @ base, result)
+        remaining = remaining // 2
+        base = base @ base if remaining.any() else base
+    return scope.noted(result)
+
+
+def _square_root(matrix: Value) -> Value:
+    """The Denman-Beavers iteration; undefined where it does not settle."""
+    root, inverse_root = matrix, np.eye(dims(matrix)[0]) + primal(matrix) * 0
+    for _ in range(SQUARE_ROOT_STEPS):
+        root, inverse_root = (root + dual.inverse(inverse_root)) * 0.5, (inverse_root + dual.inverse(root)) * 0.5
+    error = arrays.largest_entry(primal(root) @ primal(root) - primal(matrix))
+    noise = arrays.rounding_noise() if arrays.is_precise(error) else 1e-12
+    return blank(~(error <= arrays.largest_entry(primal(matrix)) * noise), root)
+
+
+def _diagonal(matrix: Value) -> Value:
+    return linear(lambda array: np.diagonal(array, axis1=-2, axis2=-1)[..., None], matrix)
+
+
+def _diagonal_matrix(scope: Scope, term: Term) -> Value:
+    column = scope.value(term.args[0])
+    size = dims(column)[0]
+    scope.reserve(size * size, column)
+    return column * np.eye(size)
+
+
+def _largest(matrix: Value) -> Value:
+    entries = dual.reshape(matrix, -1, 1)
+    return fold(functions.maximum, linear(lambda array: _entries_first(array, entries), entries))
+
+
+def _entries_first(column: Array, whole: Value) -> Array:
+    ndim = max(array.ndim for array in dual.components(whole))
+    return np.moveaxis(arrays.lift(column, ndim), -2, 0)[..., None]
+
+
+def fold(combine: Callable[[Value, Value], Value], items: Value) -> Value:
+    """Combine along the first axis, neighbours first, which keeps the order of a matrix product."""
+
+    def part(value: Value, where: slice | int) -> Value:
+        return linear(lambda array: array[where], value)
+
+    leftover = None
+    while (count := len(primal(items))) > 1:
+        if count % 2:
+            leftover = part(items, -1) if leftover is None else combine(part(items, -1), leftover)
+        items = combine(part(items, slice(0, count - 1, 2)), part(items, slice(1, count, 2)))
+    return part(items, 0) if leftover is None else combine(part(items, 0), leftover)
+
+
+def _row(scope: Scope, term: Term) -> Value:
+    """The row numbered by indices and their sizes, in pairs; with none, by one index over all the rows."""
+    matrix = scope.value(term.args[0])
+    rows, columns = dims(matrix)
+    sizes = [scope.size(size) for size in term.args[2::2]] or [rows]
+    position, inside = np.zeros((1, 1)), np.ones((1, 1), bool)
+    for index_term, size in zip(term.args[1::2], sizes, strict=True):
+        index = scope.plain(index_term)
+        scope.reserve(columns, matrix, position, index)
+        inside = inside & (index >= 1) & (index <= size) & (index % 1 == 0)
+        position = position * size + index - 1
+    if not inside.all():
+        stray = ~inside & (position % 1 == 0)
+        scope.run.strays.append((stray if scope.live is None else stray & scope.live, term))
+    chosen = np.where(inside, position, 0).astype(int)
+
+    def take(array: Array) -> Array:
+        ndim = max(array.ndim, chosen.ndim)
+        return np.take_along_axis(arrays.lift(array, ndim), arrays.lift(chosen, ndim), axis=-2)
+
+    return blank(~inside, linear(take, matrix))
+
+
+def _reshape(scope: Scope, term: Term) -> Value:
+    return dual.reshape(scope.value(term.args[0]), *map(scope.size, term.args[1:]))
+
+
+def _join(scope: Scope, term: Term) -> Value:
+    parts = [scope.value(arg) for arg in term.args]
+    scope.reserve(sum(math.prod(dims(part)) for part in parts), *parts)
+    return dual.join(parts, term.data)
+
+
+def _eigenvalues(matrix: Value) -> Value:
+    """Of the symmetric part, as Rayleigh quotients: a negative one shows at any precision that it is indefinite."""
+    rough = np.nan_to_num(arrays.floats(primal(matrix)), posinf=0, neginf=0)
+    vectors = np.linalg.eigh(rough / 2 + arrays.transposed(rough) / 2)[1]
+    return _diagonal(arrays.transposed(vectors) @ matrix @ vectors)
+
+
+RULES: dict[str, Rule] = {
+    "number": lambda scope, term: scope.constant(term.data),
+    "constant": _constant,
+    "variable": lambda scope, term: scope.names[term.data],
+    "fill": _fill,
+    "identity": _identity,
+    "add": _folded(add),
+    "negate": _of_values(neg),
+    "multiply": _folded(mul),
+    "divide": _of_values(dual.divide),
+    "matrix product": _matrix_product,
+    "power": lambda scope, term: scope.noted(functions.power(*scope.values(term.args))),
+    "matrix power": _matrix_power,
+    "apply": _apply,
+    "transpose": _of_values(dual.transpose),
+    "inverse": _cubic(dual.inverse),
+    "determinant": _cubic(dual.determinant),
+    "eigenvalues": _cubic(_eigenvalues),
+    "diagonal": _of_values(_diagonal),
+    "diagonal matrix": _diagonal_matrix,
+    "entry sum": _of_values(dual.entry_sum),
+    "largest entry": _of_values(_largest),
+    "flatten": _of_values(lambda matrix: dual.reshape(matrix, -1, 1)),
+    "reshape": _reshape,
+    "row": _row,
+    "join": _join,
+}

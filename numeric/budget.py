@@ -1,0 +1,64 @@
+"""Every limit on the witness's work. They count operations, so the same claim meets them on any machine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+# A unit of work is one float64 entry computed: a few nanoseconds.
+WORK_PER_CALL = 1_000  # the fixed cost of one array operation
+WORK_PER_PRECISE_ENTRY = 500  # one mpmath number
+TRIAL_WORK = 150_000_000  # all the trials of one claim
+PROBE_WORK = 30_000_000
+CONFIRMATION_WORK = 100_000_000  # one point at high precision
+RECHECK_WORK = 40_000_000  # the high-precision trials of a claim that has no proof
+SEARCH_WORK = 40_000_000  # the hunt for a point that violates an inequality
+SHRINK_WORK = 40_000_000
+DATA_WORK = 20_000_000_000  # one evaluation on the caller's own data
+
+MAX_ENTRIES = 2_000_000  # in one array
+MAX_PRECISE_ENTRIES = 40_000
+MAX_DATA_ENTRIES = 100_000_000
+MAX_SAMPLED_ENTRIES = 20_000  # in all the symbols of one trial
+MAX_PROJECTED_ENTRIES = 400  # unknowns moved to meet an equation
+MAX_TERMS = 20_000  # nodes in one claim
+MAX_DERIVATIVE_ORDER = 8
+MAX_RECURRENCE_STEPS = 2_000
+MAX_INTEGRAL_DIMENSION = 3
+MAX_MOMENT_DEGREE = 24
+MAX_UNKNOWNS = 40  # of a root or an optimum
+SERIES_TERMS = 80
+NEWTON_STEPS = 45
+MAX_MAGNITUDE = 10**300  # of a number's binary exponent, and so of the argument of exp
+
+DIGITS = 100
+MAX_DIGITS = 3_000
+
+SIZE_PLANS = 24  # choices of sizes that are tried, at most
+TRIALS_PER_PLAN = 12
+MAX_INDEX_CHOICES = 256  # values of the free indices and whole numbers, at one choice of sizes
+MIN_TRIALS = 8
+MIN_INEQUALITY_TRIALS = 100
+MAX_SUSPECTS = 8  # float64 failures that are looked at again at high precision
+PROJECTION_STEPS = 60
+CLIMB_STEPS = 60
+SHRINK_SIZE_PLANS = 16
+SHRINK_STEPS = 60
+
+
+class NoValue(Exception):
+    """The witness cannot evaluate this. The message completes "It was not evaluated: ..."."""
+
+
+class OverBudget(NoValue):
+    """It could be evaluated, but not within the limits."""
+
+
+@dataclass
+class Budget:
+    work: int
+    entries: int = MAX_ENTRIES
+
+    def spend(self, work: int) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise OverBudget("it needs more arithmetic than the work budget allows")

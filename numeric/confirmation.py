@@ -1,0 +1,83 @@
+"""Evaluating a claim at high precision, which alone can confirm that it fails."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from numeric import arrays
+from numeric.arrays import Array, mp
+from numeric.budget import DIGITS, MAX_DIGITS, MAX_PRECISE_ENTRIES, Budget, OverBudget
+from numeric.evaluation import arithmetic, at_each_point, truths
+from numeric.problem import Points, Problem
+from numeric.projection import COMMON_DENOMINATOR, Projection
+from numeric.scope import Scope
+from numeric.tree import ZERO, Term
+
+EQUAL_DIGITS = 0.4  # the share of the working digits to which two numbers must agree; the rest absorb cancellation
+HARMLESS_DIGITS = 15  # numbers between 10^±15 need no more than the usual precision
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """`truths` is undefined at a point that breaks an assumption."""
+
+    points: Points
+    truths: Array
+    sides: tuple[Array, ...] = ()  # where the claim fails
+    gap: Array = None  # the largest difference between them
+
+
+def confirm(problem: Problem, points: Points, budget: Budget) -> Confirmation:
+    """The precision grows with the largest and smallest numbers met, so that no term hides beside them."""
+    if sum(value.size for value in points.values.values()) > MAX_PRECISE_ENTRIES:
+        raise OverBudget("its matrices are larger than the work budget allows")
+    result, spread = _at_precision(problem, points, budget, DIGITS)
+    spread_digits = spread * 3 // 10
+    if spread_digits <= HARMLESS_DIGITS:
+        return result
+    digits = DIGITS + 5 * spread_digits
+    if digits > MAX_DIGITS:
+        raise OverBudget("its numbers differ too much in size to be compared")
+    budget.spend(digits**2)
+    return _at_precision(problem, points, budget, digits)[0]
+
+
+def _at_precision(problem: Problem, points: Points, budget: Budget, digits: int) -> tuple[Confirmation, int]:
+    with arithmetic(digits):
+        pinned = {name: value * COMMON_DENOMINATOR % 1 == 0 for name, value in points.values.items()}
+        exact = Projection(problem, budget).refine(points.map(_as_meant), pinned)
+        tolerance = problem.accuracy or mp().mpf(10) ** -int(digits * EQUAL_DIGITS)
+        scope = exact.scope(budget, np.array([[tolerance]], dtype=object), precise=True)
+        holds = np.where(truths(scope, problem.premise) == 1, truths(scope, problem.claim), np.nan)
+        if not (holds == 0).any():
+            return Confirmation(exact, holds), scope.run.spread
+        left, right = (_denoised(at_each_point(scope, side)) for side in problem.sides or _sides(scope, problem.claim))
+        return Confirmation(exact, holds, (left, right), arrays.largest_entry(left - right)), scope.run.spread
+
+
+def _sides(scope: Scope, claim: Term) -> tuple[Term, ...]:
+    """What is compared by the part of the claim that fails."""
+    if claim.op == "all":
+        return _sides(scope, next(part for part in claim.args if (truths(scope, part) == 0).any()))
+    if claim.op == "full rank":
+        return Term("determinant", Term("matrix product", Term("transpose", *claim.args), *claim.args)), ZERO
+    return claim.args
+
+
+def _as_meant(values: Array) -> Array:
+    """The float nearest to a third stands for a third."""
+
+    def meant(value: float) -> object:
+        if not np.isfinite(value):
+            return mp().nan
+        fraction = Fraction(value).limit_denominator(10**5)
+        return arrays.exact(fraction) if float(fraction) == value else mp().mpf(value)
+
+    return np.frompyfunc(meant, 1, 1)(values)
+
+
+def _denoised(values: Array) -> Array:
+    return arrays.precise(np.where(abs(values) < arrays.rounding_noise(), 0, values))

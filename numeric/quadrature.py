@@ -1,0 +1,276 @@
+"""Rules for integrals and normal moments. An integral is done twice, and is undefined where the results differ."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.polynomial import hermite_e, legendre
+
+from numeric import arrays, dual, functions
+from numeric.arrays import Array
+from numeric.budget import MAX_INTEGRAL_DIMENSION, MAX_MOMENT_DEGREE, NoValue, OverBudget
+from numeric.dual import Value, blank, dims, linear, primal
+from numeric.scope import Rule, Scope
+from numeric.tree import Term, minus, walk
+
+AGREEMENT = 5e-9
+NODES_PER_UNIT = (16, 64, 256)
+KINKS_PER_SWITCH = 2
+MATCHING_ROUNDS = 8
+# For each dimension, two lattices in whitened coordinates: a spacing and a radius.
+LATTICES = {2: ((0.3, 10.0), (0.37, 9.0)), 3: ((0.5, 7.8), (0.58, 7.2))}
+
+
+def _integral(scope: Scope, term: Term) -> Value:
+    rows, columns = map(scope.size, term.args[3:])
+    low, high = map(scope.value, term.args[1:3])
+    if rows * columns > MAX_INTEGRAL_DIMENSION:
+        raise OverBudget(f"it has an integral in more than {MAX_INTEGRAL_DIMENSION} dimensions")
+    with scope.approximating(1e-14):
+        if rows * columns == 1:
+            return _along_line(scope, term, low, high)
+        if (_direction(low), _direction(high)) == (-1, 1):
+            return _over_space(scope, term, rows, columns)
+        if _direction(low) or _direction(high):
+            raise NoValue("it has an integral over an orthant")
+        return _over_box(scope, term, low, high, rows, columns)
+
+
+def _direction(limit: Value) -> int:
+    """±1 for an infinite limit, else 0."""
+    values = arrays.floats(primal(limit))
+    return int((values == np.inf).all()) - int((values == -np.inf).all())
+
+
+def _integrand(scope: Scope, term: Term, nodes: Value, count: int) -> Value:
+    return scope.spread_out(scope.bind({term.binds[0]: nodes}, axis=count).value(term.args[0]), count)
+
+
+def _along_line(scope: Scope, term: Term, low: Value, high: Value) -> Value:
+    if _direction(low) == 1 or _direction(high) == -1:
+        return -_along_line(scope, term, high, low) if _direction(low) != _direction(high) else np.zeros((1, 1))
+    kinks, unsafe = _kinks(scope, term, low, high)
+    pieces = [_piece(scope, term, start, end) for start, end in pairwise([low, *kinks, high])]
+    return blank(unsafe, sum(pieces[1:], pieces[0]))
+
+
+def _nodes(scope: Scope, low: Value, high: Value, per_unit: int) -> tuple[Value, Value]:
+    """Double-exponential nodes and weights, which crowd towards the ends and so cope with singularities there."""
+    t = scope.along(np.arange(-5 * per_unit, 5 * per_unit + 1) / per_unit)
+    u, stretch = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) / per_unit
+    if _direction(low) and _direction(high):
+        return scope.cast(np.sinh(u / 2)), np.cosh(u / 2) * stretch / 2
+    if _direction(low) or _direction(high):
+        distance = scope.cast(np.exp(u))
+        return low + distance if _direction(high) else high - distance, np.exp(u) * stretch
+    from_end = (high - low) * scope.cast(1 / (1 + np.exp(2 * abs(u))))
+    return dual.select(t < 0, low + from_end, high - from_end), (high - low) * (stretch / np.cosh(u) ** 2 / 2)
+
+
+def _piece(scope: Scope, term: Term, low: Value, high: Value) -> Value:
+    result = None
+    for per_unit in NODES_PER_UNIT:
+        nodes, weights = _nodes(scope, low, high, per_unit)
+        count = 10 * per_unit + 1
+        try:
+            terms = scope.spread_out(_integrand(scope, term, nodes, count) * weights, count)
+        except OverBudget:
+            if result is None:
+                raise
+            break
+        unsettled: list[bool] = []
+        result = linear(partial(_trapezoid, unsettled=unsettled), terms)
+        if not any(unsettled):
+            break
+    return result
+
+
+def _trapezoid(terms: Array, unsettled: list[bool]) -> Array:
+    """Terms may overflow or be undefined far out, provided that those next to them are negligible."""
+    good = arrays.finite(terms)
+    terms = np.where(good, terms, 0)
+    padded = np.concatenate([good[:1] & False, good, good[:1] & False])
+    edge = np.where(padded[:-2] & padded[2:], 0, abs(terms)).max(axis=0) * (len(terms) / 10)
+    mass = abs(terms).sum(axis=0)
+    is_whole = good.any(axis=0) & (edge <= mass * (AGREEMENT / 10))
+    result = _agreed(terms.sum(axis=0), terms[::2].sum(axis=0) * 2, mass)
+    unsettled.append(bool((arrays.undefined(result) & is_whole).any()))
+    return np.where(is_whole, result, np.nan)
+
+
+def _agreed(fine: Array, coarse: Array, mass: Array) -> Array:
+    """The finer result, where the coarser bears it out. What cancellation leaves of ∫|f| is zero."""
+    mass = mass.max(axis=(-2, -1), keepdims=True)
+    scale = np.maximum(arrays.largest_entry(fine), np.minimum(mass, 1))
+    is_close = abs(fine - coarse) + mass * 1e-15 <= scale * AGREEMENT
+    return np.where(is_close, np.where(abs(fine) <= mass * 1e-11, fine * 0, fine), np.nan)
+
+
+def _switches(scope: Scope, term: Term) -> Iterator[tuple[Term, bool]]:
+    """Quantities whose sign changes at a kink of the integrand, and whether the integrand may jump there."""
+    name = term.binds[0]
+    rebound = {bound for part in walk(term.args[0]) for bound in part.binds}
+    for part in walk(term.args[0]):
+        is_switch = part.op == "compare" or (part.op == "apply" and part.data in ("abs", "sign", "max", "min"))
+        if is_switch and name in part.free and rebound.isdisjoint(part.free - {name}):
+            yield minus(*part.args) if len(part.args) == 2 else part.args[0], part.data not in ("abs", "max", "min")
+
+
+def _kinks(scope: Scope, term: Term, low: Value, high: Value) -> tuple[list[Array], Array]:
+    """Where to cut the interval, in order, and where a cut moves with the variable of a derivative and matters."""
+    found, unsafe = [], np.zeros((1, 1), bool)
+    rough = scope.rough() if (switches := list(_switches(scope, term))) else scope
+    start, end = arrays.floats(primal(low)), arrays.floats(primal(high))
+    for switch, jumps in switches:
+        grid = _nodes(rough, start, end, NODES_PER_UNIT[0])[0]
+        grid = grid[::-1] if _direction(low) and not _direction(high) else grid
+
+        def positive(nodes: Array, switch: Term = switch) -> Array:
+            values = rough.bind({term.binds[0]: nodes}, axis=len(nodes)).value(switch)
+            return rough.spread_out(values[..., :1, :1] > 0, len(nodes))
+
+        found += _sign_changes(positive, grid)
+        if scope.level and (jumps or scope.level > 1):
+            unsafe = unsafe | arrays.any_entry(
+                dual.moves(scope.bind({term.binds[0]: scope.cast(found[-1])}).value(switch))
+            )
+    if not found:
+        return [], unsafe
+    order = np.where(end < start, -1, 1)
+    return list(scope.cast(np.sort(np.stack(np.broadcast_arrays(*found)) * order, axis=0) * order)), unsafe
+
+
+def _sign_changes(positive: Callable[[Array], Array], grid: Array) -> list[Array]:
+    """The first few places where a sign changes along the grid; its middle stands in for any that are missing."""
+    signs = positive(grid)
+    grid = np.broadcast_to(grid, np.broadcast_shapes(grid.shape, signs.shape))
+    changes = np.cumsum(signs[1:] != signs[:-1], axis=0)
+    places = []
+    for count in range(1, max(1, min(KINKS_PER_SWITCH, changes.max())) + 1):
+        place = narrow(positive, grid, (changes >= count).argmax(axis=0))
+        places.append(np.where(changes[-1] >= count, place, grid[len(grid) // 2]))
+    return places
+
+
+def narrow(positive: Callable[[Array], Array], grid: Array, interval: Array) -> Array:
+    """The point of change, to rounding error, inside the given interval of a grid laid along the first axis."""
+    for _ in range(11):
+        grid = np.broadcast_to(grid, (len(grid), *interval.shape))
+        start, end = (np.take_along_axis(grid, interval[None] + step, axis=0)[0] for step in (0, 1))
+        grid = np.linspace(start, end, 33)
+        signs = positive(grid)
+        interval = (signs[1:] != signs[:-1]).argmax(axis=0)
+    return (start + end) / 2
+
+
+def _grid(axis: Array, dimension: int) -> Array:
+    return np.stack(np.meshgrid(*[axis] * dimension, indexing="ij"), axis=-1).reshape(-1, dimension, 1)
+
+
+@cache
+def _lattice(dimension: int, spacing: float, radius: float) -> Array:
+    nodes = _grid(np.arange(-(radius // spacing), radius // spacing + 1) * spacing, dimension)
+    return nodes[(nodes**2).sum(axis=(1, 2)) <= radius**2]
+
+
+def _over_space(scope: Scope, term: Term, rows: int, columns: int) -> Value:
+    """The trapezoid rule converges very fast on a bell-shaped integrand, once its axes have been found."""
+    dimension = rows * columns
+    centre, axes = _bell(scope.rough(), term, rows, columns)
+    results = []
+    for spacing, radius in LATTICES[dimension]:
+        lattice = _lattice(dimension, spacing, radius)
+        scope.reserve(len(lattice) * dimension, centre)
+        nodes = dual.reshape(scope.cast(centre + axes @ scope.along(lattice)), rows, columns)
+        results.append(
+            _integrand(scope, term, nodes, len(lattice)) * (abs(arrays.determinant(axes)) * spacing**dimension)
+        )
+    return _compared(scope, *results)
+
+
+def _bell(scope: Scope, term: Term, rows: int, columns: int) -> tuple[Array, Array]:
+    """The mean of the integrand's size as a density, and a square root of its covariance."""
+    dimension = rows * columns
+    lattice = scope.along(_lattice(dimension, 1.0, 4.5))
+    centre, axes = np.zeros((dimension, 1)), 1.5 * np.eye(dimension)
+    for _ in range(MATCHING_ROUNDS):
+        scope.reserve(len(lattice) * dimension**2, centre)
+        nodes = centre + axes @ lattice
+        values = _integrand(scope, term, dual.reshape(nodes, rows, columns), len(lattice))
+        mass = np.nan_to_num(abs(values), posinf=0).sum(axis=(-2, -1), keepdims=True) + 1e-300
+        mass /= mass.sum(axis=0)
+        centre = (mass * nodes).sum(axis=0)
+        covariance = (mass * (nodes - centre) * arrays.transposed(nodes - centre)).sum(axis=0)
+        floor = 0.05 * axes @ arrays.transposed(axes)  # a peak between the nodes must not collapse the lattice
+        variances, directions = np.linalg.eigh(np.nan_to_num(0.95 * covariance + floor))
+        axes = directions * np.sqrt(abs(variances))[..., None, :]
+    return centre, axes
+
+
+def _over_box(scope: Scope, term: Term, low: Value, high: Value, rows: int, columns: int) -> Value:
+    dimension, results = rows * columns, []
+    for order in (20, 14):
+        places, weights = legendre.leggauss(order)
+        nodes = low + (high - low) * scope.cast(scope.along(_grid((places + 1) / 2, dimension)))
+        weight = scope.along(_grid(weights / 2, dimension).prod(axis=(1, 2)))
+        values = _integrand(scope, term, dual.reshape(nodes, rows, columns), len(weight))
+        results.append(values * weight * functions.power(high - low, scope.constant(dimension)))
+    return _compared(scope, *results)
+
+
+def _compared(scope: Scope, fine: Value, coarse: Value) -> Value:
+    def agreed(first: Array, second: Array) -> Array:
+        return _agreed(first.sum(axis=0), second.sum(axis=0), abs(first).sum(axis=0))
+
+    return dual.jointly(agreed, [fine, coarse])
+
+
+def _covariance(scope: Scope, term: Term) -> Value:
+    """The matrix itself, undefined where it is not symmetric positive semidefinite."""
+    matrix = scope.value(term.args[0])
+    rough = np.nan_to_num(scope.plain(term.args[0]), posinf=0, neginf=0)
+    noise = 1e-12 * arrays.largest_entry(rough)
+    is_skew = arrays.any_entry(abs(rough - arrays.transposed(rough)) > noise)
+    is_indefinite = np.linalg.eigvalsh(rough)[..., :1, None] < -noise
+    return blank(is_skew | is_indefinite, (matrix + dual.transpose(matrix)) * 0.5)
+
+
+def _cholesky(matrix: Value) -> Value:
+    columns = []
+    for place in range(dims(matrix)[0]):
+        column = linear(lambda array, place=place: array[..., place : place + 1], matrix)  # type: ignore[misc]
+        pivot = linear(lambda array, place=place: array[..., place : place + 1, :], column)  # type: ignore[misc]
+        columns.append(dual.divide(column, functions.apply("sqrt", pivot)))
+        matrix = matrix - columns[-1] * dual.transpose(columns[-1])
+    return dual.join(columns, -1)
+
+
+def _hermite(scope: Scope, order: int) -> tuple[Array, Array]:
+    """Gauss-Hermite nodes and weights, at the working precision."""
+    nodes = scope.cast(hermite_e.hermegauss(order)[0])
+    for _ in range(arrays.mp().dps.bit_length() if scope.run.precise else 1):
+        previous, current = nodes * 0 + 1, nodes
+        for degree in range(1, order):
+            previous, current = current, nodes * current - previous * degree
+        nodes = nodes - current / (previous * order)
+    weights = 1 / previous**2
+    return nodes, weights / weights.sum()
+
+
+def _normal_moment(scope: Scope, term: Term) -> Value:
+    """The mean of a polynomial, exactly, from as few nodes as its degree allows."""
+    if term.data > MAX_MOMENT_DEGREE:
+        raise OverBudget(f"it takes a moment of degree above {MAX_MOMENT_DEGREE}")
+    mean, covariance = scope.values(term.args[1:])
+    dimension, order = dims(mean)[0], term.data // 2 + 1
+    scope.reserve(order**dimension * dimension, mean, covariance)
+    places, weights = _hermite(scope, order)
+    nodes = mean + _cholesky(covariance) @ scope.along(_grid(places, dimension))
+    weight = scope.along(_grid(weights, dimension).prod(axis=(1, 2)))
+    return linear(lambda array: array.sum(axis=0), _integrand(scope, term, nodes, len(weight)) * weight)
+
+
+RULES: dict[str, Rule] = {"integral": _integral, "covariance": _covariance, "normal moment": _normal_moment}

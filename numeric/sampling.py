@@ -1,0 +1,154 @@
+"""Seeded random points that meet a problem's assumptions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from numeric import domains
+from numeric.arrays import Array
+from numeric.budget import CLIMB_STEPS, MAX_SAMPLED_ENTRIES, Budget, OverBudget
+from numeric.domains import Style
+from numeric.problem import Points, Problem, Variable
+from numeric.projection import Projection
+from numeric.sizes import MAX_LANDMARK, Sizes, combinations_of, meeting
+
+OVERSAMPLING = 16
+
+# The style of each point in turn. In a MIXED point each variable has a style of its own.
+MIXED = -1
+ORDINARY = (0, Style.UNIT, MIXED, 0, Style.SIMPLE, MIXED, Style.ABOVE_ONE, MIXED, 0, Style.SMALL, MIXED, MIXED)
+SIMPLE = (Style.SIMPLE,)
+
+
+@dataclass(frozen=True)
+class Sampler:
+    problem: Problem
+    rng: Generator
+    budget: Budget
+
+    @cached_property
+    def projection(self) -> Projection:
+        return Projection(self.problem, self.budget)
+
+    def draw(self, sizes: Sizes, count: int, most: int = 0, styles: Sequence[int] = ORDINARY) -> Points:
+        """About `count` points that meet the assumptions; up to `most`, to give every free index every value."""
+        indices = self._indices(sizes, max(count, most))
+        count = max(count, *map(len, indices.values()), 0) if indices else count
+        if any(not len(values) for values in indices.values()):
+            return Points(sizes, {}, 0)
+        points = self.settle(self.unchecked(sizes, count, styles, indices))
+        if not self.problem.assumptions:
+            return points
+        admitted = self.problem.admits(points, self.budget)
+        for remedy in (self._redrawn, self._projected, self._climbed):
+            if admitted.sum() * (1 if remedy == self._redrawn else 4) >= count:
+                break
+            points = points.where(admitted, remedy(points, styles, indices))
+            admitted = self.problem.admits(points, self.budget)
+        return points[admitted]
+
+    def settle(self, points: Points) -> Points:
+        return self.projection.project(points) if self.projection.is_needed else self.projection.define(points)
+
+    def _redrawn(self, points: Points, styles: Sequence[int], indices: dict[str, Array]) -> Points:
+        """For each point, the first of several more that is admitted."""
+        times = 2 if self.projection.is_needed or self.problem.accuracy else OVERSAMPLING
+        tiled = {name: np.tile(np.resize(values, points.count), times) for name, values in indices.items()}
+        many = self.unchecked(points.sizes, points.count * times, styles, tiled)
+        many = self.settle(many)
+        first = self.problem.admits(many, self.budget).reshape(times, -1).argmax(axis=0)
+        return many[first * points.count + np.arange(points.count)]
+
+    def _projected(self, points: Points, styles: Sequence[int], indices: dict[str, Array]) -> Points:
+        return points if self.projection.is_needed else self.projection.project(points)
+
+    def _climbed(self, points: Points, styles: Sequence[int], indices: dict[str, Array]) -> Points:
+        """Whole numbers cannot be projected, so they are changed at random for as long as that helps."""
+        if not self.projection.residuals or all(v.is_scalar or not v.domain.is_discrete for v in self.problem.unknowns):
+            return points
+        start = self.unchecked(points.sizes, points.count, styles, indices)
+        return self.projection.project(self.climb(start, self.projection.violation, goal=0))
+
+    def climb(self, points: Points, score: Callable[[Points], Array], goal: float) -> Points:
+        """Lower each point's score by random changes that keep it in its domains, until half are at the goal."""
+        best = score(points)
+        for _ in range(CLIMB_STEPS):
+            if (best <= goal).mean() >= 0.5:
+                break
+            changed = self._changed(points)
+            scores = score(changed)
+            points, best = changed.where(scores <= best, points), np.fmin(scores, best)
+        return points
+
+    def _changed(self, points: Points) -> Points:
+        fresh = self.unchecked(points.sizes, points.count, (MIXED,), {})
+        stride = 10 ** self.rng.uniform(-3, 0, (points.count, 1, 1)) * self.rng.choice([1, 1, -1], (points.count, 1, 1))
+        values = {}
+        for variable in self.problem.unknowns:
+            old, new = points.values[variable.name], fresh.values[variable.name]
+            is_free = variable.domain.structure is domains.Structure.NONE
+            if variable.domain.is_discrete:
+                chosen = self.rng.random(old.shape if is_free else stride.shape) < min(0.3, 1.5 / old[0].size)
+                values[variable.name] = np.where(chosen, new, old)
+            else:
+                values[variable.name] = old + stride * (new - old)
+        return points.with_values(values)
+
+    def _indices(self, sizes: Sizes, most: int) -> dict[str, Array]:
+        """Values for the whole-number scalars: all that the assumptions allow, or `most` of them."""
+        problem = self.problem
+        chosen = [v for v in problem.unknowns if v.is_scalar and v.domain.whole and v.name not in problem.definitions]
+        if not chosen:
+            return {}
+        scope = Points(sizes, {}, 1).scope(self.budget)
+        ranges = [np.array([float(size)]) for size in sizes.values()]
+        for variable in chosen:
+            if variable.upto:
+                ranges.append(np.arange(1.0, scope.size(variable.upto) + 1))
+            else:
+                ranges.append(variable.domain.whole_numbers(self._whole_landmarks))
+        names = [*sizes, *(variable.name for variable in chosen)]
+        rows = self.rng.permutation(meeting(problem, names, combinations_of(ranges, self.rng), self.budget))[:most]
+        return {name: rows[:, place] for place, name in enumerate(names) if name not in sizes}
+
+    @cached_property
+    def _whole_landmarks(self) -> list[float]:
+        return [landmark for landmark in self.problem.landmarks if 2 < landmark <= MAX_LANDMARK]
+
+    def unchecked(self, sizes: Sizes, count: int, styles: Sequence[int], indices: dict[str, Array]) -> Points:
+        """Points from the domains alone."""
+        scope = Points(sizes, {}, count).scope(self.budget)
+        shapes = {variable.name: variable.shape(scope) for variable in self.problem.unknowns}
+        entries = sum(map(math.prod, shapes.values()))
+        if entries > MAX_SAMPLED_ENTRIES or entries * count > self.budget.entries:
+            raise OverBudget("its matrices are larger than the work budget allows")
+        self.budget.spend(20 * entries * count + 10_000 * len(shapes))
+        shared = np.resize(np.array(styles), count)
+        values = {}
+        for variable in self.problem.unknowns:
+            members, rows, columns = shape = shapes[variable.name]
+            if variable.name in indices:
+                value = np.resize(indices[variable.name], count)
+            else:
+                domain, landmarks = variable.domain, self.problem.landmarks
+                if variable.upto:
+                    domain = replace(domain, high=min(domain.high, scope.size(variable.upto)))
+                landmarks = tuple(self._whole_landmarks) if domain.whole else landmarks
+                value = domains.draw(domain, shape, self._styles(variable, shared), self.rng, landmarks)
+            stored = (members, rows * columns) if variable.axes else (rows, columns)
+            values[variable.name] = value.reshape(count, *stored)
+        return Points(sizes, values, count)
+
+    def _styles(self, variable: Variable, shared: Array) -> Array:
+        choices = len(Style) if self.problem.is_piecewise else Style.SIMPLE + 1
+        styles = np.where(shared == MIXED, self.rng.integers(0, choices, len(shared)), shared)
+        if variable.in_exponent and (shared != Style.SIMPLE).any():
+            # A real power is meant for a positive base, which a whole exponent would let be negative.
+            return np.where(styles == Style.SIMPLE, Style.UNIT, styles)
+        return styles

@@ -1,0 +1,151 @@
+"""The state of one evaluation: what each name stands for, and along which batch axes.
+
+Trials, the terms of a sum, the directions of a derivative and the nodes of a quadrature are all batch axes. Each
+binder puts a new axis in front, and broadcasting does the rest, so no rule loops over them in Python.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+
+from numeric import arrays
+from numeric.arrays import Array
+from numeric.budget import MAX_PRECISE_ENTRIES, WORK_PER_CALL, WORK_PER_PRECISE_ENTRY, Budget, NoValue, OverBudget
+from numeric.dual import Dual, Value, components, dims, linear, primal
+from numeric.tree import Term
+
+Rule: TypeAlias = Callable[["Scope", Term], Value]
+
+
+@dataclass
+class Run:
+    """What all the scopes of one evaluation share."""
+
+    rules: Mapping[str, Rule]
+    budget: Budget
+    precise: bool
+    tolerance: Array  # two numbers this close, relative to their size or to 1, are equal
+    strays: list[tuple[Array, Term]] = field(default_factory=list)  # where an index was out of range
+    spread: int = 0  # precise runs: the most binary places between 1 and a number that was made
+
+
+@dataclass(slots=True)
+class Scope:
+    run: Run
+    names: Mapping[str, Value]
+    depth: int = 0  # how many batch axes there are
+    cells: int = 1  # the product of their lengths
+    level: int = 0  # how many derivatives are being taken
+    live: Array | None = None  # where the value will be used, if not everywhere
+    known: dict[Term, Value] = field(default_factory=dict)
+
+    def value(self, term: Term) -> Value:
+        result = self.known.get(term)
+        if result is None:
+            result = self.known[term] = self.run.rules[term.op](self, term)
+            self.charge(result)
+        return result
+
+    def values(self, terms: Sequence[Term]) -> list[Value]:
+        """The values, once it is known that there is room to combine them."""
+        results = [self.value(term) for term in terms]
+        if len(results) > 1:
+            rows, columns = zip(*map(dims, results), strict=True)
+            self.reserve(max(rows) * max(columns), *results)
+        return results
+
+    def plain(self, term: Term) -> Array:
+        """The value in float64 and without slopes, for an index or a limit."""
+        return arrays.floats(primal(self.value(term)))
+
+    def size(self, term: Term) -> int:
+        value = self.plain(term)
+        first = value.flat[0]
+        if value.size > 1 and (value != first).any():
+            raise NoValue("a size in it changes with an index")
+        if not (first >= 1 and first % 1 == 0):
+            raise NoValue("a size in it is not a positive whole number")
+        self.reserve(int(first), np.empty((1, 1)))
+        return int(first)
+
+    def bind(self, names: Mapping[str, Value], *, axis: int = 0, level: int = 0) -> Scope:
+        """An inner scope, with a new batch axis of length `axis` and `level` more derivatives."""
+        depth, cells = (self.depth + 1, self.cells * axis) if axis else (self.depth, self.cells)
+        return Scope(self.run, {**self.names, **names}, depth, cells, self.level + level, self.live)
+
+    def only(self, mask: Array) -> Scope:
+        """The same scope, for a value that is thrown away outside the mask."""
+        live = mask if self.live is None else mask & self.live
+        return Scope(self.run, self.names, self.depth, self.cells, self.level, live)
+
+    def rough(self) -> Scope:
+        """The same scope in float64 and without slopes, for a search whose result is then polished."""
+        names = {name: arrays.floats(primal(value)) for name, value in self.names.items()}
+        run = Run(self.run.rules, self.run.budget, False, 1e-9)
+        return Scope(run, names, self.depth, self.cells)
+
+    @contextmanager
+    def approximating(self, tolerance: Array) -> Iterator[None]:
+        """A numerical method looks at extreme values on purpose: they are compared sharply, and not `noted`."""
+        before = self.run.tolerance, self.run.spread
+        self.run.tolerance = np.array([[tolerance]])
+        try:
+            yield
+        finally:
+            self.run.tolerance, self.run.spread = before
+
+    def along(self, items: Array) -> Array:
+        """Numbers or matrices, laid along the next batch axis."""
+        matrices = items[:, None, None] if items.ndim == 1 else items
+        return matrices.reshape(len(items), *(1,) * self.depth, *matrices.shape[1:])
+
+    def spread_out(self, value: Value, length: int) -> Value:
+        """A value from an inner scope, with that scope's axis in front and at its full length."""
+
+        def widen(array: Array) -> Array:
+            array = arrays.lift(array, self.depth + 3)
+            if len(array) == length:
+                return array
+            self.reserve(length * array.size, np.empty((1, 1)))
+            return np.broadcast_to(array, (length, *array.shape[1:]))
+
+        return linear(widen, value)
+
+    def cast(self, array: Array) -> Array:
+        return arrays.precise(array) if self.run.precise else array
+
+    def constant(self, value: Fraction | int) -> Array:
+        if self.run.precise:
+            return self.noted(np.array([[arrays.exact(Fraction(value))]], dtype=object))
+        return np.array([[float(value) if abs(value) < 1e308 else math.nan]])
+
+    def noted(self, value: Value) -> Value:
+        """Record a huge or tiny result, beside which a wrong term could hide at this precision."""
+        if self.run.precise:
+            context = arrays.mp()
+            places = [abs(context.mag(entry)) for entry in primal(value).flat if entry and context.isfinite(entry)]
+            self.run.spread = max([self.run.spread, *places])
+        return value
+
+    def reserve(self, entries: int, *operands: Value) -> None:
+        """Refuse, before it is allocated, a result with this many entries for each cell of the operands' batch."""
+        limit = MAX_PRECISE_ENTRIES if self.run.precise else self.run.budget.entries
+        if self.cells * entries > limit:
+            shapes = [array.shape[:-2] for operand in operands for array in components(operand)]
+            if math.prod(np.broadcast_shapes(*shapes)) * entries > limit:
+                raise OverBudget("it needs larger arrays than the work budget allows")
+
+    def charge(self, value: Value) -> None:
+        price = WORK_PER_PRECISE_ENTRY if self.run.precise else 1
+        if isinstance(value, Dual):
+            work = sum(WORK_PER_CALL + array.size * price for array in components(value))
+            self.run.budget.spend(work * (1 + self.level**2 // 4))
+        else:
+            self.run.budget.spend(WORK_PER_CALL + value.size * price)
