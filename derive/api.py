@@ -1,6 +1,7 @@
 """The names that `from derive import ...` offers."""
 
 from derive.derivation import Derivation, DerivationError, Step, named
+from derive.errors import CannotRun
 from derive.judge import Counterexample, Judgement, Verdict, evaluate
 from derive.language.build import (
     absolute,
@@ -70,6 +71,7 @@ from derive.language.statements import All, Equivalent, Expansion, FreeOf, Impli
 
 __all__ = [
     "All",
+    "CannotRun",
     "Counterexample",
     "Derivation",
     "DerivationError",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derive.chapters.regression import DATA_SYMBOLS, X, h, i, j, m, point, sigma, theta, x, y
+from derive.chapters.regression import DATA_SYMBOLS, X, i, j, m, point, sigma, theta, x, y
 from derive.derivation import A, Chapter, Derivation, Erratum, Measurement, Remark, named
 from derive.language.build import (
     diag,
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 tau = scalar(r"\tau")
 omega = vector(r"\omega", m, raised=True)
 W = named("W", diag(omega))
-J = named("J(#1)", total(omega[i] * (h(theta, x(i)) - y[i]) ** 2, i), theta)
+J = named("J(#1)", total(omega[i] * (theta.T * x(i) - y[i]) ** 2, i), theta)
 theta_hat = named(r"\hat{\theta}", (X.T * W() * X).inv() * X.T * W() * y)
 weight = named(r"\omega^{(#1)}", exp(-(norm(x(i) - point) ** 2 / (2 * tau**2))), i)
 

@@ -199,7 +199,7 @@ def noise_variance(d: Derivation) -> None:
     d.assume(positive(s), "A variance is positive.")
     d.assume(positive(R), "The fit is not perfect.")
     level = d.define(
-        named(r"\ell(#1)", -m / 2 * log(2 * pi * s) - R / (2 * s), s),
+        named(r"\ell(#1)", -(m / 2) * log(2 * pi * s) - R / (2 * s), s),
         "The log-likelihood, as a function of the variance.",
     )
     slope = d.differentiate(level(s), s, "A wider bell is lower, but forgives the errors more.")

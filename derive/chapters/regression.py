@@ -15,7 +15,7 @@ alpha, sigma = scalar(r"\alpha"), scalar(r"\sigma")
 
 x = rows_of(X)
 h = named("h_{#1}(#2)", theta.T * point, theta, point)
-J = named("J(#1)", half * total((h(theta, x(i)) - y[i]) ** 2, i), theta)
+J = named("J(#1)", half * total((theta.T * x(i) - y[i]) ** 2, i), theta)
 theta_hat = named(r"\hat{\theta}", (X.T * X).inv() * X.T * y)
 
 gaussian_likelihood = named(

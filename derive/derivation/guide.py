@@ -10,7 +10,7 @@ from typing import Any
 from derive.derivation.builder import Derivation, DerivationError
 from derive.derivation.entries import Chapter, Claim, Demo, Erratum, Form, Measurement, Remark, Result
 from derive.derivation.steps import Step, Update, weakest
-from derive.judge import Judgement, Verdict, ill_formed, judge
+from derive.judge import Judgement, Verdict, evaluate, ill_formed, judge
 from derive.language.build import equal
 from derive.language.definitions import Definition
 from derive.language.expr import Expr, ShapeError, Statement
@@ -148,8 +148,6 @@ def _value(form: Form) -> Expr | None:
 
 def _agreement(measurement: Measurement) -> Agreement:
     import numpy as np
-
-    from derive.judge import evaluate
 
     found = np.squeeze(np.asarray(measurement.found, dtype=float))
     derived = np.squeeze(np.asarray(evaluate(measurement.formula, measurement.values), dtype=float))

@@ -6,6 +6,7 @@ from derive.derivation import A, B, Erratum, Quoted, Remark
 from derive.language.build import det, equal, full_column_rank, gradient, half, index, ones, positive, scalar, total
 from derive.language.statements import All
 
+cost = half * total((h(theta, x(i)) - y[i]) ** 2, i)
 target = scalar("y")
 error = h(theta, point) - target
 one_slope = gradient(half * error**2, theta[j])
@@ -33,6 +34,7 @@ chapter.add(
         "The errors have the wrong sign",
         printed=equal(residual[i], y[i] - h(theta, x(i))),
         correct=equal(residual[i], h(theta, x(i)) - y[i]),
+        instance={X: [[1]], theta: [2], y: [1], i: 1},
         matters="The cost squares the errors and so survives. The gradient does not square them: built from the "
         "printed rows, it would send every step uphill.",
         result="least-squares-cost",
@@ -46,10 +48,11 @@ chapter.add(
         "typo",
         "A bracket in the cost is never closed",
         printed=Quoted(r"\frac{1}{2}\sum_{i=1}^{m}(h_\theta(x^{(i)}-y^{(i)})^2"),
-        correct=J.body,
+        correct=cost,
+        instance={X: [[1]], theta: [2], y: [1]},
         matters="The bracket must close straight after the features. Closed after the target, it would subtract the "
         "target from the features before predicting, and that is a different cost.",
-        claim=equal(half * total(h(theta, x(i) - y[i] * ones(theta.shape[0])) ** 2, i), J.body),
+        claim=equal(half * total(h(theta, x(i) - y[i] * ones(theta.shape[0])) ** 2, i), cost),
         result="least-squares-cost",
         covers=["cost-missing-paren"],
     )
@@ -80,6 +83,7 @@ chapter.add(
         result="one-sample-gradient",
         covers=["gd-one-sample-cost"],
         claim=equal(gradient(J(theta), theta[j]), gradient(J_one(i, theta), theta[j])),
+        instance={X: [[1], [2]], y: [0, 0], theta: [1], i: 1, j: 1},
     )
 )
 
@@ -96,6 +100,7 @@ chapter.add(
             theta[j] - alpha * (h(theta, x(i)) - y[i]) * x(i)[j],
             theta[j] - alpha * total((h(theta, x(k)) - y[k]) * x(k)[j], k),
         ),
+        instance={X: [[1], [2]], y: [0, 0], theta: [1], alpha: 1, i: 1, j: 1},
         assumptions=[positive(alpha)],
     )
 )

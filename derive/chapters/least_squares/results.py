@@ -117,6 +117,7 @@ def batch_gradient(d: Derivation) -> None:
     descent uses one, which is $m$ times cheaper and points the right way on average.
     """
     error = h(theta, x(i)) - y[i]
+    d.define(h, "The linear model.")
     d.define(J, "The cost of all the samples.")
     d.define(J_one, "The cost of one.")
     d.equal(gradient(J(theta), theta[j]), total(gradient(J_one(i, theta), theta[j]), i), "Differentiate term by term.")

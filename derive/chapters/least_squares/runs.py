@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def _valley(seed: int) -> tuple[Array, Array, float]:
     """Two correlated features, which make the cost a slanted valley, and the largest eigenvalue of XᵀX."""
     features, targets = data.noisy_plane(seed, features=2)
-    features = features @ np.array([[1.0, 0.6], [0.0, 0.8]])
+    features = features @ np.array([[1.0, 0.45], [0.0, 1.0]])
     return features, targets, float(np.linalg.norm(features, 2)) ** 2
 
 
@@ -65,7 +65,7 @@ def descent_paths(seed: int, left: Axes, right: Axes) -> None:
     grid = best + np.stack(np.meshgrid(np.linspace(-3, 2, 40), np.linspace(-2, 2, 40)), axis=-1)
     height = np.sqrt(_cost(features, targets, grid) - _cost(features, targets, best))
     paths = {
-        "Batch: 25 passes": descent.batch_descent(features, targets, start, 0.6 / steepest, 25),
+        "Batch: 25 passes": descent.batch_descent(features, targets, start, 0.7 / steepest, 25),
         "Stochastic: 3 passes": descent.stochastic_descent(features, targets, start, 0.15, 3, seed),
     }
     for axes, colour, (title, path) in zip((left, right), ("C0", "C1"), paths.items(), strict=True):
@@ -81,13 +81,13 @@ def descent_paths(seed: int, left: Axes, right: Axes) -> None:
     result="descent-convergence",
 )
 def step_sizes(seed: int, axes: Axes) -> None:
-    r"""The distance changes by a steady factor in each step, which is a straight line on this scale. Just past
+    r"""The distance soon changes by a steady factor in each step: a straight line on this scale. Just past
     $\alpha = 2 / \lambda$ the factor exceeds 1, and descent runs away.
     """
     features, targets, steepest = _valley(seed)
     best = regression.least_squares(features, targets)
     for multiple, style in ((0.2, ":"), (1.0, "-"), (1.9, "-."), (2.1, "--")):
-        path = descent.batch_descent(features, targets, best + 1, multiple / steepest, 30)
+        path = descent.batch_descent(features, targets, best + np.array([1.0, 0.0]), multiple / steepest, 30)
         axes.semilogy(np.linalg.norm(path - best, axis=1), style, label=f"α = {multiple} / λ")
     axes.set(xlabel="step", ylabel="distance from the answer")
-    axes.legend()
+    axes.legend(loc="lower left")

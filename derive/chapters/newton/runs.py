@@ -75,10 +75,10 @@ def newton_errors(seed: int, axes: Axes) -> None:
     runs = (
         ("Newton", "o-", path[:8]),
         ("gradient ascent", "s--", logistic.logistic_ascent(features, labels, 7)),
-        ("Newton with the printed sign", "C3^:", descent.iterate(printed_step, path[0], 3)),
+        ("the printed sign", "C3^:", descent.iterate(printed_step, path[0], 3)),
     )
     for name, style, run in runs:
         distances = np.linalg.norm(run - path[-1], axis=1)
         axes.semilogy(distances[distances > 1e-12], style, markersize=4, label=name)
     axes.set(xlabel="step", ylabel="distance from the maximum")
-    axes.legend()
+    axes.legend(loc="lower left")

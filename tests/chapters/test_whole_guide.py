@@ -1,0 +1,112 @@
+"""What must hold of every chapter."""
+
+from collections import Counter
+
+import pytest
+
+from derive.chapters import load
+from derive.derivation import Guide, Role
+from derive.judge import Verdict, probe
+from derive.language.mutants import mutants
+from derive.prover import Proof, prove
+
+CHAPTERS = load()
+GUIDE = Guide(CHAPTERS)
+HEADLINE_RESULTS = (
+    "normal-equation",
+    "mle-is-least-squares",
+    "logistic-gradient",
+    "bernoulli-natural-parameters",
+    "gaussian-natural-parameters",
+    "multinomial-coefficient",
+    "lda-direction",
+    "pca-eigenvector",
+)
+
+each_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.id)
+each_result = pytest.mark.parametrize("id", GUIDE.results)
+
+
+def each(kind, name):
+    entries = [entry for chapter in CHAPTERS for entry in getattr(chapter, kind)]
+    return pytest.mark.parametrize("entry", entries, ids=lambda entry: getattr(entry, name))
+
+
+def claims(id):
+    return [step for step in GUIDE.work(id).steps if step.role is Role.CLAIM]
+
+
+@each_result
+def test_derivation_holds(id):
+    assert [(step.reason, step.judgement) for step in claims(id) if step.fails] == []
+    assert GUIDE.work(id).verdict.holds
+    assert all(step.reason for step in GUIDE.work(id).steps)
+
+
+@pytest.mark.parametrize("id", HEADLINE_RESULTS)
+def test_headline_result_is_proved(id):
+    assert GUIDE.work(id).verdict is Verdict.PROVED
+
+
+def test_most_steps_are_proved():
+    verdicts = Counter(step.verdict for id in GUIDE.results for step in claims(id))
+    assert verdicts[Verdict.PROVED] >= 0.85 * verdicts.total()
+
+
+@each("errata", "title")
+def test_erratum_is_confirmed(entry):
+    assert GUIDE.judge_erratum(entry).confirmed
+
+
+@each("remarks", "title")
+def test_remark_is_confirmed(entry):
+    assert GUIDE.judge_remark(entry).confirmed
+
+
+@pytest.mark.parametrize("kind", ["results", "demos", "figures"])
+def test_ids_are_unique(kind):
+    ids = Counter(entry.id for chapter in CHAPTERS for entry in getattr(chapter, kind))
+    assert [id for id, count in ids.items() if count > 1] == []
+
+
+@each_chapter
+def test_chapter_is_complete(chapter):
+    assert chapter.introduction and chapter.symbols and chapter.results
+    assert all(result.summary and not result.chinese.isascii() for result in chapter.results)
+    assert all(figure.caption and figure.alt for figure in chapter.figures)
+    assert {entry.result for entry in chapter.errata} <= set(GUIDE.results)
+    beside = {entry.result for entry in (*chapter.remarks, *chapter.demos, *chapter.figures)}
+    assert beside <= {result.id for result in chapter.results}
+
+
+def verdicts(guide, chapter):
+    judged = [*map(guide.judge_erratum, chapter.errata), *map(guide.judge_remark, chapter.remarks)]
+    return (
+        {result.id: [step.verdict for step in guide.work(result.id).steps] for result in chapter.results},
+        [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in judged],
+    )
+
+
+@pytest.mark.parametrize("seed", range(1, 20))
+def test_the_seed_changes_no_verdict(seed):
+    guide = Guide(CHAPTERS, seed)
+    for chapter in CHAPTERS:
+        assert verdicts(guide, chapter) == verdicts(GUIDE, chapter)
+
+
+@each("demos", "id")
+def test_algorithm_agrees_with_its_formula(entry):
+    assert [seed for seed in range(20) if not Guide(CHAPTERS, seed).run_demo(entry).confirmed] == []
+
+
+@each_result
+def test_no_false_mutant_is_proved(id):
+    """The prover is asked directly, as the judge would hide its mistake behind a counterexample."""
+    false = [
+        (mutant.tree, step.assumptions)
+        for step in claims(id)
+        for mutant in mutants(step.formula)
+        if probe(mutant.tree, step.assumptions) is False
+    ]
+    assert false, "no slip would be noticed in any step of this result"
+    assert [claim for claim, assumptions in false if isinstance(prove(claim, assumptions), Proof)] == []
