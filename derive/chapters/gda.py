@@ -1,5 +1,358 @@
-"""GDA."""
+"""Gaussian discriminant analysis: fit a Gaussian to each class, and classify by Bayes' rule."""
 
-from derive.derivation import Chapter
+from __future__ import annotations
 
-chapter = Chapter("gda", "GDA", "高斯判别分析", "", {})
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from derive.chapters.plotting import draw_classes, draw_line
+from derive.derivation import B, Chapter, Derivation, Erratum, Measurement, Remark, named
+from derive.language.build import (
+    binary,
+    det,
+    equal,
+    exp,
+    family,
+    half,
+    index,
+    log,
+    matrix,
+    pi,
+    plus_or_minus_one,
+    positive_definite,
+    probability,
+    product,
+    scalar,
+    size,
+    sqrt,
+    total,
+    trace,
+    vector,
+)
+from derive.language.statements import Equivalent
+from numeric.algorithms import data, gaussian
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+N, n = size("N"), size("n")
+i = index("i", N)
+xs, ys, x, y = family("x", N, n), family("y", N), vector("x", n), scalar("y")
+phi, mu, Sigma = scalar(r"\varphi"), vector(r"\mu", n), matrix(r"\Sigma", n, n)
+mu1, mu2 = vector(r"\mu_1", n), vector(r"\mu_2", n)
+
+N1, N2 = named("N_1", total(ys[i], i)), named("N_2", total(1 - ys[i], i))
+distance = named("D(#1, #2)", (x - mu).T * Sigma.inv() * (x - mu), x, mu)
+normal = named("f(#1, #2)", exp(-half * distance(x, mu)) / sqrt((2 * pi) ** n * det(Sigma)), x, mu)
+prior = named("P(#1)", phi**y * (1 - phi) ** (1 - y), y)
+class_density = named(r"p(#1 \mid #2)", normal(x, mu1) ** y * normal(x, mu2) ** (1 - y), x, y)
+evidence = phi * normal(x, mu1) + (1 - phi) * normal(x, mu2)
+posterior = named(r"P(#1 \mid #2)", class_density(x, y) * prior(y) / evidence, y, x)
+joint_log_likelihood = log(product(class_density(xs[i], ys[i]) * prior(ys[i]), i))
+
+label_part = N1() * log(phi) + N2() * log(1 - phi)
+distances = total(ys[i] * distance(xs[i], mu1) + (1 - ys[i]) * distance(xs[i], mu2), i)
+log_likelihood = named(r"\ell", label_part - half * distances - N / 2 * log(det(Sigma)) - N * n / 2 * log(2 * pi))
+
+best_prior = N1() / N
+best_mean1, best_mean2 = total(ys[i] * xs[i], i) / N1(), total((1 - ys[i]) * xs[i], i) / N2()
+S1 = named("S_1", 1 / N1() * total(ys[i] * (xs[i] - mu1) * (xs[i] - mu1).T, i))
+S2 = named("S_2", 1 / N2() * total((1 - ys[i]) * (xs[i] - mu2) * (xs[i] - mu2).T, i))
+best_covariance = (N1() * S1() + N2() * S2()) / N
+
+weights = named("w", Sigma.inv() * (mu1 - mu2))
+offset = named("b", half * (mu2.T * Sigma.inv() * mu2 - mu1.T * Sigma.inv() * mu1) + log(phi / (1 - phi)))
+logistic_posterior = 1 / (1 + exp(-(weights().T * x + offset())))
+
+chapter = Chapter(
+    "gda",
+    "Gaussian discriminant analysis",
+    "高斯判别分析",
+    "Logistic regression models the label given the input. GDA tells the story the other way round: toss a coin for "
+    "the label, then draw the input from that class's Gaussian. Every parameter has a closed form, and Bayes' rule "
+    "turns the story into a classifier, which proves to be a logistic function again.",
+    {
+        xs: "the $N$ inputs, each with $n$ features",
+        ys: "their labels: 1 for class 1, and 0 for class 2",
+        N1: "the number of samples in class 1",
+        N2: "the number in class 2",
+        phi: "the probability of class 1",
+        mu1: "the mean of class 1, which the notes call $u_1$",
+        mu2: "the mean of class 2",
+        Sigma: "the covariance matrix that both classes share, which the notes call $S$",
+        distance: "the squared distance from a mean, measured in standard deviations",
+        normal: "the Gaussian density with that mean",
+        log_likelihood: "the log-likelihood of the inputs and labels together",
+    },
+)
+
+
+def assume_parameters(d: Derivation) -> None:
+    d.assume(probability(phi), "Both classes are possible.")
+    d.assume(positive_definite(Sigma), "A Gaussian density needs this of its covariance matrix.")
+
+
+def count_classes(d: Derivation) -> None:
+    d.assume(binary(ys), "The labels act as switches: $y_i$ is on for class 1, and $1 - y_i$ for class 2.")
+    d.define(N1, "The size of class 1.")
+    d.define(N2, "The size of class 2.")
+
+
+def recall_likelihood(d: Derivation) -> None:
+    assume_parameters(d)
+    count_classes(d)
+    d.assume(N1() > 0, "Class 1 has a sample.")
+    d.assume(N2() > 0, "So has class 2.")
+    d.define(distance, "The squared distance from a mean.")
+    d.define(log_likelihood, "The log-likelihood.")
+
+
+@chapter.result(
+    "gda-likelihood",
+    "The joint log-likelihood",
+    "联合对数似然",
+    B(145, 149, 153),
+    covers=["gda-model", "gda-product-rule"],
+)
+def likelihood(d: Derivation) -> None:
+    r"""By the product rule, a sample has the joint density $p(x, y) = p(x \mid y) P(y)$. The logarithm separates the
+    parameters, so that each can be fitted on its own."""
+    assume_parameters(d)
+    count_classes(d)
+    d.define(prior, "The label is a coin toss.")
+    d.define(distance, "The squared distance from a mean.")
+    d.define(normal, "The Gaussian density.")
+    d.define(class_density, "The label switches one of the two Gaussians on.")
+    d.equal(
+        joint_log_likelihood,
+        total(log(prior(ys[i])), i) + total(log(class_density(xs[i], ys[i])), i),
+        "The samples are independent, and the logarithm of a product is a sum.",
+    )
+    d.then(
+        label_part + total(ys[i] * log(normal(xs[i], mu1)) + (1 - ys[i]) * log(normal(xs[i], mu2)), i),
+        "Bring the exponents down. In the first sum they simply count the two classes.",
+    )
+    d.then(log_likelihood.body, "Write out the Gaussians. Every sample has the same constant, whichever its class.")
+
+
+@chapter.result(
+    "gda-prior-and-means",
+    "The prior and the two means",
+    "先验与均值的估计",
+    B(157),
+    covers=["gda-priors", "gda-mean1", "gda-mean2"],
+)
+def prior_and_means(d: Derivation) -> None:
+    """Each estimate is what common sense would suggest: the share of class 1, and the average of each class."""
+    recall_likelihood(d)
+    slope = d.differentiate(log_likelihood(), phi, "Only the first two terms hold the prior.", uses="gda-likelihood")
+    d.compare(slope, N1() / phi - N2() / (1 - phi), "Each class pulls the prior its own way.")
+    found = d.solve(equal(N1() / phi - N2() / (1 - phi), 0), phi, "Clear the denominators, and use $N_1 + N_2 = N$.")
+    d.compare(found, best_prior, "The share of class 1. Class 2 has the rest, $N_2 / N$.")
+    for mean, switch, best, label in ((mu1, ys[i], best_mean1, 1), (mu2, 1 - ys[i], best_mean2, 2)):
+        pull = Sigma.inv() * total(switch * (xs[i] - mean), i)
+        slope = d.differentiate(log_likelihood(), mean, f"Only the distances of class {label} hold this mean.")
+        d.compare(slope, pull, "Each sample of the class pulls the mean towards itself.")
+        found = d.solve(equal(pull, 0), mean, r"Multiply by $\Sigma$. The pulls must balance.")
+        d.compare(found, best, f"The average of class {label}.")
+
+
+@chapter.result("gda-covariance", "The shared covariance", "协方差矩阵的估计", B(157), covers=["gda-covariance"])
+def covariance(d: Derivation) -> None:
+    """The notes leave this one undone. It is the average of the two classes' covariance matrices, each weighted by the
+    size of its class."""
+    recall_likelihood(d)
+    d.define(S1, "The covariance of class 1 about its mean.")
+    d.define(S2, "The same for class 2.")
+    scatter = N1() * S1() + N2() * S2()
+    d.equal(
+        distances,
+        trace(Sigma.inv() * scatter),
+        r"A number is its own trace, and a trace may be rotated. That brings $\Sigma^{-1}$ out of the sum.",
+    )
+    balance = half * Sigma.inv() * (scatter - N * Sigma) * Sigma.inv()
+    slope = d.differentiate(
+        log_likelihood(),
+        Sigma,
+        r"The gradient of $\log \det \Sigma$ is $\Sigma^{-1}$. That of the trace has $-\Sigma^{-1}$ on one side and "
+        r"$\Sigma^{-1}$ on the other.",
+        uses="gda-likelihood",
+    )
+    d.compare(slope, balance, "Take an inverse out on each side.")
+    found = d.solve(equal(balance, 0), Sigma, r"Multiply by $\Sigma$ on both sides. The bracket must vanish.")
+    d.compare(found, best_covariance, "The weighted average of the two covariances.")
+
+
+@chapter.result("gda-maximum", "These estimates are the maximum", "估计的最优性", B(153, 157))
+def maximum(d: Derivation) -> None:
+    r"""We compare each estimate with any rival. The means win whatever $\Sigma$ is, so we may fix them first and then
+    compare covariances. Each line shows a loss of likelihood that cannot be negative."""
+    share, S = scalar("s"), matrix("S", n, n)
+    assume_parameters(d)
+    with d.supposing(probability(share), "Let $s$ be the share of class 1. Divide the terms with the prior by $N$."):
+        d.equal(
+            share * log(share) + (1 - share) * log(1 - share) - (share * log(phi) + (1 - share) * log(1 - phi)),
+            -share * log(phi / share) - (1 - share) * log((1 - phi) / (1 - share)),
+            r"This is what the rival $\varphi$ loses against $s$.",
+        )
+        d.at_least(
+            -share * (phi / share - 1) - (1 - share) * ((1 - phi) / (1 - share) - 1), r"Use $\log t \le t - 1$ twice."
+        )
+        d.then(0, "Everything cancels.")
+    d.define(distance, "The squared distance from a mean.")
+    with d.supposing(binary(ys), "Next the mean of class 1. Class 2 goes the same way."):
+        d.define(N1, "The size of the class.")
+        best = d.define(named("m", best_mean1), "Its average.")()
+        d.equal(
+            total(ys[i] * distance(xs[i], mu1), i) - total(ys[i] * distance(xs[i], best), i),
+            N1() * distance(best, mu1),
+            "Expand about the average. The cross terms vanish, because the offsets from an average sum to zero.",
+            uses="gda-prior-and-means",
+        )
+        d.at_least(0, "Any other mean only adds to the distances.")
+    d.assume(positive_definite(S), "Last, let $S$ be the estimated covariance. If it is singular, there is no maximum.")
+    cost = d.define(
+        named("c(#1)", log(det(Sigma)) + trace(Sigma.inv() * S), Sigma),
+        "The terms with the covariance are $-N / 2$ times this.",
+    )
+    d.equal(
+        cost(Sigma) - cost(S),
+        trace(Sigma.inv() * S) - log(det(Sigma.inv() * S)) - n,
+        "The trace of the identity is $n$, and the determinants combine.",
+        uses="gda-covariance",
+    )
+    d.at_least(
+        0,
+        r"This is the sum of $t - \log t - 1$ over the eigenvalues $t$ of $\Sigma^{-1} S$, which are positive.",
+        theorem="the spectral theorem",
+    )
+
+
+@chapter.result(
+    "gda-posterior", "The posterior is a logistic function", "后验概率", B(147, 149, 157), covers=["gda-bayes-rule"]
+)
+def logistic_form(d: Derivation) -> None:
+    """To classify, compare prior times density for the two classes. Because they share one covariance, the quadratic
+    terms cancel and the border between them is a plane."""
+    assume_parameters(d)
+    d.define(distance, "The squared distance from a mean.")
+    d.define(normal, "The Gaussian density.")
+    one = d.define(named("q_1", phi * normal(x, mu1)), "Prior times density, for class 1.")()
+    two = d.define(named("q_2", (1 - phi) * normal(x, mu2)), "And for class 2.")()
+    d.claim(
+        Equivalent(one / (one + two) > two / (one + two), one > two),
+        "Bayes' rule divides both by their sum. That cannot change which is larger, so a classifier may skip it.",
+    )
+    d.define(weights, "The weights that are about to appear. They have the form of the LDA direction.")
+    d.define(offset, "And the offset.")
+    d.equal(
+        log(one / two),
+        half * (distance(x, mu2) - distance(x, mu1)) + log(phi / (1 - phi)),
+        "In the log-odds, the two Gaussians' constants cancel.",
+    )
+    d.then(weights().T * x + offset(), r"Multiply out. Both distances hold $x^T \Sigma^{-1} x$, which cancels too.")
+    d.equal(
+        one / (one + two), 1 / (1 + exp(-log(one / two))), "For the probability of class 1, divide through by $q_1$."
+    )
+    d.then(logistic_posterior, "This is the model of logistic regression.")
+
+
+valid_model = [binary(ys), probability(phi), positive_definite(Sigma)]
+chapter.add(
+    Erratum(
+        B(157),
+        "math",
+        "The mean of class 2 sums the samples of class 1",
+        printed=named(r"\mu_2", total(ys[i] * xs[i], i) / N2()),
+        correct=named(r"\mu_2", best_mean2),
+        matters="The factor $y_i$ switches class 2 off. As printed, the second mean is a multiple of the first and "
+        "knows nothing of its own samples. With classes of one size the two means coincide, and the classifier is "
+        "blind.",
+        result="gda-prior-and-means",
+        covers=["gda-mean2"],
+        changes_answer=True,
+        assumptions=[binary(ys), N1() > 0, N2() > 0],
+        instance={xs: [[1], [5]], ys: [1, 0]},
+    )
+)
+chapter.add(
+    Erratum(
+        B(153),
+        "math",
+        "The conditional likelihood is equated with the joint one",
+        printed=equal(log(product(posterior(ys[i], xs[i]), i)), joint_log_likelihood),
+        correct=equal(
+            log(product(posterior(ys[i], xs[i]), i)),
+            joint_log_likelihood - total(log(named("p(#1)", evidence, x)(xs[i])), i),
+        ),
+        matters="Bayes' rule has a denominator $p(x)$. It may be dropped when we compare classes, but not when we fit, "
+        "because it depends on the parameters. The estimates in the notes maximise the joint likelihood only.",
+        result="gda-likelihood",
+        covers=["gda-conditional-equals-joint"],
+        assumptions=valid_model,
+        instance={xs: [[0]], ys: [1], phi: 0.5, mu1: [0], mu2: [0], Sigma: [[1]]},
+    )
+)
+chapter.add(
+    Remark(
+        B(147),
+        "GDA is a generative model",
+        r"The notes liken it to logistic regression, as a model of $P(y \mid x)$. It arrives at a posterior of the "
+        r"same shape, but it fits $p(x, y)$, so the two methods find different weights. GDA needs fewer samples when "
+        r"the classes really are Gaussian, and logistic regression is safer when they are not.",
+        result="gda-posterior",
+        covers=["gda-models-conditional"],
+    )
+)
+chapter.add(
+    Remark(
+        B(157),
+        "The labels must be 0 and 1",
+        r"With the labels $\pm 1$ of the neighbouring chapters, $y_i$ is no longer a switch. The sum then subtracts "
+        r"class 2 where it should ignore it.",
+        result="gda-prior-and-means",
+        covers=["gda-mean1"],
+        claim=equal(total(ys[i] * xs[i], i), total((1 + ys[i]) / 2 * xs[i], i)),
+        assumptions=[plus_or_minus_one(ys)],
+        instance={xs: [[1], [5]], ys: [1, -1]},
+    )
+)
+
+
+@chapter.demo("gda-fit", "Fitting GDA", result="gda-covariance")
+def gda_fit(seed: int) -> list[Measurement]:
+    """The algorithm splits 70 random samples by class and averages each part. The formulas use the labels as switches,
+    and should agree. Last, we classify one sample by Bayes' rule and by the logistic form."""
+    X, signs = data.two_clouds(seed, gap=1.0)
+    labels = (signs + 1) / 2
+    fit = gaussian.gda(X, labels)
+    samples, means = {xs: X, ys: labels}, {mu1: fit.mean1, mu2: fit.mean2}
+    model = {**means, phi: fit.prior, Sigma: fit.covariance, x: X[0]}
+    return [
+        Measurement("The prior", fit.prior, best_prior, {ys: labels}),
+        Measurement("The mean of class 1", fit.mean1, best_mean1, samples),
+        Measurement("The mean of class 2", fit.mean2, best_mean2, samples),
+        Measurement("The covariance", fit.covariance, best_covariance, {**samples, **means}),
+        Measurement("The probability of class 1", fit.posterior(X[:1]), logistic_posterior, model),
+    ]
+
+
+@chapter.figure(
+    "gda-ellipses",
+    result="gda-posterior",
+    alt="Two slanted clouds, each inside ellipses of the same shape, with a straight line between them.",
+)
+def gda_ellipses(seed: int, axes: Axes) -> None:
+    """The two fitted Gaussians, drawn at one and two standard deviations. They have the same shape, so the points at
+    which both classes are equally likely form a straight line."""
+    X, signs = data.two_clouds(seed, gap=2.6, spreads=(1.1, 0.55))
+    fit = gaussian.gda(X, (signs + 1) / 2)
+    draw_classes(axes, X, signs)
+    angles = np.linspace(0, 2 * np.pi, 60)
+    ellipse = np.linalg.cholesky(fit.covariance) @ [np.cos(angles), np.sin(angles)]
+    for mean, colour in ((fit.mean1, "C0"), (fit.mean2, "C1")):
+        for radius in (1, 2):
+            axes.plot(*(mean[:, None] + radius * ellipse), color=colour, linewidth=0.8)
+    w = np.linalg.solve(fit.covariance, fit.mean1 - fit.mean2)
+    draw_line(axes, w, np.log(fit.prior / (1 - fit.prior)) - w @ (fit.mean1 + fit.mean2) / 2, color="C2")

@@ -44,7 +44,7 @@ def softmax_labels(seed: int, samples: int = 90, features: int = 2, classes: int
 def tilted_cloud(seed: int, samples: int = 60, spreads: tuple[float, float] = (1.5, 0.4)) -> Array:
     """Gaussian points in the plane, with these standard deviations along and across the diagonal."""
     diagonals = np.array([[1.0, 1.0], [-1.0, 1.0]]) / np.sqrt(2)
-    return (np.random.default_rng(seed).normal(size=(samples, 2)) * spreads) @ diagonals
+    return np.asarray((np.random.default_rng(seed).normal(size=(samples, 2)) * spreads) @ diagonals)
 
 
 def two_clouds(

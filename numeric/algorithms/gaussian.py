@@ -13,10 +13,13 @@ def covariance(X: Array) -> Array:
     return np.asarray(centred.T @ centred / len(X))
 
 
-def fisher_quotient(first: Array, second: Array, w: Array) -> float:
-    """The squared gap between two classes' projected means, over the sum of their projected variances."""
+def fisher_quotient(first: Array, second: Array, w: Array) -> Array:
+    """The squared gap between two classes' projected means, over the sum of their projected variances.
+
+    `w` is a direction, or has one in each column.
+    """
     z1, z2 = first @ w, second @ w
-    return float((z1.mean() - z2.mean()) ** 2 / (z1.var() + z2.var()))
+    return np.asarray((z1.mean(axis=0) - z2.mean(axis=0)) ** 2 / (z1.var(axis=0) + z2.var(axis=0)))
 
 
 def lda(first: Array, second: Array) -> Array:

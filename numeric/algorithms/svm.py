@@ -14,6 +14,11 @@ class Machine(NamedTuple):
     b: float
     multipliers: Array
 
+    @property
+    def supports(self) -> list[int]:
+        """The rows whose multipliers are positive."""
+        return [int(row) for row in np.flatnonzero(self.multipliers > ROUNDING * self.multipliers.max())]
+
 
 def quadratic_programme(
     Q: Array,
@@ -58,6 +63,16 @@ def hard_margin(X: Array, y: Array) -> Machine:
     if not np.all(y * (X @ machine.w + machine.b) > 0):
         raise ValueError("no plane separates the classes")
     return machine
+
+
+def primal(X: Array, y: Array, cost: float) -> tuple[Array, float, Array]:
+    """The soft margin's w, b and slacks, found without the dual."""
+    samples, features = X.shape
+    is_weight, is_slack = np.repeat([[1.0, 0, 0], [0, 0, 1]], [features, 1, samples], axis=1)
+    reach = np.column_stack([y[:, None] * X, y, np.eye(samples)])
+    constraints = np.vstack([reach, np.diag(is_slack)[-samples:]]), np.repeat([1.0, 0], samples)
+    found = quadratic_programme(np.diag(is_weight), cost * is_slack, at_least=constraints)
+    return found[:features], float(found[features]), found[-samples:]
 
 
 def _intercept(on_margin: Array, y: Array, multipliers: Array, cost: float) -> float:

@@ -65,6 +65,8 @@ def test_soft_margin_matches_scikit_learn(seed, cost):
     X, y = data.two_clouds(seed, sizes=(15, 15), gap=1.2)
     machine, reference = svm.soft_margin(X, y, cost), SVC(kernel="linear", C=cost, tol=1e-9).fit(X, y)
     assert_allclose([*machine.w, machine.b], [*reference.coef_[0], *reference.intercept_], atol=1e-3)
+    assert machine.supports == sorted(reference.support_)
+    assert_allclose(svm.primal(X, y, cost)[0], reference.coef_[0], atol=1e-3)
 
 
 def test_hard_margin_refuses_classes_that_no_plane_separates():
