@@ -59,11 +59,19 @@ _REWRITES = [
 _TEXT = re.compile(r"\\text[a-z]* ?" + _GROUP)
 _UNKNOWN = re.compile(r'Unknown command "\\([A-Za-z]+)"')
 _MOST_UNKNOWN = 12
+# math-core's time doubles with each bracket that is left open.
+_MOST_LEFT_OPEN = 12
+_BRACKETS = {
+    **dict(zip("([⟨⌊⌈⟦⦃", ")]⟩⌋⌉⟧⦄", strict=True)),
+    **{rf"\l{name}": rf"\r{name}" for name in ("brack", "brace", "angle", "floor", "ceil", "vert", "Vert", "group")},
+    r"\{": r"\}",
+}
+_SIZE = re.compile(r"\\(?:left|right|[bB]igg?[lrm]?)")
 
 
 def typeset(formula: Formula, steps: Sequence[CheckedStep], sign: Callable[[CheckedStep], Markup]) -> Markup | None:
     """None if the formula cannot be shown as mathematics. `sign` makes the element that follows a link."""
-    if not formula.tokens:
+    if not formula.tokens or _left_open([token.text for token in formula.tokens]) > _MOST_LEFT_OPEN:
         return None
     markup = _converted(_marked(formula, steps), formula.display) if steps else None
     if markup is None:
@@ -74,6 +82,23 @@ def typeset(formula: Formula, steps: Sequence[CheckedStep], sign: Callable[[Chec
 
     marked = _COLOURED.sub(lambda match: f'<mrow class="link {step(int(match[1], 16)).verdict}">', markup)
     return Markup(_SIGN_ELEMENT.sub(lambda match: sign(step(int(match[1]))), marked))
+
+
+def _left_open(words: list[str]) -> int:
+    """Errs on the high side: a bracket counts as closed only by its own partner, within the same braces."""
+    count = 0
+    awaited: list[str] = []
+    for before, word in pairwise(["", *(word for word in words if word != " ")]):
+        if _SIZE.fullmatch(before):
+            continue
+        if word in _BRACKETS or word == "{":
+            awaited.append(_BRACKETS.get(word, "}"))
+        elif word == "}":
+            while awaited and awaited.pop() != "}":
+                count += 1
+        elif awaited[-1:] == [word]:
+            awaited.pop()
+    return count + len(awaited)
 
 
 def _marked(formula: Formula, steps: Sequence[CheckedStep]) -> list[str]:

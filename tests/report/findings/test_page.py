@@ -42,6 +42,12 @@ def test_common_latex_that_the_converter_lacks_is_still_typeset(latex):
     assert typeset(read_text(f"$${latex}$$").blocks[0], [], None).startswith("<math")
 
 
+@pytest.mark.parametrize("opener", ["[", "{(}", r"\langle "])
+def test_many_open_brackets_are_shown_as_source_since_they_would_hang_the_converter(opener):
+    assert typeset(read_text(f"$${opener * 40}x$$").blocks[0], [], None) is None
+    assert typeset(read_text(f"$${opener * 4}{'(' * 30}x{')' * 30}$$").blocks[0], [], None) is not None
+
+
 def test_a_link_is_marked_across_rows_and_a_broken_one_is_left_unmarked(note):
     checked = note(r"$$a &= b \\ &+ c = \frac{d}{e}$$", (r"b \\ &+ c", "proved", {}), ("d}{e", "refuted", {}))
     markup = typeset(checked.document.blocks[0], checked.steps, lambda step: f"<mtext>{step.verdict}!</mtext>")
