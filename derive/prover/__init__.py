@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derive.language.expr import Expr, Relation, Statement, Symbol
+from derive.prover.claims import prove
 from derive.prover.outcome import CannotCompute, ExponentialFamily, Proof, Unproved
 
 __all__ = [
@@ -18,10 +19,6 @@ __all__ = [
     "simplify",
     "solve",
 ]
-
-
-def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Unproved:
-    return Unproved("no rule of the prover applies")
 
 
 def differentiate(expr: Expr, by: Expr, assumptions: Sequence[Statement] = ()) -> Expr:

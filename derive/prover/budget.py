@@ -1,0 +1,54 @@
+"""Every limit on the prover's work, and the ways in which an attempt ends early.
+
+Work is counted and never timed, so that a claim gets the same answer on every machine.
+"""
+
+WORK = 400_000  # for one call; a unit is about one atom handled once
+LOWERING_TERMS = 4_000  # terms in one form
+TREE_PARTS = 20_000  # nodes of a claim, with its names spelt out
+NUMBER_BITS = 20_000
+LARGEST_POWER = 64  # of a sum or a matrix, multiplied out
+LARGEST_TRIAL_DIVISOR = 1_000
+UNROLLED_TERMS = 24  # a sum with so few terms is written out
+EXPLICIT_SIZE = 4  # a matrix so small is inverted by cofactors
+CONSTANT_SHIFT = 6  # how far Γ(x + c) and sign(i − j + c) are moved towards c = 0
+PERMUTED_INDICES = 4  # free indices of a function's argument that are tried in every order
+NAMING_BRANCHES = 24
+FACTORED_TERMS = 40
+FACTORED_DEGREE = 12
+FACTORED_VARIABLES = 10
+EMBEDDINGS = 24  # of one pattern in one term
+REWRITES = 600  # rounds
+CLEARED_INVERSES = 3  # multiplications of one equation by a matrix
+SEARCH_INSTANCES = 500
+SEARCH_WORK = 50_000
+BOUND_DEPTH = 4  # inequalities added up to decide one sign
+BOUND_STEPS = 40
+SQUARES = 6  # squares completed in one inequality
+SQUARE_STEPS = 12
+SQUARE_CUTS = 30  # ways to part one term into two halves
+CASE_SPLITS = 3  # nested
+TAYLOR_ORDER = 8
+SYMPY_CALLS = 1_500_000  # function calls inside SymPy for one question
+
+
+class Unsupported(Exception):
+    """No sound rule applies. The message is a reason for a student."""
+
+
+class Contradiction(Unsupported):
+    """The assumptions and the claim's own conditions cannot all hold."""
+
+
+class OutOfWork(Exception):
+    """The budget is spent. Unlike `Unsupported`, it ends every further attempt."""
+
+
+class Budget:
+    def __init__(self, work: int = WORK) -> None:
+        self.left = work
+
+    def spend(self, work: int = 1) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfWork

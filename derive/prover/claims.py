@@ -1,0 +1,171 @@
+"""The logic of claims: taking a statement apart, and choosing among direct proof, cases and induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, islice
+
+from derive.language import build
+from derive.language.calculus import Binder, Derivative
+from derive.language.definitions import fresh, substitute
+from derive.language.expr import ZERO, Div, Expr, Inverse, Kind, Member, Number, Pow, Relation, Statement, Symbol
+from derive.language.matrices import Apply, Cases, Diag, Identity, Indicator
+from derive.language.node import Node
+from derive.language.statements import All, Equivalent, ForEach, Implies
+from derive.prover import assuming, induction, trees
+from derive.prover.attempt import Attempt, Found, Task
+from derive.prover.budget import CASE_SPLITS, EXPLICIT_SIZE, Budget, Contradiction, OutOfWork, Unsupported
+from derive.prover.outcome import Proof, Unproved
+
+NO_PROOF = "the two sides do not reduce to the same form"
+TOO_LARGE = "the step is too large to expand"
+LOCAL = -1  # the source of an assumption that the proof makes for itself
+TOTAL_FUNCTIONS = ("exp", "abs", "sign", "sigmoid", "max", "min", "sin", "cos", "tanh")
+BY_CASES = "taking each case in turn"
+
+
+def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Unproved:
+    """Prove a claim for all sizes, wherever its expressions are defined."""
+    try:
+        found = _statement(Task(claim, tuple(assuming.relevant(claim, assumptions))), Budget())
+    except Unsupported as error:
+        return Unproved(str(error))
+    except (OutOfWork, RecursionError):
+        return Unproved(TOO_LARGE)
+    used = [assumptions[place] for place in sorted(found.used) if place != LOCAL]
+    return Proof(tuple(dict.fromkeys([*used, *found.conditions])), found.method)
+
+
+def _statement(task: Task, budget: Budget) -> Found:
+    match task.claim:
+        case All(statements):
+            return _together(_statement(replace(task, claim=part), budget) for part in statements)
+        case Equivalent(left, right):
+            ways = (Implies(left, right), Implies(right, left))
+            return _together(_statement(replace(task, claim=way), budget) for way in ways)
+        case Implies(premise, conclusion):
+            return _statement(replace(task, claim=conclusion, premises=(*task.premises, premise)), budget)
+        case ForEach(body, variable):
+            return _for_each(task, body, variable, budget)
+    return _simple(task, budget, CASE_SPLITS)
+
+
+def _together(proofs: Iterable[Found], method: str | None = None) -> Found:
+    found = list(proofs)
+    conditions = tuple(dict.fromkeys(condition for own in found for condition in own.conditions))
+    last = found[-1].method if found else "there being nothing to show"
+    return Found(frozenset().union(*(own.used for own in found)), conditions, method or last)
+
+
+def _for_each(task: Task, body: Statement, variable: Symbol, budget: Budget) -> Found:
+    others = frozenset().union(*(own.free_symbols for own in (*task.premises, *(own for own, _ in task.assumptions))))
+    if variable in others:
+        renamed = fresh(variable, {symbol.name for symbol in others | body.free_symbols})
+        body, variable = substitute(body, {variable: renamed}), renamed
+    found = _statement(replace(task, claim=body), budget)
+    conditions = (ForEach(own, variable) if variable in own.free_symbols else own for own in found.conditions)
+    return found._replace(conditions=tuple(conditions))
+
+
+def _simple(task: Task, budget: Budget, splits: int) -> Found:
+    if task.assumptions and splits == CASE_SPLITS and not task.premises:
+        with suppress(Unsupported):
+            if found := Attempt(Task(task.claim, ()), budget).run(quick=True):
+                return found
+    reason = NO_PROOF
+    attempt = Attempt(task, budget)
+    for explicit in (False, True):
+        if explicit and not attempt.space.has_small_sizes:
+            break
+        attempt = Attempt(task, budget, explicit=True) if explicit else attempt
+        try:
+            if found := attempt.run():
+                return found
+        except Contradiction:
+            if splits == CASE_SPLITS:
+                raise
+            return Found(frozenset(attempt.space.facts.used | attempt.context.contradicting), (), "")
+        except Unsupported as error:
+            reason = str(error)
+    if splits == CASE_SPLITS and (found := induction.by_induction(task, budget)):
+        return found
+    for cases in islice(_ways_to_split(task), 1 if splits else 0):
+        return _by_cases(task, cases, attempt.settled, budget, splits - 1)
+    raise Unsupported(reason)
+
+
+def _by_cases(
+    task: Task, cases: Sequence[Statement], settled: Sequence[Statement], budget: Budget, splits: int
+) -> Found:
+    """A case that contradicts the assumptions, or the claim's `settled` conditions, has nothing to show."""
+    proofs = [Found(frozenset(), tuple(settled), "")]
+    for case in cases:
+        given = tuple((statement, frozenset({LOCAL})) for statement in (*settled, case))
+        found = _simple(replace(task, assumptions=(*given, *task.assumptions)), budget, splits)
+        proofs.append(found._replace(conditions=tuple(Implies(case, own) for own in found.conditions)))
+    if not any(found.method for found in proofs):
+        raise Contradiction("its conditions cannot all hold")
+    return _together(proofs, BY_CASES)
+
+
+def _ways_to_split(task: Task) -> Iterator[list[Statement]]:
+    taken = [statement for statement, _ in task.assumptions]
+    for cases in _all_splits(task.claim):
+        if not any(case in taken for case in cases):
+            yield cases
+
+
+def _all_splits(claim: Statement) -> Iterator[list[Statement]]:
+    indices = [s for s in trees.in_order(claim.free_symbols) if s.kind is Kind.INDEX and s.is_scalar and not s.axes]
+    for index in indices:
+        if isinstance(index.upto, Number) and index.upto.value <= EXPLICIT_SIZE:
+            yield [build.equal(index, value + 1) for value in range(int(index.upto.value))]
+    everything = list(trees.parts(claim, bound=False))
+    for part in everything:
+        for left, right, ordered in _comparisons(part):
+            if left.is_scalar and right.is_scalar and not any(map(_may_be_undefined, trees.parts(left - right))):
+                yield [
+                    build.equal(left, right),
+                    *([left < right, left > right] if ordered else [build.unequal(left, right)]),
+                ]
+    labels = [part for part in everything if isinstance(part, Member) and part.family.kind is Kind.INDEX]
+    if any(isinstance(part, Derivative | Identity | Diag) for part in trees.parts(claim)):
+        for first, second in combinations([*indices, *labels], 2):
+            if first.is_scalar and second.is_scalar and _upto(first) == _upto(second):
+                yield [build.equal(first, second), build.unequal(first, second)]
+
+
+def _upto(index: Expr) -> Expr | None:
+    return index.family.upto if isinstance(index, Member) else index.upto if isinstance(index, Symbol) else None
+
+
+def _may_be_undefined(part: Node) -> bool:
+    """Cases are assumed, and what is assumed is taken to be defined."""
+    if isinstance(part, Apply):
+        return part.function not in TOTAL_FUNCTIONS
+    if isinstance(part, Pow):
+        return not (
+            isinstance(part.exponent, Number) and part.exponent.value.denominator == 1 and part.exponent.value >= 0
+        )
+    return (isinstance(part, Div) and not isinstance(part.denominator, Number)) or isinstance(
+        part, Inverse | Binder | Derivative
+    )
+
+
+def _comparisons(part: Node) -> Iterator[tuple[Expr, Expr, bool]]:
+    match part:
+        case Indicator(condition):
+            conditions = [condition]
+        case Cases(branches):
+            conditions = [condition for _, condition in branches]
+        case Apply("abs" | "sign", (argument,)):
+            conditions = [argument > ZERO] if argument.is_scalar else []
+        case Apply("max" | "min", (left, right)) if left.shape == right.shape:
+            conditions = [left > right]
+        case _:
+            return
+    for relation in (own for condition in conditions for own in assuming.split(condition)):
+        if isinstance(relation, Relation):
+            yield relation.left, relation.right, relation.comparison not in ("=", "!=")

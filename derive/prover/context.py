@@ -1,0 +1,181 @@
+"""The free symbols of one attempt, and the side conditions that it has taken on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derive.language import build
+from derive.language.definitions import fresh
+from derive.language.expr import ONE, Entry, Expr, Kind, Statement, Symbol
+from derive.language.statements import ForEach, Quality
+from derive.prover import contraction, heads, inequality, learning, lowering, signs
+from derive.prover.budget import Contradiction, Unsupported
+from derive.prover.facts import Fact, Signs, Sources
+from derive.prover.form import Form, Range, Tensor, Variable
+from derive.prover.rewriting import rewritten
+from derive.prover.scope import Demand, Need, Scope
+from derive.prover.space import Space
+
+LOWEST = {Kind.COUNT: 0, Kind.SIZE: 1, Kind.INDEX: 1}
+SYMMETRIC = (Quality.SYMMETRIC, Quality.DIAGONAL, Quality.POSITIVE_DEFINITE, Quality.POSITIVE_SEMIDEFINITE)
+TWO_VALUED = {Quality.BINARY: (0, 1), Quality.ONE_HOT: (0, 1), Quality.SIGN: (-1, 1)}
+ORDER_OF_NEEDS = (Need.OWN, Need.SMOOTH, Need.GENERIC, Need.EVIDENT)
+
+
+class Context:
+    """`declared` and `defined` are filled from the assumptions before anything is lowered."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.declared: dict[Symbol, dict[Quality, Sources]] = {}
+        self.defined: dict[Symbol, tuple[Expr, Sources]] = {}
+        self.conditions: list[Statement] = []
+        self.contradicting: set[int] = set()
+        self.generic: list[Form] = []
+        self.stand_ins: dict[Symbol, Tensor] = {}  # in an induction, for the size; shapes keep the size itself
+        self.peeled: Variable | None = None  # in an induction, sums that grow with it have their last term apart
+        self.scope = Scope(self)
+        self._values: dict[Symbol, tuple[Variable | Tensor, Sources]] = {}
+
+    def value(self, symbol: Symbol, scope: Scope) -> Variable | Tensor:
+        if symbol in scope.values:
+            return scope.values[symbol]
+        if symbol in self.stand_ins and scope is not self.scope:
+            return self.stand_ins[symbol]
+        if symbol not in self._values:
+            self._values[symbol] = self._definition(symbol) if symbol in self.defined else self._declaration(symbol)
+        value, sources = self._values[symbol]
+        self.space.facts.used |= sources
+        return value
+
+    def tensor(self, symbol: Symbol, scope: Scope) -> Tensor:
+        value = self.value(symbol, scope)
+        return heads.whole_of(self.space, value) if isinstance(value, Variable) else value
+
+    def variable(self, symbol: Symbol, scope: Scope) -> Variable:
+        """A new variable of the symbol's shape, about which nothing is known."""
+        sizes = (*symbol.axes, *(size for size in symbol.dims if size != ONE))
+        return self.space.variable(symbol, tuple(self.axis(size, scope) for size in sizes))
+
+    def axis(self, size: Expr, scope: Scope) -> Range:
+        if not size.free_symbols.isdisjoint(scope.values):
+            raise Unsupported("a size varies within the claim")
+        count = lowering.scalar(size, self.scope)
+        if not signs.is_positive(count):
+            self.scope.demand(count - 1, Signs.NONNEGATIVE, lambda: size >= 1)
+        self.absorb(self.scope.demands)
+        return self.space.range(count)
+
+    def _declaration(self, symbol: Symbol) -> tuple[Variable, Sources]:
+        facts, qualities = self.space.facts, self.declared.get(symbol, {})
+        variable = self.variable(symbol, self.scope)
+        variable.integer, variable.lowest = symbol.kind is not Kind.REAL, LOWEST.get(symbol.kind)
+        if symbol.kind is Kind.INDEX and symbol.upto is not None:
+            variable.highest = self.axis(symbol.upto, self.scope).count
+            facts.mentioned.add(variable)
+        for quality in filter(qualities.__contains__, TWO_VALUED):
+            facts.two_valued[variable] = (*TWO_VALUED[quality], qualities[quality])
+            if not variable.integer:
+                variable.integer, facts.declared["integer", variable] = True, qualities[quality]
+        structure = [qualities[quality] for quality in SYMMETRIC if quality in qualities and ONE not in symbol.dims]
+        if not structure:
+            return variable, frozenset()
+        last = len(variable.axes) - 1
+        variable.symmetries = ((*range(last - 1), last, last - 1),)
+        variable.diagonal = Quality.DIAGONAL in qualities
+        return variable, qualities.get(Quality.DIAGONAL, structure[0])
+
+    def _definition(self, symbol: Symbol) -> tuple[Tensor, Sources]:
+        expr, sources = self.defined[symbol]
+        scope = Scope(self)
+        stand_ins, self.stand_ins = self.stand_ins, {}
+        with self.space.facts.apart() as used:
+            used |= sources
+            tensor = lowering.tensor(expr, scope)
+            if sources:
+                self.take_as_given(scope.demands)
+            else:
+                self.absorb(scope.demands)
+            if symbol.kind in LOWEST:
+                learning.learn(tensor.form - LOWEST[symbol.kind], Signs.NONNEGATIVE, sources)
+            if symbol.upto is not None:
+                learning.learn(self.axis(symbol.upto, scope).count - tensor.form, Signs.NONNEGATIVE, sources)
+        self.stand_ins = stand_ins
+        return tensor, frozenset(used)
+
+    def take_as_given(self, demands: list[Demand]) -> None:
+        """An assumption is true, so it is defined. Anything more that it needs has to be evident."""
+        for demand in _in_order(demands):
+            if demand.need is Need.OWN:
+                self._learn(demand, frozenset(self.space.facts.used))
+            elif not is_evident(demand):
+                raise Unsupported("an assumption holds only where a further condition does")
+        self._note_lemmas(demands)
+
+    def absorb(self, demands: list[Demand], needs: Iterable[Need] = ORDER_OF_NEEDS) -> None:
+        """Take on the conditions with these needs, list those that are not evident, and remove them from `demands`."""
+        due = [demand for demand in _in_order(demands) if demand.need in needs]
+        self._note_lemmas(demands)
+        demands[:] = [demand for demand in demands if demand.need not in (*needs, Need.LEMMA)]
+        for demand in due:
+            if is_evident(demand):
+                if signs.sign_of(demand.form) not in demand.signs:
+                    self._learn(demand, frozenset(self.space.facts.used))
+                continue
+            if demand.need is Need.EVIDENT:
+                raise Unsupported("a term that is left out, or a case that does not apply, may be undefined")
+            self._take_on(demand)
+
+    def _take_on(self, demand: Demand) -> None:
+        try:
+            _require_possible(demand)
+            self._learn(demand, frozenset())
+        except Contradiction as error:
+            if demand.need is Need.OWN:
+                raise
+            raise Unsupported("it is taken at a kink, or at a zero that the rules cannot handle") from error
+        if demand.need is Need.GENERIC:
+            self.generic.append(demand.form)
+        self.conditions.append(demand.statement())
+
+    def _learn(self, demand: Demand, sources: Sources) -> None:
+        learning.learn(demand.form, demand.signs, sources)
+        if (again := heads.refreshed(demand.form)) != demand.form:
+            learning.learn(again, demand.signs, sources | self.space.facts.used)
+
+    def _note_lemmas(self, demands: list[Demand]) -> None:
+        for form in dict.fromkeys(demand.form for demand in demands if demand.need is Need.LEMMA):
+            learning.note(Fact(form, Signs.NONNEGATIVE))
+
+    def entrywise(self, expr: Expr, allowed: Signs) -> Statement:
+        if allowed != Signs.NONZERO:
+            return expr > 0 if allowed == Signs.POSITIVE else expr >= 0
+        taken = {symbol.name for symbol in expr.free_symbols}
+        sized = [build.index(name, size) for name, size in zip("ij", expr.shape, strict=True) if size != ONE]
+        indices = [fresh(index, taken) if index.name in taken else index for index in sized]
+        statement: Statement = build.unequal(Entry(expr, tuple(indices)) if indices else expr, 0)
+        for index in reversed(indices):
+            statement = ForEach(statement, index)
+        return statement
+
+
+def _in_order(demands: list[Demand]) -> list[Demand]:
+    """Strong conditions first, so that they make the weak ones evident."""
+    strength = {Signs.POSITIVE: 0, Signs.NONNEGATIVE: 1, Signs.NONZERO: 2}
+    kept = {(d.form, d.signs, d.need): d for d in reversed(demands) if d.need is not Need.LEMMA}
+    ordered = [d for d in demands if kept.get((d.form, d.signs, d.need)) is d]
+    return sorted(ordered, key=lambda demand: (ORDER_OF_NEEDS.index(demand.need), strength[demand.signs]))
+
+
+def is_evident(demand: Demand) -> bool:
+    return inequality.has_sign(demand.form, demand.signs)
+
+
+def _require_possible(demand: Demand) -> None:
+    """A condition on all pairs i, j also speaks of i = j."""
+    form = demand.form
+    for first in form.running:
+        for second in form.running:
+            if first < second and first.range == second.range and Signs.ZERO not in demand.signs:
+                if not rewritten(contraction.rename(form, {second: first})):
+                    raise Contradiction(learning.IMPOSSIBLE)

@@ -1,0 +1,253 @@
+"""Showing that a form is zero, in stages from cheap to dear."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from derive.prover import contraction, factoring, functions, heads, matching, matrices, positions, search, signs
+from derive.prover.budget import CLEARED_INVERSES, UNROLLED_TERMS, Unsupported
+from derive.prover.facts import Fact, Signs
+from derive.prover.form import Atom, Form, Index, Op, Range, Tensor, Variable, add, multiply
+from derive.prover.rewriting import rewritten, rewritten_deeply
+
+if TYPE_CHECKING:
+    from derive.prover.space import Space
+
+EXPANDING = "expanding both sides, entry by entry"
+CANCELLING = "expanding both sides and cancelling"
+CLEARING = "multiplying through by the denominators and inverses"
+COMBINING = "combining the known identities"
+LABELS = "taking each value of the labels in turn"
+
+
+def vanishes(goal: Form) -> str | None:
+    """How the goal was shown to be zero, if it was."""
+    if not goal:
+        return EXPANDING
+    reduced = rewritten(goal)
+    reduced = reduced and rewritten_deeply(goal)
+    if not reduced:
+        return CANCELLING
+    pieces = _pieces(reduced)
+    if pieces is not None:
+        return EXPANDING if all(map(vanishes, pieces)) else None
+    variants = [reduced]
+    for variant in cleared(reduced):
+        if not variant:
+            return CLEARING
+        variants.append(variant)
+    if goal.space.facts.two_valued and (split := by_labels(reduced)) != reduced:
+        if _plainly_zero(split):
+            return LABELS
+        variants.append(split)
+    if _plainly_zero(_merged_functions(reduced)) or any(map(_plainly_zero, summands(reduced))):
+        return CLEARING
+    return COMBINING if search.follows(list(dict.fromkeys([*variants, goal])), hypotheses(goal.space)) else None
+
+
+def _plainly_zero(form: Form) -> bool:
+    form = rewritten(form)
+    return not form or not rewritten(factoring.numerator(form))
+
+
+def cleared(form: Form, *, assumed: bool = True) -> Iterator[Form]:
+    """Forms that are zero exactly where this one is: without denominators, then without outer inverses."""
+    top = factoring.numerator(form)
+    if top != form:
+        yield top
+        yield (form := rewritten(top, assumed=assumed))
+    level = [form]
+    for _ in range(CLEARED_INVERSES):
+        following = []
+        for current in level:
+            for index, matrix in _outer_inverses(current):
+                product = rewritten(_multiplied(matrix, current, index), assumed=assumed)
+                following.append(rewritten(factoring.numerator(product), assumed=assumed))
+                yield following[-1]
+        level = sorted(dict.fromkeys(following), key=lambda own: (inverse_count(own), len(own)))[:2]
+
+
+def inverse_count(form: Form) -> int:
+    return sum(head.op is Op.INVERSE for head, _, _ in form.atoms())
+
+
+def _outer_inverses(form: Form) -> Iterator[tuple[Index, Tensor]]:
+    seen = set()
+    for factor in form.factors:
+        for atom in factor.atoms:
+            head, indices, _ = atom
+            if head.op is not Op.INVERSE or not factor.free.issuperset(indices[:-2]):
+                continue
+            for side, index in enumerate(indices[-2:]):
+                key = (head, indices[:-2], index, side if not head.symmetries else 0)
+                if index in factor.free and index not in indices[:-2] and key not in seen:
+                    seen.add(key)
+                    matrix = heads.opened(form.space, atom).arguments[0]
+                    if index.range == matrix.indices[0].range:
+                        yield index, matrices.transposed(matrix) if side else matrix
+
+
+def _multiplied(matrix: Tensor, form: Form, index: Index) -> Form:
+    inner = form.space.index(index.range)
+    return contraction.total(contraction.entry(matrix, index, inner) * contraction.rename(form, {index: inner}), inner)
+
+
+def hypotheses(space: Space) -> list[Fact]:
+    """The assumed equations, and what follows from each by dividing, clearing and taking exp or log."""
+
+    def compute() -> list[Fact]:
+        found = {fact.form: fact for fact in space.facts.equations}
+        for fact in space.facts.equations:
+            with space.facts.apart() as used:
+                forms = [form for form in _consequences(fact.form) if form]
+            for form in forms:
+                found.setdefault(form, Fact(form, Signs.ZERO, fact.sources | used))
+        return list(found.values())
+
+    key = ("hypotheses", len(space.facts.equations), len(space.facts.known))
+    if key not in space.memo:
+        space.memo[key] = compute()
+    known: list[Fact] = space.memo[key]
+    return known
+
+
+def _consequences(equation: Form) -> Iterator[Form]:
+    space = equation.space
+    form = heads.deeply(equation, lambda inner: rewritten(inner, assumed=False))
+    for variant in (form, *cleared(form, assumed=False)):
+        yield variant
+        yield without_nonzero_factors(variant)
+    for matrix, sources in space.facts.invertible:
+        for index in form.running:
+            if index.range == matrix.indices[0].range and matrix.form.variables <= form.variables:
+                space.facts.used |= sources
+                for side in (matrix, matrices.transposed(matrix)):
+                    yield rewritten(_multiplied(matrices.inverted(side), form, index), assumed=False)
+    if any(factor.op is Op.LOG for factor in form.factors):
+        yield factoring.numerator(functions.exp(form) - 1)
+    if len(form) == 2 and any(factor.op is Op.EXP for factor in form.factors):
+        first, second = (space.term(*term) for term in form)
+        if signs.is_nonzero(first) and signs.is_nonzero(second):
+            yield functions.log(first) - functions.log(second)
+
+
+def without_nonzero_factors(form: Form) -> Form:
+    coefficient, parts = factoring.factorise(form)
+    kept = (part for part, exponent in parts.items() if exponent > 0 and not signs.is_nonzero(part))
+    return multiply(form.space, (functions.part_power(part, 1) for part in kept)) if coefficient else form.space.zero
+
+
+def _pieces(form: Form) -> list[Form] | None:
+    """The form on each block of a free index, or at each of its few values."""
+    space = form.space
+    for index in form.running:
+        assert index.range is not None
+        size = index.count.number
+        sizes = space.partitions.get(index.range)
+        if space.explicit and size is not None and size <= UNROLLED_TERMS:
+            sizes = [space.one] * int(size)
+        if sizes:
+            starts = (add(space, sizes[:place]) for place in range(len(sizes)))
+            return [
+                positions.place(form, index, positions.stretch(*pair)[0]) for pair in zip(starts, sizes, strict=True)
+            ]
+    return None
+
+
+def by_labels(form: Form) -> Form:
+    """Write each f(y), for a label y with two values, as a straight line through its values at both."""
+    space = form.space
+
+    def replacement(atom: Atom) -> Form | None:
+        return _on_both_values(space, atom) if atom[0].arguments else None
+
+    def has_label(factor: heads.Factor) -> bool:
+        return not factor.variables.isdisjoint(space.facts.two_valued)
+
+    return heads.deeply(form, lambda inner: rewritten(heads.replace_atoms(inner, replacement, has_label)))
+
+
+def _on_both_values(space: Space, atom: Atom) -> Form | None:
+    head, _, exponent = atom
+    parts = heads.opened(space, atom)
+    labels = [
+        factor
+        for form, axes in parts.arguments
+        for factor in form.factors
+        if factor.op is Op.VARIABLE and factor.head in space.facts.two_valued and factor.free.isdisjoint(axes)
+    ]
+    if not labels or head.op not in (Op.EXP, Op.LOG, Op.BASE, Op.ABS, Op.SIGN, Op.IS_ZERO, Op.POWER, Op.CALL):
+        return None
+    label, variable = labels[0], labels[0].head
+    assert isinstance(variable, Variable)
+    low, high, sources = space.facts.two_valued[variable]
+
+    def fixed(form: Form, value: int) -> Form:
+        return heads.replace_atoms(form, lambda own: heads.raised(space.number(value), own[2]), label.__eq__)
+
+    try:
+        if (head.op is Op.LOG or exponent < 0) and head.op is not Op.EXP:
+            if head.op is Op.CALL or not all(signs.is_nonzero(fixed(parts.form, value)) for value in (low, high)):
+                return None
+        at_low, at_high = (heads.rebuild(space, atom, lambda form, v=v: fixed(form, v)) for v in (low, high))  # type: ignore[misc]
+    except Unsupported:
+        return None
+    space.facts.used |= sources
+    return at_low + (at_high - at_low) * (space.term(((label, 1),)) - low) / (high - low)
+
+
+def _merged_functions(form: Form) -> Form:
+    """Give one name to exponentials, and to other functions, whose arguments are equal but written differently."""
+    space = form.space
+    exponentials = dict.fromkeys(tuple(item for item in monomial if item[0].op is Op.EXP) for monomial in form.terms)
+    for first, second in combinations(list(exponentials)[: UNROLLED_TERMS // 4], 2):
+        if _plainly_zero(functions.log(space.term(first)) - functions.log(space.term(second))):
+            change = space.term(first) * functions.reciprocal(space.term(second))
+            form = add(
+                space,
+                (
+                    space.term(monomial, c)
+                    * (change if tuple(i for i in monomial if i[0].op is Op.EXP) == second else 1)
+                    for monomial, c in form
+                ),
+            )
+    calls = [factor for factor in form.factors if factor.op in (Op.CALL, Op.FUNCTION)]
+    for kept, gone in combinations(calls[: UNROLLED_TERMS // 4], 2):
+        ours, theirs = (heads.opened(space, factor.atoms[0]) for factor in (kept, gone))
+        if (ours.tag, ours.ports) == (theirs.tag, theirs.ports) and all(
+            [axis.range for axis in a.indices] == [axis.range for axis in b.indices]
+            and _plainly_zero(a.form - contraction.entry(b, *a.indices))
+            for a, b in zip(ours.arguments, theirs.arguments, strict=True)
+        ):
+            form = heads.replace_atoms(form, lambda own, k=kept: space.atom(k.head, k.indices, own[2]), gone.__eq__)  # type: ignore[misc]
+    return form
+
+
+def summands(form: Form) -> Iterator[Form]:
+    """For each range, a form whose sum over a new index of that range is this one."""
+    ranges = dict.fromkeys(index.range for factor in form.factors for index in factor.bound)
+    for over in ranges:
+        assert over is not None
+        if signs.is_positive(over.count):
+            yield _summand(form, over)
+
+
+def _summand(form: Form, over: Range) -> Form:
+    space = form.space
+    index = space.index(over)
+    result = space.zero
+    for monomial, coefficient in form:
+        term = matching.flat(space, monomial)
+        choices = [own for own in term.summed if own.range == over]
+        inside = [
+            own for own in choices if any(head.arguments and own in ids[: head.slots] for head, ids, _ in term.atoms)
+        ]
+        choices = inside or choices
+        for chosen in choices:
+            others = [own for own in term.summed if own != chosen]
+            result += contraction.close_renamed(space, term.atoms, {chosen: index}, others) * coefficient / len(choices)
+        if not choices:
+            result += space.term(monomial, coefficient) * functions.reciprocal(over.count)
+    return result

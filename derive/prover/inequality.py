@@ -1,0 +1,87 @@
+"""Showing that a form has a sign."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from derive.prover import bounds, equality, factoring, functions, heads, signs, squares, steps
+from derive.prover.facts import Fact, Signs
+from derive.prover.form import Form, Op
+from derive.prover.rewriting import rewritten, rewritten_deeply
+
+SIGNS = "known signs and sums of squares"
+SUM_DEPTH = 2
+
+
+def has_sign(form: Form, allowed: Signs) -> bool:
+    if signs.sign_of(form) in allowed:
+        return True
+    if allowed == Signs.NONZERO:
+        return has_sign(form, Signs.POSITIVE) or has_sign(form, Signs.NEGATIVE)
+    if Signs.POSITIVE not in allowed:
+        form, allowed = -form, signs.times(allowed, Signs.NEGATIVE)
+    known = Signs.ANY
+    for variant in _variants(form):
+        for evidence in _evidence(variant, SUM_DEPTH):
+            known &= evidence
+            if known and known in allowed:
+                return True
+    return False
+
+
+def _variants(form: Form) -> Iterator[Form]:
+    seen = {form}
+    yield form
+    deep = rewritten_deeply(form)
+    labelled = [equality.by_labels(deep)] if form.space.facts.two_valued else []
+    for variant in (heads.refreshed(form), deep, *labelled):
+        if variant not in seen:
+            seen.add(variant)
+            yield variant
+    if any(head.op is Op.SIGN for head, _, _ in deep.atoms()):
+        yield from (rewritten(steps.with_steps(deep, direction)) for direction in (1, -1))
+
+
+def _evidence(form: Form, depth: int) -> Iterator[Signs]:
+    yield signs.sign_of(form)
+    yield squares.completed(form)
+    coefficient, parts = factoring.factorise(form)
+    if len(parts) > 1:
+        known = signs.of_number(coefficient)
+        for part, exponent in parts.items():
+            known = signs.times(known, signs.raised(_either_way(part), exponent))
+        yield known
+    if any(head.op in (Op.EXP, Op.LOG) for head, _, _ in form.atoms()):
+        yield _by_tangents(form)
+    if depth:
+        for summand in equality.summands(form):
+            yield from (signs.plus(known, known) for known in _evidence(summand, depth - 1))
+
+
+def _either_way(form: Form) -> Signs:
+    known = signs.sign_of(form)
+    if known in signs.STRICT:
+        return known
+    return known & squares.completed(form) & signs.times(Signs.NEGATIVE, squares.completed(-form))
+
+
+def _by_tangents(form: Form) -> Signs:
+    """exp x ≥ 1 + x; so a multiple c of the logarithms L in the form is at most c (exp L − 1)."""
+    space = form.space
+    known = bounds.from_below(form, tangents=True)
+    logs = Form(space, {m: c for m, c in form if sum(e for f, e in m if f.op is Op.LOG) == 1})
+    if known != Signs.ANY or not logs:
+        return known
+    weight, inner = functions.positive_content(-logs, lambda part: not any(f.op is Op.LOG for f in part.factors))
+    if not all(len(monomial) == 1 and monomial[0][0].op is Op.LOG for monomial in inner.terms):
+        return known
+    return signs.plus(signs.sign_of(form - logs - weight * (functions.exp(inner) - 1)), Signs.NONNEGATIVE)
+
+
+def holds(fact: Fact) -> str | None:
+    """How the fact was shown, if it was."""
+    if fact.signs == Signs.ZERO:
+        return equality.vanishes(fact.form)
+    if has_sign(fact.form, fact.signs):
+        return SIGNS
+    return equality.vanishes(fact.form) if Signs.ZERO in fact.signs else None

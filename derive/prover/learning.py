@@ -1,0 +1,100 @@
+"""Adding a fact, with what plainly follows from it."""
+
+from __future__ import annotations
+
+from derive.prover import factoring, functions, heads, matrices, positions, rewriting, signs
+from derive.prover.budget import Contradiction
+from derive.prover.facts import Fact, Known, Metric, Signs, Sources
+from derive.prover.form import Form, Op, Tensor
+
+IMPOSSIBLE = "its conditions cannot all hold"
+
+
+def learn(form: Form, allowed: Signs, sources: Sources = frozenset()) -> None:
+    """No running index of the form may have an empty range."""
+    facts = form.space.facts
+    known = signs.sign_of(form)
+    reduced = rewriting.rewritten(form) if facts.equations else form
+    if not known & allowed or (reduced.number is not None and signs.of_number(reduced.number) not in allowed):
+        raise Contradiction(IMPOSSIBLE)
+    if known in allowed:
+        return
+    allowed &= known
+    sources |= facts.used if known != Signs.ANY else frozenset()
+    note(Fact(form, allowed, sources))
+    if allowed != Signs.ZERO:
+        _learn_parts(form, allowed, sources)
+        _learn_ends(form, allowed, sources)
+
+
+def note(fact: Fact) -> None:
+    """Add a fact as it is."""
+    form, allowed, sources = fact
+    space, facts = form.space, form.space.facts
+    if form.number is not None:
+        return
+    facts.mentioned |= form.variables
+    if allowed == Signs.ZERO:
+        facts.equations.append(fact)
+    else:
+        scale, part = factoring.primitive(form)
+        shape = heads.shape_of(space, [Tensor(part)])
+        oriented = signs.times(allowed, signs.of_number(scale))
+        facts.known.setdefault(shape.key, []).append(Known(shape.indices, oriented, sources))
+        if Signs.NONZERO not in allowed:
+            _note_bound(part, oriented, sources)
+    facts.forget()
+
+
+def _note_bound(form: Form, allowed: Signs, sources: Sources) -> None:
+    facts = form.space.facts
+    if allowed in signs.STRICT and positions.is_integer(form):
+        facts.bounds.append(Fact(form - signs.UNITS[allowed], allowed | Signs.ZERO, sources | facts.used))
+    elif form.lone is None or form.lone.bound:
+        facts.bounds.append(Fact(form, allowed, sources))
+
+
+def _learn_parts(form: Form, allowed: Signs, sources: Sources) -> None:
+    space = form.space
+    coefficient, parts = factoring.factorise(form)
+    lone = form.lone
+    if lone is not None and lone.op in (Op.SIGN, Op.PRODUCT) and Signs.ZERO not in allowed:
+        inner = heads.opened(space, lone.atoms[0]).arguments[0]
+        if all(signs.is_positive(index.count) for index in inner.indices):
+            learn(inner.form, allowed if lone.op is Op.SIGN else Signs.NONZERO, sources)
+    if list(parts.values()) == [1] and next(iter(parts)) * coefficient == form:
+        if coefficient != 1 and len(form) == 1:
+            _learn_parts(form / coefficient, signs.times(allowed, signs.of_number(coefficient)), sources)
+        return
+    if Signs.ZERO not in allowed:
+        for part in parts:
+            is_root = part.lone is not None and part.lone.op is Op.ABS
+            learn(functions.part_power(part, 1) if is_root else part, Signs.NONZERO, sources)
+    if Signs.NONZERO in allowed:
+        return
+    known = {part: signs.raised(signs.sign_of(part), exponent) for part, exponent in parts.items()}
+    unsettled = [part for part in parts if known[part] not in signs.STRICT]
+    if len(unsettled) == 1 and parts[unsettled[0]] % 2 == 1:
+        rest = signs.of_number(coefficient)
+        for part in parts.keys() - unsettled:
+            rest = signs.times(rest, known[part])
+        learn(unsettled[0], signs.times(allowed, rest), sources | space.facts.used)
+    elif sum(Signs.NONZERO in own for own in known.values()) > 1:
+        upright = form if Signs.POSITIVE in allowed else -form
+        note(Fact(functions.absolute_by_parts(upright) - upright, Signs.ZERO, sources | space.facts.used))
+
+
+def _learn_ends(form: Form, allowed: Signs, sources: Sources) -> None:
+    """What holds for each i holds for the first and the last: n − i ≥ 0 up to i = k says that k ≤ n."""
+    counted = [factor.indices[0] for factor in form.factors if factor.op is Op.POSITION]
+    if counted and all(not head.arguments for head in form.heads()):
+        for end in (form.space.one, counted[0].count):
+            learn(positions.place(form, counted[0], end), allowed, sources)
+
+
+def learn_metric(metric: Metric) -> None:
+    facts = metric.matrix.form.space.facts
+    facts.metrics.append(metric)
+    facts.forget()
+    if metric.strict:
+        learn(matrices.determinant(metric.matrix), Signs.POSITIVE, metric.sources)

@@ -1,0 +1,191 @@
+"""Lowering what binds a real variable. The variable is always new, so no assumption about its symbol reaches it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.language.calculus import Derivative, Expectation, Integral, Limit, Optimum, Recurrence, Root
+from derive.language.expr import Constant, Expr, Kind, Neg, Symbol
+from derive.prover import (
+    context,
+    derivative,
+    factoring,
+    heads,
+    integrals,
+    learning,
+    limits,
+    lowering,
+    optima,
+    positions,
+    signs,
+)
+from derive.prover.budget import LARGEST_POWER, Unsupported
+from derive.prover.facts import Signs
+from derive.prover.form import Form, Op, Tensor, Variable
+from derive.prover.scope import Demand, Need, Scope
+
+if TYPE_CHECKING:
+    from derive.prover.lowering import Place
+
+INFINITY = Constant("infinity")
+
+
+def slope(expr: Derivative, at: Place, scope: Scope) -> Form:
+    """Differentiate by a new variable, and then put the symbol's value for it."""
+    if expr.symbol.kind is not Kind.REAL:
+        raise Unsupported("it differentiates by a whole number")
+    value = scope.context.tensor(expr.symbol, scope)
+    variable = scope.context.variable(expr.symbol, scope)
+    _inherit_open_bounds(variable, value)
+    inner = replace(scope.bind({expr.symbol: variable}), demands=[], of_claim=False, moving=scope.moving | {variable})
+    own, theirs = _split(expr, at)
+    form = lowering.entry(expr.operand, own, inner)
+    order = lowering.scalar(expr.order, scope)
+    if order.number is None or not 0 <= order.number <= LARGEST_POWER or order.number.denominator != 1:
+        if variable.axes or not signs.is_nonnegative(order):
+            raise Unsupported("it takes a derivative of symbolic order")
+        form = derivative.repeated(form, variable, order)
+    else:
+        by = lowering.entry(expr.by, theirs, inner)
+        for _ in range(int(order.number)):
+            form = _by_entry(form, variable, by)
+    scope.demands.extend(d._replace(form=heads.substitute(d.form, variable, value)) for d in inner.demands)
+    return heads.substitute(form, variable, value)
+
+
+def _split(expr: Derivative, at: Place) -> tuple[Place, Place]:
+    """The entry of the operand, and the entry of what it is differentiated by."""
+    if expr.by.is_scalar:
+        return at, lowering.NOWHERE
+    return (lowering.NOWHERE, at) if expr.operand.is_scalar else ((at[0], None), (at[1], None))
+
+
+def _inherit_open_bounds(variable: Variable, value: Tensor) -> None:
+    """A strict inequality that holds at the point holds near it, unlike any other assumption."""
+    own = heads.whole_of(value.form.space, variable).form
+    if signs.is_positive(value.form):
+        learning.learn(own, Signs.POSITIVE)
+        if signs.is_positive(1 - value.form):
+            learning.learn(1 - own, Signs.POSITIVE)
+
+
+def _by_entry(form: Form, variable: Variable, by: Form) -> Form:
+    space, lone = form.space, by.lone
+    if lone is None or lone.op not in (Op.VARIABLE, Op.LOOKUP):
+        raise Unsupported("it differentiates by something other than an entry")
+    heads.require_continuous(lone.atoms[0], variable)
+    if lone.op is Op.VARIABLE:
+        return derivative.derivative(form, derivative.By(variable, lone.indices))
+    places = heads.opened(space, lone.atoms[0]).arguments
+    derivative.require_fixed(places, derivative.By(variable))
+    return positions.entry_at(derivative.gradient(form, variable), [place for place, _ in places])
+
+
+def _inside(symbols: Sequence[Symbol], scope: Scope) -> tuple[list[Variable], Scope]:
+    """The claim's other conditions are taken on first: a rule may need them to know a sign."""
+    if any(symbol.kind is not Kind.REAL for symbol in symbols):
+        raise Unsupported("the prover has no rule for a whole-number variable here")
+    scope.take_on_so_far()
+    variables = [scope.context.variable(symbol, scope) for symbol in symbols]
+    return variables, replace(scope.bind(dict(zip(symbols, variables, strict=True))), demands=[], of_claim=False)
+
+
+def pass_out(inner: Scope, outer: Scope, variables: Sequence[Variable], *, strict: bool) -> list[Demand]:
+    """Hand on the conditions that do not concern the variables. Return the others that are not evident.
+
+    Those say where the body is defined. If `strict`, they are refused unless they are about an arbitrary function.
+    """
+    left = []
+    for demand in inner.demands:
+        if demand.form.variables.isdisjoint(variables):
+            outer.demands.append(demand)
+        elif demand.need is not Need.LEMMA and not context.is_evident(demand):
+            arbitrary = any(head.op is Op.CALL for head in demand.form.heads())
+            if demand.need is not Need.OWN or (strict and not arbitrary):
+                raise Unsupported("the expression inside may be undefined at some values of its variable")
+            left.append(demand)
+    return left
+
+
+def _end(expr: Expr, infinite: Expr, scope: Scope) -> Form | None:
+    return None if expr == infinite else lowering.scalar(expr, scope)
+
+
+def integral(expr: Integral, at: Place, scope: Scope) -> Form:
+    low, high = _end(expr.low, Neg(INFINITY), scope), _end(expr.high, INFINITY, scope)
+    (variable,), inner = _inside([expr.variable], scope)
+    x = heads.whole_of(scope.space, variable).form
+    if low is None or high is None or signs.is_positive(high - low):
+        for gap in (None if low is None else x - low, None if high is None else high - x):
+            if gap is not None and all(index.range in variable.axes and index in x.free for index in gap.running):
+                learning.learn(gap, Signs.POSITIVE, frozenset(scope.space.facts.used))
+    form = lowering.entry(expr.body, at, inner)
+    pass_out(inner, scope, [variable], strict=True)
+    return integrals.integral(form, variable, low, high)
+
+
+def expectation(expr: Expectation, at: Place, scope: Scope) -> Form:
+    law = [lowering.tensor(part, scope) for part in (expr.law.mean, expr.law.covariance)] if expr.law else []
+    symbols = [replace(symbol, kind=Kind.REAL) for symbol in expr.variables]  # what holds for every law holds for these
+    variables, inner = _inside(symbols, scope)
+    inner = inner.bind(dict(zip(expr.variables, variables, strict=True)))
+    form = lowering.entry(expr.body, at, inner)
+    pass_out(inner, scope, variables, strict=bool(law))
+    return integrals.expectation(form, variables, None if law else expr.variables, law)
+
+
+def limit(expr: Limit, at: Place, scope: Scope) -> Form:
+    if not expr.variable.is_scalar or scope.moving:
+        raise Unsupported(limits.NO_RULE)
+    side = {"both": 0, "above": 1, "below": -1}[expr.side]
+    point = None if expr.point in (INFINITY, Neg(INFINITY)) else lowering.scalar(expr.point, scope)
+    if point is None:
+        side = 1 if expr.point == INFINITY else -1
+    symbol = replace(expr.variable, kind=Kind.REAL) if point is None else expr.variable
+    (variable,), inner = _inside([symbol], scope)
+    path = limits.approach(scope.space.atom(variable), point, side)
+    form = lowering.entry(expr.body, at, inner.bind({expr.variable: Tensor(path)}))
+    inner.demands[:] = [own for own in inner.demands if not limits.holds_near_zero(own.form, own.signs, variable)]
+    pass_out(inner, scope, [variable], strict=True)
+    return limits.limit(form, variable)
+
+
+def optimum(expr: Optimum, at: Place, scope: Scope) -> Form:
+    (variable,), inner = _inside([expr.variable], scope)
+    way = 1 if expr.sense == "min" else -1
+    form = lowering.scalar(expr.body, inner) * way
+    domain = {}
+    for demand in pass_out(inner, scope, [variable], strict=False):
+        if demand.form.running:
+            raise Unsupported("the objective may be undefined at some values of its variable")
+        scale, part = factoring.primitive(demand.form)
+        domain[part] = domain.get(part, Signs.ANY) & signs.times(demand.signs, signs.of_number(scale))
+    parts = sorted(domain, key=lambda part: (len(part), [coefficient for _, coefficient in part.key], part.key))
+    problem = optima.Problem(expr.argument, tuple(domain[part] for part in parts))
+    best = optima.optimum(form, variable, problem, lowering.present(at), [Tensor(part) for part in parts])
+    return best if expr.argument else best * way
+
+
+def root(expr: Root, at: Place, scope: Scope) -> Form:
+    variables, inner = _inside([expr.variable], scope)
+    body = lowering.tensor(expr.body, inner)
+    pass_out(inner, scope, variables, strict=True)
+    return heads.opaque(scope.space, Op.ROOT, [body], ports=lowering.present(at), binds=variables)
+
+
+def recurrence(expr: Recurrence, at: Place, scope: Scope) -> Form:
+    space, (previous, counter) = scope.space, expr.variables
+    start, steps = lowering.tensor(expr.start, scope), lowering.scalar(expr.steps, scope)
+    sizes = [symbol.upto for symbol in (counter, *sorted(expr.steps.free_symbols, key=repr)) if symbol.upto]
+    ends = (*(scope.context.axis(size, scope).count for size in sizes), steps)
+    last = next((end for end in ends if not end.running and signs.is_nonnegative(end - steps)), None)
+    if last is None or not signs.is_nonnegative(steps) or not positions.is_integer(steps):
+        raise Unsupported("the number of steps of a recurrence has no known range")
+    time = space.index(space.range(last))
+    variables, inner = _inside([previous], scope)
+    form, axes = lowering.tensor(expr.body, inner.bind({counter: Tensor(positions.position(space, time))}).under_mask())
+    pass_out(inner, scope, variables, strict=True)
+    arguments = [Tensor(form, (time, *axes)), start, Tensor(steps)]
+    return optima.recurrence(heads.Opened(None, arguments, lowering.present(at), tuple(variables)))
