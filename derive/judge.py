@@ -12,7 +12,7 @@ from derive.language.calculus import Reduction
 from derive.language.expr import Kind, Relation, Statement, Symbol
 from derive.language.printing import text, to_unicode
 from derive.language.statements import All, Expansion, FreeOf, Property, Proportional, UpToConstant
-from derive.language.translate import Obligation, evaluate, groups, obligations, plain_matrix, values_at
+from derive.language.translate import Obligation, evaluate, groups, obligations, plain_matrix, scientific, values_at
 from derive.prover import Proof, Unproved, prove
 from numeric.budget import NoValue, OverBudget
 from numeric.confirmation import Confirmation
@@ -23,6 +23,7 @@ __all__ = [
     "Counterexample",
     "Judgement",
     "Verdict",
+    "annotated",
     "cross_examine",
     "evaluate",
     "given",
@@ -121,6 +122,11 @@ def cross_examine(claim: Statement, assumptions: Sequence[Statement] = (), *, se
     return judgement
 
 
+def annotated(judgement: Judgement, note: str) -> Judgement:
+    """The same verdict, with one more sentence after its reason."""
+    return replace(judgement, reason=f"{judgement.reason} {note}")
+
+
 def given(reason: str) -> Judgement:
     return Judgement(Verdict.GIVEN, reason)
 
@@ -160,7 +166,7 @@ def _judge(
         hearings.append((part, trials := Trials(part.problem, seed)))
         if found := trials.run().counterexample:
             return _left_over(_refuted(part, found), part) if not instance else _refuted(part, found)
-    for part, trials in hearings:
+    for _, trials in hearings:
         if stray := trials.evidence.stray:
             return ill_formed(f"An index is out of range in {text(stray.data)}.")
     return _unrefuted(claim, assumptions, hearings, seed, theorem)
@@ -283,7 +289,7 @@ def _refuted(part: Obligation, found: Confirmation) -> Judgement:
     counterexample = Counterexample(values_at(part, found.points), left, right)
     reason = _failure(part.claim, bool(counterexample.values))
     if left == right and isinstance(part.claim, Relation) and part.claim.comparison in ("=", "<=", ">="):
-        reason += f" They are {plain_matrix(found.gap[0]):.3} apart, too little to show."
+        reason += f" They are {scientific(found.gap.item(), 3)} apart, too little to show."
     return Judgement(Verdict.REFUTED, reason, counterexample=counterexample)
 
 
@@ -321,7 +327,10 @@ def _left_over(refutation: Judgement, part: Obligation) -> Judgement:
     one_sided = claim.left.free_symbols ^ claim.right.free_symbols
     one_sided -= {symbol for assumption in part.assumptions for symbol in assumption.free_symbols}
     sums = [node for node in claim.walk() if isinstance(node, Reduction)]
-    for index in sorted((symbol for symbol in one_sided if symbol.kind is Kind.INDEX), key=lambda symbol: symbol.name):
+    for index in sorted(
+        (symbol for symbol in one_sided if symbol.kind is Kind.INDEX and not symbol.axes),
+        key=lambda symbol: symbol.name,
+    ):
         if any(index == total.variable or index in total.body.free_symbols for total in sums):
             reason = f"The index {to_unicode(index.name)} is left over on one side: nothing there sums over it."
             return replace(refutation, verdict=Verdict.ILL_FORMED, reason=reason)

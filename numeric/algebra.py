@@ -32,7 +32,7 @@ def _cubic(function: Callable[[Value], Value]) -> Rule:
 
     def rule(scope: Scope, term: Term) -> Value:
         matrix = scope.value(term.args[0])
-        _charge_product(scope, matrix, dims(matrix)[0] ** (1 + (function is dual.determinant) * scope.level))
+        _charge_product(scope, matrix, dims(matrix)[0])
         return function(matrix)
 
     return rule
@@ -76,7 +76,10 @@ def _apply(scope: Scope, term: Term) -> Value:
     if len(arguments) == 2:
         return scope.noted(functions.BINARY_FUNCTIONS[term.data](*arguments))
     if scope.run.precise or not isinstance(functions.FUNCTIONS[term.data].fast, np.ufunc):
-        _charge_product(scope, arguments[0], 10)
+        _charge_product(scope, arguments[0], 4 if scope.run.precise else 40)
+    if scope.run.precise and term.data in functions.SATURATING:
+        argument = abs(primal(arguments[0]))
+        scope.noted(functions.apply("exp", -functions.SATURATING[term.data](argument)))
     return scope.noted(functions.apply(term.data, arguments[0]))
 
 

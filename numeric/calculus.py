@@ -9,7 +9,7 @@ import numpy as np
 from numeric import arrays, dual, functions
 from numeric.algebra import fold
 from numeric.arrays import Array
-from numeric.budget import MAX_DERIVATIVE_ORDER, MAX_RECURRENCE_STEPS, OverBudget
+from numeric.budget import MAX_RECURRENCE_STEPS, OverBudget
 from numeric.dual import Dual, Value, blank, dims, linear, primal, select
 from numeric.scope import Rule, Scope
 from numeric.tree import Term
@@ -106,12 +106,11 @@ def _repeated(scope: Scope, body: Term, name: str, direction: Array, orders: Arr
     """Derivatives in one direction, of an order that may differ across the batch."""
     valid = (orders >= 0) & (orders % 1 == 0)
     highest = int(np.where(valid, orders, 0).max())
-    if highest > MAX_DERIVATIVE_ORDER:
-        raise OverBudget(f"it takes a derivative of order above {MAX_DERIVATIVE_ORDER}")
     point = scope.names[name]
+    inner = scope.bind({}, level=highest)
     for level in range(1, highest + 1):
         point = Dual(point, direction, scope.level + level)
-    nested = scope.bind({name: point}, level=highest).value(body)
+    nested = inner.bind({name: point}).value(body)
     result = None
     for order in np.unique(np.where(valid, orders, 0)):
         derivative = nested

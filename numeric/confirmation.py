@@ -9,7 +9,7 @@ import numpy as np
 
 from numeric import arrays
 from numeric.arrays import Array, mp
-from numeric.budget import DIGITS, MAX_DIGITS, MAX_PRECISE_ENTRIES, Budget, OverBudget
+from numeric.budget import DIGITS, MAX_DIGITS, TIE_DIGITS, WORK_PER_PRECISE_ENTRY, Budget, OverBudget
 from numeric.evaluation import arithmetic, at_each_point, truths
 from numeric.problem import Points, Problem
 from numeric.projection import COMMON_DENOMINATOR, Projection
@@ -17,7 +17,7 @@ from numeric.scope import Scope
 from numeric.tree import ZERO, Term
 
 EQUAL_DIGITS = 0.4  # the share of the working digits to which two numbers must agree; the rest absorb cancellation
-HARMLESS_DIGITS = 15  # numbers between 10^±15 need no more than the usual precision
+HARMLESS_DIGITS = 20  # numbers within this many powers of ten of one another need no more precision
 
 
 @dataclass(frozen=True)
@@ -32,29 +32,45 @@ class Confirmation:
 
 def confirm(problem: Problem, points: Points, budget: Budget) -> Confirmation:
     """The precision grows with the largest and smallest numbers met, so that no term hides beside them."""
-    if sum(value.size for value in points.values.values()) > MAX_PRECISE_ENTRIES:
-        raise OverBudget("its matrices are larger than the work budget allows")
-    result, spread = _at_precision(problem, points, budget, DIGITS)
-    spread_digits = spread * 3 // 10
-    if spread_digits <= HARMLESS_DIGITS:
+    before = budget.work
+    budget.spend(6 * WORK_PER_PRECISE_ENTRY * sum(value.size for value in points.values.values()))
+    result, (least, greatest) = _at_precision(problem, points, budget, DIGITS)
+    spread_digits = (greatest - least) * 3 // 10
+    may_be_a_near_tie = problem.is_piecewise and not problem.is_slow and (result.truths == 0).any()
+    if spread_digits <= HARMLESS_DIGITS and not may_be_a_near_tie:
         return result
-    digits = DIGITS + 5 * spread_digits
+    digits = (TIE_DIGITS if may_be_a_near_tie else DIGITS) + int(min(spread_digits, MAX_DIGITS) / EQUAL_DIGITS)
     if digits > MAX_DIGITS:
         raise OverBudget("its numbers differ too much in size to be compared")
-    budget.spend(digits**2)
+    # Multiplying long numbers costs more than the budget charges, by about the square of their length.
+    budget.spend((before - budget.work) * (digits // 400) ** 2)
     return _at_precision(problem, points, budget, digits)[0]
 
 
-def _at_precision(problem: Problem, points: Points, budget: Budget, digits: int) -> tuple[Confirmation, int]:
+def _at_precision(
+    problem: Problem, points: Points, budget: Budget, digits: int
+) -> tuple[Confirmation, tuple[int, int]]:
     with arithmetic(digits):
         pinned = {name: value * COMMON_DENOMINATOR % 1 == 0 for name, value in points.values.items()}
         exact = Projection(problem, budget).refine(points.map(_as_meant), pinned)
         tolerance = problem.accuracy or mp().mpf(10) ** -int(digits * EQUAL_DIGITS)
         scope = exact.scope(budget, np.array([[tolerance]], dtype=object), precise=True)
-        holds = np.where(truths(scope, problem.premise) == 1, truths(scope, problem.claim), np.nan)
+        holds = truths(scope, problem.claim)
+        if problem.accuracy:  # an approximation cannot tell a tie from a narrow win
+            holds = np.where((holds == 0) & (truths(scope, problem.loosened.claim) == 1), np.nan, holds)
+        for value in exact.values.values():
+            scope.noted(_shown(value, 0))
+        for side in problem.claim.args if problem.claim.op == "compare" and not problem.accuracy else ():
+            scope.noted(_shown(scope.value(side), 0))
+        # An assumption must hold more exactly than the claim: (x − y)² = 10⁻⁵⁰ is no reason for x = y.
+        with scope.comparing(problem.accuracy or arrays.rounding_noise() * 1e5):
+            holds = np.where(truths(scope, problem.premise) == 1, holds, np.nan)
         if not (holds == 0).any():
             return Confirmation(exact, holds), scope.run.spread
-        left, right = (_denoised(at_each_point(scope, side)) for side in problem.sides or _sides(scope, problem.claim))
+        left, right = (
+            _shown(at_each_point(scope, side), problem.accuracy)
+            for side in problem.sides or _sides(scope, problem.claim)
+        )
         return Confirmation(exact, holds, (left, right), arrays.largest_entry(left - right)), scope.run.spread
 
 
@@ -79,5 +95,9 @@ def _as_meant(values: Array) -> Array:
     return np.frompyfunc(meant, 1, 1)(values)
 
 
-def _denoised(values: Array) -> Array:
-    return arrays.precise(np.where(abs(values) < arrays.rounding_noise(), 0, values))
+def _shown(values: Array, accuracy: float) -> Array:
+    """Without the digits that mean nothing."""
+    values = arrays.precise(np.where(abs(values) < arrays.rounding_noise(), 0, values))
+    if not accuracy:
+        return values
+    return arrays.each(lambda entry: mp().mpf(mp().nstr(entry, 2 - round(np.log10(accuracy)))), values)

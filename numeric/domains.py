@@ -76,13 +76,21 @@ class Style(IntEnum):
     TINY = 7
     LARGE = 8
     LANDMARK = 9  # at or near a number that the claim mentions
+    EXTREME = 10  # from 10⁻⁴⁰ to 10⁴⁰, in the hunt for a violation alone
 
 
 # Each style is offset + slope · z + bend · |z| for a standard normal z, unless `_numbers` says otherwise.
-OFFSETS, SLOPES, BENDS = np.array(
-    [(0, 1, 0), (0, 0, 0), (1.1, 0, 1.2), (-0.1, 0, -1), (0, 0.2, 0), (0, 3, 0), (0, 0, 0), (0, 1e-3, 0), (0, 30, 0)]
-    + [(1, 0.3, 0)]
-).T
+SHAPES = {
+    Style.NORMAL: (0, 1, 0),
+    Style.ABOVE_ONE: (1.1, 0, 1.2),
+    Style.NEGATIVE: (-0.1, 0, -1),
+    Style.SMALL: (0, 0.2, 0),
+    Style.WIDE: (0, 3, 0),
+    Style.TINY: (0, 1e-3, 0),
+    Style.LARGE: (0, 30, 0),
+    Style.LANDMARK: (1, 0.3, 0),
+}
+OFFSETS, SLOPES, BENDS = np.array([SHAPES.get(style, (0, 0, 0)) for style in Style]).T
 
 
 def draw(
@@ -116,6 +124,8 @@ def _numbers(shape: tuple[int, ...], styles: Array, rng: Generator, landmarks: S
     values = OFFSETS[styles] + SLOPES[styles] * normal + BENDS[styles] * abs(normal)
     values = np.where(styles == Style.UNIT, 0.05 + 0.9 * uniform, values)
     values = np.where(styles == Style.SIMPLE, SIMPLE_NUMBERS[(uniform * len(SIMPLE_NUMBERS)).astype(int)], values)
+    if (styles == Style.EXTREME).any():
+        values = np.where(styles == Style.EXTREME, normal * 10 ** (40 * rng.uniform(-1, 1, styles.shape) ** 3), values)
     if len(landmarks):
         near = rng.choice(landmarks, shape) * rng.choice([1, 1, -1], shape) * np.where(uniform < 0.25, 1, values)
         values = np.where(styles == Style.LANDMARK, near, values)

@@ -33,7 +33,7 @@ class Dual:
         total = first + second
         if first_slope is not None and second_slope is not None:
             return Dual(total, first_slope + second_slope, level)
-        slope = second_slope if first_slope is None else first_slope
+        slope: Value = second_slope if first_slope is None else first_slope
         if dims(slope) != dims(total):
             slope = slope * np.ones(dims(total))
         return Dual(total, slope, level)
@@ -189,10 +189,7 @@ def inverse(matrix: Value) -> Value:
 
 
 def determinant(matrix: Value) -> Value:
-    """Its slope is the sum of the determinants with one row replaced by that row's slope, so needs no inverse."""
     if not isinstance(matrix, Dual):
         return arrays.determinant(matrix)
-    size = dims(matrix)[0]
-    rows = np.arange(size)[:, None]
-    slopes = [determinant(select(rows == row, matrix.slope, matrix.value)) for row in range(size)]
-    return Dual(determinant(matrix.value), sum(slopes[1:], slopes[0]), matrix.level)
+    result = determinant(matrix.value)
+    return Dual(result, result * entry_sum(transpose(inverse(matrix.value)) * matrix.slope), matrix.level)

@@ -110,6 +110,10 @@ FUNCTIONS: dict[str, Function] = {
 }
 
 
+# These come within exp(−row(|x|)) of their limits, which takes that many more digits to see.
+SATURATING: dict[str, Callable[[Array], Array]] = {"sigmoid": abs, "tanh": lambda x: 2 * x, "erf": lambda x: x * x}
+
+
 def power(base: Value, exponent: Value) -> Value:
     """0⁰ is 1. A negative base needs a whole exponent."""
     level = top_level(base, exponent)

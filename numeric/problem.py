@@ -15,8 +15,9 @@ from numeric.budget import Budget
 from numeric.domains import Domain
 from numeric.evaluation import ACCURACY, FLOAT_TOLERANCE, NEEDS_PRECISION, scope_at, truths
 from numeric.scope import Scope
-from numeric.tree import ONE, Term, let, walk
+from numeric.tree import ONE, ZERO, Term, compare, let, walk
 
+MAX_GUARDS = 20
 PIECEWISE_FUNCTIONS = frozenset({"abs", "sign", "max", "min"})
 
 
@@ -93,6 +94,22 @@ class Problem:
         return replace(self, assumptions=(*assumptions, *self.assumptions))
 
     @cached_property
+    def where_defined(self) -> Problem:
+        """The problem with its logarithms and roots assumed to exist, for when few random points meet that."""
+        guards = _guards(self.claim, {})
+        return self.assuming(*guards) if guards else self
+
+    @cached_property
+    def loosened(self) -> Problem:
+        """The problem in which a tie no longer counts against a strict inequality, or against a ≠."""
+        if self.claim.op != "compare" or self.claim.data not in ("<", ">", "!="):
+            return self
+        left, right = self.claim.args
+        return replace(
+            self, claim=Term("all") if self.claim.data == "!=" else compare(left, self.claim.data + "=", right)
+        )
+
+    @cached_property
     def terms(self) -> list[Term]:
         return list(walk(self.claim, *self.assumptions))
 
@@ -125,6 +142,11 @@ class Problem:
     @cached_property
     def needs_precision(self) -> bool:
         return any(term.op in NEEDS_PRECISION for term in self.terms)
+
+    @cached_property
+    def is_slow(self) -> bool:
+        """Whether each point costs a quadrature, a limit or a search."""
+        return self.needs_precision or any(term.op in (*ACCURACY, "root", "minimiser") for term in self.terms)
 
     @cached_property
     def is_piecewise(self) -> bool:
@@ -192,3 +214,24 @@ class Problem:
     def admits(self, points: Points, budget: Budget) -> Array:
         """Which of the points meet every assumption, in float64."""
         return truths(points.scope(budget, self.tolerance), self.premise) == 1
+
+
+def _guards(term: Term, known: dict[Term, list[Term]]) -> list[Term]:
+    """Inequalities without which the term is undefined."""
+    if term in known:
+        return known[term]
+    guards = []
+    for place, arg in enumerate(term.args[: 1 if term.op in ("cases", "implies") else None]):
+        for guard in _guards(arg, known) if term.op != "where" else ():
+            if place or guard.free.isdisjoint(term.binds):
+                guards.append(guard)
+            elif term.op == "let":
+                guards.append(Term("let", guard, *term.args[1:], binds=term.binds))
+            elif term.op in ("reduce", "stack") and term.args[-1].op in ("variable", "number"):
+                guards.append(Term("for each", guard, term.args[-1], binds=term.binds))
+    if term.op == "apply" and term.data in ("log", "sqrt"):
+        guards.append(compare(term.args[0], ">" if term.data == "log" else ">=", ZERO))
+    if term.op == "apply" and term.data in ("arcsin", "arccos"):
+        guards.append(compare(Term("multiply", term.args[0], term.args[0]), "<=", ONE))
+    known[term] = list(dict.fromkeys(guards))[:MAX_GUARDS]
+    return known[term]

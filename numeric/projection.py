@@ -18,6 +18,7 @@ from numeric.tree import ONE, ZERO, Term, minus
 
 EQUATION, STRICT, LOOSE = ("=",), ("<", ">"), ("<=", ">=")
 COMMON_DENOMINATOR = 5040
+PATIENCE = 8  # steps, after which a point must be seen to converge
 RUNAWAY = 1e3  # a point that has grown this much is heading for a solution at infinity
 
 
@@ -25,7 +26,7 @@ def gaps(statement: Term, comparisons: tuple[str, ...]) -> Term | None:
     """A column that is zero where the statement's equations hold, or positive where its inequalities do."""
     if statement.op == "compare" and statement.data in comparisons:
         left, right = statement.args[:: -1 if statement.data.startswith("<") else 1]
-        return Term("flatten", minus(left, right))
+        return Term("flatten", _base(left) if _is_zero(right) and comparisons == EQUATION else minus(left, right))
     if statement.op == "all":
         parts = [part for arg in statement.args if (part := gaps(arg, comparisons))]
         return Term("join", *parts, data=-2) if parts else None
@@ -37,6 +38,21 @@ def gaps(statement: Term, comparisons: tuple[str, ...]) -> Term | None:
     if statement.op == "let" and (body := gaps(statement.args[0], comparisons)):
         return Term("let", body, *statement.args[1:], binds=statement.binds)
     return None
+
+
+def _is_zero(term: Term) -> bool:
+    return term.op == "number" and not term.data
+
+
+def _base(term: Term) -> Term:
+    """What must vanish for a norm or a power to. Newton's method crawls towards a double root."""
+    if term.op == "apply" and term.data in ("sqrt", "abs"):
+        return _base(term.args[0])
+    if term.op == "power" and term.args[1].op == "number" and term.args[1].data > 0:
+        return _base(term.args[0])
+    if term.op == "entry sum" and term.args[0].op == "multiply" and len(set(term.args[0].args)) == 1:
+        return _base(term.args[0].args[0])
+    return term
 
 
 def snapped(values: Array) -> Array:
@@ -86,7 +102,9 @@ class Projection:
             return self.define(points)
         position = self._pack(points.values)
         free = ~self._pack(pinned) if pinned else np.ones(position.shape, bool)
-        limit = RUNAWAY * (1 + abs(position).max(axis=1) + max(self.problem.landmarks, default=0))
+        reach = max(self.problem.landmarks, default=0)
+        limit = RUNAWAY * (1 + abs(position).max(axis=1) + reach)
+        room = 0.1 + (position.sum(axis=1, keepdims=True) * 997) % 1  # so that the points do not all end at one margin
         settled = np.zeros(points.count, bool)
         pending, step = np.arange(points.count), np.zeros(position.shape)
         pressed, holes = None, None
@@ -94,18 +112,19 @@ class Projection:
             residual, slopes, kinds = self._linearise(self._unpack(points[pending], position[pending]))
             if pressed is None or holes is None:
                 pressed, holes = np.zeros(residual.shape, bool), arrays.undefined(residual).sum(axis=1)
-            active, residual = _active(residual, kinds, pressed[pending], iteration)
+            active, residual = _active(residual, kinds, pressed[pending], room[pending], iteration)
             pressed[pending] = active
             move = _least_step(slopes * active[..., None] * free[pending, None], np.where(active, residual, 0))
             length, size = abs(move).max(axis=1), 1 + abs(position[pending]).max(axis=1)
-            move *= np.minimum(1, size / 2 / np.maximum(length, 1e-300))[:, None]
+            move *= np.minimum(1, (size / 2 + reach) / np.maximum(length, 1e-300))[:, None]
             overshot = arrays.undefined(residual).sum(axis=1) > holes[pending]  # it has left the domain
             step[pending] = np.where(overshot[:, None], step[pending] / 2, move)
             position[pending] += np.where(overshot[:, None], -step[pending], move)
             done = ~overshot & (length < 1e-13 * size)
             settled[pending[done]] = True
-            pending = pending[~done & (size < limit[pending])]
-            if not len(pending):
+            is_converging = (size < limit[pending]) & (length < size * 0.6 ** (iteration - PATIENCE))
+            pending = pending[~done & (is_converging | (iteration < PATIENCE))]
+            if not len(pending) or (iteration >= PATIENCE and settled.mean() >= 1 / 3):
                 break
         return self.define(self._unpack(points, np.where(settled[:, None], snapped(position), np.nan)))
 
@@ -170,13 +189,13 @@ class Projection:
         return residual, np.nan_to_num(slopes, posinf=0, neginf=0), kinds
 
 
-def _active(residual: Array, kinds: Array, pressed: Array, iteration: int) -> tuple[Array, Array]:
+def _active(residual: Array, kinds: Array, pressed: Array, room: Array, iteration: int) -> tuple[Array, Array]:
     """Which rows the next step must mend, and by how much.
 
     A broken inequality is pushed some way inside. The margin shrinks as the steps go by, in case there is no room.
     """
-    margin = 0.3 * 0.5**iteration
-    target = np.choose(kinds, [0.0, max(margin, 1e-5), margin if iteration < 8 else 0.0])
+    margin = room * 0.4**iteration
+    target = np.choose(kinds, [0.0, np.maximum(margin, 1e-5), margin * (iteration < PATIENCE // 2)])
     broken = residual < np.choose(kinds, [np.inf, 1e-6, -1e-13])
     return arrays.finite(residual) & (broken | (pressed & (residual <= target / 2 + 1e-13))), residual - target
 

@@ -17,7 +17,8 @@ from numeric.scope import Rule, Scope
 from numeric.tree import Term, minus, walk
 
 AGREEMENT = 5e-9
-NODES_PER_UNIT = (16, 64, 256)
+REACH = 5.0  # of the double-exponential rule's own variable
+NODES_PER_UNIT = (24, 64, 256)
 KINKS_PER_SWITCH = 2
 MATCHING_ROUNDS = 8
 # For each dimension, two lattices in whitened coordinates: a spacing and a radius.
@@ -57,10 +58,10 @@ def _along_line(scope: Scope, term: Term, low: Value, high: Value) -> Value:
     return blank(unsafe, sum(pieces[1:], pieces[0]))
 
 
-def _nodes(scope: Scope, low: Value, high: Value, per_unit: int) -> tuple[Value, Value]:
+def _nodes(scope: Scope, low: Value, high: Value, steps: Array) -> tuple[Value, Value]:
     """Double-exponential nodes and weights, which crowd towards the ends and so cope with singularities there."""
-    t = scope.along(np.arange(-5 * per_unit, 5 * per_unit + 1) / per_unit)
-    u, stretch = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) / per_unit
+    t = scope.along(steps)
+    u, stretch = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) * (steps[1] - steps[0])
     if _direction(low) and _direction(high):
         return scope.cast(np.sinh(u / 2)), np.cosh(u / 2) * stretch / 2
     if _direction(low) or _direction(high):
@@ -70,34 +71,63 @@ def _nodes(scope: Scope, low: Value, high: Value, per_unit: int) -> tuple[Value,
     return dual.select(t < 0, low + from_end, high - from_end), (high - low) * (stretch / np.cosh(u) ** 2 / 2)
 
 
+def _terms(scope: Scope, term: Term, low: Value, high: Value, steps: Array) -> Value:
+    nodes, weights = _nodes(scope, low, high, steps)
+    return scope.spread_out(_integrand(scope, term, nodes, len(steps)) * weights, len(steps))
+
+
+def _steps(per_unit: int, window: tuple[float, float] = (-REACH, REACH)) -> Array:
+    return np.arange(window[0] * per_unit, window[1] * per_unit + 1) / per_unit
+
+
 def _piece(scope: Scope, term: Term, low: Value, high: Value) -> Value:
-    result = None
+    """A first look in float64 finds where the integrand matters. Finer and more precise passes keep to there."""
+    steps = _steps(NODES_PER_UNIT[0])
+    rough = scope.rough() if scope.run.precise else scope
+    ends = [arrays.floats(primal(end)) if scope.run.precise else end for end in (low, high)]
+    terms = _terms(rough, term, ends[0], ends[1], steps)
+    window, result = _window(steps, primal(terms)), None
     for per_unit in NODES_PER_UNIT:
-        nodes, weights = _nodes(scope, low, high, per_unit)
-        count = 10 * per_unit + 1
-        try:
-            terms = scope.spread_out(_integrand(scope, term, nodes, count) * weights, count)
-        except OverBudget:
-            if result is None:
-                raise
-            break
+        if result is not None or scope.run.precise:
+            try:
+                terms = _terms(scope, term, low, high, _steps(per_unit, window))
+            except OverBudget:
+                if result is None:
+                    raise
+                break
         unsettled: list[bool] = []
-        result = linear(partial(_trapezoid, unsettled=unsettled), terms)
+        result = linear(partial(_trapezoid, per_unit=per_unit, unsettled=unsettled), terms)
         if not any(unsettled):
             break
     return result
 
 
-def _trapezoid(terms: Array, unsettled: list[bool]) -> Array:
+def _window(steps: Array, terms: Array) -> tuple[float, float]:
+    """Where float64 breaks down before the terms have died away, the window runs on to the end."""
+    sizes = np.nan_to_num(abs(terms), posinf=0)
+    matters = (sizes > sizes.sum(axis=0) * 1e-18).reshape(len(steps), -1)
+    broken = ~arrays.finite(terms).reshape(len(steps), -1)
+    if not matters.any():
+        return -REACH, REACH
+    first, last = steps[matters.any(axis=1)][[0, -1]]
+    return (
+        -REACH if (matters[1:] & broken[:-1]).any() else max(-REACH, first - 0.125),
+        REACH if (matters[:-1] & broken[1:]).any() else min(REACH, last + 0.125),
+    )
+
+
+def _trapezoid(terms: Array, per_unit: int, unsettled: list[bool]) -> Array:
     """Terms may overflow or be undefined far out, provided that those next to them are negligible."""
     good = arrays.finite(terms)
     terms = np.where(good, terms, 0)
     padded = np.concatenate([good[:1] & False, good, good[:1] & False])
-    edge = np.where(padded[:-2] & padded[2:], 0, abs(terms)).max(axis=0) * (len(terms) / 10)
+    edge = np.where(padded[:-2] & padded[2:], 0, abs(terms)).max(axis=0) * per_unit
     mass = abs(terms).sum(axis=0)
     is_whole = good.any(axis=0) & (edge <= mass * (AGREEMENT / 10))
     result = _agreed(terms.sum(axis=0), terms[::2].sum(axis=0) * 2, mass)
-    unsettled.append(bool((arrays.undefined(result) & is_whole).any()))
+    # Far out in an outer integral, a precise inner one is not worth refining.
+    matters = mass > mass.max() * 1e-12 if arrays.is_precise(mass) else True
+    unsettled.append(bool((arrays.undefined(result) & is_whole & matters).any()))
     return np.where(is_whole, result, np.nan)
 
 
@@ -125,7 +155,7 @@ def _kinks(scope: Scope, term: Term, low: Value, high: Value) -> tuple[list[Arra
     rough = scope.rough() if (switches := list(_switches(scope, term))) else scope
     start, end = arrays.floats(primal(low)), arrays.floats(primal(high))
     for switch, jumps in switches:
-        grid = _nodes(rough, start, end, NODES_PER_UNIT[0])[0]
+        grid = _nodes(rough, start, end, _steps(NODES_PER_UNIT[0]))[0]
         grid = grid[::-1] if _direction(low) and not _direction(high) else grid
 
         def positive(nodes: Array, switch: Term = switch) -> Array:

@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from numeric import domains
 from numeric.arrays import Array
-from numeric.budget import CLIMB_STEPS, MAX_SAMPLED_ENTRIES, Budget, OverBudget
+from numeric.budget import CLIMB_STEPS, MAX_SAMPLED_ENTRIES, Budget, NoValue, OverBudget
 from numeric.domains import Style
 from numeric.problem import Points, Problem, Variable
 from numeric.projection import Projection
@@ -47,21 +47,41 @@ class Sampler:
             return points
         admitted = self.problem.admits(points, self.budget)
         for remedy in (self._redrawn, self._projected, self._climbed):
-            if admitted.sum() * (1 if remedy == self._redrawn else 4) >= count:
+            if admitted.sum() * (1 if remedy == self._redrawn and not self.projection.is_needed else 4) >= count:
                 break
             points = points.where(admitted, remedy(points, styles, indices))
             admitted = self.problem.admits(points, self.budget)
         return points[admitted]
 
+    def draw_defined(self, sizes: Sizes, count: int) -> Points:
+        """Points that are steered to where the claim's logarithms and roots exist; none if it has none."""
+        if self.problem.where_defined is self.problem:
+            return Points(sizes, {}, 0)
+        try:
+            return replace(self, problem=self.problem.where_defined).draw(sizes, count)
+        except NoValue:
+            return Points(sizes, {}, 0)
+
     def settle(self, points: Points) -> Points:
         return self.projection.project(points) if self.projection.is_needed else self.projection.define(points)
+
+    def _settle_some(self, points: Points) -> Points:
+        """Left free, a weight often escapes an equation by falling to zero. So move only a few symbols at a time."""
+        names = self.projection.names
+        lots = self.rng.random((len(names), points.count))
+        held = (lots > lots.min(axis=0)) & (lots > 0.2)
+        pinned = {
+            name: np.broadcast_to(row[:, None, None], points.values[name].shape)
+            for name, row in zip(names, held, strict=True)
+        }
+        return self.projection.project(points, pinned)
 
     def _redrawn(self, points: Points, styles: Sequence[int], indices: dict[str, Array]) -> Points:
         """For each point, the first of several more that is admitted."""
         times = 2 if self.projection.is_needed or self.problem.accuracy else OVERSAMPLING
         tiled = {name: np.tile(np.resize(values, points.count), times) for name, values in indices.items()}
         many = self.unchecked(points.sizes, points.count * times, styles, tiled)
-        many = self.settle(many)
+        many = self._settle_some(many) if self.projection.is_needed else self.projection.define(many)
         first = self.problem.admits(many, self.budget).reshape(times, -1).argmax(axis=0)
         return many[first * points.count + np.arange(points.count)]
 
@@ -146,7 +166,7 @@ class Sampler:
         return Points(sizes, values, count)
 
     def _styles(self, variable: Variable, shared: Array) -> Array:
-        choices = len(Style) if self.problem.is_piecewise else Style.SIMPLE + 1
+        choices = Style.EXTREME if self.problem.is_piecewise or self.problem.landmarks else Style.SIMPLE + 1
         styles = np.where(shared == MIXED, self.rng.integers(0, choices, len(shared)), shared)
         if variable.in_exponent and (shared != Style.SIMPLE).any():
             # A real power is meant for a positive base, which a whole exponent would let be negative.

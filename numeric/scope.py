@@ -11,13 +11,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from numeric import arrays
 from numeric.arrays import Array
-from numeric.budget import MAX_PRECISE_ENTRIES, WORK_PER_CALL, WORK_PER_PRECISE_ENTRY, Budget, NoValue, OverBudget
+from numeric.budget import (
+    MAX_DERIVATIVE_ORDER,
+    MAX_PRECISE_ENTRIES,
+    WORK_PER_CALL,
+    WORK_PER_PRECISE_ENTRY,
+    Budget,
+    NoValue,
+    OverBudget,
+)
 from numeric.dual import Dual, Value, components, dims, linear, primal
 from numeric.tree import Term
 
@@ -33,7 +41,7 @@ class Run:
     precise: bool
     tolerance: Array  # two numbers this close, relative to their size or to 1, are equal
     strays: list[tuple[Array, Term]] = field(default_factory=list)  # where an index was out of range
-    spread: int = 0  # precise runs: the most binary places between 1 and a number that was made
+    spread: tuple[int, int] = (0, 0)  # precise runs: the least and greatest binary exponents that were noted
 
 
 @dataclass(slots=True)
@@ -77,6 +85,8 @@ class Scope:
 
     def bind(self, names: Mapping[str, Value], *, axis: int = 0, level: int = 0) -> Scope:
         """An inner scope, with a new batch axis of length `axis` and `level` more derivatives."""
+        if self.level + level > MAX_DERIVATIVE_ORDER:
+            raise OverBudget(f"it takes a derivative of order above {MAX_DERIVATIVE_ORDER}")
         depth, cells = (self.depth + 1, self.cells * axis) if axis else (self.depth, self.cells)
         return Scope(self.run, {**self.names, **names}, depth, cells, self.level + level, self.live)
 
@@ -88,18 +98,26 @@ class Scope:
     def rough(self) -> Scope:
         """The same scope in float64 and without slopes, for a search whose result is then polished."""
         names = {name: arrays.floats(primal(value)) for name, value in self.names.items()}
-        run = Run(self.run.rules, self.run.budget, False, 1e-9)
+        run = Run(
+            self.run.rules, self.run.budget, False, max(1e-14, arrays.floats(np.asarray(self.run.tolerance)).item())
+        )
         return Scope(run, names, self.depth, self.cells)
 
     @contextmanager
-    def approximating(self, tolerance: Array) -> Iterator[None]:
-        """A numerical method looks at extreme values on purpose: they are compared sharply, and not `noted`."""
-        before = self.run.tolerance, self.run.spread
-        self.run.tolerance = np.array([[tolerance]])
+    def comparing(self, tolerance: Any) -> Iterator[None]:
+        before, self.run.tolerance = self.run.tolerance, np.array([[tolerance]])
         try:
             yield
         finally:
-            self.run.tolerance, self.run.spread = before
+            self.run.tolerance = before
+
+    @contextmanager
+    def approximating(self, tolerance: Any) -> Iterator[None]:
+        """A numerical method looks at extreme values on purpose: they are compared sharply, and not `noted`."""
+        before = self.run.spread
+        with self.comparing(tolerance):
+            yield
+        self.run.spread = before
 
     def along(self, items: Array) -> Array:
         """Numbers or matrices, laid along the next batch axis."""
@@ -122,21 +140,22 @@ class Scope:
         return arrays.precise(array) if self.run.precise else array
 
     def constant(self, value: Fraction | int) -> Array:
+        value = Fraction(value)
         if self.run.precise:
-            return self.noted(np.array([[arrays.exact(Fraction(value))]], dtype=object))
+            return self.noted(np.array([[arrays.exact(value)]], dtype=object))
         return np.array([[float(value) if abs(value) < 1e308 else math.nan]])
 
     def noted(self, value: Value) -> Value:
         """Record a huge or tiny result, beside which a wrong term could hide at this precision."""
         if self.run.precise:
             context = arrays.mp()
-            places = [abs(context.mag(entry)) for entry in primal(value).flat if entry and context.isfinite(entry)]
-            self.run.spread = max([self.run.spread, *places])
+            places = [context.mag(entry) for entry in primal(value).flat if entry and context.isfinite(entry)]
+            self.run.spread = min([self.run.spread[0], *places]), max([self.run.spread[1], *places])
         return value
 
     def reserve(self, entries: int, *operands: Value) -> None:
         """Refuse, before it is allocated, a result with this many entries for each cell of the operands' batch."""
-        limit = MAX_PRECISE_ENTRIES if self.run.precise else self.run.budget.entries
+        limit = (MAX_PRECISE_ENTRIES if self.run.precise else self.run.budget.entries) >> max(0, self.level - 2)
         if self.cells * entries > limit:
             shapes = [array.shape[:-2] for operand in operands for array in components(operand)]
             if math.prod(np.broadcast_shapes(*shapes)) * entries > limit:
@@ -145,7 +164,8 @@ class Scope:
     def charge(self, value: Value) -> None:
         price = WORK_PER_PRECISE_ENTRY if self.run.precise else 1
         if isinstance(value, Dual):
-            work = sum(WORK_PER_CALL + array.size * price for array in components(value))
-            self.run.budget.spend(work * (1 + self.level**2 // 4))
+            # Each level of duals doubles the components, and triples the operations that make a product's.
+            work = sum(WORK_PER_CALL // 4 + array.size * price for array in components(value))
+            self.run.budget.spend(WORK_PER_CALL + work * 3**self.level // 2**self.level)
         else:
             self.run.budget.spend(WORK_PER_CALL + value.size * price)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
 from numeric import arrays
 from numeric.arrays import Array
 from numeric.budget import MIN_INEQUALITY_TRIALS, RECHECK_WORK, SEARCH_WORK, Budget, NoValue, OverBudget
 from numeric.confirmation import confirm
+from numeric.domains import Style
 from numeric.evaluation import arithmetic, at_each_point
-from numeric.problem import Points
+from numeric.problem import Points, Problem
 from numeric.projection import LOOSE, STRICT, gaps
 from numeric.sampling import MIXED, Sampler
 from numeric.sizes import Sizes
@@ -33,40 +36,51 @@ def scrutinise(trials: Trials) -> None:
 def _hunt(trials: Trials) -> None:
     problem, evidence = trials.problem, trials.evidence
     plans = list({tuple(points.sizes.values()): points.sizes for points in evidence.agreeing}.values())
-    is_slow = problem.accuracy or problem.needs_precision
     for sizes in sorted(plans, key=lambda sizes: sum(sizes.values()))[:HUNTED_PLANS]:
         sampler = Sampler(problem, generator(trials.seed, 2), Budget(SEARCH_WORK // min(len(plans), HUNTED_PLANS)))
-        many = CLIMBERS if is_slow or sampler.projection.is_needed else 16 * CLIMBERS
-        try:
-            points = sampler.draw(sizes, many, styles=(MIXED,))
-            _test(trials, points)
-            if not is_slow and not evidence.counterexample:
-                _test(trials, _on_the_boundary(sampler, sizes))
-            if not is_slow and not evidence.counterexample and points.count:
-                _test(trials, _descended(sampler, points))
-        except OverBudget:
-            continue
-        if evidence.counterexample:
-            return
+        for tactic in (_everywhere,) if problem.is_slow else (_everywhere, _on_the_boundary, _at_extremes):
+            with suppress(OverBudget):
+                tactic(trials, sampler, sizes)
+            if evidence.counterexample:
+                return
+    if evidence.doubts:
+        raise NoValue("it seems to fail at some points, which could not be confirmed at high precision")
     has_continuum = any(not variable.domain.is_discrete for variable in problem.unknowns)
-    if has_continuum and not is_slow and evidence.trials < MIN_INEQUALITY_TRIALS:
+    if has_continuum and evidence.trials < MIN_INEQUALITY_TRIALS // (4 if problem.is_slow else 1):
         raise NoValue("too few points could be tried for a claim that may fail in only a small region")
 
 
 def _test(trials: Trials, points: Points | None) -> None:
-    if points and points.count:
+    if points and points.count and not trials.evidence.counterexample:
         trials.test(points)
 
 
-def _on_the_boundary(sampler: Sampler, sizes: Sizes) -> Points | None:
+def _everywhere(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
+    problem = trials.problem
+    many = CLIMBERS if problem.is_slow or sampler.projection.is_needed else 16 * CLIMBERS
+    points = sampler.draw(sizes, many, styles=(MIXED,))
+    _test(trials, points)
+    if points.count and not problem.is_slow and not trials.evidence.counterexample:
+        _test(trials, _descended(sampler, points))
+
+
+def _on_the_boundary(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
     """A strict inequality or a ≠ may fail only where its sides are equal, which no random point hits."""
-    claim = sampler.problem.claim
-    if claim.op != "compare" or claim.data not in ("!=", *STRICT):
-        return None
-    boundary = sampler.problem.assuming(compare(claim.args[0], "=", claim.args[1]))
-    seeker = Sampler(boundary, sampler.rng, sampler.budget)
-    points = seeker.settle(seeker.unchecked(sizes, 8, (0, MIXED), {}))
-    return points[boundary.admits(points, sampler.budget)]
+    claim = trials.problem.claim
+    if claim.op == "compare" and claim.data in ("!=", *STRICT):
+        _aside(trials, trials.problem.assuming(compare(claim.args[0], "=", claim.args[1])), sizes, (0, MIXED), 4)
+
+
+def _at_extremes(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
+    if not sampler.projection.is_needed and gaps(trials.problem.claim, STRICT + LOOSE):
+        _aside(trials, trials.problem.loosened, sizes, (Style.EXTREME,), 2 * CLIMBERS)
+
+
+def _aside(trials: Trials, problem: Problem, sizes: Sizes, styles: tuple[int, ...], count: int) -> None:
+    """Trials in which float64 is expected to go wrong, so that only a counterexample is worth keeping."""
+    side = Trials(problem, trials.seed, Budget(SEARCH_WORK // 8), confirmation_budget=Budget(SEARCH_WORK // 8))
+    _test(side, side.sampler.draw(sizes, count, styles=styles))
+    trials.evidence.counterexample = side.evidence.counterexample
 
 
 def _descended(sampler: Sampler, points: Points) -> Points | None:
@@ -93,7 +107,7 @@ def _recheck(trials: Trials) -> None:
         numbers = [abs(term.data) for term in problem.terms if term.op == "number" and term.data]
         if any(not problem.accuracy * 100 < number < 0.01 / problem.accuracy for number in numbers):
             raise NoValue("its numbers differ in size by more than the accuracy of a numerical integral or limit")
-    if problem.accuracy or problem.needs_precision:
+    if problem.accuracy or trials.precise:
         return
     budget, rechecked, obstacle = Budget(RECHECK_WORK), False, None
     batches = sorted(evidence.agreeing, key=lambda points: abs(min(points.sizes.values(), default=2) - 2.4))

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from numeric.arrays import Array
-from numeric.budget import SHRINK_SIZE_PLANS, SHRINK_STEPS, NoValue
+from numeric.budget import SHRINK_SIZE_PLANS, SHRINK_STEPS, WORK_PER_CALL, Budget, NoValue
 from numeric.confirmation import confirm
 from numeric.domains import Structure
 from numeric.evaluation import truths
 from numeric.problem import Points, Problem
-from numeric.sampling import ORDINARY, SIMPLE, Sampler
+from numeric.sampling import SIMPLE, Sampler
 from numeric.sizes import Sizes, allowed_sizes
 
 CLEAR_GAP = 1e-6  # a difference that rounding in float64 hardly ever makes
@@ -38,9 +39,11 @@ def _rank(integers: Array) -> Array:
     return np.where(size <= 100, 2 * size, 200 + np.log(np.maximum(size, 1))) - (integers > 0)
 
 
-def fails_clearly(problem: Problem, points: Points, sampler: Sampler) -> Array:
-    tolerance = max(CLEAR_GAP, problem.accuracy * 10)
-    return truths(points.scope(sampler.budget, tolerance), problem.claim) == 0
+def fails_clearly(problem: Problem, points: Points, budget: Budget) -> Array:
+    """Where the claim fails both strictly and loosely: a near tie may be a tie, or it may not."""
+    loosely, strictly = (points.scope(budget, tie) for tie in (max(CLEAR_GAP, problem.accuracy * 10), problem.accuracy))
+    fails = truths(loosely, problem.claim) == 0
+    return fails & (truths(strictly, problem.claim) == 0) if problem.is_piecewise and fails.any() else fails
 
 
 @dataclass
@@ -57,7 +60,18 @@ class Shrinker:
 
     @cached_property
     def batch(self) -> int:
-        return 8 if self.precise or self.problem.accuracy else 128
+        entries = sum(value.size for value in self.best.values.values())
+        return min(12 if self.precise or self.problem.is_slow else 128, 2 + 20_000 // (1 + entries))
+
+    @cached_property
+    def _numbers(self) -> list[float]:
+        near = [
+            sign * (mark // 1 + step)
+            for mark in self.problem.where_defined.landmarks
+            for step in (0, 1)
+            for sign in (1, -1)
+        ]
+        return [*NUMBERS_TO_TRY, *near]
 
     def shrink(self) -> Points:
         try:
@@ -90,7 +104,10 @@ class Shrinker:
         try:
             simple = sampler.projection.define(sampler.unchecked(sizes, self.batch, SIMPLE, {}))
             if not self._take_simplest(simple) and sizes != self.best.sizes:
-                self._take_simplest(sampler.draw(sizes, min(self.batch, 24), styles=ORDINARY))
+                count = min(self.batch, 24)
+                _ = self._take_simplest(sampler.draw(sizes, count)) or self._take_simplest(
+                    sampler.draw_defined(sizes, count)
+                )
         except NoValue:
             sampler.budget.spend(0)  # these sizes cannot be evaluated; go on, unless the budget is spent
 
@@ -109,7 +126,7 @@ class Shrinker:
                 (one for one in singly if confirm(self.problem, one, self.sampler.budget).truths[0] == 0), None
             )
         else:
-            failing = np.flatnonzero(fails_clearly(self.problem, points, self.sampler))
+            failing = np.flatnonzero(fails_clearly(self.problem, points, self.sampler.budget))
             found = points[failing[:1]] if len(failing) else None
         self.best = found or self.best
         return found is not None
@@ -118,13 +135,13 @@ class Shrinker:
         """Among equally simple points, the one with its nonzero entries first wins, whatever the seed."""
         flat = [value.reshape(points.count, -1) for value in points.values.values()]
         costs = awkwardness(np.concatenate([np.zeros((points.count, 1)), *flat], axis=1))
+        self.sampler.budget.spend(20 * (WORK_PER_CALL + costs.size))
         return costs @ (1 + 1e-4 * np.sqrt(np.arange(costs.shape[1])))
 
     def _moves(self) -> Iterator[Points]:
         """Batches of points that differ from the best in one entry, and in whatever the assumptions tie to it."""
-        changes = list(self._changes())
-        for start in range(0, len(changes), self.batch):
-            batch = changes[start : start + self.batch]
+        changes = self._changes()
+        while batch := list(islice(changes, self.batch)):
             points = self.best[np.zeros(len(batch), int)]
             for place, (name, entries, number) in enumerate(batch):
                 points.values[name][place][entries] = number
@@ -138,13 +155,18 @@ class Shrinker:
 
     def _changes(self) -> Iterator[tuple[str, Array, Array]]:
         """A variable, a mask of its entries, and the simpler numbers to put there."""
-        for variable in self.problem.unknowns:
-            if variable.name in self.problem.definitions:
-                continue
+        variables = [variable for variable in self.problem.unknowns if variable.name not in self.problem.definitions]
+        for variable in variables:
+            value = self.best.values[variable.name][0]
+            plain = (value * 0, np.eye(*value.shape), np.sign(value), np.round(value), value * 0 + 1 / value.size)
+            for simpler in (*plain, np.round(value, 1)):
+                if awkwardness(simpler).sum() < awkwardness(value).sum():
+                    yield variable.name, np.ones(value.shape, bool), simpler.ravel() + 0.0
+            for column in np.flatnonzero(value.any(axis=0))[::-1] if value.size > 9 else ():
+                yield variable.name, np.broadcast_to(np.arange(value.shape[1]) == column, value.shape), 0.0
+        for variable in variables:
             value = self.best.values[variable.name][0]
             costs = awkwardness(value)
-            for rounded in (np.round(value), np.round(value, 1), np.eye(*value.shape), value * 0 + 1 / value.size):
-                yield variable.name, np.ones(value.shape, bool), rounded.ravel() + 0.0
             for place in zip(*np.nonzero(costs), strict=True):
                 mask = np.zeros(value.shape, bool)
                 mask[place] = True
@@ -153,6 +175,7 @@ class Shrinker:
                     members = mask.reshape(-1, size, size)
                     mask = (members | members.swapaxes(1, 2)).reshape(value.shape)
                 old = value[place]
-                numbers = np.array([*NUMBERS_TO_TRY, round(old), round(old / 2), round(old, 1), round(old, 2)])
+                numbers = np.array([*self._numbers, round(old), round(old / 2), round(old, 1), round(old, 2)], float)
+                self.sampler.budget.spend(20 * WORK_PER_CALL)
                 for number in np.unique(numbers[awkwardness(numbers) < costs[place]]):
                     yield variable.name, mask, number + 0.0

@@ -14,6 +14,7 @@ from numeric.budget import (
     MAX_SUSPECTS,
     MIN_TRIALS,
     PROBE_WORK,
+    RECHECK_WORK,
     SHRINK_WORK,
     TRIAL_WORK,
     TRIALS_PER_PLAN,
@@ -60,13 +61,14 @@ class Trials:
     problem: Problem
     seed: int
     budget: Budget = field(default_factory=lambda: Budget(TRIAL_WORK))
+    confirmation_budget: Budget = field(default_factory=lambda: Budget(CONFIRMATION_WORK))
     evidence: Evidence = field(default_factory=Evidence)
-    suspects: int = 0
     in_range: bool = False
+    undefined_at: list[Points] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.sampler = Sampler(self.problem, generator(self.seed), self.budget)
-        self.confirmation_budget = Budget(CONFIRMATION_WORK)
+        self.precise = self.problem.needs_precision
 
     def run(self, plans_wanted: int = PLANS_WANTED) -> Evidence:
         """Try one choice of sizes after another, until the claim fails or has held at enough of them."""
@@ -77,7 +79,7 @@ class Trials:
             except NoValue as obstacle:
                 evidence.obstacle = obstacle
                 return evidence
-            if self.problem.accuracy or self.problem.needs_precision:
+            if self.problem.is_slow:
                 plans_wanted = min(plans_wanted, 4)
             for turn in range(max(len(plans), 2 * plans_wanted, 4) if plans else 0):
                 done = [points.sizes for points in evidence.agreeing]
@@ -85,8 +87,10 @@ class Trials:
                 if enough and not missing_variety(done, plans) if plans_wanted else evidence.admitted:
                     break
                 self._try(plans[turn % len(plans)])
-                if evidence.counterexample or self.budget.work <= 0 or not self.problem.variables:
+                if evidence.counterexample or evidence.doubts or self.budget.work <= 0 or not self.problem.variables:
                     break
+            if not (evidence.trials or evidence.counterexample or evidence.doubts):
+                self._retry_precisely()
         if plans:
             evidence.missing = missing_variety([points.sizes for points in evidence.agreeing], plans)
         evidence.is_ample = evidence.trials >= MIN_TRIALS or not any(
@@ -96,50 +100,60 @@ class Trials:
             evidence.stray = None
         return evidence
 
+    def _retry_precisely(self) -> None:
+        """What overflows float64, as 200! does, or loses its digits there, may have a value at high precision."""
+        self.precise, self.budget = True, Budget(RECHECK_WORK)
+        for points in self.undefined_at[:PLANS_WANTED]:
+            try:
+                self.test(points[:SLOW_TRIALS_PER_PLAN])
+            except NoValue as obstacle:
+                self.evidence.obstacle = self.evidence.obstacle or obstacle
+            if self.evidence.counterexample or not self.evidence.trials:
+                return
+
     def _try(self, sizes: Sizes) -> None:
-        is_slow = self.problem.accuracy or self.problem.needs_precision
-        count, most = (
-            (SLOW_TRIALS_PER_PLAN, 2 * SLOW_TRIALS_PER_PLAN) if is_slow else (TRIALS_PER_PLAN, MAX_INDEX_CHOICES)
-        )
-        if not self.problem.unknowns:
-            count = 1
+        problem, sampler = self.problem, self.sampler
+        count = 1 if not problem.unknowns else SLOW_TRIALS_PER_PLAN if problem.is_slow else TRIALS_PER_PLAN
+        most = 2 * count if problem.is_slow else MAX_INDEX_CHOICES
         try:
             try:
-                held = self._batch(sizes, count, most)
+                held = self._batch(sampler.draw(sizes, count, most))
             except OverBudget:
-                self._batch(sizes, 2, 2)  # fewer at once may fit
+                self._batch(sampler.draw(sizes, 2))  # fewer at once may fit
                 return
-            if held * 3 < count and not self.evidence.counterexample and self.evidence.admitted:
-                self._batch(sizes, count * (3 if is_slow or self.sampler.projection.is_needed else OVERSAMPLING), most)
+            if held * 3 < count and self.evidence.admitted and problem.unknowns and not self.evidence.counterexample:
+                held += self._batch(sampler.draw_defined(sizes, count))
+            if held * 3 < count and self.evidence.admitted and problem.unknowns and not self.evidence.counterexample:
+                more = 3 if problem.is_slow or sampler.projection.is_needed else OVERSAMPLING
+                self._batch(sampler.draw(sizes, count * more, most))
         except NoValue as obstacle:
             self.evidence.obstacle = self.evidence.obstacle or obstacle
 
-    def _batch(self, sizes: Sizes, count: int, most: int) -> int:
-        points = self.sampler.draw(sizes, count, most)
-        if not points.count:
-            return 0
-        self.evidence.admitted = True
-        return self.test(points)
+    def _batch(self, points: Points) -> int:
+        self.evidence.admitted |= bool(points.count)
+        return self.test(points) if points.count else 0
 
     def test(self, points: Points) -> int:
         """Record what the claim does at these points, and count those where it holds."""
         holds = self._truths(points)
         failing = np.flatnonzero(holds == 0)
-        if len(failing) and not self.problem.needs_precision:
-            clear = fails_clearly(self.problem, points[failing], self.sampler)
-            failing = failing[np.argsort(~clear, kind="stable")]
-        for place in failing[: MAX_SUSPECTS - self.suspects]:
+        clear = np.ones(len(failing), bool)
+        if len(failing) and not self.precise:
+            clear = fails_clearly(self.problem, points[failing], self.budget)
+        suspects = [*failing[clear][:MAX_SUSPECTS], *failing[~clear][: MAX_SUSPECTS // 4]]
+        for place in suspects:
             holds[place] = self.settle(points[[place]])
-            if self.evidence.counterexample:
+            if self.evidence.counterexample or self.evidence.doubts:
                 return 0
-        self.evidence.doubts += int((holds == 0).sum() > (holds == 1).sum())
+        self.evidence.doubts += int((holds[failing[clear]] == 0).sum())
         if (holds == 1).any():
             self.evidence.agreeing.append(points[holds == 1])
+        elif not self.precise:
+            self.undefined_at.append(points)
         return int((holds == 1).sum())
 
     def _truths(self, points: Points) -> Array:
-        if self.problem.needs_precision:
-            self.in_range = True
+        if self.precise:
             return confirm(self.problem, points, self.budget).truths.copy()
         scope = points.scope(self.budget, self.problem.tolerance)
         holds = truths(scope, self.problem.claim).copy()
@@ -157,17 +171,18 @@ class Trials:
     def settle(self, point: Points) -> float:
         """The truth at a point that failed in float64. A counterexample is shrunk and recorded."""
         problem, sampler = self.problem, replace(self.sampler, rng=generator(0, 1), budget=Budget(SHRINK_WORK))
-        is_clear = not problem.needs_precision and fails_clearly(problem, point, sampler)[0]
+        is_clear = not self.precise and fails_clearly(problem, point, sampler.budget)[0]
         original = None if is_clear and problem.accuracy else self._confirmed(point)
+        if not (original or is_clear):
+            return np.nan
         if original and original.truths[0] != 0:
-            self.suspects += 1
             return float(original.truths[0])
-        shrunk = self._confirmed(Shrinker(sampler, point, precise=not is_clear).shrink())
+        smaller = Shrinker(sampler, point, precise=not is_clear).shrink()
+        shrunk = self._confirmed(smaller) if smaller is not point else None
         found = shrunk if shrunk and shrunk.truths[0] == 0 else original or self._confirmed(point)
         if found and found.truths[0] == 0:
             self.evidence.counterexample = found
             return 0.0
-        self.suspects += 1
         self.evidence.doubts += not found
         return float(found.truths[0]) if found else np.nan
 
@@ -188,7 +203,7 @@ def _could_hide_a_term(left: Array, right: Array) -> Array:
 def glance(problem: Problem, seed: int) -> bool | None:
     """A few points at two choices of sizes, with nothing confirmed."""
     sampler = Sampler(problem, generator(seed), Budget(PROBE_WORK))
-    is_slow = problem.accuracy or problem.needs_precision
+    is_slow = problem.is_slow
     count, held = 3 if is_slow else TRIALS_PER_PLAN, 0
     with arithmetic():
         try:
@@ -198,6 +213,8 @@ def glance(problem: Problem, seed: int) -> bool | None:
         for sizes in plans * 3 if len(plans) == 1 and problem.unknowns else plans:
             try:
                 holds = _rough_truths(problem, sampler.draw(sizes, count, count * 4), sampler.budget)
+                if not np.isfinite(holds).any() and len(holds):
+                    holds = _rough_truths(problem, sampler.draw_defined(sizes, count), sampler.budget)
             except NoValue:
                 continue
             if (holds == 0).any():
@@ -205,7 +222,7 @@ def glance(problem: Problem, seed: int) -> bool | None:
             held += bool((holds == 1).any())
             if held == 2:
                 break
-            if not (holds == 1).any() and not sampler.projection.is_needed:
+            if len(holds) and not (holds == 1).any() and not sampler.projection.is_needed:
                 count = max(count, 8 if is_slow else TRIALS_PER_PLAN * 8)
     return True if held else None
 

@@ -2,6 +2,6 @@
 
 from derive.language.translate.data import evaluate
 from derive.language.translate.problems import Obligation, groups, obligations
-from derive.language.translate.readback import plain_matrix, values_at
+from derive.language.translate.readback import plain_matrix, scientific, values_at
 
-__all__ = ["Obligation", "evaluate", "groups", "obligations", "plain_matrix", "values_at"]
+__all__ = ["Obligation", "evaluate", "groups", "obligations", "plain_matrix", "scientific", "values_at"]

@@ -12,12 +12,16 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Symbol
 from derive.language.translate.problems import Obligation
 from derive.language.translate.unknowns import CHANCES, OUTCOMES, WAVES, range_map
-from numeric.arrays import Array
+from numeric.arrays import Array, mp
 from numeric.budget import TRIAL_WORK, Budget
 from numeric.domains import Domain
 from numeric.problem import Points
 
 LARGEST_EXACT = 10**30
+
+
+def scientific(entry: Any, digits: int) -> str:
+    return str(mp().nstr(entry, digits))
 
 
 def plain(entry: Any) -> int | float | str:
@@ -26,7 +30,7 @@ def plain(entry: Any) -> int | float | str:
         return "undefined" if entry != entry else "∞" if entry > 0 else "−∞"
     rough = float(entry)
     if entry and not 1e-300 < abs(rough) < 1e300:
-        return str(entry.context.nstr(entry, 15))
+        return scientific(entry, 15)
     if abs(rough) < LARGEST_EXACT and (abs(rough) > 0.5 or not entry):
         whole = int(entry) if abs(entry - int(entry)) < 0.5 else int(entry) + (1 if rough > 0 else -1)
         if abs(entry - whole) < 1e-25 or entry == whole:
