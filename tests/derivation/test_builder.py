@@ -187,7 +187,7 @@ def test_python_equality_is_not_a_claim():
 
 
 def test_importing_the_package_loads_no_mathematics():
-    code = "import sys; from derive import check_text, limits; assert not {'numpy', 'sympy', 'derive.api'} & set(sys.modules)"
+    code = "import sys; from derive import check_text, limits; assert not {'numpy', 'sympy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -22,7 +22,7 @@ from derive.language.build import (
 from derive.language.expr import as_expr
 from derive.language.statements import Equivalent
 
-z, label = scalar("z"), scalar("y")
+z, label = scalar("z"), scalar("k")
 g = named(r"\sigma(#1)", 1 / (1 + exp(-z)), z)
 h = named("h_{#1}(#2)", sigmoid(theta.T * point), theta, point)
 h_i = h(theta, x(i))
@@ -147,7 +147,7 @@ def logistic_likelihood(d: Derivation) -> None:
     """The label serves as a switch in the exponents, so that one formula covers both cases."""
     d.assume(binary(y), "Every label is 0 or 1.")
     d.define(h, "The probability of label 1.")
-    d.define(P, "The probability of either label.")
+    d.define(P, "The probability of either label $k$.")
     d.equal(P(1, point), h(theta, point), "For label 1, the second factor is a zeroth power, which is 1.")
     d.equal(P(0, point), 1 - h(theta, point), "For label 0, the first factor is.")
     d.define(L, "The samples are independent, so their probabilities multiply.")
@@ -257,7 +257,7 @@ def logistic_concave(d: Derivation) -> None:
     d.claim(
         l(theta + v) <= l(theta) + v.T * gradient(l(theta), theta),
         "Where the gradient is zero the last term drops out, and no move $v$ can improve on that point.",
-        theorem="A concave function lies below its tangent planes",
+        theorem="the tangent-plane inequality for concave functions",
     )
 
 

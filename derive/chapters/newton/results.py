@@ -21,7 +21,7 @@ from derive.language.build import (
 )
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import Definition
-from derive.language.expr import Expr
+from derive.language.expr import Expr, as_expr
 
 t, s, r = scalar(r"\theta"), scalar("s"), scalar("r")
 move, g, H, c = vector("s", n), vector("g", n), matrix("H", n, n), scalar("c")
@@ -142,7 +142,11 @@ def newton_uphill(d: Derivation) -> None:
     d.conclude()
     d.equal(model(step) - c, half * g.T * K.inv() * g, "This is the gain that it promises.")
     d.at_least(0, "The inverse of a positive definite matrix is positive definite too.")
-    d.equal(model(-step) - c, -3 * half * g.T * K.inv() * g, "With the other sign we would lose three times as much.")
+    d.equal(
+        model(-step) - c,
+        -(as_expr(3) / 2) * g.T * K.inv() * g,
+        "With the other sign we would lose three times as much.",
+    )
 
 
 @chapter.result(
