@@ -36,7 +36,7 @@ ATOMS = {
     **_table(Role.PLAIN, r"\infty ∞ \partial ∂ \top ⊤ \ell ℓ \vdots … \dots … \ldots … \cdots … \prime ′ ' ′ \ast *"),
     **_table(Role.PLAIN, r"\star * \varepsilon ε \varphi φ \vartheta ϑ \lambda λ \Lambda Λ \| ‖ \cdot · \perp ⊥"),
     **_table(Role.WORD, r"\sum Σ \prod Π \int ∫ \nabla ∇"),
-    **_table(Role.INFIX, r"+ + - − = = < < > > \le ≤ \leq ≤ \ge ≥ \geq ≥ \neq ≠ \ne ≠ \approx ≈ \propto ∝ \in ∈"),
+    **_table(Role.INFIX, r":= := + + - − = = < < > > \le ≤ \leq ≤ \ge ≥ \geq ≥ \neq ≠ \ne ≠ \approx ≈ \propto ∝ \in ∈"),
     **_table(Role.INFIX, r"\odot ⊙ \times × \to → \mapsto ↦ \sim ∼ \implies ⟹ \iff ⟺ \mid | \pm ± \leftarrow ←"),
     **_table(Role.OPEN, r"( ( [ [ \{ { \lVert ‖ \lvert | \langle ⟨"),
     **_table(Role.CLOSE, r") ) ] ] \} } \rVert ‖ \rvert | \rangle ⟩ ! !"),
@@ -63,7 +63,7 @@ ACCENTS |= {r"\widetilde": "\u0303", r"\vec": "\u20d7", r"\dot": "\u0307"}
 SUPERSCRIPTS = dict(zip("0123456789+−=()⊤Tijklmnt*′", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵀᵀⁱʲᵏˡᵐⁿᵗ*′", strict=True))
 SUBSCRIPTS = dict(zip("0123456789+−=ijklmnprst", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₗₘₙₚᵣₛₜ", strict=True))
 COMMON_FRACTIONS = {("1", "2"): "½", ("1", "4"): "¼"}
-TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|.", re.DOTALL)
+TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|\s+|:=|.", re.DOTALL)
 
 
 def to_unicode(latex: str) -> str:

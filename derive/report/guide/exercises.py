@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import islice
 
 from derive.derivation import Role, Step, WorkedResult
 from derive.judge import Verdict, judge, probe
@@ -44,24 +44,38 @@ def exercise(worked: WorkedResult, seed: int) -> Exercise | None:
     claims = _claims(worked)[:MOST_LINES]
     if len(claims) < FEWEST_LINES:
         return None
+    assumptions = claims[-1].assumptions  # all that the student is given, and so all that a counterexample must meet
     chance = random.Random(f"{seed} {worked.result.id}")
     for place, mutant in islice(_candidates(claims, chance), ATTEMPTS):
         original = claims[place]
-        if probe(mutant.tree, original.assumptions, seed=seed) is not False:
+        if probe(mutant.tree, assumptions, seed=seed) is not False:
             continue
-        judgement = judge(mutant.tree, original.assumptions, seed=seed)
+        judgement = judge(mutant.tree, assumptions, seed=seed)
         if judgement.verdict is Verdict.REFUTED:
-            before = worked.steps[: worked.steps.index(claims[-1])]
-            givens = tuple(step for step in before if step.role is not Role.CLAIM)
             lines = (*claims[:place], replace(original, formula=mutant.tree, judgement=judgement), *claims[place + 1 :])
-            return Exercise(worked.result.id, givens, lines, place, original, mutant.kind)
+            return Exercise(worked.result.id, _givens(worked, claims[-1]), lines, place, original, mutant.kind)
     return None
 
 
 def _claims(worked: WorkedResult) -> list[Step]:
-    """The claims before any split into cases, whose suppositions would contradict each other as givens."""
-    steps = takewhile(lambda step: step.role is not Role.SUPPOSITION, worked.steps)
-    return [step for step in steps if step.role is Role.CLAIM]
+    """The longest run of claims that can share one list of givens: no case ends among them."""
+    runs: list[list[Step]] = [[]]
+    for step in worked.steps:
+        if step.role is Role.CLAIM:
+            if runs[-1] and not set(runs[-1][-1].assumptions) <= set(step.assumptions):
+                runs.append([])
+            if runs[-1] or not step.continues:
+                runs[-1].append(step)
+    return max(runs, key=len)
+
+
+def _givens(worked: WorkedResult, last: Step) -> tuple[Step, ...]:
+    before = worked.steps[: worked.steps.index(last)]
+    return tuple(
+        step
+        for step in before
+        if step.role is Role.DEFINITION or (step.role is not Role.CLAIM and step.formula in last.assumptions)
+    )
 
 
 def _candidates(claims: Sequence[Step], chance: random.Random) -> Iterator[tuple[int, Mutant[Statement]]]:

@@ -172,4 +172,5 @@ def test_an_unknown_id_suggests_the_nearest(typed, hint, capsys):
 def test_errata_that_change_an_answer_come_first(sample, capsys):
     assert main(["errata"]) == 0
     out = capsys.readouterr().out
-    assert out.index("A sign") < out.index("as printed: 2; corrected: 0") < out.index("<script>")
+    assert out.index("A sign") < out.index("as printed: 2; corrected: 0") < out.index("Slips of the pen")
+    assert "t := t − t²" in out
