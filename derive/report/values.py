@@ -33,6 +33,8 @@ def told_apart(left: Any, right: Any) -> tuple[Any, Any]:
 
 def value_latex(value: Any) -> str:
     """A list is a column. A list of anything deeper than rows is a family, and its members stand side by side."""
+    if isinstance(value, list) and len(_entries(value)) == 1:
+        return value_latex(*_entries(value))
     if not isinstance(value, list):
         return re.sub(r"e\+?(-?)0*(\d+)$", r" \\times 10^{\1\2}", str(value)).replace("inf", r"\infty")
     if _depth(value) > 2:

@@ -96,6 +96,7 @@ FORMS = [
     (Arbitrary("f", (z, w)), "f(z, w)", "f(z, w)"),
     (b.full_column_rank(X), r"X \text{ has full column rank}", "X has full column rank"),
     (b.for_each(i, b.binary(y[i])), r"y_{i} \in \{0, 1\} \text{ for each } i", "yᵢ ∈ {0, 1} for each i"),
+    (b.plus_or_minus_one(t), r"t \in \{-1, +1\}^{m}", "t ∈ {−1, +1}ᵐ"),
     (All((z > 0, z <= a)), r"z > 0 \text{ and } z \le a", "z > 0 and z ≤ a"),
     (Implies(z >= 1, b.unequal(z, 0)), r"z \ge 1 \implies z \neq 0", "z ≥ 1 ⟹ z ≠ 0"),
     (Equivalent(b.equal(A * w, 0), b.equal(w, 0)), r"A w = 0 \iff w = 0", "Aw = 0 ⟺ w = 0"),

@@ -64,6 +64,11 @@ def kronecker_indices(tree: Indicator) -> tuple[Expr, Expr] | None:
     return None
 
 
+def sizes(tree: Expr) -> list[Expr]:
+    """How far a family, vector or matrix extends in each direction."""
+    return [size for size in (*(tree.axes if isinstance(tree, Symbol) else ()), *tree.shape) if size != ONE]
+
+
 def row_of(tree: Stack, number: Expr) -> Expr:
     return substitute(tree.body, {tree.variable: number})
 

@@ -26,6 +26,8 @@ def _relation(tree: Relation, printer: Printer) -> Piece:
 @rule.register
 def _property(tree: statements.Property, printer: Printer) -> Piece:
     words = MEMBERSHIPS.get(tree.quality, rf"\text{{ {tree.quality.value}}}")
+    if tree.quality in MEMBERSHIPS and (sizes := patterns.sizes(tree.subject)):
+        words += "^{" + printer.listed(sizes, r" \times ").latex + "}"
     return join(Level.RELATION, printer.print(tree.subject).deeper(), " ", Break(0), words)
 
 

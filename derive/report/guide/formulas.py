@@ -21,6 +21,9 @@ STUB_WIDTH = 5  # too few to be left alone on a line, as in "= ½"
 NUMBERS = dict.fromkeys(Kind, r"\mathbb{N}") | {Kind.REAL: r"\mathbb{R}", Kind.INTEGER: r"\mathbb{Z}"}
 UNBREAKABLE = 999  # as the depth of a break
 _SIGN = r"(:=|[-+=<>]|\\(?:le|ge|neq|iff|implies|propto)(?![a-z]))"
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|:=|[\d.]*\d|.")
+_GOES_ON = frozenset("{^_'")
+_TAKES_NEXT = re.compile(r"[_^]|\\(right|[bB]igg[lr]|hat|bar|tilde|vec|math[a-z]+|boldsymbol)")
 
 
 class Part(NamedTuple):
@@ -82,17 +85,30 @@ def _sign_place(relation: Sequence[Run | Part]) -> int:
 
 def marked(formula: Printable, other: Printable) -> list[Part]:
     """The parts of `formula`, marked where `other` has something else."""
-    own, others = ([piece for part in parts(each) for piece in _sign_apart(part)] for each in (formula, other))
+    own, others = ([piece for part in parts(each) for piece in _atoms(part)] for each in (formula, other))
     matcher = SequenceMatcher(None, [part.latex for part in own], [part.latex for part in others], autojunk=False)
     shared = {place for start, _, length in matcher.get_matching_blocks() for place in range(start, start + length)}
-    return [part._replace(marked=place not in shared) for place, part in enumerate(own)]
+    rejoined: list[Part] = []
+    for place, atom in enumerate(own):
+        if not atom.may_break and rejoined[-1].marked == (place not in shared):
+            rejoined[-1] = _joined([rejoined[-1], atom])
+        else:
+            rejoined.append(atom._replace(marked=place not in shared))
+    return rejoined
 
 
-def _sign_apart(part: Part) -> list[Part]:
-    """So that a wrong sign is marked alone."""
-    if not (found := re.fullmatch(rf"{_SIGN}\s*(.+)", part.latex)):
-        return [part]
-    return [Part(part.depth, found[1]), *_sign_apart(Part(UNBREAKABLE, found[2]))]
+def _atoms(part: Part) -> list[Part]:
+    """The smallest pieces that stand alone, such as a sign, or a symbol with its scripts."""
+    atoms: list[str] = []
+    depth, previous = 0, ""
+    for token in _TOKEN.findall(part.latex):
+        if atoms and (depth or token.isspace() or token in _GOES_ON or _TAKES_NEXT.fullmatch(previous)):
+            atoms[-1] += token
+        else:
+            atoms.append(token)
+        depth += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
+        previous = previous if token.isspace() else token
+    return [Part(UNBREAKABLE if place else part.depth, atom.strip()) for place, atom in enumerate(atoms)]
 
 
 def grouped(formula: Sequence[Part]) -> Group:

@@ -20,6 +20,7 @@ def leaves(group):
 def test_only_the_difference_is_marked():
     assert marks(w + S * w, w - S * w) == ["+"]
     assert marks(c * S.inv() * w, c * w) == ["S^{-1}"]
+    assert marks(b.maximum(0, 1 - c), 1 - c) == [r"\max ( 0 ,", ")"]
     assert marks(c * w, c * S.inv() * w) == marks(c * w, c * w) == []
 
 
