@@ -14,6 +14,7 @@ from derive.language.build import (
     exp,
     expectation,
     full_column_rank,
+    gradient,
     infinity,
     limit,
     norm,
@@ -25,6 +26,8 @@ from derive.language.build import (
 )
 from derive.language.calculus import Normal
 from derive.language.expr import ZERO, Expr
+from derive.language.matrices import Hadamard
+from derive.language.statements import Equivalent
 from numeric.algorithms import data, regression
 
 if TYPE_CHECKING:
@@ -49,6 +52,7 @@ chapter = Chapter(
         point: "the query: the features at which a prediction is wanted",
         omega[i]: "the weight of sample $i$ for this query",
         W(): "the diagonal matrix of the weights",
+        Hadamard(omega, y): "the product of two columns, entry by entry",
         tau: "the bandwidth",
         sigma: "the standard deviation of the noise",
     },
@@ -123,12 +127,15 @@ def weighted_normal_equation(d: Derivation) -> None:
         "Multiply out. $W$ is symmetric, so the cross terms are equal.",
     )
     slope = d.differentiate(J(theta), theta, "A quadratic form and a linear one.", uses="quadratic-form-gradient")
-    d.compare(slope, 2 * X.T * W() * (X * theta - y), "Take out the common factor.")
+    d.compare(slope, 2 * X.T * W() * (X * theta - y), "Multiplying entry by entry is what $W$ does.")
     d.assume(positive(omega), "Every weight is positive.")
     d.assume(full_column_rank(X), "The features are independent. With positive weights, $X^T W X$ then has an inverse.")
-    best = d.solve(equal(slope, 0), theta, "Set the gradient to zero, and solve.")
-    d.conclude()
-    d.compare(best, theta_hat.body, r"The textbook form. The prediction is this $\theta$ times the query.")
+    best = d.solve(equal(X.T * W() * X * theta, X.T * W() * y), theta, "Set the gradient to zero, and solve.")
+    d.compare(best, theta_hat.body, "Write the weights as the matrix again.")
+    d.claim(
+        Equivalent(equal(gradient(J(theta), theta), 0), equal(theta, theta_hat.body)),
+        r"This is the only level point. The prediction is this $\theta$ times the query.",
+    )
 
 
 @chapter.result("weighted-minimum", "The weighted solution is the minimum", "加权解的最优性", A(43))

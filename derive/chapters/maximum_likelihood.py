@@ -19,6 +19,7 @@ from derive.language.build import (
     infinity,
     integral,
     log,
+    norm,
     pi,
     positive,
     scalar,
@@ -179,6 +180,7 @@ def mle_is_least_squares(d: Derivation) -> None:
 def likelihood_maximum(d: Derivation) -> None:
     """The best parameters are the same whatever the size of the noise, so we need not know it."""
     best = theta_hat()
+    excess = norm(X * (theta - best)) ** 2 / (2 * sigma**2)
     d.assume(positive(sigma), "There is some noise.")
     d.assume(full_column_rank(X), "The features are independent.")
     d.define(L, "The likelihood.")
@@ -186,10 +188,12 @@ def likelihood_maximum(d: Derivation) -> None:
     d.define(J, "The least-squares cost.")
     d.define(theta_hat, "The least-squares solution.")
     d.equal(l(theta), l(best) - (J(theta) - J(best)) / sigma**2, "The constant cancels.", uses="mle-is-least-squares")
-    d.at_most(l(best), "No cost is below that of the least-squares solution.", uses="least-squares-minimum")
+    d.then(l(best) - excess, "Any other cost is the least one plus a square.", uses="least-squares-minimum")
+    d.at_most(l(best), "Taking away a square cannot help.")
     d.conclude()
-    d.equal(L(theta), L(best) * exp(-((J(theta) - J(best)) / sigma**2)), "Undo the logarithm.")
-    d.at_most(L(best), "The exponent is not positive, so the factor is at most 1.")
+    d.equal(
+        L(theta), L(best) * exp(-excess), r"Undo the logarithm. The likelihood itself is a bell round $\hat{\theta}$."
+    )
 
 
 @chapter.result("noise-variance", "The likeliest noise variance", "噪声方差的最大似然估计")
@@ -206,7 +210,7 @@ def noise_variance(d: Derivation) -> None:
     )
     slope = d.differentiate(level(s), s, "A wider bell is lower, but forgives the errors more.")
     d.compare(slope, (R - m * s) / (2 * s**2), "Put both terms over one denominator.")
-    best = d.solve(equal(slope, 0), s, "The two effects balance where the numerator vanishes.")
+    best = d.solve(equal(gradient(level(s), s), 0), s, "The two effects balance where the numerator vanishes.")
     d.conclude()
     d.compare(best, R / m, "The mean squared error.")
     u = d.define(named("u", R / (m * s)), "To see that this is the maximum, compare it with any other variance.")()

@@ -13,6 +13,7 @@ from derive.language.build import (
     absolute,
     equal,
     exp,
+    gradient,
     half,
     identity,
     integral,
@@ -80,7 +81,7 @@ def ridge_solution(d: Derivation) -> None:
     slope = d.differentiate(R(theta), theta, "A quadratic form and a linear one.", uses="quadratic-form-gradient")
     d.compare(slope, 2 * (gram * theta - X.T * y), "Take out the common factors.")
     best = d.solve(
-        equal(slope, 0),
+        equal(gradient(R(theta), theta), 0),
         theta,
         r"$X^T X$ is never negative and $\lambda I$ is positive, so their sum has an inverse.",
         uses="gram-matrix",
@@ -131,21 +132,25 @@ def soft_threshold(d: Derivation) -> None:
     """
     d.assume(positive(lam), "There is a real penalty.")
     d.define(F, "Stay near $z$, but pay for any distance from 0.")
+    d.define(S, "The soft threshold. We show that it is the best $t$ in every case.")
+    d.conclude()
     with d.supposing(z > lam, "First, a large positive weight."):
+        d.equal(S(z), z - lam, r"The threshold moves it towards zero by $\lambda$.")
         d.equal(
-            F(t) - F(z - lam),
+            F(t) - F(S(z)),
             half * (t - z + lam) ** 2 + lam * (absolute(t) - t),
-            r"Compare any $t$ with $z - \lambda$, and complete the square.",
+            "Compare the cost of any $t$ with this one, and complete the square.",
         )
-        d.at_least(0, r"No number exceeds its absolute value. So the best move is towards zero by $\lambda$.")
+        d.at_least(0, "No number exceeds its absolute value, so no $t$ does better.")
     with d.supposing(z < -lam, "Next, a large negative one."):
-        d.equal(F(t) - F(z + lam), half * (t - z - lam) ** 2 + lam * (absolute(t) + t), "The mirror image.")
-        d.at_least(0, r"Again the best move is towards zero by $\lambda$.")
+        d.equal(S(z), z + lam, r"It too moves towards zero by $\lambda$.")
+        d.equal(F(t) - F(S(z)), half * (t - z - lam) ** 2 + lam * (absolute(t) + t), "The mirror image.")
+        d.at_least(0, "Again neither term can be negative.")
     with d.supposing(absolute(z) <= lam, "Last, a small weight."):
-        d.equal(F(t) - F(0), half * t**2 + (lam * absolute(t) - z * t), "Compare any $t$ with 0.")
-        d.at_least(0, "Leaving zero costs more in penalty than it gains in fit, so the weight stays exactly 0.")
-    d.define(S, "The soft threshold is all three answers in one formula.")
-    d.claim(F(t) >= F(S(z)), "In every case it is the minimum.")
+        d.equal(S(z), 0, "The threshold removes it altogether.")
+        d.equal(F(t) - F(S(z)), half * t**2 + (lam * absolute(t) - z * t), "Compare any $t$ with 0.")
+        d.at_least(half * t**2 + (lam - absolute(z)) * absolute(t), "A product is at most the product of the sizes.")
+        d.at_least(0, "Leaving zero costs more in penalty than it gains in fit.")
 
 
 @chapter.result(

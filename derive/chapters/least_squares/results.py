@@ -17,6 +17,7 @@ from derive.language.build import (
     scalar,
     total,
     trace,
+    unequal,
     vector,
 )
 from derive.language.statements import Equivalent
@@ -153,11 +154,12 @@ def cost_after_a_step(d: Derivation) -> None:
     )
     d.then(J(theta) + t * v.T * slope + t**2 / 2 * norm(X * v) ** 2, "Recognise the gradient.", uses="batch-gradient")
     d.conclude()
-    d.equal(
-        (J(theta + t * v) - J(theta)) / t,
-        v.T * slope + t / 2 * norm(X * v) ** 2,
-        "So a difference quotient misses the true slope by an amount that shrinks in proportion to $t$.",
-    )
+    with d.supposing(unequal(t, 0), "Now use a small step to measure the slope."):
+        d.equal(
+            (J(theta + t * v) - J(theta)) / t,
+            v.T * slope + t / 2 * norm(X * v) ** 2,
+            "The measurement is off by an amount that shrinks in proportion to $t$.",
+        )
 
 
 @chapter.result(
@@ -242,7 +244,9 @@ def normal_equation(d: Derivation) -> None:
     slope = d.differentiate(J(theta), theta, "Differentiating the sum directly, entry by entry, gives the same.")
     d.compare(slope, slope_of_cost, "The two routes agree.")
     d.assume(full_column_rank(X), "No feature is a combination of the others. Exactly then $X^T X$ has an inverse.")
-    best = d.solve(equal(slope, 0), theta, r"A zero gradient is the linear system $X^T X \theta = X^T y$. Solve it.")
+    best = d.solve(
+        equal(X.T * X * theta, X.T * y), theta, "A zero gradient is this linear system, the normal equation."
+    )
     d.compare(best, theta_hat.body, "This is the textbook form.")
     d.claim(
         Equivalent(equal(gradient(J(theta), theta), 0), equal(theta, theta_hat.body)),

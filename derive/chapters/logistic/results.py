@@ -83,15 +83,24 @@ def line_as_classifier(d: Derivation) -> None:
     d.claim(query * second < half, "Now the input 2 is misclassified. Squared error punishes being too right.")
 
 
-@chapter.result("sigmoid", "The sigmoid", "Sigmoid 函数", A(54, 55) + B(121), covers=["sigmoid", "logistic-p0"])
+@chapter.result("sigmoid", "The sigmoid", "Sigmoid 函数", A(54, 55), covers=["sigmoid"])
 def sigmoid_range(d: Derivation) -> None:
     """The sigmoid turns any score into a probability. It comes as near to 0 and 1 as you like, but reaches neither."""
     d.define(g, "An S-shaped curve through one half at $z = 0$.")
     d.claim(g(z) > 0, "The numerator and the denominator are both positive.")
     d.claim(g(z) < 1, "The denominator is more than 1.")
+    d.conclude()
     d.equal(limit(g(z), z, infinity), 1, "For a large score the exponential vanishes.")
     d.equal(limit(g(z), z, -infinity), 0, "For a very negative score it grows without bound.")
-    d.equal(1 - g(z), exp(-z) / (1 + exp(-z)), "The probability of the other label, over a common denominator.")
+
+
+@chapter.result(
+    "sigmoid-symmetry", "The probability of the other label", "Sigmoid 函数的对称性", B(121), covers=["logistic-p0"]
+)
+def sigmoid_symmetry(d: Derivation) -> None:
+    """The model does not favour either label: the probability of 0 is a sigmoid too."""
+    d.define(g, "The probability of label 1.")
+    d.equal(1 - g(z), exp(-z) / (1 + exp(-z)), "Put both terms over one denominator.")
     d.then(1 / (exp(z) + 1), "Multiply above and below by $e^z$.")
     d.then(g(-z), "So exchanging the labels only changes the sign of the score.")
 
@@ -102,7 +111,7 @@ def sigmoid_slope(d: Derivation) -> None:
     d.define(g, "The sigmoid.")
     d.equal(gradient(g(z), z), exp(-z) / (1 + exp(-z)) ** 2, "The chain rule for a reciprocal; two minus signs cancel.")
     d.then(1 / (1 + exp(-z)) * (exp(-z) / (1 + exp(-z))), "Split the fraction in two.")
-    d.then(g(z) * (1 - g(z)), "These are the probabilities of the two labels.", uses="sigmoid")
+    d.then(g(z) * (1 - g(z)), "These are the probabilities of the two labels.", uses="sigmoid-symmetry")
     d.conclude()
     d.then(as_expr(1) / 4 - (g(z) - half) ** 2, "Complete the square.")
     d.at_most(as_expr(1) / 4, "The curve is steepest where the model is least sure.")
@@ -123,7 +132,10 @@ def log_odds(d: Derivation) -> None:
     p = scalar("p")
     d.define(g, "The sigmoid.")
     d.equal(
-        g(z) / (1 - g(z)), exp(z), "In the odds of label 1 against label 0, the denominators cancel.", uses="sigmoid"
+        g(z) / (1 - g(z)),
+        exp(z),
+        "In the odds of label 1 against label 0, the denominators cancel.",
+        uses="sigmoid-symmetry",
     )
     d.equal(log(g(z) / (1 - g(z))), z, "So the score is the logarithm of the odds.")
     d.conclude()
@@ -228,8 +240,7 @@ def logistic_hessian(d: Derivation) -> None:
         gradient(total((y[i] - h_i) * x(i)[j], i), theta[k]), "We know the first derivative.", uses="logistic-gradient"
     )
     d.then(-total(h_i * (1 - h_i) * x(i)[j] * x(i)[k], i), "Only the probability varies.", uses="sigmoid-slope")
-    found = d.differentiate(gradient(l(theta), theta), theta, "All the entries at once.")
-    d.compare(found, curvature_of_l, "Each sample adds its outer product, weighted by how unsure the model is of it.")
+    d.equal(H, curvature_of_l, "Each sample adds its outer product, weighted by how unsure the model is of it.")
 
 
 @chapter.result(
@@ -277,9 +288,10 @@ def separable_labels(d: Derivation) -> None:
         named(r"\ell(#1)", log(1 - sigmoid(-t)) + log(sigmoid(t)), t),
         "One weight $t$ and two samples: the input −1 with label 0, and the input 1 with label 1.",
     )
-    d.equal(two(t), -2 * log(1 + exp(-t)), "By the sigmoid's symmetry the two terms are equal.", uses="sigmoid")
+    d.equal(
+        two(t), -2 * log(1 + exp(-t)), "By the sigmoid's symmetry the two terms are equal.", uses="sigmoid-symmetry"
+    )
     slope = d.differentiate(two(t), t, "Look for a level point.")
-    d.compare(slope, 2 / (1 + exp(t)), "Tidy up.")
-    d.claim(gradient(two(t), t) > 0, "There is none. The log-likelihood rises for ever.")
     d.conclude()
+    d.claim(slope > 0, "There is none, as a sigmoid is never 0. The log-likelihood rises for ever.")
     d.equal(limit(two(t), t, infinity), 0, "It approaches 0, a perfect fit, but no finite weight gets there.")

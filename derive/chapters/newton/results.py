@@ -75,7 +75,8 @@ def newton_tangent(d: Derivation) -> None:
     step = d.solve(equal(tangent(s), 0), s, "Find the step at which the tangent reaches zero.")
     d.compare(step, -(f / slope), "Height over slope, taken backwards.")
     N = d.define(named("N(#1)", t - f / slope, t), "The next guess.")
-    d.equal((f - 0) / (t - N(t)), slope, "The notes' picture agrees: rise over run, between the two guesses.")
+    with d.supposing(unequal(t - N(t), 0), "Unless we are at the root already, the two guesses differ."):
+        d.equal(f / (t - N(t)), slope, "This is how the notes find the rule: the tangent's slope is rise over run.")
     d.update(t, t - f / slope, "Repeat from there.")
     d.conclude()
 
@@ -99,8 +100,9 @@ def newton_scalar(d: Derivation) -> None:
         named("Q(#1)", l + first * s + half * second * s**2, s),
         "The parabola with the same height, slope and curvature, a step $s$ further on.",
     )
-    slope = d.differentiate(parabola(s), s, "The parabola's slope.")
-    d.compare(slope, first + second * s, r"It is the tangent to $\ell'$.", uses="newton-tangent")
+    d.equal(
+        gradient(parabola(s), s), first + second * s, r"Its slope is the tangent to $\ell'$.", uses="newton-tangent"
+    )
     step = d.solve(equal(first + second * s, 0), s, "The vertex is where this vanishes.")
     d.compare(step, -(first / second), "Slope over curvature.")
     d.update(t, t - first / second, "Near a maximum the curvature is negative, so the minus sign takes us uphill.")
@@ -116,7 +118,7 @@ def newton_step(d: Derivation) -> None:
     d.assume(invertible(H), "The surface is curved in every direction.")
     d.define(Q, "The second-order Taylor model, a step $s$ further on.")
     slope = d.differentiate(Q(move), move, "A linear form and a quadratic one.", uses="quadratic-form-gradient")
-    d.compare(slope, g + H * move, "The half cancels the 2.")
+    d.compare(slope, H * move + g, "The half cancels the 2.")
     step = d.solve(equal(slope, 0), move, "Go to the point at which the model is level.")
     d.compare(step, -H.inv() * g, "Minus the inverse Hessian, times the gradient.")
     d.update(theta, theta - H.inv() * g, "The same rule serves for a minimum and for a maximum.")
