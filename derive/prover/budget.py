@@ -5,6 +5,7 @@ Work is counted and never timed, so that a claim gets the same answer on every m
 
 WORK = 400_000  # for one call; a unit is about one atom handled once
 LOWERING_TERMS = 4_000  # terms in one form
+COMPUTING_WORK = 1_500_000  # for a derivative or a solution, which is also read back in many ways
 TREE_PARTS = 20_000  # nodes of a claim, with its names spelt out
 NUMBER_BITS = 20_000
 LARGEST_POWER = 64  # of a sum or a matrix, multiplied out
@@ -28,8 +29,10 @@ SQUARES = 6  # squares completed in one inequality
 SQUARE_STEPS = 12
 SQUARE_CUTS = 30  # ways to part one term into two halves
 CASE_SPLITS = 3  # nested
+NESTED_FUNCTIONS = 4  # undone to reach an unknown
+VOCABULARY = 60  # sub-expressions of the source that a result may reuse
+TIDIED_TERMS = 48
 TAYLOR_ORDER = 8
-SYMPY_CALLS = 1_500_000  # function calls inside SymPy for one question
 
 
 class Unsupported(Exception):

@@ -29,6 +29,7 @@ class Context:
         self.space = space
         self.declared: dict[Symbol, dict[Quality, Sources]] = {}
         self.defined: dict[Symbol, tuple[Expr, Sources]] = {}
+        self.sizes: dict[Range, Expr] = {}
         self.conditions: list[Statement] = []
         self.contradicting: set[int] = set()
         self.generic: list[Form] = []
@@ -64,6 +65,7 @@ class Context:
         if not signs.is_positive(count):
             self.scope.demand(count - 1, Signs.NONNEGATIVE, lambda: size >= 1)
         self.absorb(self.scope.demands)
+        self.sizes.setdefault(self.space.range(count), size)
         return self.space.range(count)
 
     def _declaration(self, symbol: Symbol) -> tuple[Variable, Sources]:

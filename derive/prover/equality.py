@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from derive.prover import contraction, factoring, functions, heads, matching, matrices, positions, search, signs
 from derive.prover.budget import CLEARED_INVERSES, UNROLLED_TERMS, Unsupported
 from derive.prover.facts import Fact, Signs
-from derive.prover.form import Atom, Form, Index, Op, Range, Tensor, Variable, add, multiply
+from derive.prover.form import Atom, Form, Index, Op, Tensor, Variable, add, multiply
 from derive.prover.rewriting import rewritten, rewritten_deeply
 
 if TYPE_CHECKING:
@@ -231,12 +231,11 @@ def summands(form: Form) -> Iterator[Form]:
     for over in ranges:
         assert over is not None
         if signs.is_positive(over.count):
-            yield _summand(form, over)
+            yield summand(form, form.space.index(over))
 
 
-def _summand(form: Form, over: Range) -> Form:
-    space = form.space
-    index = space.index(over)
+def summand(form: Form, index: Index) -> Form:
+    space, over = form.space, index.range
     result = space.zero
     for monomial, coefficient in form:
         term = matching.flat(space, monomial)
@@ -249,5 +248,5 @@ def _summand(form: Form, over: Range) -> Form:
             others = [own for own in term.summed if own != chosen]
             result += contraction.close_renamed(space, term.atoms, {chosen: index}, others) * coefficient / len(choices)
         if not choices:
-            result += space.term(monomial, coefficient) * functions.reciprocal(over.count)
+            result += space.term(monomial, coefficient) * functions.reciprocal(index.count)
     return result

@@ -1,0 +1,140 @@
+"""Computing with the normal form. Each result is read back, and proved equal to its form before it is returned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from derive.language.calculus import Derivative
+from derive.language.expr import ONE, SCALAR, Expr, Shape, ShapeError, Statement
+from derive.language.matrices import Apply, Block, Cases, Indicator
+from derive.language.node import Node
+from derive.prover import (
+    assuming,
+    contraction,
+    equality,
+    functions,
+    heads,
+    lowering,
+    positions,
+    rewriting,
+    steps,
+    trees,
+)
+from derive.prover.budget import COMPUTING_WORK, Budget, OutOfWork, Unsupported
+from derive.prover.context import Context
+from derive.prover.form import Atom, Form, Op, Tensor
+from derive.prover.outcome import CannotCompute
+from derive.prover.reading.pieces import piece
+from derive.prover.reading.reader import Reader
+from derive.prover.scope import Scope
+from derive.prover.space import Space
+
+
+@contextmanager
+def clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except (Unsupported, ShapeError) as error:
+        raise CannotCompute(str(error)) from error
+    except (OutOfWork, RecursionError) as error:
+        raise CannotCompute("it is too large to expand") from error
+
+
+class Workspace:
+    """The assumptions about a source tree, none of them used as a substitution: a result keeps the author's symbols."""
+
+    def __init__(self, source: Node, assumptions: Sequence[Statement], *, names: bool) -> None:
+        self.source, self.names = source, names
+        self.parts = list(trees.parts(source))
+        literal = any(isinstance(part, Block) and all(own.is_scalar for own in part.children) for part in self.parts)
+        self.space = Space(Budget(COMPUTING_WORK), explicit=literal)
+        self.context = Context(self.space)
+        relevant = assuming.relevant(source, assumptions)
+        assuming.assume(self.context, relevant, frozenset().union(*(own.free_symbols for own, _ in relevant)))
+
+    def tensor(self, expr: Expr) -> Tensor:
+        scope = Scope(self.context, of_claim=True)
+        form, indices = lowering.tensor(expr, scope)
+        self.context.absorb(scope.demands)
+        return Tensor(heads.refreshed(form), indices)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.context, self.source, names=self.names)
+
+    def written(self, tensor: Tensor, shape: Shape) -> Expr:
+        form, axes = tensor
+        if self.space.explicit and axes and all(axis.count.number is not None for axis in axes):
+            return self._literal(tensor, shape)
+        found = []
+        for variant in dict.fromkeys(self._variants(form)):
+            with suppress(Unsupported):
+                own = self.reader.read(variant, axes).upright(self.reader.vocabulary.exprs)
+                found.append(self.reader.tidied((own.T if shape[0] == ONE else own).expr))
+        for expr in sorted(found, key=lambda own: piece(own).rank):
+            with suppress(Unsupported):
+                if equality.vanishes(contraction.entry(self.tensor(expr), *axes) - form):
+                    return expr
+        raise Unsupported("the result cannot be written in the notation")
+
+    def _literal(self, tensor: Tensor, shape: Shape) -> Expr:
+        counts = iter(int(axis.count.constant) for axis in tensor.indices)
+        rows, columns = (
+            [()] if size == ONE else [(self.space.number(at + 1),) for at in range(next(counts))] for size in shape
+        )
+        entries = ((positions.entry_at(tensor, (*row, *column)) for column in columns) for row in rows)
+        return Block(tuple(tuple(self.written(Tensor(entry), SCALAR) for entry in row) for row in entries))
+
+    def _variants(self, form: Form) -> Iterator[Form]:
+        plain = heads.deeply(form, lambda inner: rewriting.rewritten(inner, assumed=False))
+        labelled = [equality.by_labels(form)] if self.space.facts.two_valued else []
+        functions_used = {part.function for part in self.parts if isinstance(part, Apply)}
+        piecewise = functions_used & {"max", "min"} or any(isinstance(part, Indicator | Cases) for part in self.parts)
+        for variant in dict.fromkeys([form, plain, rewriting.rewritten_deeply(form), *labelled]):
+            stepped = [rewriting.rewritten(steps.with_steps(variant, way)) for way in (1, -1)] if piecewise else []
+            for own in stepped or [variant]:
+                yield own
+                if any(head.op is Op.EXP for head in own.heads()):
+                    for name in ("sigmoid", *functions_used & {"tanh"}):
+                        yield from (_folded(own, name, way) for way in (1, -1))
+
+
+def _folded(form: Form, name: str, way: int) -> Form:
+    """The form with each 1/(1 + exp z) written by the sigmoid, or the tanh, of `way` · z."""
+    space = form.space
+
+    def replacement(atom: Atom) -> Form | None:
+        head, _, exponent = atom
+        if not head.arguments:
+            return None
+        inner = heads.opened(space, atom)
+        if head.op is not Op.BASE or len(inner.form) != 2 or any(f.op is not Op.EXP for f in inner.form.factors):
+            return None
+        if any(coefficient != 1 for _, coefficient in inner.form):
+            return None
+        light, heavy = (space.term(own) for own in sorted(inner.form.terms, key=lambda m: (rewriting.weight(m), m)))
+        z = (functions.log(heavy) - functions.log(light)) * way
+        share = heads.opaque(space, Op.FUNCTION, [Tensor(z if name == "sigmoid" else z / 2)], tag=name)
+        share = share if name == "sigmoid" else (1 + share) / 2
+        return functions.power((1 - share if way == 1 else share) * functions.reciprocal(light), -int(exponent))
+
+    return heads.replace_atoms(form, replacement, lambda factor: any(atom[0].op is Op.BASE for atom in factor.atoms))
+
+
+def differentiate(expr: Expr, by: Expr, assumptions: Sequence[Statement] = ()) -> Expr:
+    """The gradient, Jacobian or plain derivative, with the shape that `Derivative` gives it."""
+    with clear_errors():
+        return _computed(Derivative(expr, by), assumptions, names=True)
+
+
+def simplify(expr: Expr, assumptions: Sequence[Statement] = ()) -> Expr:
+    """An equal expression with its derivatives taken, its names spelt out and its common factors collected."""
+    with clear_errors():
+        return _computed(expr, assumptions, names=False)
+
+
+def _computed(expr: Expr, assumptions: Sequence[Statement], *, names: bool) -> Expr:
+    work = Workspace(expr, assumptions, names=names)
+    return work.written(work.tensor(expr), expr.shape)

@@ -1,0 +1,84 @@
+"""The author's own sub-expressions, found again by their forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from derive.language import calculus as C
+from derive.language import expr as E
+from derive.language import matrices as M
+from derive.language.definitions import Call, substitute
+from derive.language.expr import ONE, Expr, Symbol
+from derive.language.node import Node
+from derive.prover import factoring, heads, lowering, positions, trees
+from derive.prover.budget import VOCABULARY, Unsupported
+from derive.prover.context import Context
+from derive.prover.form import Form, Index, Rational, Tensor, ratio
+from derive.prover.reading.pieces import Piece, piece
+from derive.prover.scope import Scope
+
+WORTH_KEEPING = (E.Add, Call, M.Norm, M.Apply, M.Block, C.Arbitrary, C.Expectation, C.Integral, C.Optimum, C.Root)
+
+
+class Word(NamedTuple):
+    """`indices` are those of the form's shape: each is an index symbol of `expr`, or is pinned."""
+
+    expr: Expr
+    scale: Rational
+    indices: tuple[Symbol | Index, ...]
+
+
+class Vocabulary:
+    def __init__(self, context: Context, source: Node, *, names: bool) -> None:
+        """With `names`, a result may use the source's definitions."""
+        self.words: dict[Hashable, list[Word]] = {}
+        self.exprs: set[Expr] = set()
+        for expr, over in islice(dict.fromkeys(islice(_parts(source, ()), 20 * VOCABULARY)), VOCABULARY):
+            named = isinstance(expr, Call) and (names or isinstance(expr.meaning, M.Column))
+            plain = not any(isinstance(part, C.Derivative | C.At) for part in trees.parts(expr))
+            if plain and (named or not isinstance(expr, Call)):
+                with suppress(Unsupported):
+                    self._add(context, expr, over)
+
+    def _add(self, context: Context, expr: Expr, over: tuple[C.Reduction, ...]) -> None:
+        scope, space = Scope(context), context.space
+        symbols: dict[Index, Symbol] = {}
+        for reduction in over:
+            index = space.index(context.axis(reduction.high, scope))
+            symbols[index] = reduction.variable
+            scope = scope.bind({reduction.variable: Tensor(positions.position(space, index))})
+        form, axes = lowering.tensor(expr, scope)
+        form = heads.refreshed(form)
+        if form.number is None:
+            scale, part = factoring.primitive(form)
+            shape = heads.shape_of(space, [Tensor(part, axes)])
+            upright = expr.T if expr.shape[0] == ONE != expr.shape[1] else expr
+            indices = tuple(symbols.get(index, index) for index in shape.indices)
+            if expr.free_symbols.intersection(symbols.values()) <= set(indices):
+                self.words.setdefault(shape.key, []).append(Word(upright, scale, indices))
+                self.exprs.add(expr)
+
+    def find(self, form: Form, axes: tuple[Index, ...], name: Callable[[Index], Expr]) -> Iterator[Piece]:
+        scale, part = factoring.primitive(form)
+        for order in dict.fromkeys([axes, axes[::-1]]):
+            shape = heads.shape_of(form.space, [Tensor(part, order)])
+            for word in self.words.get(shape.key, ()):
+                pairs = list(zip(word.indices, shape.indices, strict=True))
+                if all(isinstance(own, Symbol) or own == index for own, index in pairs):
+                    expr = substitute(word.expr, {own: name(index) for own, index in pairs if isinstance(own, Symbol)})
+                    self.exprs.add(expr)
+                    found = piece(expr).scaled(ratio(scale, word.scale))
+                    yield found if order == axes else found.T
+
+
+def _parts(tree: Node, over: tuple[C.Reduction, ...]) -> Iterator[tuple[Expr, tuple[C.Reduction, ...]]]:
+    if isinstance(tree, WORTH_KEEPING):
+        yield tree, tuple(own for own in over if own.variable in tree.free_symbols)
+    if isinstance(tree, C.Reduction) and tree.low == ONE:
+        yield from _parts(tree.body, (*over, tree))
+    elif not tree.binds:
+        for child in (tree.meaning,) if isinstance(tree, Call) else tree.children:
+            yield from _parts(child, over)
