@@ -303,8 +303,9 @@ def lda_directions(seed: int, plane: Axes, printed: Axes, derived: Axes) -> None
         (derived, "derived", gaussian.lda(one, two), "C2", "-"),
     ):
         unit = along / np.linalg.norm(along)
-        plane.axline(tuple(X.mean(axis=0)), tuple(X.mean(axis=0) + unit), color=colour, linestyle=dashes)
+        plane.axline(tuple(X.mean(axis=0)), tuple(X.mean(axis=0) + unit), color=colour, linestyle=dashes, label=title)
         bins = np.histogram_bin_edges(X @ unit, 16).tolist()
         axes.hist(one @ unit, bins, color="C0", alpha=0.6, histtype="stepfilled")
         axes.hist(two @ unit, bins, color="C1", histtype="step", linewidth=1.5)
         axes.set(title=f"{title}: J = {gaussian.fisher_quotient(one, two, unit):.1f}", xlabel="projection", yticks=[])
+    plane.legend(loc="upper left")

@@ -72,10 +72,7 @@ chapter = Chapter(
 )
 
 
-def state_problem(d: Derivation) -> None:
-    d.assume(plus_or_minus_one(y), "The two classes.")
-    d.assume(positive(C), "Slack has a price.")
-    d.define(primal, r"We minimise this over $w$, $b$ and $\xi$: a wide band, and little slack.")
+def assume_slacks(d: Derivation) -> None:
     d.assume(within_slack, "Each sample may fall short of the band's edge by its slack.")
     d.assume(nonnegative(xi), "A sample beyond the edge earns no credit.")
 
@@ -90,7 +87,9 @@ def state_problem(d: Derivation) -> None:
 def hinge_loss(d: Derivation) -> None:
     """For a given plane, the cheapest slack is the shortfall if there is one, and otherwise 0. So the SVM minimises a
     loss plus a penalty on the weights, like ridge regression."""
-    state_problem(d)
+    d.assume(positive(C), "Slack has a price.")
+    d.define(primal, r"We minimise this over $w$, $b$ and $\xi$: a wide band, and little slack.")
+    assume_slacks(d)
     d.claim(xi[i] >= hinge, "The two constraints are two lower bounds on the slack, and the larger one counts.")
     d.claim(
         primal() >= hinge_objective,
@@ -139,24 +138,24 @@ def dual_problem(d: Derivation) -> None:
 def optimality(d: Derivation) -> None:
     """As for the hard margin, the gap is a sum of terms that cannot be negative, and a pair that closes it is optimal.
     Strong duality, which we cite, says that such a pair exists."""
-    state_problem(d)
-    d.assume(nonnegative(lam), "The multipliers are not negative,")
-    d.assume(for_each(i, lam[i] <= C), "stay under the ceiling,")
-    d.assume(balanced, "and balance between the classes.")
+    d.define(primal, "The objective.")
     d.define(dual, "The dual objective.")
     best = d.define(best_weights, "The weights that the multipliers give.")()
     square = half * norm(w - best) ** 2
-    d.equal(
-        primal() - dual(lam),
-        square + total(lam[i] * (clearance(i) - 1), i) + C * total(xi[i], i),
-        "The gap of the hard margin, plus the price of the slack.",
-        uses="svm-optimality",
-    )
-    d.then(
-        square + total(lam[i] * (clearance(i) - 1 + xi[i]), i) + total((C - lam[i]) * xi[i], i),
-        r"Move $\lambda_i \xi_i$ from the last sum into the one before.",
-    )
-    d.at_least(0, "Every factor is one that a constraint keeps from being negative.")
+    gap = square + total(lam[i] * (clearance(i) - 1 + xi[i]), i) + total((C - lam[i]) * xi[i], i)
+    with d.supposing(balanced, "The multipliers balance between the classes."):
+        d.equal(
+            primal() - dual(lam),
+            square + total(lam[i] * (clearance(i) - 1), i) + C * total(xi[i], i),
+            "The gap of the hard margin, plus the price of the slack.",
+            uses="svm-optimality",
+        )
+        d.then(gap, r"Move $\lambda_i \xi_i$ from the last sum into the one before.")
+        d.conclude()
+    d.assume(nonnegative(lam), "The multipliers are not negative.")
+    d.assume(for_each(i, lam[i] <= C), "They stay under the ceiling.")
+    assume_slacks(d)
+    d.claim(gap >= 0, "Every factor is one that a constraint keeps from being negative.")
 
 
 @chapter.result(
@@ -166,22 +165,19 @@ def offset(d: Derivation) -> None:
     """A sample's multiplier tells where it lies: outside the band, inside it, or exactly on its edge. Only the last
     kind gives the offset."""
     d.assume(plus_or_minus_one(y), "The two classes.")
-    d.assume(positive(C), "Slack has a price.")
-    best = d.define(best_weights, "The optimal weights.")()
-    reach = clearance(k, best)
-    d.assume(xi[k] >= 0, "Sample $k$ keeps its constraints: this one,")
-    d.assume(reach >= 1 - xi[k], "and this one.")
-    d.assume(equal(lam[k] * (reach - 1 + xi[k]), 0), "At the optimum, its term in the first sum of the gap is 0.")
-    d.assume(equal((C - lam[k]) * xi[k], 0), "So is its term in the second.")
-    with d.supposing(lam[k] < C, "The multiplier is below the ceiling."):
-        d.equal(xi[k], 0, "Then the sample uses no slack.", uses="soft-margin-optimality")
-        d.claim(reach >= 1, "It is on the edge of the band, or beyond.")
+    d.assume(equal(lam[k] * (clearance(k) - 1 + xi[k]), 0), "At the optimum, each term of the gap's first sum is 0.")
+    d.assume(equal((C - lam[k]) * xi[k], 0), "So is each term of the second.")
+    with d.supposing(lam[k] < C, "The multiplier of sample $k$ is below the ceiling."):
+        d.equal(
+            xi[k], 0, "Then it uses no slack: it is on the edge of the band, or beyond.", uses="soft-margin-optimality"
+        )
     with d.supposing(lam[k] > 0, "The multiplier is positive."):
-        d.equal(reach, 1 - xi[k], "Then the sample has no room to spare.")
-        d.at_most(1, "It is on the edge, or falls short of it.")
+        d.equal(
+            clearance(k), 1 - xi[k], "Then the sample has no room to spare: it is on the edge, or falls short of it."
+        )
         with d.supposing(lam[k] < C, "Both at once."):
-            d.equal(reach, 1, "It is exactly on the edge.")
-            d.equal(b, best_offset, "So it gives the offset, as for the hard margin.", uses="svm-offset")
+            d.equal(clearance(k), 1, "It is exactly on the edge.")
+            d.equal(b, y[k] - w.T * x[k], "So it gives the offset, as for the hard margin.", uses="svm-offset")
 
 
 chapter.add(
@@ -231,7 +227,7 @@ chapter.add(
 
 
 def overlapping(seed: int) -> tuple[Array, Array]:
-    return data.two_clouds(seed, sizes=(16, 16), gap=2.4, spreads=(1.1, 0.8))
+    return data.two_clouds(seed, sizes=(16, 16), gap=1.7, spreads=(1.1, 0.8))
 
 
 @chapter.demo("soft-margin-run", "Solving both problems", result="soft-margin-optimality")
@@ -262,7 +258,7 @@ def margins_and_cost(seed: int, *panels: Axes) -> None:
     """The same samples at three prices. Cheap slack buys a wide band that rests on many support vectors (ringed). Dear
     slack gives a narrow band that a few samples decide."""
     X, labels = overlapping(seed)
-    for axes, cost in zip(panels, (0.03, 0.3, 30), strict=True):
+    for axes, cost in zip(panels, (0.05, 0.4, 30), strict=True):
         machine = svm.soft_margin(X, labels, cost)
         draw_band(axes, machine.w, machine.b)
         ring(axes, X[machine.supports])

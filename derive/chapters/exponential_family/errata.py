@@ -1,6 +1,5 @@
 """Where the notes on the exponential family slip, or leave a condition unsaid."""
 
-
 from derive.chapters.exponential_family.results import chapter, eta, mu
 from derive.derivation import A, Erratum, Remark
 from derive.language.build import (

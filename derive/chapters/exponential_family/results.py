@@ -1,6 +1,5 @@
 """The derivations of the exponential-family chapter."""
 
-
 from derive.derivation import A, Chapter, Derivation, named
 from derive.language.build import (
     block,

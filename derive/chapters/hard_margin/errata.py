@@ -1,6 +1,5 @@
 """Where the notes on the hard margin slip, or leave a condition unsaid."""
 
-
 from derive.chapters.hard_margin.results import (
     N,
     b,

@@ -1,6 +1,5 @@
 """The derivations of the hard-margin chapter."""
 
-
 from derive.derivation import B, Chapter, Derivation, named
 from derive.language.build import (
     absolute,
@@ -112,11 +111,10 @@ def widest_margin(d: Derivation) -> None:
             "It cancels from every sample's distance. So we may choose it to suit us.",
             uses="svm-distance",
         )
-    d.assume(
-        equal(Reduction(clearance(i), i, ONE, N, "min"), 1), "Choose it so that the smallest label times score is 1."
-    )
-    d.equal(margin(w, b), 1 / norm(w), "The data have left the objective, and gone into that constraint.")
-    d.conclude()
+    nearest = Reduction(clearance(i), i, ONE, N, "min")
+    with d.supposing(equal(nearest, 1), "Choose it so that the smallest label times score is 1."):
+        d.equal(margin(w, b), 1 / norm(w), "The data have left the objective, and gone into that constraint.")
+        d.conclude()
     with d.supposing(unequal(v, 0), "Let $v$ be the normal of a rival plane, scaled in the same way."):
         d.claim(
             Equivalent(1 / norm(w) >= 1 / norm(v), objective <= half * v.T * v),
@@ -173,19 +171,18 @@ def optimality(d: Derivation) -> None:
     """The gap between any allowed plane and any allowed multipliers is a sum of terms that cannot be negative. So a
     pair that closes the gap solves both problems, and closing it means that every term is 0: these are the KKT
     conditions."""
-    d.assume(plus_or_minus_one(y), "The two classes.")
-    d.assume(feasible, "The plane keeps every constraint.")
-    d.assume(nonnegative(lam), "The multipliers keep theirs: this one,")
-    d.assume(balanced, "and this one.")
     d.define(lagrangian, "The Lagrangian.")
     d.define(dual, "The dual objective.")
     best = d.define(best_weights, "The weights that the multipliers give.")()
     spare = total(lam[i] * (clearance(i) - 1), i)
-    d.equal(objective - dual(lam), lagrangian(w, b, lam) - dual(lam) + spare, "Write the objective through $L$.")
-    d.then(
-        half * norm(w - best) ** 2 + spare, r"Complete the square in $w$. Its bottom is $D(\lambda)$.", uses="svm-dual"
-    )
-    d.at_least(0, r"It is 0 only if $w = \hat{w}$, and every sample with room to spare has $\lambda_i = 0$.")
+    gap = half * norm(w - best) ** 2 + spare
+    with d.supposing(balanced, "The multipliers balance between the classes."):
+        d.equal(objective - dual(lam), lagrangian(w, b, lam) - dual(lam) + spare, "Write the objective through $L$.")
+        d.then(gap, r"Complete the square in $w$. Its bottom is $D(\lambda)$.", uses="svm-dual")
+        d.conclude()
+    d.assume(nonnegative(lam), "The multipliers keep their other constraint too.")
+    d.assume(feasible, "And the plane keeps all of its own.")
+    d.claim(gap >= 0, r"It is 0 only if $w = \hat{w}$, and every sample with room to spare has $\lambda_i = 0$.")
 
 
 @chapter.result(
@@ -199,12 +196,11 @@ def offset(d: Derivation) -> None:
     r"""The dual gives $w$ but has lost $b$. A sample with a positive multiplier, called a support vector, lies exactly
     on the edge of the band, and that gives $b$ back."""
     d.assume(plus_or_minus_one(y), "The two classes.")
-    best = d.define(best_weights, "The optimal weights.")()
-    d.assume(equal(lam[k] * (clearance(k, best) - 1), 0), "At the optimum, each term of the gap is 0.")
+    d.assume(equal(lam[k] * (clearance(k) - 1), 0), "At the optimum, each term of the gap is 0.")
     d.assume(lam[k] > 0, "Sample $k$ is a support vector.")
-    d.equal(clearance(k, best), 1, "Its multiplier is not 0, so the other factor is.", uses="svm-optimality")
-    d.equal(
-        best.T * x[k] + b, y[k], r"Multiply by $y_k$, whose square is 1. It lies on one of the planes of score $\pm 1$."
-    )
-    d.equal(b, y[k] - best.T * x[k], "Solve for the offset.")
-    d.then(best_offset, "Write the weights out.")
+    d.equal(clearance(k), 1, "Its multiplier is not 0, so the other factor is.", uses="svm-optimality")
+    d.equal(w.T * x[k] + b, y[k], r"Multiply by $y_k$, whose square is 1. It lies on a plane of score $\pm 1$.")
+    d.equal(b, y[k] - w.T * x[k], "Solve for the offset.")
+    d.conclude()
+    best = d.define(best_weights, "At the optimum, $w$ is this.")()
+    d.equal(y[k] - best.T * x[k], best_offset, "So the offset too needs only inner products of inputs.")

@@ -48,7 +48,7 @@ def widest_band(seed: int, left: Axes, right: Axes) -> None:
     X, labels = data.separable(seed, samples=24, margin=0.5)
     for start in 3 * np.random.default_rng(seed).normal(size=(5, 3)):
         found = perceptron.perceptron(data.with_constant(X), labels, start)[-1]
-        draw_line(left, found[1:], found[0], color="C3", linewidth=1)
+        draw_line(left, found[1:], found[0], color="C7", linewidth=1)
     machine = svm.hard_margin(X, labels)
     draw_band(right, machine.w, machine.b)
     ring(right, X[machine.supports])

@@ -1,6 +1,5 @@
 """Where the notes on the perceptron slip, or leave a condition unsaid."""
 
-
 from derive.chapters.perceptron.results import (
     agreement,
     chapter,

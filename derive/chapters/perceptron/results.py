@@ -1,6 +1,5 @@
 """The derivations of the perceptron chapter."""
 
-
 from derive.derivation import A, B, Chapter, Derivation, named
 from derive.language.build import (
     binary,

@@ -64,7 +64,7 @@ def pocket_errors(seed: int, left: Axes, right: Axes) -> None:
     path, held = algorithm.perceptron(design, signs, passes=4), algorithm.pocket(design, signs, passes=4)
     draw_classes(left, X, signs)
     draw_line(left, held[-1][1:], held[-1][0], color="C2")
-    right.plot([algorithm.mistakes(design, signs, each) for each in path], color="C3", linewidth=1, label="perceptron")
+    right.plot([algorithm.mistakes(design, signs, each) for each in path], color="C7", linewidth=1, label="perceptron")
     right.plot(
         [algorithm.mistakes(design, signs, each) for each in held], color="C2", drawstyle="steps-post", label="pocket"
     )
