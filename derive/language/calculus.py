@@ -182,7 +182,8 @@ class Normal(Node):
     def __post_init__(self) -> None:
         rows, columns = self.mean.shape
         if columns != ONE or not same_shape(self.covariance.shape, (rows, rows)):
-            raise ShapeError(f"a {describe(self.covariance)} is not the covariance of a {describe(self.mean)}")
+            message = f"a {describe(self.covariance)} is not the covariance of a {describe(self.mean)}"
+            raise ShapeError(message, (columns, ONE), *((rows, size) for size in self.covariance.shape))
 
 
 @node

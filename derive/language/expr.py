@@ -21,7 +21,11 @@ Comparison: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 
 
 class ShapeError(ValueError):
-    """Shapes that do not fit the operation; the message names them."""
+    """Shapes that do not fit the operation. The message names them; `sizes` are the pairs that would have to agree."""
+
+    def __init__(self, message: str, *sizes: tuple[Expr, Expr]) -> None:
+        super().__init__(message)
+        self.sizes = sizes
 
 
 @node
@@ -239,7 +243,8 @@ class Mul(Expr):
                 shape = factor.shape
             elif not factor.is_scalar:
                 if not same_size(shape[1], factor.shape[0]):
-                    raise ShapeError(f"cannot multiply a {describe_shape(shape)} by a {describe(factor)}")
+                    message = f"cannot multiply a {describe_shape(shape)} by a {describe(factor)}"
+                    raise ShapeError(message, (shape[1], factor.shape[0]))
                 shape = (shape[0], factor.shape[1])
         return shape
 
@@ -353,7 +358,8 @@ def same_shape(first: Shape, second: Shape) -> bool:
 def common_shape(action: str, first: Expr, *others: Expr) -> Shape:
     for other in others:
         if not same_shape(first.shape, other.shape):
-            raise ShapeError(f"cannot {action} a {describe(first)} and a {describe(other)}")
+            sizes = zip(first.shape, other.shape, strict=True)
+            raise ShapeError(f"cannot {action} a {describe(first)} and a {describe(other)}", *sizes)
     return first.shape
 
 
@@ -365,7 +371,7 @@ def require_scalar(role: str, *operands: Expr) -> None:
 
 def require_square(role: str, operand: Expr) -> None:
     if not operand.is_square:
-        raise ShapeError(f"{role} needs a square matrix, not a {describe(operand)}")
+        raise ShapeError(f"{role} needs a square matrix, not a {describe(operand)}", operand.shape)
 
 
 def describe(expr: Expr) -> str:

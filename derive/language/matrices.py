@@ -146,10 +146,11 @@ class Block(Expr):
             if len(row) != len(top):
                 raise ShapeError(f"one row of the matrix has {len(top)} entries and another has {len(row)}")
             for above, block in zip(top, row, strict=True):
-                if not same_size(block.shape[0], row[0].shape[0]):
-                    raise ShapeError(f"a {describe(block)} does not fit beside a {describe(row[0])}")
-                if not same_size(block.shape[1], above.shape[1]):
-                    raise ShapeError(f"a {describe(block)} does not fit under a {describe(above)}")
+                heights, widths = (block.shape[0], row[0].shape[0]), (block.shape[1], above.shape[1])
+                if not same_size(*heights):
+                    raise ShapeError(f"a {describe(block)} does not fit beside a {describe(row[0])}", heights)
+                if not same_size(*widths):
+                    raise ShapeError(f"a {describe(block)} does not fit under a {describe(above)}", widths)
         return (_total([row[0].shape[0] for row in self.rows]), _total([block.shape[1] for block in top]))
 
 

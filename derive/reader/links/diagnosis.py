@@ -1,0 +1,300 @@
+"""What to say of a link that holds under no reading: an error, a condition, a name for something, or undecided."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from derive import judge as verdicts
+from derive.judge import Judgement, judge, probe
+from derive.language.printing import to_unicode
+from derive.language.statements import FreeOf
+from derive.reader.links.evidence import Unknowns, is_operator, unknowns
+from derive.reader.links.repairs import Repair, Workshop
+from derive.reader.links.rescues import find_rescue
+from derive.reader.links.trial import Trial
+from derive.reader.meaning.definitions import FOLDED, TABLES, VALUES
+from derive.reader.meaning.facts import real_symbols
+from derive.reader.meaning.models import Model
+from derive.reader.meaning.names import UNHAT
+from derive.reader.meaning.world import Clash
+from derive.reader.prose.cues import INLINE, Cue
+from derive.reader.reading import Alternative, Unreadable
+from derive.reader.syntax.tree import Tree
+
+_RECENT = 700  # characters within which a value such as x = 2 is still the one meant
+_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class Role(Enum):
+    CLAIM = auto()
+    CONDITION = auto()
+    NAMING = auto()
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a link stands in its chain and its note."""
+
+    is_first: bool
+    is_bypassed: bool = False  # the next row equals the one before this
+    restates: bool = False  # its left side is a name that has a definition
+    is_solving: bool = False  # an equation is being solved, and this one comes straight after it
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    judgement: Judgement
+    role: Role = Role.CLAIM
+    hint: str | None = None
+    repair: Repair | None = None
+    taken: frozenset[Alternative] = frozenset()
+
+
+def confirmed(model: Model, judgement: Judgement) -> Judgement:
+    """The judge's word, with the reading and the customs that it rests on."""
+    taken = [part.words for part in model.reading.taken if part.words != FOLDED]
+    notes = sorted(taken) + list(dict.fromkeys(model.world.conventions))
+    return verdicts.annotated(judgement, f"Read with {_plain(' and '.join(notes))}.") if notes else judgement
+
+
+def _plain(words: str) -> str:
+    return " ".join(to_unicode(word) if set(word) & set("\\{") else word for word in words.split(" "))
+
+
+def undecided(reason: str, hint: str | None = None) -> Diagnosis:
+    plain = _plain(reason)
+    return Diagnosis(
+        verdicts.undecided(
+            plain[:1].upper() + plain[1:] + "." if plain[:2].islower() and plain[:2].isalpha() else plain + "."
+        ),
+        hint=hint,
+    )
+
+
+CONDITION = Diagnosis(verdicts.given("A condition on the symbols."), Role.CONDITION)
+NAMING = Diagnosis(verdicts.given("This gives a value to the quantity on the left."), Role.NAMING)
+
+
+def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
+    link = trial.link
+    if (
+        isinstance(trial.problem, Clash)
+        and not trial.doubtful
+        and (clash := _clash(trial, trial.problem, place, workshop))
+    ):
+        return clash
+    if not trial.failed:
+        return _not_evaluated(trial, place)
+    model = _most_telling(trial)
+    known = unknowns(model)
+    if (
+        link.comparison == "="
+        and unknowns(trial.failed[0]).names_left
+        and (place.is_first or _is_quantity(link.left.tree))
+    ):
+        if known.names_left or not known.is_nested or trial.doubtful:
+            return NAMING
+    if place.is_first and link.context.imposes() and not _is_worked_out(trial, place):
+        return CONDITION
+    if _is_constraint(trial, model, known, place):
+        return CONDITION
+    if words := link.context.objection():
+        if not (link.comparison == "≈" or _has_weaker_claim(trial)) or Cue.DISOWNS.within(words):
+            return undecided(f'the sides differ, but the text says "{words}"')
+    if rescue := find_rescue(model, trial.seed):
+        if rescue.granted:
+            return Diagnosis(judge(model.claim, [*model.assumptions, *rescue.statements], seed=trial.seed))
+        if not rescue.excluded:
+            return undecided(f"it holds only if {rescue}", rescue.hint)
+    elif trial.doubtful:
+        return _doubtful(trial.doubtful)
+    if clause := _vague_restriction(trial, model):
+        return undecided(f'the sides differ in general, but the text says "{clause}"')
+    untried = {part.words for part in trial.unknown.reading.taken} if trial.unknown else set()
+    if trial.unknown and not rescue and (not untried or untried & {words for words, _ in link.conditions}):
+        return undecided(
+            f"the sides differ as written, and it could not be tried with {trial.unknown.reading.describe()}"
+        )
+    is_sure = _is_closed(trial, model, known, place) or (rescue is not None and known.is_nested)
+    repair = None
+    if not is_sure and _is_worth_mending(known, place):
+        repair = workshop.repair(link, trial.setting, model.reading.taken, telling=True)
+    if not (is_sure or repair):
+        return _open(trial, model, known, place)
+    judgement = confirmed(model, judge(model.claim, model.assumptions, seed=trial.seed))
+    if rescue and judgement.verdict.is_error:
+        judgement = verdicts.annotated(judgement, f"It holds only if {rescue}.")
+    return Diagnosis(judgement, repair=repair, taken=model.reading.taken)
+
+
+def _doubtful(model: Model) -> Diagnosis:
+    if model.demoted:
+        return undecided(f"it holds only if {model.demoted[0]} is a scalar", rf"${model.demoted[0]} \in \mathbb{{R}}$")
+    return undecided(f"it holds only with {model.reading.describe()}")
+
+
+def _vague_restriction(trial: Trial, model: Model) -> str | None:
+    clause = trial.link.context.restriction()
+    free = [symbol for symbol in model.claim.free_symbols if symbol.upto is not None and not symbol.axes]
+    is_understood = len(free) == 2 and clause and (Cue.SAME_INDEX.within(clause) or Cue.OTHER_INDEX.within(clause))
+    return clause[:60].replace(INLINE, "…") if clause and not is_understood and real_symbols(model.left) else None
+
+
+def _has_weaker_claim(trial: Trial) -> bool:
+    return any(type(model.claim).__name__ in ("Expansion", "UpToConstant", "Proportional") for model in trial.failed)
+
+
+def _is_quantity(tree: Tree | None) -> bool:
+    return tree is not None and tree.core.kind in ("call", "entry", "derivative", "expectation")
+
+
+def _not_evaluated(trial: Trial, place: Place) -> Diagnosis:
+    left = trial.link.left.tree
+    if trial.doubtful:
+        return _doubtful(trial.doubtful)
+    if place.is_first and trial.link.context.imposes():
+        return CONDITION
+    if trial.unknown:
+        if trial.link.comparison == "=" and unknowns(trial.unknown).names_left and place.is_first:
+            return NAMING
+        judgement = judge(trial.unknown.claim, trial.unknown.assumptions, seed=trial.seed)
+        is_settled = judgement.verdict.holds or (judgement.verdict.is_error and unknowns(trial.unknown).all_declared)
+        if judgement.verdict.is_error and not (is_settled and not trial.unknown.world.doubts):
+            return undecided("the sides could not be compared under what the note has said")
+        return Diagnosis(confirmed(trial.unknown, judgement) if is_settled else judgement)
+    if isinstance(trial.problem, Unreadable):
+        return undecided(str(trial.problem), trial.problem.hint)
+    name = next((name.key for name in (left.names if left else ())), "X")
+    return undecided(f"the shapes do not fit as guessed: {trial.problem}", rf"${name} \in \mathbb{{R}}^{{m \times n}}$")
+
+
+def is_firm(clash: Clash) -> bool:
+    """Whether the shapes that clash are all the note's own words, and recent."""
+    world = clash.world
+    if world is None or any(not known.moment.is_fresh(world.scope.now) for known in world.unfolded):
+        return False
+    uses = list(world.uses.values())
+    shaped = [use for use in uses if not use.symbol.is_scalar]
+    is_stated = all(
+        use.declaration and use.declaration.firm and use.declaration.moment.is_fresh(world.scope.now) for use in shaped
+    )
+    guessed = [pattern for pattern in world.open_ranks if pattern != "I" and not world.knows("kind", pattern)]
+    is_partial = any(use.pattern in guessed and not use.declaration for use in uses if use.symbol.kind.value == "real")
+    return is_stated and not is_partial and not any(pattern.endswith("()") for pattern in guessed)
+
+
+def _clash(trial: Trial, clash: Clash, place: Place, workshop: Workshop) -> Diagnosis | None:
+    link = trial.link
+    if link.context.objection() and Cue.DISOWNS.within(link.context.objection() or ""):
+        return undecided(f'the shapes clash, but the text says "{link.context.objection()}"')
+    is_afresh = any("afresh" in model.reading.describe() for model in trial.failed)
+    repair = None
+    if is_afresh or not (is_firm(clash) or place.is_bypassed):
+        if trial.failed or trial.unknown or not trial.setting.evidence:
+            return None
+        if (repair := workshop.repair(link, trial.setting, frozenset(), telling=True)) is None:
+            return None
+    return Diagnosis(verdicts.ill_formed(f"The shapes clash: {clash}."), repair=repair)
+
+
+def _most_telling(trial: Trial) -> Model:
+    """The failing reading that leaves least unknown: with the rules of probability, the values or the premise."""
+    usual = trial.failed[0]
+    premises = {words for words, group in trial.link.conditions if group[0].premise}
+    best = usual
+    for model in trial.failed[1:]:
+        extra = {part.words for part in model.reading.taken - usual.reading.taken}
+        now = model.world.scope.now
+        if extra == {VALUES} and all(known.moment.is_fresh(now, _RECENT) for known in model.world.unfolded):
+            is_better = len(unknowns(model).lopsided) < len(unknowns(best).lopsided)
+        elif extra & premises and extra <= premises | {UNHAT}:
+            is_better = best is usual or (UNHAT in extra and len(extra) == 2 and UNHAT not in best.reading.describe())
+        else:
+            is_better = len(model.world.doubts) == 0 < len(best.world.doubts) and extra <= {
+                TABLES,
+                "the optima themselves compared",
+            }
+        best = model if is_better else best
+    return best
+
+
+def _is_worked_out(trial: Trial, place: Place) -> bool:
+    right = trial.link.right.tree
+    return is_operator(trial.link.left.tree) and right is not None and bool(right.letters - {r"\mathbf{0}"})
+
+
+def _is_constraint(trial: Trial, model: Model, known: Unknowns, place: Place) -> bool:
+    """∇f = 0, uᵀu = 1, x > 0: one side is a constant, and the other is not."""
+    link = trial.link
+    if link.comparison in _FLIPPED or link.comparison == "!=":
+        return place.is_first and not (known.left and known.left == known.right) and bool(known.left | known.right)
+    if link.comparison != "=" or bool(known.left) == bool(known.right):
+        return False
+    constant, varying = (link.right, model.left) if known.left else (link.left, model.right)
+    is_zero = constant.tree is not None and constant.tree.key in ("0", r"\mathbf{0}")
+    if not is_zero and (not place.is_first or is_operator(link.left.tree) or place.is_solving):
+        return False
+    return not probe(
+        FreeOf(varying, tuple(sorted(real_symbols(varying), key=str))), model.assumptions, seed=trial.seed
+    ) or bool(known.opaque)
+
+
+def _is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> bool:
+    link, world = trial.link, model.world
+    if any(side.side and side.side.uncertain for side in (link.left, link.right)):
+        return False
+    if place.is_bypassed and known.is_nested:
+        return True
+    if world.doubts or known.opaque - known.declared:
+        return False
+    if any(not used.moment.is_fresh(world.scope.now) for used in world.unfolded) and not is_operator(link.left.tree):
+        return False
+    if not known.left and not known.right:
+        return True
+    if link.comparison in _FLIPPED:
+        return known.all_declared and not place.is_first and known.is_nested
+    if is_operator(link.left.tree):
+        return known.right <= known.left or known.all_declared
+    if not place.is_first:
+        return not known.lopsided or (known.lopsided <= known.declared and known.is_nested)
+    if place.is_solving:
+        return False
+    if TABLES in model.reading.describe():
+        return not known.lopsided
+    if place.restates:
+        return not known.lopsided and (known.all_declared or bool(Cue.CONCLUDES.within(link.context.lead)))
+    is_bare = any(side.tree and side.tree.core.kind == "name" for side in (link.left, link.right))
+    return known.all_declared and known.is_nested and not (is_bare and known.lopsided)
+
+
+def _is_worth_mending(known: Unknowns, place: Place) -> bool:
+    """One edit changes one symbol at most."""
+    return place.is_solving or (
+        len(known.right - known.left) <= 1 and bool(known.left & known.right or not known.right)
+    )
+
+
+def _open(trial: Trial, model: Model, known: Unknowns, place: Place) -> Diagnosis:
+    link = trial.link
+    if (
+        place.is_first
+        and not place.restates
+        and not known.is_nested
+        and not place.is_solving
+        and not is_operator(link.left.tree)
+    ):
+        return CONDITION
+    role = Role.CONDITION if place.is_first and not place.restates and not is_operator(link.left.tree) else Role.CLAIM
+    unsaid = sorted(known.lopsided - known.declared) or sorted(known.opaque - known.declared)
+    if model.world.doubts:
+        found = undecided(f"the sides differ, but {model.world.doubts[0]}")
+    elif unsaid:
+        found = undecided(f"the sides differ, but the note gives no formula for {unsaid[0]}", f"${unsaid[0]} = …$")
+    elif place.is_solving:
+        found = undecided("it does not follow from the equation before it alone")
+    else:
+        names = ", ".join(sorted((known.left | known.right) - known.declared))
+        hint = rf"${names} \in \mathbb{{R}}$" if names else None
+        found = undecided("it is no identity, but it may be a condition, or rest on one that is not in symbols", hint)
+    return replace(found, role=role)

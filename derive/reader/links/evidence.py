@@ -1,0 +1,103 @@
+"""Whether a link that fails is closed: whether the note has said all there is to know about its two sides."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from derive.language.calculus import Arbitrary, Expectation
+from derive.language.expr import Expr, Kind, Symbol
+from derive.reader.meaning.models import Model
+from derive.reader.syntax.tree import Tree, factors_of
+
+_OPERATORS = ("derivative", "integral", "limit", "expectation", "at", "optimum")
+
+
+@dataclass(frozen=True)
+class Unknowns:
+    """The symbols, arbitrary functions and arbitrary laws on each side, by name."""
+
+    left: frozenset[str]
+    right: frozenset[str]
+    declared: frozenset[str]
+    opaque: frozenset[str]
+
+    @property
+    def lopsided(self) -> frozenset[str]:
+        return self.left ^ self.right
+
+    @property
+    def is_nested(self) -> bool:
+        return self.left <= self.right or self.right <= self.left
+
+    @property
+    def all_declared(self) -> bool:
+        return self.left | self.right <= self.declared
+
+    @property
+    def names_left(self) -> bool:
+        """The left side is something with no value, which the right side does not mention."""
+        return bool(self.opaque & self.left) and not self.opaque & self.left & self.right
+
+
+def _opaque(value: Expr) -> set[str]:
+    functions = {part.name for part in value.walk() if isinstance(part, Arbitrary)}
+    laws = [part for part in value.walk() if isinstance(part, Expectation) and not part.law]
+    return functions | {f"the law of {variable.name}" for part in laws for variable in part.variables}
+
+
+def _is_unknown(symbol: Symbol, model: Model) -> bool:
+    """A count is an unknown too, unless it is only a size or an index."""
+    if symbol.kind is Kind.INDEX and not symbol.axes:
+        return False
+    return (
+        symbol.kind is not Kind.SIZE
+        or all(symbol not in side.free_symbols for side in _real(model))
+        and not _is_limit(symbol, model)
+    )
+
+
+def _real(model: Model) -> list[Symbol]:
+    return [symbol for symbol in model.claim.free_symbols if symbol.kind is not Kind.SIZE]
+
+
+def _is_limit(symbol: Symbol, model: Model) -> bool:
+    return any(symbol in end.free_symbols for ends in model.world.ranges.values() for end in ends)
+
+
+def unknowns(model: Model) -> Unknowns:
+    world = model.world
+    opaque = [_opaque(side) for side in (model.left, model.right)]
+    left, right = (
+        frozenset(names | {symbol.name for symbol in side.free_symbols if _is_unknown(symbol, model)})
+        for names, side in zip(opaque, (model.left, model.right), strict=True)
+    )
+    declared = {
+        use.symbol.name
+        for use in world.uses.values()
+        if use.declaration and use.declaration.moment.is_fresh(world.scope.now)
+    }
+    declared |= {
+        symbol.name
+        for symbol in model.claim.free_symbols
+        if symbol.name not in {u.symbol.name for u in world.uses.values()}
+    }
+    declared |= {
+        name
+        for name in opaque[0] | opaque[1]
+        if name.startswith("the law") or name.split("_{[")[0] in world.scope.functions
+    }
+    declared |= {name for name in opaque[0] & opaque[1] if name in world.scope.declarations}
+    return Unknowns(left, right, frozenset(declared), frozenset(opaque[0] | opaque[1]))
+
+
+def is_operator(tree: Tree | None) -> bool:
+    """Whether a side asks for something to be worked out, as a derivative or an integral does."""
+    if tree is None:
+        return False
+    core = tree.core.parts[0].core if tree.core.kind == "neg" else tree.core
+    last = factors_of(core)[-1]
+    return (
+        last.kind in _OPERATORS
+        or (last.kind == "function" and last.text in ("variance", "covariance"))
+        or (last.kind == "call" and last.parts[0].text.endswith("'"))
+    )

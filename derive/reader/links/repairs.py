@@ -1,0 +1,98 @@
+"""Search the small edits of a side for one under which its link holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from derive.judge import judge, probe
+from derive.language.expr import Statement
+from derive.reader.links.edits import Edit, Editor
+from derive.reader.meaning import models, ranks
+from derive.reader.meaning.claims import Link
+from derive.reader.meaning.scope import ChainRoles
+from derive.reader.meaning.world import Clash, Setting
+from derive.reader.reading import Alternative, Reading, Unreadable
+from derive.reader.source import read_text
+from derive.reader.source.document import Document, Formula
+from derive.reader.syntax.chains import chains
+from derive.reader.syntax.lexer import lex
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree
+
+MOST_EDITS = 400
+MOST_TELLING_EDITS = 160
+
+
+@dataclass(frozen=True)
+class Repair:
+    edit: Edit
+    phrase: Phrase
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """What is needed to read an edited side as the author's own."""
+
+    document: Document
+    roles: ChainRoles
+    seed: int
+
+    def variants(self, phrase: Phrase, setting: Setting, others: list[Tree]) -> Iterator[Repair]:
+        """Each edit that can be parsed. A side whose text comes out of a macro has none that can."""
+        if phrase.side is None:
+            return
+        scope = setting.scope
+        shaped = {pattern.rstrip("_^.") for pattern in setting.evidence}
+        shaped |= {
+            name.text for tree in setting.trees for name in tree.names if (d := scope.declaration(name)) and d.rank
+        }
+        for edit in Editor(self.document.text, phrase.side, phrase.tree, others, shaped).edits():
+            blocks = read_text(f"$${edit.text}$$", macros=self.document.macros).blocks
+            found = chains(lex(blocks[0].tokens, scope.words)) if blocks and isinstance(blocks[0], Formula) else []
+            if len(found) == 1 and len(found[0].sides) == 1 and found[0].sides[0]:
+                edited = Phrase.of(found[0].sides[0], self.roles)
+                if edited.tree:
+                    yield Repair(edit, edited)
+
+    def repair(
+        self, link: Link, setting: Setting, taken: frozenset[Alternative], *, left: bool = False, telling: bool = False
+    ) -> Repair | None:
+        """The first edit of one side that the judge confirms, other than one that copies the other side."""
+        own, other = (link.left, link.right) if left else (link.right, link.left)
+        if other.tree is None:
+            return None
+        others = _with_definitions(setting, other.tree, own.tree)
+        seen: set[Statement] = set()
+        for repair in islice(self.variants(own, setting, others), MOST_TELLING_EDITS if telling else MOST_EDITS):
+            tree = repair.phrase.tree
+            if telling and not repair.edit.telling:
+                break
+            if (
+                tree is None
+                or tree.key == other.tree.key
+                or (telling and len(others) > 1 and tree.key == others[1].key)
+            ):
+                continue
+            trees = (tree, other.tree) if left else (other.tree, tree)
+            mended = replace(link, left=repair.phrase) if left else replace(link, right=repair.phrase)
+            around = replace(setting, trees=trees, evidence=ranks.evidence(trees) | dict(setting.evidence))
+            try:
+                model = models.model(mended, around, Reading(taken), rankings=1)
+            except (Clash, Unreadable):
+                continue
+            if model.claim not in seen and model.left != model.right or (model.left == model.right and not telling):
+                seen.add(model.claim)
+                if probe(model.claim, model.assumptions, seed=self.seed):
+                    if judge(model.claim, model.assumptions, seed=self.seed).verdict.holds:
+                        return repair
+        return None
+
+
+def _with_definitions(setting: Setting, other: Tree, own: Tree | None) -> list[Tree]:
+    scope = setting.scope
+    letters = sorted(scope.reached_letters(other, *([own] if own else [])), key=lambda name: name not in other.letters)
+    latest = [next(scope.definitions_of(name), None) for name in letters]
+    is_here = [known for known in latest if known and known.moment.section >= 0]
+    return [other, *(known.body.tree for known in is_here if known.body.tree)]

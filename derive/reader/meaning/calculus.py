@@ -1,0 +1,263 @@
+"""Derivatives, integrals, limits and optima."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from derive.language import build
+from derive.language.calculus import At, Derivative, Integral, Limit, Optimum
+from derive.language.expr import ONE, ZERO, Entry, Expr, Member, Symbol
+from derive.language.matrices import Block, Column
+from derive.language.statements import Quality
+from derive.reader.meaning import definitions, indices, names, symbols
+from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.cues import Cue
+from derive.reader.reading import Unreadable
+from derive.reader.syntax import dots
+from derive.reader.syntax.tree import Tree, free_letters, letter, over
+
+
+def derivative(world: World, tree: Tree) -> Expr:
+    if (defined := definitions.unfold(world, tree)) is not None:
+        return defined
+    operand, (variable, order) = tree.parts[0], tree.parts[-1].parts
+    if len(tree.parts) > 2:
+        operand = replace(tree, parts=tree.parts[:-1])
+    if variable.kind == "label":
+        return _gradient_by_arguments(world, tree, operand.core, order)
+    if variable.kind == "transpose":
+        return _by(world, operand, variable.parts[0].core, order, transposed=True, style=tree.text)
+    if variable.kind == "pow" and variable.parts[1].key == "2" and order.key == "1":
+        base = _as_in(operand, variable.parts[0])
+        return _by(world, operand, base, order) / (2 * world.value(base))  # by σ², through σ
+    return _by(world, operand, _as_in(operand, variable), order, style=tree.text)
+
+
+def _as_in(operand: Tree, variable: Tree) -> Tree:
+    """∂L(θ̂)/∂θ is the derivative at θ̂."""
+    if variable.kind != "name" or variable.text in operand.letters or operand.core.kind != "call":
+        return variable
+    return next((name for name in operand.names if names.without_hat(name.text) == variable.text), variable)
+
+
+def _gradient_by_arguments(world: World, tree: Tree, operand: Tree, order: Tree) -> Expr:
+    """∇f(x), with no variable: by the arguments of f."""
+    if operand.kind == "name":
+        found = definitions.find(world.scope, operand)
+        if found and found[0].head.kind == "call":
+            operand = found[0].head
+        elif len(operand.lowered) == 1 and found:
+            return _by(world, operand, operand.lowered[0], order, style="∇")
+    if operand.kind != "call":
+        raise Unreadable("∇ does not say by what to differentiate", r"write \nabla_x")
+    arguments = operand.parts[1:]
+    if any(map(dots.is_dots, arguments)) or set(operand.text) - {","}:
+        raise Unreadable("∇ does not say by which arguments to differentiate", r"write \nabla_x")
+    if len(arguments) == 1:
+        return _at_argument(world, operand, lambda value, by: _gradient(world, value, by, _order(world, order), "∇"))
+    if order.key == "2":
+        rows = [[_partials(world, operand, (a, b)) for b in range(len(arguments))] for a in range(len(arguments))]
+        return Block(tuple(map(tuple, rows)))
+    column = Block(tuple((_partials(world, operand, (at,)),) for at in range(len(arguments))))
+    return column.T if world.instead("gradients being rows") else column
+
+
+def _partials(world: World, call: Tree, places: tuple[int, ...]) -> Expr:
+    values = [world.value(argument) for argument in call.parts[1:]]
+    slots = [letter(f"u_{{{at + 1}}}'") for at in range(len(values))]
+    variables = [Symbol(slot.key, value.shape) for slot, value in zip(slots, values, strict=True)]
+    with world.binding({slot.key: Binding(variable) for slot, variable in zip(slots, variables, strict=True)}):
+        result = world.value(replace(call, parts=(call.parts[0], *slots)))
+    for place in places:
+        result = Derivative(result, variables[place])
+    return At(result, tuple(variables), tuple(values))
+
+
+def _at_argument(world: World, call: Tree, differentiate: Callable[[Expr, Symbol], Expr]) -> Expr:
+    argument = call.parts[1]
+    if argument.kind == "name" and (found := definitions.find(world.scope, call)) and found[0].head.kind == "call":
+        rank = found[0].ranks.get(pattern_of(found[0].head.parts[1])) if found[0].head.parts[1].kind == "name" else None
+        if rank and not world.knows("rank", pattern_of(argument)):
+            world.learn("rank", pattern_of(argument), value=rank)
+    point = world.value(argument)
+    if isinstance(point, Symbol) and argument.key not in world.bindings and _is_only_way_in(world, call, argument):
+        return differentiate(world.value(call), point)
+    slot = letter((argument.text if argument.kind == "name" else "u") + "'" * (1 + len(world.bindings)))
+    variable = Symbol(slot.key, point.shape)
+    with world.binding({slot.key: Binding(variable)}):
+        value = world.value(replace(call, parts=(call.parts[0], slot)))
+    return At(differentiate(value, variable), (variable,), (point,))
+
+
+def _is_only_way_in(world: World, call: Tree, argument: Tree) -> bool:
+    """In f′(a), a may also be a constant of f, which the derivative must leave alone."""
+    found = definitions.find(world.scope, call)
+    return argument.text not in call.parts[0].letters - {call.parts[0].text} and (found is None or not found[1])
+
+
+def derived_function(world: World, call: Tree, function: Tree, order: Expr) -> Expr:
+    """f′(x), f″(x) and f^{(k)}(x)."""
+    if len(call.parts) != 2:
+        raise Unreadable("a prime on a function of several arguments is not read")
+
+    def differentiate(value: Expr, by: Symbol) -> Expr:
+        if ONE == value.shape[1] != value.shape[0] and value.shape == by.shape:
+            return build.diag(Derivative(value, by))  # a function applied to each entry
+        return _gradient(world, value, by, order, "∂")
+
+    return _at_argument(world, replace(call, parts=(function, call.parts[1])), differentiate)
+
+
+def _order(world: World, order: Tree) -> Expr:
+    return indices.size(world, order)
+
+
+def _by(
+    world: World, operand: Tree, variable: Tree, order: Tree, *, transposed: bool = False, style: str = "∂"
+) -> Expr:
+    if variable.kind not in ("name", "call"):
+        raise Unreadable("a derivative by a formula is not read")
+    _note_dependence(world, operand.core, variable)
+    bindings, outer = _cut(world, variable)
+    with world.binding(bindings):
+        by, value = world.value(variable), world.value(operand)
+    if not _is_variable(by):
+        raise Unreadable(f"{variable.key} is not a variable here")
+    if by.free_symbols and Derivative(ZERO, by).symbol not in value.free_symbols and value.free_symbols:
+        unsaid = [
+            use.name.key for use in world.uses.values() if use.symbol in value.free_symbols and not use.declaration
+        ]
+        world.doubts += [f"the note does not say whether {unsaid[0]} depends on {variable.key}"] if unsaid else []
+    if transposed:
+        result = Derivative(value, by).T if value.is_scalar else Derivative(value, by)
+    else:
+        result = _gradient(world, value, by, _order(world, order), style)
+    return At(result, (outer[0],), (outer[1],)) if outer else result
+
+
+def _is_variable(value: Expr) -> bool:
+    while isinstance(value, Entry | Column):
+        value = value.operand
+    symbol = value.family if isinstance(value, Member) else value
+    return isinstance(symbol, Symbol) and symbol.kind.value == "real"
+
+
+def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol, Expr] | None]:
+    """To differentiate by a quantity that has a value, free it from that value first, and put the value back after."""
+    found = definitions.find(world.scope, variable, tuple(world.unfolding))
+    value = world.value(variable)
+    if _is_variable(value) and (found is None or found[0].weak) and variable.key not in world.bindings:
+        return {}, None
+    if _is_variable(value) and isinstance(value, Symbol) and value.name == variable.key:
+        return {}, None
+    stem = variable.parts[0].text if variable.kind == "call" else variable.text
+    primes = "'" * (1 + len(world.bindings))
+    if variable.kind == "name" and len(variable.indices) == 1 and indices.is_index(world, variable.indices[0]):
+        if isinstance(value, Entry) and len(value.indices) == 1:
+            whole = Symbol(stem + primes, value.operand.shape)
+            return {stem: Binding(whole), pattern_of(variable): Binding(whole)}, (whole, value.operand)
+        if found and value.is_scalar and found[0].name.indices[0].text in found[0].letters:
+            shape = (world.unknown_size(pattern_of(variable), "cut"), ONE)
+            if (entries := definitions.gather(world, found[0], shape)) is not None:
+                whole = Symbol(stem + primes, shape)
+                return {pattern_of(variable): Binding(whole)}, (whole, entries)
+    symbol = Symbol(stem + primes, value.shape)
+    bindings = {variable.key: Binding(symbol)}
+    if found and found[0].head.kind == "call":
+        bindings |= {found[0].head.key: Binding(symbol), stem: Binding(symbol)}
+    # Where y = σ(z), a derivative by y also moves σ(z); and one by u also moves u(a, b).
+    if found and found[0].body.tree and found[0].body.tree.core.kind == "call":
+        bindings[found[0].body.tree.key] = Binding(symbol)
+    return bindings, (symbol, value)
+
+
+def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
+    is_unknown = operand.kind == "name" and operand.text != variable.text and operand.key not in world.bindings
+    if not is_unknown or variable.kind != "name" or operand.text in world.bindings:
+        return
+    before = len(world.unfolded)
+    value = world.value(operand)
+    if len(world.unfolded) > before or definitions.find(world.scope, operand) and not isinstance(value, Symbol):
+        return
+    if not isinstance(value, Symbol) and not world.knows("depends", operand.key):
+        if any(definition.name.text == operand.text for definition in world.unfolded):
+            return
+        raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}", f"${operand.key} = …$")
+    if isinstance(world.value(variable), Member | Entry):
+        whole = letter(variable.text, bold=variable.bold)
+        if not isinstance(world.value(variable), Entry):
+            raise Unreadable(
+                f"the note does not say how {operand.key} depends on {variable.key}", f"${operand.key} = …$"
+            )
+        variable = whole
+    known = world.knows("depends", operand.key) or ()
+    if variable.key not in [other.key for other in known]:
+        world.learn("depends", operand.key, value=(*known, variable))
+
+
+def _gradient(world: World, value: Expr, by: Expr, order: Expr, style: str) -> Expr:
+    if by.is_scalar:
+        return Derivative(value, by, order)
+    if order == build.as_expr(2) and value.is_scalar and by.shape[1] == ONE:
+        return Derivative(Derivative(value, by), by)
+    if order != ONE or (not value.is_scalar and (ONE not in value.shape or by.shape[1] != ONE)):
+        if not world.open_ranks:
+            raise Unreadable("this derivative has more than two indices")
+        return Derivative(value, by, order)
+    is_pinned = Cue.COLUMN_LAYOUT.within(world.context.around)
+    if value.is_scalar:
+        may_turn = not is_pinned and (style == "∂" or by.shape[1] == ONE)
+        words = "gradients being rows" if by.shape[1] == ONE else "the derivative by a matrix in numerator layout"
+        return Derivative(value, by).T if may_turn and world.instead(words) else Derivative(value, by)
+    if value.shape[0] == ONE:
+        return Derivative(value.T, by).T
+    return Derivative(value, by).T if world.instead("a Jacobian having one row per input") else Derivative(value, by)
+
+
+def integral(world: World, tree: Tree) -> Expr:
+    body, name, below, above = tree.parts[0], tree.parts[1], tree.parts[2].parts, tree.parts[3].parts
+    if world.knows("tables") and world.knows("outcome", name.text.rstrip("'")) and not above:
+        return world.value(over("reduction", body, over("list", name), over("list"), text="sum"))
+    if not below and not world.unfolding and all(name.text in free_letters(side) for side in world.setting.trees):
+        if not any(side.has("integral") for side in world.setting.trees if tree not in side.walk()):
+            world.doubts.append("the integral has no limits")
+    variable = symbols.bound_variable(world, name)
+    low, high = -build.infinity, build.infinity
+    if below and above:
+        low, high = world.value(below[0]), world.value(above[0])
+    elif Quality.POSITIVE in symbols.traits_of(world, name):
+        low = ZERO
+    elif not below or not (below[0].key == name.key or any("R" in part for part in below[0].letters)):
+        world.doubts.append("the integral is taken over the whole line")
+    with world.binding({name.key: Binding(variable)}):
+        return Integral(world.value(body), variable, low, high)
+
+
+def limit(world: World, tree: Tree) -> Expr:
+    if len(tree.parts) != 2 or tree.parts[1].kind != "relation" or tree.parts[1].text != "→":
+        raise Unreadable("the limit does not say where its variable goes")
+    name, target = tree.parts[1].parts
+    is_from_above = target.kind == "function" and target.text == "pseudoinverse"  # the parser's reading of 0^+
+    point = world.value(target.parts[1] if is_from_above else target)
+    variable = symbols.bound_variable(world, name)
+    if not variable.is_scalar:
+        raise Unreadable("a limit of a vector variable is not read")
+    with world.binding({name.key: Binding(variable)}):
+        return Limit(world.value(tree.parts[0]), variable, point, "above" if is_from_above else "both")
+
+
+def optimum(world: World, tree: Tree) -> Expr:
+    body, below = tree.parts[0], tree.parts[1].parts
+    if len(below) != 1 or below[0].kind != "name":
+        raise Unreadable(f"{tree.text} is read only over one variable with no constraint")
+    if below[0].text in "ijk" and not tree.text.startswith("arg"):
+        return world.value(over("reduction", body, tree.parts[1], over("list"), text=tree.text))
+    variable = symbols.bound_variable(world, below[0])
+    if symbols.traits_of(world, below[0]) & set(Quality) or any(
+        below[0].text in c.letters for c in world.scope.conditions
+    ):
+        world.doubts.append(f"{below[0].key} may be constrained")
+    with world.binding({below[0].key: Binding(variable)}):
+        return Optimum(world.value(body), variable, "min" if tree.text.endswith("min") else "max", "arg" in tree.text)

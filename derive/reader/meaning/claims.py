@@ -1,0 +1,312 @@
+"""What a link asserts: equality, or something weaker where it has a constant, a remainder or a rounded number."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from derive.language import build
+from derive.language.calculus import Arbitrary, At
+from derive.language.definitions import unfold
+from derive.language.expr import Add, Div, Entry, Expr, Member, Mul, Neg, Pow, Statement, Symbol, Transpose
+from derive.language.matrices import Block
+from derive.language.statements import All, Expansion, Near, Proportional, UpToConstant
+from derive.reader.meaning import algebra, definitions, moments, symbols
+from derive.reader.meaning.facts import real_symbols
+from derive.reader.meaning.scope import Condition
+from derive.reader.meaning.world import World
+from derive.reader.prose.context import Context
+from derive.reader.prose.cues import Cue, Trait
+from derive.reader.reading import Standing, Unreadable
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, add_of, over, terms_of
+
+_CONSTANTS = ("const", "constant", "Const", "cst")
+_SMALL = (r"\epsilon", "h", r"\delta")
+_REMAINDERS = ("O", r"\mathcal{O}", "o")
+
+
+@dataclass(frozen=True)
+class Link:
+    """`head` is the first side of its chain. `about` are the letters that the prose calls the variables."""
+
+    left: Phrase
+    comparison: str
+    right: Phrase
+    context: Context
+    head: Tree | None = None
+    about: frozenset[str] = frozenset()
+    conditions: tuple[tuple[str, tuple[Condition, ...]], ...] = ()  # sets that may be in force, each with its name
+
+
+@dataclass(frozen=True)
+class Claim:
+    statement: Statement
+    left: Expr
+    right: Expr
+
+
+def claim(world: World, link: Link) -> Claim:
+    left, right = link.left.read(world.reading), link.right.read(world.reading)
+    if link.comparison == "~":
+        return _distribution(world, left, right)
+    if link.comparison in ("=", "≈", "∝") and left.core.kind == right.core.kind == "optimum":
+        if (same := _same_optimum(world, left.core, right.core)) is not None:
+            return same
+    if link.comparison == "∝":
+        return _proportion(world, link, left, right)
+    if link.comparison not in ("=", "≈"):
+        return _compared(world, link.comparison, left, right)
+    if any(_is_remainder(term) for side in (left, right) for term in terms_of(side)):
+        return _with_remainder(world, left, right)
+    kept = [[term for term in terms_of(side) if not _is_constant(world, term, side)] for side in (left, right)]
+    if sum(map(len, kept)) < len(terms_of(left)) + len(terms_of(right)):
+        return _up_to_constant(world, link, add_of(kept[0]), add_of(kept[1]))
+    exact = _compared(world, "=", left, right)
+    if link.comparison == "≈":
+        return _approximate(world, exact, left, right)
+    return _rounded(world, exact, left, right) or _leading_order(world, exact, right) or exact
+
+
+def _compared(world: World, comparison: str, left: Tree, right: Tree) -> Claim:
+    relation = algebra.compare(world, comparison, world.value(left), world.value(right))
+    if comparison != "=" and any(isinstance(part, Arbitrary) for part in relation.walk()):
+        world.doubts.append("an inequality may rest on a property of a function that has no formula")
+    return Claim(relation, relation.left, relation.right)
+
+
+def _same_optimum(world: World, left: Tree, right: Tree) -> Claim | None:
+    """Equal objectives have equal optima, whatever the variables and the constraints."""
+    if left.parts[1].key != right.parts[1].key or ("arg" in left.text) != ("arg" in right.text):
+        return None
+    if world.instead("the optima themselves compared"):
+        return None
+    world.doubts.append("the objectives differ, and the optima could not be compared")
+    flipped = left.text != right.text
+    if flipped and "arg" not in left.text:
+        return None
+    return _compared(world, "=", left.parts[0], over("neg", right.parts[0]) if flipped else right.parts[0])
+
+
+def _is_constant(world: World, term: Tree, side: Tree) -> bool:
+    name = term.parts[0] if term.kind == "neg" else term
+    if name.kind == "name" and name.text in _CONSTANTS:
+        return True
+    if name.kind != "name" or name.text.rstrip("'") not in ("C", "c", "K", "k") or term is not terms_of(side)[-1]:
+        return False
+    uses = [other for tree in world.setting.trees for other in tree.names if other.key == name.key]
+    lasts = [terms_of(tree)[-1] for tree in world.setting.trees]
+    if len(terms_of(side)) < 2 or len(uses) > sum(last.key.lstrip("-") == name.key for last in lasts):
+        return False
+    is_said = Trait.CONSTANT in symbols.traits_of(world, name)
+    if definitions.find(world.scope, name) or not (
+        is_said or (name.text[0] == "C" and not world.scope.declaration(name))
+    ):
+        return False
+    return world.instead(f"{name.key} absorbing constants") != (len(uses) == 1 or is_said)
+
+
+def _varying(world: World, link: Link, left: Expr, right: Expr, shorter: Tree) -> tuple[Symbol, ...]:
+    """What a constant must be free of: as the prose says, else as the chain's head shows, else the commonest symbol."""
+    present = real_symbols(left) | real_symbols(right)
+    uses = [use for use in world.uses.values() if use.symbol in present]
+    for letters in (link.about, _arguments_of(link.head)):
+        if found := tuple(use.symbol for use in uses if use.name.text in letters):
+            return found
+    shared = [use for use in uses if use.symbol in real_symbols(left) & real_symbols(right)]
+    if not shared:
+        world.doubts.append("the note does not say what the constant may depend on")
+        return tuple(use.symbol for use in uses)
+    counts = Counter(name.text for name in shorter.names)
+    shared.sort(key=lambda use: -counts[use.name.text])
+    for use in shared:
+        standing = Standing.ORDINARY if counts[use.name.text] == counts[shared[0].name.text] else Standing.DOUBTFUL
+        if len(shared) > 1 and world.instead(f"{use.name.key} the only variable", standing):
+            return (use.symbol,)
+    return tuple(use.symbol for use in shared)
+
+
+def _arguments_of(head: Tree | None) -> frozenset[str]:
+    call = next((part for part in head.walk() if part.kind == "call"), None) if head else None
+    if call is None:
+        return frozenset()
+    cut = next((at + 1 for at, sign in enumerate(call.text) if sign in "|;"), len(call.parts))
+    return frozenset(name.text for argument in call.parts[1 : cut + 1] for name in argument.names[:1])
+
+
+def _up_to_constant(world: World, link: Link, left: Tree, right: Tree) -> Claim:
+    sides = _compared(world, "=", left, right)
+    varying = _varying(world, link, sides.left, sides.right, right)
+    return replace(sides, statement=UpToConstant(sides.left, sides.right, varying))
+
+
+def _proportion(world: World, link: Link, left: Tree, right: Tree) -> Claim:
+    if world.instead("∝ dropping added terms"):
+        return _up_to_constant(world, link, left, right)
+    sides = _compared(world, "=", left, right)
+    varying = _varying(world, link, sides.left, sides.right, right) if sides.left.is_scalar else ()
+    if sides.left.is_scalar and (left.core.kind == "add" or right.core.kind == "add" or left.has("reduction")):
+        world.doubts.append("∝ may drop both a factor and added terms")
+    return replace(sides, statement=Proportional(sides.left, sides.right, varying))
+
+
+def _is_remainder(term: Tree) -> bool:
+    return term.kind == "call" and term.parts[0].text in _REMAINDERS and len(term.parts) == 2
+
+
+def _with_remainder(world: World, left: Tree, right: Tree) -> Claim:
+    remainder = next(term for side in (right, left) for term in terms_of(side) if _is_remainder(term))
+    base, order = remainder.parts[1].core, 1
+    if base.kind == "pow" and base.parts[1].key.isdigit():
+        base, order = base.parts[0].core, int(base.parts[1].key)
+    base = base.parts[0].core if base.kind == "bars" else base
+    order += remainder.parts[0].text == "o"
+    left, right = (add_of([term for term in terms_of(side) if not _is_remainder(term)]) for side in (left, right))
+    if base.kind == "add" and len(base.parts) == 2 and base.parts[0].kind == "name" and base.parts[1].kind == "neg":
+        centre = world.value(base.parts[1].parts[0])  # the remainder is in x − a
+        sides, point = _compared(world, "=", left, right), world.value(base.parts[0])
+        if not isinstance(point, Symbol):
+            raise Unreadable("the remainder is not in one small quantity")
+        step = Symbol(rf"\Delta {point.name}", point.shape)
+        near = [At(side, (point,), (centre + step,)) for side in (sides.left, sides.right)]
+        return replace(sides, statement=Expansion(near[0], near[1], (step,), order))
+    small = world.value(base) if base.kind == "name" and base.text not in "nmNd" else None
+    if not isinstance(small, Symbol):
+        raise Unreadable("the remainder is not in one small quantity")
+    sides = _compared(world, "=", left, right)
+    if remainder.parts[0].text == "o" and len(real_symbols(sides.left) - {small}) > 2:
+        world.doubts.append("other symbols may be small too")
+    return replace(sides, statement=Expansion(sides.left, sides.right, (small,), order))
+
+
+def _small_symbols(world: World, sides: Claim, *, by_letter: bool) -> tuple[Symbol, ...]:
+    present = real_symbols(sides.left) | real_symbols(sides.right)
+    uses = [use for use in world.uses.values() if use.symbol in present]
+    said = [
+        use.symbol
+        for use in uses
+        if Trait.SMALL in symbols.traits_of(world, use.name)
+        or use.name.text.startswith(r"\Delta ")
+        or _is_differential(use.name)
+    ]
+    return tuple(said or (use.symbol for use in uses if by_letter and use.name.text in _SMALL))
+
+
+def _is_differential(name: Tree) -> bool:
+    return len(name.text) == 2 and name.text[0] == "d"
+
+
+def degree(value: Expr, small: tuple[Symbol, ...]) -> int | None:
+    """The degree of a polynomial in the symbols; None for anything else."""
+    if value.free_symbols.isdisjoint(small):
+        return 0
+    if isinstance(value, Symbol | Member | Entry):
+        return 1
+    parts = [degree(child, small) for child in value.children if isinstance(child, Expr)]
+    known = [part for part in parts if part is not None]
+    if len(known) < len(parts):
+        return None
+    if isinstance(value, Mul):
+        return sum(known)
+    if isinstance(value, Pow):
+        power = getattr(value.exponent, "value", None)
+        return known[0] * int(power) if power is not None and power.denominator == 1 else None
+    if isinstance(value, Div):
+        return None if known[1] else known[0]
+    is_linear = isinstance(value, Add | Neg | Transpose | Block) or type(value).__name__ in ("Trace", "Reduction")
+    return max(known) if is_linear else None
+
+
+def _stated_order(world: World) -> int | None:
+    words = world.context.lead
+    return 2 if Cue.SECOND_ORDER.within(words) else 1 if Cue.FIRST_ORDER.within(words) else None
+
+
+def _leading_order(world: World, exact: Claim, right: Tree) -> Claim | None:
+    """An = that the prose limits to first or second order."""
+    order, small = _stated_order(world), _small_symbols(world, exact, by_letter=True)
+    if order is None or not small or not world.instead(f"terms beyond order {order} dropped"):
+        return None
+    return replace(exact, statement=Expansion(exact.left, exact.right, small, order + 1))
+
+
+def _approximate(world: World, exact: Claim, left: Tree, right: Tree) -> Claim:
+    if not (real_symbols(exact.left) or real_symbols(exact.right)) and (unit := _last_place(right)) is not None:
+        if world.instead("≈ being rough", Standing.DOUBTFUL):
+            return replace(exact, statement=Near(exact.left / exact.right, exact.right / exact.right, Fraction(1, 4)))
+        return replace(exact, statement=Near(exact.left, exact.right, unit))
+    small = _small_symbols(world, exact, by_letter=True)
+    order = _stated_order(world) or (degree(unfold(exact.right), small) if small else None)
+    if not small or order is None:
+        world.doubts.append("≈ does not say how close the sides are")
+        return exact
+    if order > 1 and _stated_order(world) is None and world.instead("≈ meaning first order only", Standing.DOUBTFUL):
+        order = 1
+    return replace(exact, statement=Expansion(exact.left, exact.right, small, order + 1))
+
+
+def _last_place(tree: Tree) -> Fraction | None:
+    """One unit in the last digit of a side that is only a number, or a matrix of them."""
+    tree = tree.core
+    if tree.kind == "number":
+        return Fraction(1, 10 ** len(tree.text.partition(".")[2]))
+    if tree.kind == "div" and tree.text == "%":
+        return unit / 100 if (unit := _last_place(tree.parts[0])) else None
+    if (
+        tree.kind == "mul"
+        and len(tree.parts) == 2
+        and tree.parts[1].kind == "pow"
+        and tree.parts[1].parts[0].key == "10"
+    ):
+        unit, power = _last_place(tree.parts[0]), tree.parts[1].parts[1].key
+        return (
+            unit * Fraction(10) ** int(power) if unit and power.removeprefix("-").isdigit() and len(power) < 4 else None
+        )
+    if tree.kind in ("neg", "grid", "list", "tuple", "transpose"):
+        units = [_last_place(part) for part in tree.parts]
+        decimal = [unit for unit in units if unit and unit < 1]
+        return None if None in units or not units else max(decimal, default=Fraction(1))
+    return None
+
+
+def _rounded(world: World, exact: Claim, left: Tree, right: Tree) -> Claim | None:
+    decimals = [
+        part.text for side in (left, right) for part in side.walk() if part.kind == "number" and "." in part.text
+    ]
+    if not decimals and not right.has("div"):
+        return None
+    unit = _last_place(right) or _last_place(left)
+    if unit is not None and unit != 1:
+        if world.instead("the decimal rounded"):
+            return replace(exact, statement=Near(exact.left, exact.right, unit / 2))
+        if exact.left.is_scalar and world.instead("the decimal cut short"):
+            gap = build.absolute(exact.left) - build.absolute(exact.right)
+            is_same_sign = exact.left * exact.right >= 0
+            return replace(exact, statement=All((Near(gap, build.as_expr(unit / 2), unit / 2), is_same_sign)))
+    digits = [int(text.replace(".", "")) for text in decimals]
+    slack = sum((Fraction(1, 2 * value) for value in digits if value >= 10), Fraction(0))
+    if (
+        slack
+        and len(decimals) > (unit is not None)
+        and world.instead("rounded numbers carried along", Standing.DOUBTFUL)
+    ):
+        return replace(exact, statement=build.norm(exact.left - exact.right) <= slack * build.norm(exact.right))
+    return None
+
+
+def _distribution(world: World, left: Tree, right: Tree) -> Claim:
+    """An affine function of normal variables is normal, so only its two moments are in question."""
+    if not moments.is_normal(right):
+        raise Unreadable("only normal distributions are checked")
+    subject, *given = left.parts if left.kind == "list" else (left,)
+    value = world.value(subject)
+    random = tuple(use.symbol for use in world.uses.values() if use.name.key in world.scope.laws)
+    if degree(value, random) != 1:
+        raise Unreadable("the left side is not an affine function of normal variables")
+    if len(random) > 1 and not given and not Cue.INDEPENDENT.within(world.context.around):
+        world.conventions.append("the normal variables are independent")
+    mean, law = moments.mean_given(world, tuple(given)), moments.parameters(world, value, *right.parts[1:])
+    variance = moments.spread(mean, value, value)
+    statement = All((build.equal(mean(value), law.mean), build.equal(variance, law.covariance)))
+    return Claim(statement, Block(((mean(value), variance),)), Block(((law.mean, law.covariance),)))

@@ -1,0 +1,294 @@
+"""Finding the definition that a name or a call uses, and putting its body in its place."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.language.calculus import Recurrence
+from derive.language.expr import ONE, Entry, Expr, Kind, Symbol, linear_terms
+from derive.language.matrices import Stack
+from derive.reader.meaning import indices, symbols
+from derive.reader.meaning.scope import Definition, Scope, pattern_of
+from derive.reader.meaning.world import Binding, World
+from derive.reader.reading import Standing, Unreadable
+from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
+
+FOLDED = "each symbol standing for itself"
+VALUES = "the values given earlier"
+TABLES = "the rules of probability"
+PROBABILITIES = frozenset({"p", "P", "q", "Q", r"\mathbb{P}"})
+_DEEPEST = 24
+
+Pairs = list[tuple[Tree, Tree]]
+
+
+def find(scope: Scope, use: Tree, skip: tuple[Definition, ...] = ()) -> tuple[Definition, Pairs] | None:
+    """The latest definition that fits, and the (parameter, argument) pairs that differ."""
+    name = use.parts[0] if use.kind == "call" else use
+    for definition in scope.definitions_of(name.text if name.kind == "name" else name.key):
+        if definition not in skip and (pairs := _match(scope, definition, use)) is not None:
+            return definition, pairs
+    return None
+
+
+def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
+    head = definition.head
+    if head.kind not in ("name", "call"):
+        return []
+    name = use.parts[0] if use.kind == "call" else use
+    is_function = head.kind == "call"
+    if is_function and use.kind == "name" and name.text in (*PROBABILITIES, r"\sigma"):
+        return None
+    if is_function and not (name.indices and definition.name.indices):
+        fixed = [index for index in (*name.indices, *definition.name.indices) if not _is_setting(definition, index)]
+        pairs: Pairs | None = None if fixed else []
+    else:
+        pairs = _match_indices(definition, name)
+    if pairs is None or use.kind == "name":
+        return pairs
+    if not is_function:
+        return pairs + _hatted(use.parts[1:]) if _shows_dependence(scope, definition, use) else None
+    is_probability = name.text in PROBABILITIES
+    if len(head.parts) != len(use.parts) or (is_probability and _roles(head.text) != _roles(use.text)):
+        return None
+    arguments = [_match_argument(a, b, is_probability) for a, b in zip(head.parts[1:], use.parts[1:], strict=True)]
+    return None if None in arguments else pairs + [pair for found in arguments if found for pair in found]
+
+
+def _roles(separators: str) -> str:
+    return separators.replace(";", "|")[: separators.replace(";", "|").find("|") + 1]
+
+
+def _is_setting(definition: Definition, index: Tree) -> bool:
+    """The θ of h_θ(x), which h(x) may leave out."""
+    return index.is_letter and index.text in definition.letters - definition.labels
+
+
+def _shows_dependence(scope: Scope, definition: Definition, call: Tree) -> bool:
+    """Whether L(w) means the L that was defined without brackets."""
+    reached = scope.reached_letters(definition.body.tree) if definition.body.tree else frozenset()
+    return all(part.kind == "name" and (part.text in reached or _hatted((part,))) for part in call.parts[1:])
+
+
+def _hatted(arguments: tuple[Tree, ...]) -> Pairs:
+    return [
+        (replace(part, text=plain), part)
+        for part in arguments
+        if part.kind == "name"
+        and (
+            plain := part.text.removesuffix("^*")
+            .removeprefix(r"\hat{")
+            .removesuffix("}" * part.text.startswith(r"\hat{"))
+        )
+        != part.text
+    ]
+
+
+def _match_indices(definition: Definition, name: Tree) -> Pairs | None:
+    if pattern_of(definition.name) != pattern_of(name):
+        return None
+    if is_recurrence(definition):
+        return None if name.indices[-1].key == "0" else []
+    pairs = []
+    for own, given in zip(definition.name.indices, name.indices, strict=True):
+        if own.key == given.key:
+            continue
+        counts = own.text.rstrip("'") in indices.INDEX_LETTERS and not given.has("label")
+        counts &= all(part.text.rstrip("'") in indices.INDEX_LETTERS or part.indices for part in given.names)
+        if not _is_setting(definition, own) or not (counts or definition.head.kind == "call"):
+            return None
+        pairs.append((own, given))
+    return pairs
+
+
+def _match_argument(own: Tree, given: Tree, is_probability: bool) -> Pairs | None:
+    own, given = own.core, given.core
+    if own.key == given.key:
+        return []
+    if own.kind == "relation":
+        if given.kind != "relation" or own.parts[0].text != given.parts[0].text:
+            return None
+        return _match_argument(own.parts[1], given.parts[1], False)
+    if given.kind == "relation":
+        is_value = given.text == "=" and given.parts[0].text == own.text
+        return _match_argument(own, given.parts[1], False) if is_value else None
+    if own.kind == "pow" and own.parts[0].kind == "name" and own.parts[1].key == "2":
+        is_square = given.kind == "pow" and given.parts[1].key == "2"
+        return [(own.parts[0], given.parts[0] if is_square else over("function", over("list"), given, text="sqrt"))]
+    if own.kind not in ("name", "call", "stack"):
+        return None
+    # Each p is another function, told apart by the letters of its arguments.
+    is_other_variable = given.kind == "name" and own.text not in given.text
+    return None if is_probability and is_other_variable else [(own, given)]
+
+
+def is_recurrence(definition: Definition) -> bool:
+    head, body = definition.head, definition.body.tree
+    if head.kind != "name" or len(head.indices) != 1 or body is None or not head.indices[0].letters:
+        return False
+    return any(name.key == _previous(head).key for name in body.names)
+
+
+def _counter_and_shift(head: Tree) -> tuple[Tree, int]:
+    terms = terms_of(head.indices[0])
+    return terms[0], sum(int(term.key) for term in terms[1:] if term.key.removeprefix("-").isdigit())
+
+
+def _with_index(head: Tree, index: Tree) -> Tree:
+    lists = (over("list", index), over("list"))
+    return replace(head, parts=lists if head.raised else lists[::-1])
+
+
+def _previous(head: Tree) -> Tree:
+    counter, shift = _counter_and_shift(head)
+    step = number(shift - 1) if shift > 1 else over("neg", number(1 - shift))
+    return _with_index(head, counter if shift == 1 else over("add", counter, step))
+
+
+def unfold(world: World, use: Tree) -> Expr | None:
+    """The value of a name, a call or a quantity that the note has defined; None if it has not."""
+    found = find(world.scope, use, tuple(world.unfolding))
+    if found is None:
+        return _gathered(world, use) if use.is_letter else None
+    definition, pairs = found
+    if not _applies(world, definition, use):
+        return None
+    if len(world.unfolding) >= _DEEPEST:
+        raise Unreadable("its definitions are nested too deeply")
+    if is_recurrence(definition):
+        return _recurrence(world, definition, use)
+    bindings = {own.key: _binding(world, definition, own, given) for own, given in pairs}
+    if len(pairs) == 1 and _acts_on_entries(definition, pairs[0][0], bindings[pairs[0][0].key].value):
+        return _entry_by_entry(world, definition, pairs[0][0], world.value(pairs[0][1]))
+    return body_of(world, definition, bindings)
+
+
+def _applies(world: World, definition: Definition, use: Tree) -> bool:
+    name = definition.name
+    if name.text in PROBABILITIES and definition.head.kind == "call" and world.knows("tables"):
+        return False
+    if (
+        use.kind == "name"
+        and definition.head.kind == "name"
+        and symbols.stem_of(world, use) != symbols.stem_of(world, name)
+    ):
+        return False
+    is_model = r"\epsilon" in definition.letters and world.mentions("derivative", "optimum")  # y = Xβ + ε is data
+    if definition.weak or is_model:
+        return world.instead(VALUES)
+    is_stale = not definition.moment.is_fresh(world.scope.now)
+    if is_stale and world.instead(symbols.FORGET):
+        return False
+    if world.unfolding and not world.mentions("derivative"):
+        return True
+    if not world.mentions("derivative", "expectation", "integral", "limit", "optimum"):
+        return use.kind == "call" or not world.instead(FOLDED)
+    # Under a derivative, forgetting what a letter depends on is itself a common slip.
+    standing = Standing.ORDINARY if is_stale or name.text == "y" else Standing.DOUBTFUL
+    return use.kind == "call" or not world.instead(f"{name.key} held fixed", standing)
+
+
+def _binding(world: World, definition: Definition, own: Tree, given: Tree) -> Binding:
+    letters = frozenset().union(*(index.letters for index in own.indices)) if own.kind == "name" else frozenset()
+    if own.kind != "name":
+        return Binding(given)
+    if given.kind == "name" and (rank := definition.ranks.get(pattern_of(own))):
+        world.learn("rank", pattern_of(given), value=world.knows("rank", pattern_of(given)) or rank)
+    is_index = (
+        definition.head.kind == "name"
+        or own.text in indices.INDEX_LETTERS
+        and any(own.text in index.letters for name in (definition.body.tree or own).names for index in name.indices)
+    )
+    if is_index and indices.is_index(world, given):
+        return Binding(indices.index(world, given))
+    return Binding(world.value(given), letters)
+
+
+def body_of(world: World, definition: Definition, bindings: dict[str, Binding]) -> Expr:
+    if definition.ranks:
+        world.learn("shaped")
+    for pattern, rank in definition.ranks.items():
+        if not world.knows("rank", pattern) and pattern not in bindings:
+            world.learn("rank", pattern, value=rank)
+    if definition not in world.unfolded:
+        world.unfolded.append(definition)
+    world.unfolding.append(definition)
+    try:
+        with world.binding(bindings):
+            return world.value(definition.body.read(world.reading))
+    except Unreadable as error:
+        raise Unreadable(
+            f"{str(error).split(', in the definition')[0]}, in the definition of {definition.name.key}"
+        ) from error
+    finally:
+        world.unfolding.pop()
+
+
+def _acts_on_entries(definition: Definition, parameter: Tree, argument: Expr | Tree) -> bool:
+    body = definition.body.tree
+    is_plain = body is not None and not definition.ranks and not body.has("call", "reduction", "entry")
+    is_plain = is_plain and not any(name.indices for name in (body or parameter).names if name.text == parameter.text)
+    return is_plain and isinstance(argument, Expr) and not argument.is_scalar
+
+
+def _entry_by_entry(world: World, definition: Definition, parameter: Tree, argument: Expr) -> Expr:
+    rows, columns = argument.shape
+    row, column = (
+        symbols.bound_variable(world, letter(name), Kind.INDEX, size)
+        for name, size in ((r"\imath", rows), (r"\jmath", columns))
+    )
+    if columns == ONE:
+        return Stack(body_of(world, definition, {parameter.key: Binding(Entry(argument, (row,)))}), row, rows)
+    picks = (column,) if rows == ONE else (row, column)
+    line = Stack(body_of(world, definition, {parameter.key: Binding(Entry(argument, picks))}), column, columns).T
+    return line if rows == ONE else Stack(line, row, rows)
+
+
+def _gathered(world: World, whole: Tree) -> Expr | None:
+    """A vector or matrix whose entries are defined, as O is by O_{ik} = …"""
+    declared = symbols.declaration_of(world, whole)
+    rank = declared.rank if declared else whole.bold or world.setting.evidence.get(whole.text)
+    for definition in world.scope.definitions_of(whole.text) if rank else ():
+        counters = definition.head.indices if definition.head.kind == "name" else ()
+        is_entrywise = len(counters) == symbols.rank_of(world, whole) and not definition.head.bold
+        if (
+            not is_entrywise
+            or not all(_is_setting(definition, index) for index in counters)
+            or is_recurrence(definition)
+        ):
+            continue
+        if definition in world.unfolding or definition.weak or not _applies(world, definition, whole):
+            return None
+        return gather(world, definition, symbols.shape_of(world, whole, whole.key))
+    return None
+
+
+def gather(world: World, definition: Definition, shape: tuple[Expr, Expr]) -> Expr | None:
+    counters = definition.head.indices
+    variables = [
+        symbols.bound_variable(world, name, Kind.INDEX, size) for name, size in zip(counters, shape, strict=False)
+    ]
+    entry = body_of(world, definition, {name.key: Binding(v) for name, v in zip(counters, variables, strict=True)})
+    if not entry.is_scalar:
+        return None
+    line = Stack(entry, variables[-1], shape[len(variables) - 1])
+    return line if len(variables) == 1 else Stack(line.T, variables[0], shape[0])
+
+
+def _recurrence(world: World, definition: Definition, use: Tree) -> Expr:
+    head = definition.head
+    counter, shift = _counter_and_shift(head)
+    first = int(find(world.scope, _with_index(head, number(1)), (definition,)) is not None)
+    steps = indices.shifted(indices.size(world, use.indices[0]), -first)
+    if linear_terms(steps).keys() <= {ONE} and linear_terms(steps).get(ONE, 0) < 0:
+        raise Unreadable(f"{use.key} comes before the start of its sequence")
+    world.unfolding.append(definition)
+    try:
+        start = world.value(_with_index(head, number(first)))
+    finally:
+        world.unfolding.pop()
+    step = symbols.bound_variable(world, letter(counter.text + "'"), Kind.INDEX, steps)
+    previous = Symbol(rf"{head.text}_{{\text{{before}}}}", start.shape)
+    world.ranges[step] = (ONE, steps)
+    bindings = {counter.key: Binding(indices.shifted(step, first - shift)), _previous(head).key: Binding(previous)}
+    return Recurrence(body_of(world, definition, bindings), (previous, step), start, steps)

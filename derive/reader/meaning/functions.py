@@ -1,0 +1,178 @@
+"""Calls: of known functions, of those that the note defines, and of those that it leaves arbitrary."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+
+from derive.language import build
+from derive.language.calculus import Arbitrary
+from derive.language.expr import ONE, Expr, Inverse, Shape
+from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Indicator, Trace
+from derive.reader.meaning import algebra, calculus, definitions, indices, moments, probability
+from derive.reader.meaning.ranks import typed_rank
+from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
+from derive.reader.reading import Unreadable
+from derive.reader.syntax import dots, grids
+from derive.reader.syntax.tree import Tree, mul_of, over
+
+_INDICATORS = ("I", r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\delta")
+_NORMALS = (r"\mathcal{N}", "N", "Normal")
+
+
+def _total(vector: Expr) -> Expr:
+    return build.ones(vector.shape[0]).T * vector
+
+
+# Functions that are written in terms of the language's own.
+_DERIVED: dict[str, Callable[..., Expr]] = {
+    "ln": build.log,
+    "lg": lambda x: build.log(x) / build.log(10),
+    "trace": lambda x: x if x.is_scalar else Trace(x),
+    "det": lambda x: x if x.is_scalar else Determinant(x),
+    "logdet": lambda x: build.log(Determinant(x)),
+    "cot": lambda x: Apply("cos", (x,)) / Apply("sin", (x,)),
+    "sec": lambda x: 1 / Apply("cos", (x,)),
+    "csc": lambda x: 1 / Apply("sin", (x,)),
+    "sech": lambda x: 1 / Apply("cosh", (x,)),
+    "pseudoinverse": lambda x: Inverse(x.T * x) * x.T,
+}
+# Names that mean these functions of one argument unless the note defines them.
+_CUSTOMARY: dict[str, Callable[[Expr], Expr]] = {
+    "sigmoid": build.sigmoid,
+    "softplus": lambda x: build.log(1 + build.exp(x)),
+    "logit": lambda x: build.log(x / (1 - x)),
+    "relu": lambda x: build.maximum(0, x),
+    "softmax": lambda x: build.exp(x) / _total(build.exp(x)),
+    r"\gamma": build.gamma,
+}
+
+
+def function(world: World, tree: Tree) -> Expr:
+    name, below, arguments = tree.text, tree.parts[0].parts, tree.parts[1:]
+    if name in ("variance", "covariance"):
+        return moments.covariance(world, tree)
+    if name == "binomial":
+        whole, chosen = (indices.count(world, argument) for argument in arguments)
+        if chosen.free_symbols and tree.letters.isdisjoint(world.bindings):
+            world.assume(chosen <= whole)
+        return build.binomial(whole, chosen)
+    if name == "diag" and len(arguments) > 1:
+        return Diag(world.value(grids.matrix([[argument] for argument in arguments])))
+    values = [world.value(argument) for argument in arguments]
+    if name in ("max", "min") and len(values) > 1:
+        return reduce(lambda left, right: Apply(name, (left, right)), values)
+    if name == "inner":
+        left, right = values
+        return left * right if left.is_scalar else left.T * right if left.shape[1] == ONE else Trace(left.T * right)
+    if len(values) != 1 or name not in {*FUNCTIONS, *_DERIVED, "diag"} or name in ("max", "min"):
+        raise Unreadable(f"{name} of {len(values)} argument(s) is not read")
+    (value,) = values
+    if name in ("exp", "log", "ln", "sqrt") and ONE not in value.shape:
+        world.doubts.append(f"{name} of a matrix is taken entry by entry")
+    if name == "pseudoinverse":
+        world.doubts.append("the pseudoinverse is taken to be that of a matrix of full column rank")
+    if name == "log":
+        return _logarithm(world, value, below)
+    if name == "diag":
+        return Diag(value.T if value.shape[0] == ONE else value)
+    return _DERIVED[name](value) if name in _DERIVED else Apply(name, (value,))
+
+
+def _logarithm(world: World, value: Expr, below: tuple[Tree, ...]) -> Expr:
+    if below:
+        return build.log(value) if below[0].key == "e" else build.log(value) / build.log(world.value(below[0]))
+    if not value.free_symbols or Cue.OTHER_BASE.within(f"{world.context.heading} {world.context.around}"):
+        for base in (2, 10):
+            if world.instead(f"log to base {base}"):
+                return build.log(value) / build.log(base)
+    return build.log(value)
+
+
+def call(world: World, tree: Tree) -> Expr:
+    name, arguments = tree.parts[0], tree.parts[1:]
+    if name.text in definitions.PROBABILITIES and name.text not in world.scope.functions:
+        probability.offer_tables(world)
+    if (defined := definitions.unfold(world, tree)) is not None:
+        return defined
+    if order := _order_of_derivative(world, name):
+        return calculus.derived_function(world, tree, *order)
+    if name.text in _INDICATORS and len(arguments) == 1 and arguments[0].core.kind == "relation":
+        return Indicator(algebra.condition(world, arguments[0]))
+    if name.text in _NORMALS and len(arguments) == 3:
+        return moments.normal_density(world, *arguments)
+    if name.text in ("O", "o", r"\mathcal{O}", *_NORMALS):
+        raise Unreadable(f"{name.text}(…) is not read in this place")
+    if name.text.endswith("KL") or (name.text == "D" and "KL" in name.key):
+        return probability.divergence(world, tree)
+    if name.text in definitions.PROBABILITIES and name.text not in world.scope.functions:
+        if world.scope.role(name) != "value" or tree.text or arguments[0].kind == "relation":
+            return probability.probability(world, tree)
+    if len(arguments) == 1:
+        if world.scope.role(name) == "value" or name.key in world.bindings:
+            return world.value(mul_of([name, over("group", arguments[0])]))
+        if (custom := _customary(world, name)) is not None:
+            return custom(world.value(arguments[0]))
+    return arbitrary(world, tree)
+
+
+def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
+    if name.text == r"\sigma" and not name.indices:
+        if world.instead(r"\sigma being any function"):
+            return None
+        if not Cue.SIGMOID.within(f"{world.context.heading} {world.context.around}"):
+            world.doubts.append(r"the note does not say that \sigma is the sigmoid")
+        world.conventions.append(r"\sigma is the sigmoid")
+        return build.sigmoid
+    return _CUSTOMARY.get(name.text.lower()) if name.text != r"\gamma" and not name.indices else None
+
+
+def _order_of_derivative(world: World, name: Tree) -> tuple[Tree, Expr] | None:
+    """For f′, f″ and f^{(k)}: the function itself, and the order."""
+    stem = name.text.rstrip("'")
+    plain = replace(name, text=stem, parts=(over("list"), name.parts[1]))
+    if stem != name.text and not name.raised and stem not in definitions.PROBABILITIES:
+        return plain, build.as_expr(len(name.text) - len(stem))
+    if len(name.raised) == 1 and (stem in world.scope.functions or stem == "f"):
+        if not world.instead(f"{stem}^{{(k)}} numbering functions, not derivatives"):
+            return plain, indices.count(world, name.raised[0])
+    return None
+
+
+def argument_values(world: World, arguments: tuple[Tree, ...]) -> tuple[Expr, ...]:
+    if any(map(dots.is_dots, arguments)):
+        return (world.value(grids.matrix([[argument] for argument in arguments])),)
+    return tuple(map(world.value, arguments))
+
+
+def arbitrary(world: World, tree: Tree) -> Expr:
+    name = tree.parts[0]
+    # An index that runs, or a setting such as the θ of f_θ, is one more argument.
+    extra = [index for index in name.indices if index.kind == "name" and not index.text[0].isupper()]
+    label = name.text if extra else name.key
+    settings = [indices.index(world, index) if index.text in "ijk" else world.value(index) for index in extra]
+    values = (*settings, *argument_values(world, tree.parts[1:]))
+    return Arbitrary(
+        label if len(values) == 1 else f"{label}_{{[{len(values)}]}}", values, _result_shape(world, tree, values)
+    )
+
+
+def _result_shape(world: World, tree: Tree, values: tuple[Expr, ...]) -> Shape:
+    name = tree.parts[0]
+    declared = world.scope.functions.get(name.text)
+    if declared and declared.rank is not None:
+        rank, stated = declared.rank, declared.sizes
+    else:
+        pattern = name.text + "()"
+        likely = (
+            typed_rank(name) if name.bold else world.setting.evidence.get(pattern, world.scope.leanings.get(pattern, 0))
+        )
+        rank = world.open_ranks[pattern] = world.guess.ranks.get(pattern, likely)
+        stated = (None, None)
+    rows, columns = (
+        indices.size(world, size) if size else world.unknown_size(name.text, "result", axis) if axis < rank else ONE
+        for axis, size in enumerate(stated)
+    )
+    return (rows, columns)

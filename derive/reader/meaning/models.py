@@ -1,0 +1,151 @@
+"""A link under one reading, with shapes found for its undeclared symbols."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from derive.language.expr import Expr, Statement
+from derive.reader.meaning import claims, facts, indices, ranks
+from derive.reader.meaning.claims import Link
+from derive.reader.meaning.rules import RULES
+from derive.reader.meaning.scope import Scope, pattern_of
+from derive.reader.meaning.sizes import Sizes
+from derive.reader.meaning.world import Clash, Guess, Retry, Setting, World
+from derive.reader.prose.context import Context
+from derive.reader.reading import Reading, Unreadable
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, letter
+
+MOST_ATTEMPTS = 60  # for one choice of ranks
+MOST_RANKINGS = 16
+Result = TypeVar("Result")
+
+
+@dataclass
+class Model:
+    claim: Statement
+    left: Expr
+    right: Expr
+    world: World
+
+    @property
+    def assumptions(self) -> list[Statement]:
+        return self.world.assumptions
+
+    @property
+    def reading(self) -> Reading:
+        return self.world.reading
+
+    @property
+    def demoted(self) -> list[str]:
+        """The symbols that had to be taken as scalars, though they are typed as vectors or matrices."""
+        evidence = self.world.setting.evidence
+        return [
+            pattern.rstrip("_^.")
+            for pattern, rank in self.world.guess.ranks.items()
+            if evidence.get(pattern) and not rank
+        ]
+
+
+def setting_of(scope: Scope, context: Context, *phrases: Phrase, neighbours: tuple[Tree, ...] = ()) -> Setting:
+    trees = tuple(phrase.tree for phrase in phrases if phrase.tree)
+    return Setting(scope, context, trees, ranks.evidence((*neighbours, *trees)), RULES)
+
+
+def model(link: Link, setting: Setting, reading: Reading, rankings: int = MOST_RANKINGS) -> Model:
+    def attempt(world: World) -> Model:
+        if any(condition.premise for _, group in link.conditions for condition in group):
+            world.learn("solving")
+        claim = claims.claim(world, link)
+        for words, group in link.conditions:
+            if world.instead(words):
+                for condition in group:
+                    world.assume(facts.statement_of(world, condition))
+        _name_the_size(world)
+        facts.assume_declared(world)
+        return Model(claim.statement, claim.left, claim.right, world)
+
+    return settle(setting, reading, attempt, rankings)
+
+
+def _name_the_size(world: World) -> None:
+    """In det(cA) = cⁿ det A with A undeclared, n is its size."""
+    sizes = world.guess.sizes
+    unknown = {size for use in world.uses.values() for size in use.symbol.shape if sizes.is_unknown(size)}
+    counts = [use.name for use in world.uses.values() if use.name.key in "ndmpkDN" and not use.declaration]
+    for name in counts if len(unknown) == 1 else ():
+        if world.instead(f"{name.key} the number of dimensions"):
+            world.unite(next(iter(unknown)), indices.size(world, letter(name.key)))
+
+
+def settle(
+    setting: Setting, reading: Reading, attempt: Callable[[World], Result], rankings: int = MOST_RANKINGS
+) -> Result:
+    """The result under the likeliest ranks that fit. If none do, the clash under the likeliest is raised."""
+    waiting: deque[dict[str, int]] = deque([{}])
+    seen: list[dict[str, int]] = [{}]
+    first: Clash | None = None
+    for _ in range(rankings):
+        if not waiting:
+            break
+        chosen = waiting.popleft()
+        try:
+            return _repeat(setting, reading, chosen, attempt)
+        except Clash as clash:
+            first = first or clash
+            for other in _other_rankings(setting, chosen, clash):
+                if other not in seen:
+                    seen.append(other)
+                    waiting.append(other)
+        except Unreadable:
+            if first is None:
+                raise
+    assert first
+    raise first
+
+
+def _repeat(setting: Setting, reading: Reading, chosen: dict[str, int], attempt: Callable[[World], Result]) -> Result:
+    guess = Guess(Sizes(setting.scope.reached_letters(*setting.trees) | setting.scope.size_letters), chosen)
+    for _ in range(MOST_ATTEMPTS):
+        world = World(setting, reading, guess)
+        try:
+            with world.shapes_of(None):
+                result = attempt(world)
+        except Retry:
+            continue
+        except (Clash, Unreadable) as error:
+            if world.outdated:
+                continue
+            if isinstance(error, Clash):
+                error.world = world
+            raise
+        if world.random:
+            world.learn("random", value=tuple(world.random.values()))
+        if not world.outdated:
+            return result
+    raise Unreadable("the shapes of its symbols could not be settled", r"$X \in \mathbb{R}^{m \times n}$")
+
+
+def _other_rankings(setting: Setting, chosen: dict[str, int], clash: Clash) -> list[dict[str, int]]:
+    """One more symbol given another rank; those at the clash first. What is transposed is never made a scalar."""
+    near = {pattern_of(name) for name in clash.tree.names} if clash.tree else set()
+    transposed = {
+        pattern_of(part.parts[0]) for tree in setting.trees for part in tree.walk()
+        if part.kind == "transpose" and part.parts[0].kind == "name"
+    }  # fmt: skip
+    open_ranks = clash.world.open_ranks if clash.world else {}
+    others = []
+    for pattern in sorted(open_ranks, key=lambda pattern: (pattern not in near, pattern in setting.evidence)):
+        if pattern not in chosen:
+            usual = 2 if ranks.is_capital(pattern.rstrip("_^.()")) else 1
+            options = [0, usual, 3 - usual] if usual == 2 or open_ranks[pattern] else [1]
+            others += [
+                chosen | {pattern: rank}
+                for rank in options[: 2 if usual == 1 else 3]
+                if rank != open_ranks[pattern] and (rank or pattern not in transposed)
+            ]
+    all_scalars = {pattern: 0 for pattern, rank in open_ranks.items() if rank and pattern not in setting.evidence}
+    return [*others[:6], chosen | all_scalars, *others[6:]]

@@ -1,0 +1,120 @@
+"""What a name means: its definition, a usual convention, or else a symbol."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.language.build import equal
+from derive.language.calculus import Arbitrary
+from derive.language.expr import ONE, Constant, Entry, Expr, Filled
+from derive.language.matrices import Identity, Indicator
+from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Trait
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.tree import Tree, letter, over
+
+_SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
+UNHAT = "a hat or star marking the same symbol"
+
+
+def name(world: World, tree: Tree) -> Expr:
+    if cut := world.bindings.get(pattern_of(tree)) if tree.indices else None:
+        assert isinstance(cut.value, Expr)
+        return Entry(cut.value, indices.fitted(world, tree.indices, cut.value.shape[:1], pattern_of(tree)))
+    if tree.text not in world.bindings and (defined := definitions.unfold(world, tree)) is not None:
+        return defined
+    if variables := world.knows("depends", tree.key):
+        return _dependent(world, tree, variables)
+    if (usual := _convention(world, tree)) is not None:
+        return usual
+    if (plain := without_hat(tree.text)) != tree.text and world.knows("solving") and world.instead(UNHAT):
+        return world.value(replace(tree, text=plain))
+    return symbols.undefined(world, tree)
+
+
+def without_hat(stem: str) -> str:
+    if stem.endswith("^*"):
+        return stem.removesuffix("^*")
+    return stem[len(r"\hat{") : -1] if stem.startswith(r"\hat{") and stem.endswith("}") else stem
+
+
+def _dependent(world: World, tree: Tree, variables: tuple[Tree, ...]) -> Expr:
+    """A symbol that is differentiated without a definition is an arbitrary function of the variables."""
+    through = {inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()}
+    direct = [variable for variable in variables if variable.key not in through] or list(variables)
+    if any(tree.key == inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()):
+        raise Unreadable(f"{tree.key} and its variable are each differentiated by the other")
+    return Arbitrary(tree.key, tuple(map(world.value, direct)), symbols.shape_of(world, tree, tree.key))
+
+
+def _convention(world: World, tree: Tree) -> Expr | None:
+    stem = tree.text
+    traits = symbols.traits_of(world, tree)
+    declared = symbols.declaration_of(world, tree)
+    if stem in _SETS:
+        raise Unreadable("a set stands where a value is expected")
+    if stem == r"\infty":
+        return Constant("infinity")
+    if Trait.ONES in traits:
+        return Filled(Fraction(1), symbols.shape_of(world, tree, tree.key))
+    if Trait.IDENTITY in traits or (stem in ("I", r"\mathbb{I}") and not (declared and declared.rank in (0, 1))):
+        return _identity(world, tree)
+    if stem in (r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}"):
+        return _filled(world, tree)
+    if stem.startswith(r"\bar{") and not declared:
+        return _mean(world, tree)
+    if declared and declared.moment.is_fresh(world.scope.now) and (declared.rank is not None or declared.traits):
+        return None
+    if stem == r"\delta" and len(tree.lowered) == 2 and all(indices.is_index(world, part) for part in tree.lowered):
+        first, second = (indices.index(world, part) for part in tree.lowered)
+        world.unite(getattr(first, "upto", None) or ONE, getattr(second, "upto", None) or ONE)
+        return Indicator(equal(first, second))
+    if tree.is_letter and not tree.bold and stem in ("e", r"\pi") and pattern_of(tree) not in world.setting.evidence:
+        return None if world.instead(f"{stem} being a variable") else Constant("e" if stem == "e" else "pi")
+    return None
+
+
+def _identity(world: World, tree: Tree) -> Expr | None:
+    if len(tree.lowered) == 1:
+        size = tree.lowered[0]
+        return Identity(indices.size(world, size.parts[0] if size.kind == "mul" else size))
+    if tree.indices:
+        return None
+    declared = symbols.declaration_of(world, tree)
+    if declared and declared.sizes[0] and not world.instead("each I having the size that its place needs"):
+        return Identity(indices.size(world, declared.sizes[0]))
+    if world.guess.ranks.get("I") == 0:
+        return ONE
+    world.open_ranks["I"] = 2
+    return Identity(world.unknown_size("I", tree.start))
+
+
+def _filled(world: World, tree: Tree) -> Expr:
+    value = Fraction(tree.text != r"\mathbf{0}")
+    if tree.lowered and value:
+        stated = tree.lowered[0].parts if tree.lowered[0].kind == "mul" else tree.lowered
+        sizes = [indices.size(world, size) for size in stated]
+        return Filled(value, (sizes[0], sizes[1] if len(sizes) > 1 else ONE))
+    if not value:
+        return world.value(Tree("number", "0", (), tree.start, tree.end))
+    return Filled(value, (world.unknown_size("ones", tree.start), ONE))
+
+
+def _mean(world: World, tree: Tree) -> Expr | None:
+    """x̄ beside a sum over x_i is their mean."""
+    stem = tree.text[len(r"\bar{") : -1]
+    counter = letter("i")
+    for mark, member in (
+        ("_.", letter(stem, counter)),
+        ("^.", replace(letter(stem), parts=(over("list", counter), over("list")))),
+    ):
+        if world.knows("indexed", stem + mark) and not tree.indices:
+            member = replace(member, bold=tree.bold)
+            total = over("reduction", member, over("list", letter(r"\iota")), over("list"), text="sum")
+            total = total.rewrite(lambda part: letter(r"\iota") if part is counter else None)
+            world.conventions.append(f"{tree.key} is the mean")
+            return world.value(total) / world.unknown_size("range", r"\iota")
+    return None

@@ -1,0 +1,88 @@
+"""Whether an undeclared symbol is a scalar, a vector or a matrix, going by how it is typed and used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derive.reader.meaning.scope import pattern_of
+from derive.reader.syntax.tree import Tree, factors_of
+
+_SQUARE_FUNCTIONS = ("trace", "det", "logdet", "pseudoinverse")
+# Letters that stay scalars beside a matrix, as λ does in AᵀλB.
+_COEFFICIENTS = frozenset(r"\lambda \alpha \gamma \eta \sigma \tau \rho \pi c n m N e".split())
+
+
+def is_capital(stem: str) -> bool:
+    letters = stem.strip("{}'^*").rpartition("{")[2].lstrip("\\")
+    return letters[:1].isupper() and (len(letters) == 1 or "\\" in stem)
+
+
+def typed_rank(name: Tree) -> int:
+    """The rank of a name that is known not to be a scalar."""
+    return 2 if is_capital(name.text) else 1
+
+
+def evidence(trees: Iterable[Tree]) -> dict[str, int]:
+    """The patterns that the trees use as vectors or matrices, with their ranks."""
+    parts = [part for tree in trees for part in tree.walk()]
+    t_is_count = any(part.is_letter and part.text == "T" for part in parts)
+    found: dict[str, int] = {}
+    for part in parts:
+        if part.kind == "name" and part.bold and len(part.lowered) < 2:
+            found[pattern_of(part)] = typed_rank(part)
+        elif part.kind == "transpose" and not (t_is_count and part.text == "T"):
+            _mark(part.parts[0], found)
+        elif part.kind == "function" and part.text in (*_SQUARE_FUNCTIONS, "inner", "diag"):
+            for argument in part.parts[1:]:
+                _mark(argument, found)
+        elif part.kind == "bars" and part.text == "‖":
+            _mark(part.parts[0], found)
+        elif part.kind == "pow" and part.parts[1].key == "-1":
+            _mark(part.parts[0], found, capitals_only=True)
+    for part in parts:
+        if part.kind == "mul":
+            _follow_product(part, found, t_is_count)
+    return found
+
+
+def _mark(tree: Tree, found: dict[str, int], *, capitals_only: bool = False) -> None:
+    """Note that the tree as a whole is no scalar."""
+    if tree.kind == "name":
+        if tree.text not in ("e", r"\pi") and (is_capital(tree.text) or not capitals_only):
+            found[pattern_of(tree)] = typed_rank(tree)
+    elif tree.kind == "call" and not capitals_only:
+        found[tree.parts[0].text + "()"] = 1
+    elif tree.kind in ("group", "neg", "add"):
+        for part in tree.parts:
+            _mark(part, found, capitals_only=capitals_only)
+    elif tree.kind in ("pow", "div", "reduction"):
+        _mark(tree.parts[0], found, capitals_only=capitals_only or tree.kind == "pow")
+    elif tree.kind == "mul":
+        for factor in tree.parts:
+            _mark(factor, found, capitals_only=True)
+        if not any(factor.kind == "transpose" for factor in tree.parts) and not _is_coefficient(tree.parts[-1]):
+            _mark(tree.parts[-1], found, capitals_only=capitals_only)
+
+
+def _is_coefficient(tree: Tree) -> bool:
+    return tree.kind == "name" and tree.text in _COEFFICIENTS and not tree.bold
+
+
+def _follow_product(product: Tree, found: dict[str, int], t_is_count: bool) -> None:
+    """What follows a row or a matrix is a matrix or a column, and a capital before a column is a matrix."""
+    factors = factors_of(product)
+    is_open = False
+    for factor, following in zip(factors, (*factors[1:], None), strict=True):
+        is_last_chance = following is None or following.kind != "name"
+        if is_open and (not _is_coefficient(factor) or is_last_chance) and factor.kind != "transpose":
+            _mark(factor, found)
+        if factor.kind == "transpose":
+            is_open = not (t_is_count and factor.text == "T")
+        elif factor.kind in ("name", "pow", "group"):
+            ranks = {found.get(pattern_of(name)) for name in factor.names}
+            is_open = (2 in ranks and 1 not in ranks) or (is_open and _is_coefficient(factor))
+        else:
+            is_open = False
+        if following and factor.kind == "name" and is_capital(factor.text) and not _is_coefficient(factor):
+            if any(pattern_of(name) in found for name in following.names[:1]):
+                found[pattern_of(factor)] = 2

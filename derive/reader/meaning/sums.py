@@ -1,0 +1,193 @@
+"""Sums and products: over a range, over a set, or over an index with no stated range."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, cast
+
+from derive.language.calculus import Reduction, Where
+from derive.language.expr import ONE, Add, Constant, Expr, Kind, Member, Mul, Symbol
+from derive.language.statements import All
+from derive.reader.meaning import algebra, indices, symbols
+from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.world import Binding, Use, World
+from derive.reader.reading import Unreadable
+from derive.reader.syntax import dots
+from derive.reader.syntax.tree import Tree, free_letters, letter, over, running_names
+
+Operation = Literal["sum", "product", "max", "min"]
+
+
+@dataclass
+class _Range:
+    """Several `names` run together only over a set, as in (x, y) ∈ D."""
+
+    names: list[Tree]
+    low: Tree | None = None
+    high: Tree | None = None
+    over: Tree | None = None
+
+
+@dataclass
+class _Limits:
+    ranges: list[_Range] = field(default_factory=list)
+    conditions: list[Tree] = field(default_factory=list)
+
+
+def reduction(world: World, tree: Tree) -> Expr:
+    body = tree.parts[0]
+    limits = _limits(world, tree)
+
+    def innermost() -> Expr:
+        term = world.value(body)
+        conditions = tuple(algebra.condition(world, condition) for condition in limits.conditions)
+        return Where(term, conditions[0] if len(conditions) == 1 else All(conditions)) if conditions else term
+
+    return _nest(world, cast(Operation, tree.text), limits.ranges, innermost)
+
+
+def _limits(world: World, tree: Tree) -> _Limits:
+    body, below, above = tree.parts[0], tree.parts[1].parts, tree.parts[2].parts
+    limits, waiting = _Limits(), cast(list[Tree], [])
+    high = above[0] if above else None
+    for item in below or _unstated_index(world, body):
+        names = list(running_names(item))
+        if not names:
+            raise Unreadable(f"the range under the {tree.text} sign is not read")
+        if item.kind != "relation":
+            waiting += names
+        elif item.text == "∈":
+            limits.ranges.append(_over_set(waiting + names, item.parts[1]))
+            waiting = []
+        elif item.text == "=":
+            limits.ranges += [_Range([name], item.parts[1], high) for name in (*waiting, *names)]
+            waiting = []
+        else:
+            limits.ranges += [_Range([name], None, high) for name in waiting]
+            waiting = []
+            _add_comparison(world, limits, item, body, high)
+    limits.ranges += [_Range([name], None, high) for name in waiting]
+    return limits
+
+
+def _unstated_index(world: World, body: Tree) -> list[Tree]:
+    free = free_letters(body) - world.bindings.keys()
+    found = sorted({index.text for name in body.names for index in name.indices if index.text in free & set("ijkn")})
+    if len(found) != 1:
+        raise Unreadable("the sum does not say which index runs")
+    return [letter(found[0])]
+
+
+def _over_set(names: list[Tree], members: Tree) -> _Range:
+    members = members.core
+    if members.kind == "set" and any(map(dots.is_dots, members.parts)):
+        return _Range(names[-1:], members.parts[0], members.parts[-1])
+    return _Range(names, over=members)
+
+
+def _add_comparison(world: World, limits: _Limits, item: Tree, body: Tree, high: Tree | None) -> None:
+    """j ≠ i, i < j, k ≥ 0 and 1 ≤ i < j ≤ n."""
+    terms, signs = [item.parts[1]], [item.text]
+    while item.parts[0].kind == "relation":
+        item = item.parts[0]
+        terms, signs = [item.parts[1], *terms], [item.text, *signs]
+    terms.insert(0, item.parts[0])
+    low = None
+    if terms[0].kind == "number" and signs[0] == "<=":
+        low, terms, signs = terms[0], terms[1:], signs[1:]
+        if signs and signs[-1] == "<=":
+            high, terms, signs = terms[-1], terms[:-1], signs[:-1]
+    elif signs == [">="] and terms[1].kind == "number":
+        low, high, terms, signs = terms[1], high or letter(r"\infty"), terms[:1], []
+    bound = {name.key for span in limits.ranges for name in span.names}
+    for at, term in enumerate(terms):
+        is_new = term.is_letter and term.key not in bound and (at == 0 or term.key not in world.bindings)
+        is_pair = low is not None or (not bound and term.text in free_letters(body) and _runs_too(world, term))
+        if is_new and (at == 0 or is_pair):
+            limits.ranges.append(_Range([term], low, high))
+    limits.conditions += [
+        over("relation", a, b, text=sign) for a, sign, b in zip(terms, signs, terms[1:], strict=False)
+    ]
+
+
+def _runs_too(world: World, name: Tree) -> bool:
+    """Under i ≠ j both run, unless the other side of the link has j free."""
+    sides = [free_letters(side) for side in world.setting.trees]
+    usual = name.text in "ijkl" and not world.unfolding and not all(name.text in letters for letters in sides)
+    return name.text in "ijkl" and usual != world.instead(f"{name.text} {'staying fixed' if usual else 'running too'}")
+
+
+def _nest(world: World, operation: Operation, ranges: list[_Range], innermost: Callable[[], Expr]) -> Expr:
+    if not ranges:
+        return innermost()
+    span = ranges[0]
+
+    def inner() -> Expr:
+        return _nest(world, operation, ranges[1:], innermost)
+
+    if span.over is not None:
+        return _over_members(world, operation, span.names, span.over, inner)
+    (name,) = span.names
+    declared = world.scope.declaration(name)
+    low = indices.size(world, span.low) if span.low else ONE
+    stated = span.high or (declared.upto if declared and declared.moment.is_fresh(world.scope.now) else None)
+    high = indices.size(world, stated) if stated else world.unknown_size("range", name.key)
+    if high == Constant("infinity") or low != ONE:
+        variable = symbols.bound_variable(world, name, Kind.INTEGER)
+    else:
+        variable = symbols.bound_variable(world, name, Kind.INDEX, high)
+    if span.low and span.low.kind == "number" and int(float(span.low.text)) > 1 and not name.end and high.free_symbols:
+        world.assume(high >= indices.shifted(low, -1))  # the terms written out before the dots are all there
+    outer = world.ranges.get(variable)
+    world.ranges[variable] = (low, high)
+    with world.binding({name.key: Binding(variable)}):
+        body = inner()
+    if outer:
+        world.ranges[variable] = outer
+    return Reduction(body, variable, low, high, operation)
+
+
+def _over_members(
+    world: World, operation: Operation, names: list[Tree], members: Tree, inner: Callable[[], Expr]
+) -> Expr:
+    if members.kind == "set" and len(names) == 1 and operation in ("sum", "product"):
+        terms = []
+        for member in members.parts:
+            with world.binding({names[0].key: Binding(world.value(member))}):
+                terms.append(inner())
+        if any(isinstance(term, Where) for term in terms):
+            raise Unreadable("a condition on a sum over listed values is not read")
+        return Add(tuple(terms)) if operation == "sum" else Mul(tuple(terms))
+    if members.kind != "name":
+        raise Unreadable("the set under the sum is not read")
+    if (
+        world.knows("tables")
+        and members.text.startswith(r"\mathcal")
+        and members.text[-2].lower() in (names[0].text, "y")
+    ):
+        return _nest(world, operation, [_Range([name]) for name in names], inner)  # the variable's own range
+    if any(index.text in world.bindings for index in members.indices):
+        raise Unreadable("a sum over one of a family of sets is not read")
+    world.learn("set", members.key)
+    world.doubts += [f"{members.key} is taken to be any set"] if world.knows("tables") else []
+    length = world.unknown_size("set", members.key)
+    place = symbols.bound_variable(world, letter(r"\iota"), Kind.INDEX, length)
+    world.ranges[place] = (ONE, length)
+    bindings = {}
+    for name in names:
+        declared = world.scope.declaration(name)
+        is_index = name.text in indices.INDEX_LETTERS or world.knows("outcome", name.text)
+        is_index = is_index or bool(declared and declared.kind is Kind.INDEX)
+        label = rf"{name.text} \in {members.key}"
+        if is_index:
+            upto = (
+                indices.size(world, declared.upto) if declared and declared.upto else world.unknown_size("range", label)
+            )
+            family = Symbol(label, axes=(length,), kind=Kind.INDEX, upto=upto)
+        else:
+            family = Symbol(label, symbols.shape_of(world, name, name.key), (length,))
+        world.uses[label] = Use(family, name, pattern_of(name), declared)
+        bindings[name.key] = Binding(Member(family, (place,)))
+    with world.binding(bindings):
+        return Reduction(inner(), place, ONE, length, operation)

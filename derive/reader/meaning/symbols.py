@@ -1,0 +1,256 @@
+"""A name that has no definition: a symbol, a member of a family, or an entry of a vector or matrix."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, Symbol
+from derive.language.matrices import Column
+from derive.language.statements import SQUARE_QUALITIES, Quality
+from derive.reader.meaning import indices
+from derive.reader.meaning.ranks import is_capital, typed_rank
+from derive.reader.meaning.scope import Declaration, pattern_of
+from derive.reader.meaning.world import Use, World
+from derive.reader.prose.cues import Trait
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.tree import Tree, number, over
+
+FORGET = "the letters taken afresh, without what was said of them further up"
+# Capitals that are counts or constants unless the note uses them as matrices.
+_SCALAR_CAPITALS = frozenset("CEFJKLMNTZ")
+
+
+def stem_of(world: World, name: Tree) -> str:
+    """The letter, in braces where the plain one is kept apart from the bold one."""
+    if name.bold or name.text in world.bindings:
+        return name.text
+    pattern = pattern_of(name)
+    if pattern in world.scope.two_fonts:
+        return f"{{{name.text}}}"
+    declared = world.scope.declaration(name)
+    has_bold_twin = (declared is not None and declared.bold) or any(
+        other.bold and pattern_of(other) == pattern for tree in world.setting.trees for other in tree.names
+    )
+    if has_bold_twin and world.instead(f"plain {name.text} being another symbol than bold {name.text}"):
+        return f"{{{name.text}}}"
+    return name.text
+
+
+def declaration_of(world: World, name: Tree) -> Declaration | None:
+    declared = world.scope.declaration(name, stem_of(world, name))
+    if declared and not declared.moment.is_fresh(world.scope.now) and world.instead(FORGET):
+        return None
+    return declared
+
+
+def traits_of(world: World, name: Tree) -> set[Trait | Quality]:
+    declared = declaration_of(world, name)
+    hinted = world.scope.hinted.get(name.key) or world.scope.hinted.get(pattern_of(name)) or set()
+    return (declared.traits | hinted) - declared.denied if declared else set(hinted)
+
+
+def rank_of(world: World, name: Tree) -> int:
+    declared = declaration_of(world, name)
+    if declared and declared.rank is not None and declared.firm:
+        return declared.rank
+    pattern = pattern_of(name, stem_of(world, name))
+    likely = declared.rank if declared and declared.rank is not None else _likely_rank(world, name, pattern)
+    rank = world.guess.ranks.get(pattern, likely)
+    world.open_ranks[pattern] = rank
+    return rank
+
+
+def _likely_rank(world: World, name: Tree, pattern: str) -> int:
+    if world.knows("kind", name.key) or world.knows("kind", pattern):
+        return 0
+    if rank := world.setting.evidence.get(pattern) or world.knows("rank", pattern):
+        return int(rank)
+    traits = traits_of(world, name)
+    if not traits.isdisjoint((*SQUARE_QUALITIES, Quality.FULL_COLUMN_RANK)):
+        return 2
+    if not traits.isdisjoint((Quality.ORTHONORMAL, Quality.ONE_HOT)) and not name.indices:
+        return typed_rank(name)
+    if name.is_letter and any(world.knows("indexed", name.text + mark) for mark in ("_.", "^.")):
+        return 1 if world.knows("scalars", name.text) else 0
+    if not world.knows("shaped") and not world.setting.evidence:
+        return 0
+    if name.bold and len(name.lowered) < 2:
+        return typed_rank(name)
+    if pattern in world.scope.leanings:
+        return world.scope.leanings[pattern]
+    return 2 if is_capital(name.text) and name.text not in _SCALAR_CAPITALS and len(name.indices) < 2 else 0
+
+
+def shape_of(world: World, name: Tree, key: str) -> Shape:
+    """`key` names the unknown sizes, so that all members of a family share them."""
+    rank = rank_of(world, name)
+    if rank == 0:
+        return SCALAR
+    world.learn("shaped")
+    declared = declaration_of(world, name)
+    stated = declared.sizes if declared else (None, None)
+    rows, columns = (
+        indices.size(world, size) if size else world.unknown_size(key, axis) if axis < rank else ONE
+        for axis, size in enumerate(stated)
+    )
+    traits = traits_of(world, name)
+    if Trait.ROW in traits and columns == ONE:
+        return (ONE, rows)
+    if rank == 2 and not traits.isdisjoint((*SQUARE_QUALITIES, Trait.SQUARE)):
+        world.unite(rows, columns)
+    return (rows, columns)
+
+
+def symbol(world: World, name: Tree, axes: tuple[Expr, ...] = ()) -> Symbol:
+    """The symbol that the whole name is, or with `axes` the family that it belongs to."""
+    stem = stem_of(world, name)
+    pattern = pattern_of(name, stem)
+    key = pattern if axes else stem + name.key[len(name.text) :]
+    if key not in world.uses:
+        declared = declaration_of(world, name)
+        kind = world.knows("kind", key) or world.knows("kind", name.key) or world.knows("kind", pattern)
+        stated = declared.kind if declared else None
+        kind = kind if stated is None or (kind in (Kind.SIZE, Kind.INDEX) and stated is not Kind.COUNT) else stated
+        shape = SCALAR if kind and not (declared and declared.rank) else shape_of(world, name, key)
+        upto = None
+        if kind is Kind.INDEX:
+            upto = (
+                indices.size(world, declared.upto) if declared and declared.upto else world.unknown_size("range", key)
+            )
+        made = Symbol(stem if axes else key, shape, axes, kind or Kind.REAL, upto, bool(name.raised and axes))
+        if any(use.symbol.name == made.name for use in world.uses.values()):
+            made = replace(made, name=made.name + (r"^{(\cdot)}" if name.raised else r"_{\cdot}"))
+        world.uses[key] = Use(made, name, pattern, declared)
+        if shape != SCALAR:
+            world.learn("present", pattern if axes else key)
+    return world.uses[key].symbol
+
+
+def undefined(world: World, name: Tree) -> Expr:
+    if not name.indices:
+        return symbol(world, name)
+    pattern = pattern_of(name, stem_of(world, name))
+    counters = [part.text for index in name.indices for part in index.names]
+    runs = any(counter in world.bindings or world.knows("compared", counter) for counter in counters)
+    runs &= all(indices.is_index(world, index) for index in name.indices)
+    is_own_name = not runs and name.key in world.scope.declarations and not world.knows("indexed", pattern)
+    if is_own_name or not all(indices.is_index(world, index) for index in name.indices):
+        return symbol(world, name)
+    if runs:
+        world.learn("indexed", pattern)
+    if any(index.key == "0" for index in name.indices) and not world.knows("from zero", pattern):
+        return symbol(world, name)
+    if (part := _part_of_whole(world, name)) is not None:
+        return part
+    if not world.knows("indexed", pattern):
+        return symbol(world, name)
+    if rank_of(world, name) == 0 and len(name.indices) == 1:
+        world.learn("scalars", name.text)
+    declared = declaration_of(world, name)
+    axes = tuple(
+        indices.size(world, declared.count)
+        if declared and declared.count and len(name.indices) == 1 and not world.knows("from zero", pattern)
+        else world.unknown_size(pattern, "axis", axis)
+        for axis in range(len(name.indices))
+    )
+    return Member(symbol(world, name, axes), indices.fitted(world, name.indices, axes, pattern))
+
+
+def _without_last(name: Tree, count: int) -> Tree:
+    lowered = name.lowered[: max(0, len(name.lowered) - count)]
+    raised = name.raised[: len(name.indices) - count - len(lowered)]
+    return replace(name, parts=(over("list", *raised), over("list", *lowered)))
+
+
+def _is_at_hand(world: World, whole: Tree) -> bool:
+    """Whether the note has a vector or matrix of this name, of which an indexed name could be a part."""
+    if whole.key in world.bindings or world.knows("present", whole.key) or world.knows("present", pattern_of(whole)):
+        return True
+    declared = world.scope.declaration(whole)
+    if declared and declared.rank and (declared.moment.is_fresh(world.scope.now) or not world.instead(FORGET)):
+        return True
+    return any(
+        pattern_of(definition.head) == pattern_of(whole) and definition not in world.unfolding and not definition.weak
+        for definition in world.scope.definitions_of(whole.text)
+        if definition.head.kind == "name" and definition.ranks and definition.moment.is_fresh(world.scope.now)
+    )
+
+
+def _part_of_whole(world: World, name: Tree) -> Expr | None:
+    rank = rank_of(world, name)
+    if len(name.lowered) == 1 and name.lowered[0].kind == "number" and len(name.lowered[0].text) == 2 and not rank:
+        digits = replace(name, parts=(name.parts[0], over("list", *map(number, name.lowered[0].text))))
+        if (entry := _entry(world, digits, _without_last(digits, 2), 2)) is not None:
+            return entry
+    capital = _without_last(replace(name, text=_capital(name.text)), 2 - rank)
+    if rank == 0:
+        for count in (1, 2)[: len(name.indices)]:
+            if (entry := _entry(world, name, _without_last(name, count), count)) is not None:
+                return entry
+    if len(name.indices) + rank != 2 or is_capital(name.text) or not world.knows("present", capital.key):
+        return None
+    if rank == 0:
+        return (
+            _entry(world, name, capital, 2)
+            if not world.instead(f"{name.text} and {capital.text} being unrelated")
+            else None
+        )
+    return _sample(world, name, capital)
+
+
+def _capital(stem: str) -> str:
+    return (
+        "\\" + stem[1:].capitalize()
+        if stem.startswith("\\") and "{" not in stem
+        else stem.upper()
+        if len(stem) == 1
+        else stem
+    )
+
+
+def _entry(world: World, name: Tree, whole: Tree, count: int) -> Expr | None:
+    if not _is_at_hand(world, whole):
+        return None
+    picks = name.indices[-count:]
+    if all(index.kind == "number" for index in picks) and not world.knows("indexed", pattern_of(name)):
+        if world.instead(f"{name.text} with a number below it being a symbol of its own"):
+            return None
+    value = world.value(replace(whole, bold=pattern_of(whole) in world.scope.two_fonts or _is_bold(world, whole)))
+    axes = tuple(size for size in value.shape if size != ONE)
+    if count == 2 and len(axes) == 1:
+        return None
+    if len(axes) != count:
+        return None
+    return Entry(value, indices.fitted(world, picks, axes, pattern_of(name)))
+
+
+def _is_bold(world: World, whole: Tree) -> bool:
+    declared = world.scope.declaration(whole)
+    named = (other for tree in world.setting.trees for other in tree.names if pattern_of(other) == pattern_of(whole))
+    return bool(declared and declared.bold) or any(other.bold for other in named)
+
+
+def _sample(world: World, name: Tree, design: Tree) -> Expr | None:
+    """Notes seldom say that the vectors x_i make up the matrix X, nor which way round."""
+    whole = world.value(replace(design, bold=_is_bold(world, design)))
+    if ONE in whole.shape:
+        return None
+    if not any(definition.name.text == design.text for definition in world.unfolded + world.unfolding):
+        world.doubts.append(f"the note does not say how {name.key} and {design.text} are related")
+    by_columns = world.instead(f"{name.text} with an index being a column of {design.text}")
+    whole = whole if by_columns else whole.T
+    (index,) = indices.fitted(world, name.indices, (whole.shape[1],), pattern_of(name))
+    return Column(whole, index)
+
+
+def bound_variable(world: World, name: Tree, kind: Kind = Kind.REAL, upto: Expr | None = None) -> Symbol:
+    """A symbol for a sum, an integral or a derivative to bind, which no value in sight could be mistaken for."""
+    if name.kind != "name":
+        raise Unreadable("a variable is expected here, not a formula")
+    shape = SCALAR if kind is not Kind.REAL else shape_of(world, name, name.key)
+    values = [binding.value for binding in world.bindings.values() if isinstance(binding.value, Expr)]
+    taken = {symbol.name for value in values for symbol in value.free_symbols}
+    text = name.key
+    while text in taken or (text in world.uses and world.unfolding):
+        text += "'"
+    return Symbol(text, shape, kind=kind, upto=upto)

@@ -1,0 +1,150 @@
+"""One attempt to give the trees of a link a meaning.
+
+What a symbol is often shows only after it was first met: a later factor fixes its size, a later sum makes it a
+family. So an attempt notes what it learns in a `Guess`, and is repeated until it learns nothing more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from derive.language.expr import Expr, ShapeError, Statement, Symbol
+from derive.reader.meaning.scope import Declaration, Definition, Scope
+from derive.reader.meaning.sizes import Sizes
+from derive.reader.prose.context import Context
+from derive.reader.reading import Reading, Standing, Unreadable
+from derive.reader.syntax.tree import Tree
+
+MOST_NODES = 20_000  # unfolded definitions can double at each level
+Rule = Callable[["World", Tree], Expr]
+
+
+class Clash(Exception):
+    """Shapes that no choice of unknown sizes can fit; `tree` is the smallest part that shows it."""
+
+    def __init__(self, message: str, tree: Tree | None) -> None:
+        super().__init__(message)
+        self.tree = tree
+        self.world: World | None = None
+
+
+class Retry(Exception):
+    """The guess has improved, and this attempt is out of date."""
+
+
+@dataclass
+class Guess:
+    sizes: Sizes
+    ranks: dict[str, int] = field(default_factory=dict)
+    learned: dict[Hashable, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What stays the same through all attempts at a link."""
+
+    scope: Scope
+    context: Context
+    trees: tuple[Tree, ...]
+    evidence: Mapping[str, int]
+    rules: Mapping[str, Rule]
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A name's value for a while. `letters` are those of its indices, which an inner sum may take over."""
+
+    value: Expr | Tree
+    letters: frozenset[str] = frozenset()
+
+
+@dataclass
+class Use:
+    """A symbol of the link, and what the note says of it."""
+
+    symbol: Symbol
+    name: Tree
+    pattern: str
+    declaration: Declaration | None
+
+
+class World:
+    def __init__(self, setting: Setting, reading: Reading, guess: Guess) -> None:
+        self.setting = setting
+        self.scope = setting.scope
+        self.context = setting.context
+        self.reading = reading
+        self.guess = guess
+        self.outdated = False
+        self.bindings: dict[str, Binding] = {}
+        self.ranges: dict[Symbol, tuple[Expr, Expr]] = {}
+        self.unfolding: list[Definition] = []
+        self.uses: dict[str, Use] = {}
+        self.unfolded: list[Definition] = []
+        self.open_ranks: dict[str, int] = {}  # of the patterns whose rank is only a guess
+        self.assumptions: list[Statement] = []
+        self.doubts: list[str] = []  # why a failure of this link would not show an error
+        self.conventions: list[str] = []
+        self.random: dict[str, Symbol] = {}
+        self._nodes = 0
+
+    def value(self, tree: Tree) -> Expr:
+        self._nodes += 1
+        if self._nodes > MOST_NODES:
+            raise Unreadable("with its definitions written out, the formula is too large")
+        if self.bindings and tree.kind in ("name", "call") and (binding := self.bindings.get(tree.key)):
+            if isinstance(binding.value, Expr):
+                return binding.value
+            with self.binding({}, hiding=tree.key):
+                return self.value(binding.value)
+        with self.shapes_of(tree):
+            return self.setting.rules[tree.kind](self, tree)
+
+    @contextmanager
+    def shapes_of(self, tree: Tree | None) -> Iterator[None]:
+        """Learn from a shape error, or else blame it on the tree."""
+        try:
+            yield
+        except ShapeError as error:
+            united = [self.guess.sizes.unite(*pair) for pair in error.sizes]
+            if any(united) or self.outdated:
+                raise Retry from error
+            raise Clash(str(error), None if self.unfolding else tree) from error
+
+    @contextmanager
+    def binding(self, values: Mapping[str, Binding], hiding: str = "") -> Iterator[None]:
+        outer = self.bindings
+        self.bindings = {
+            key: binding for key, binding in outer.items() if key != hiding and binding.letters.isdisjoint(values)
+        } | dict(values)
+        try:
+            yield
+        finally:
+            self.bindings = outer
+
+    def knows(self, *fact: Hashable) -> Any:
+        return self.guess.learned.get(fact)
+
+    def learn(self, *fact: Hashable, value: Any = True) -> None:
+        if self.guess.learned.get(fact) != value:
+            self.guess.learned[fact] = value
+            self.outdated = True
+
+    def unite(self, first: Expr, second: Expr) -> None:
+        self.outdated |= self.guess.sizes.unite(first, second)
+
+    def unknown_size(self, *key: Hashable) -> Expr:
+        return self.guess.sizes.unknown(key)
+
+    def instead(self, words: str, standing: Standing = Standing.ORDINARY) -> bool:
+        return self.reading.instead(words, standing)
+
+    def assume(self, statement: Statement) -> None:
+        if statement not in self.assumptions:
+            self.assumptions.append(statement)
+
+    def mentions(self, *kinds: str) -> bool:
+        return any(tree.has(*kinds) for tree in self.setting.trees)

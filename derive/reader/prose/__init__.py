@@ -1,0 +1,1 @@
+"""What the words round a formula say about it and its symbols."""

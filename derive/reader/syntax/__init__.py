@@ -1,0 +1,1 @@
+"""From TeX tokens to chains of relations, and from each side of a chain to a tree."""

@@ -1,0 +1,291 @@
+"""The part of the grammar that is closed by its own brackets: names, calls, fractions, bars, matrices and cases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, Protocol
+
+from derive.reader.reading import Reading, Standing, Unreadable
+from derive.reader.syntax import grids
+from derive.reader.syntax.cursor import Cursor
+from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
+from derive.reader.syntax.tree import Tree, letter, number, over
+
+# Letters that are usually functions, so that brackets after them hold an argument.
+_FUNCTION_LETTERS = frozenset(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L}".split())
+_INDEX = re.compile(r"[a-zA-Z]'?([+-]\d)?|\d+|\\(ell|tau)")
+
+
+class Roles(Protocol):
+    def role(self, name: Tree) -> Literal["function", "value"] | None:
+        """What the note has made of this name, if anything."""
+
+    def counts_upstairs(self, name: str) -> bool:
+        """Whether a superscript of this letter numbers its iterates, as in w^{t+1}."""
+
+
+class AtomParser(Cursor):
+    def __init__(self, lexemes: Sequence[Lexeme], roles: Roles, reading: Reading) -> None:
+        super().__init__(lexemes)
+        self.roles = roles
+        self.reading = reading
+        self.later_terms: dict[int, tuple[Tree, int]] = {}
+
+    def expression(self) -> Tree:
+        raise NotImplementedError
+
+    def factor(self) -> Tree:
+        raise NotImplementedError
+
+    def inner(self, lexemes: Sequence[Lexeme]) -> Tree:
+        return type(self)(lexemes, self.roles, self.reading).whole()
+
+    def whole(self) -> Tree:
+        for kind, infix in (("fraction", "over"), ("binomial", "choose")):
+            halves = split(self.lexemes, lambda lexeme, infix=infix: lexeme.is_sign(infix))  # type: ignore[misc]
+            if len(halves) == 2:
+                return self.inner([Lexeme(kind, kind, self.lexemes[0].start, self.lexemes[-1].end, tuple(halves))])
+        tree = self.expression()
+        while self.peek().kind == "relation":
+            comparison = self.take().text
+            tree = over("relation", tree, self.expression(), text=comparison)
+        if self.peek().kind != "end":
+            raise self.unexpected()
+        return tree
+
+    def items(self, lexemes: Sequence[Lexeme]) -> Tree:
+        pieces = split(lexemes, lambda lexeme: lexeme.is_sign(",", ";", ":", "row") or lexeme.kind == "words")
+        return over("list", *(self._item(piece) for piece in pieces if piece))
+
+    def _item(self, lexemes: Lexemes) -> Tree:
+        """Something under a sign, or an index. What is no formula, such as the star of K_*, is a label."""
+        try:
+            return self.inner(lexemes)
+        except Unreadable:
+            return Tree("label", spell(lexemes), (), lexemes[0].start, lexemes[-1].end)
+
+    def arguments(self, bracket: Lexeme) -> tuple[list[Tree], str]:
+        """The items in a bracket, and the separators between them."""
+        inside = bracket.inside
+        unpaired = {bar for bar in "|‖" if sum(lexeme.is_sign(bar) for lexeme in inside) % 2}
+        cuts: list[int] = []
+        for at, lexeme in enumerate(inside):
+            if lexeme.is_sign(",", ";", ":", "mid") or (lexeme.is_sign(*unpaired) and _could_condition(inside, at)):
+                cuts.append(at)
+                unpaired.discard(lexeme.text)
+        pieces = [inside[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(inside)], strict=True)]
+        separators = "".join({"mid": "|", ":": ";"}.get(inside[at].text, inside[at].text) for at in cuts)
+        return [self.inner(piece) for piece in pieces], separators
+
+    def atom(self) -> Tree:
+        if not self.starts_factor():
+            raise self.unexpected()
+        first = self.take()
+        return replace(self._atom(first), start=first.start, end=self.last.end)
+
+    def _atom(self, first: Lexeme) -> Tree:
+        match first.kind:
+            case "number":
+                return number(first.text)
+            case "name":
+                return self._name_or_call(first)
+            case "fraction":
+                return over("div", *(over("group", self.inner(part)) for part in first.parts))
+            case "binomial":
+                return over("function", over("list"), *map(self.inner, first.parts), text="binomial")
+            case "root" if first.parts[1]:
+                return over("pow", self.inner(first.inside), over("div", number(1), self.inner(first.parts[1])))
+            case "root":
+                return over("function", over("list"), self.inner(first.inside), text="sqrt")
+            case "group":
+                inside = self.inner(first.inside)
+                return inside if inside.kind in ("name", "call") else over("group", inside)
+            case "bracket":
+                return self._bracketed(first)
+            case "grid":
+                return grids.grid(first, self.inner, self.reading)
+            case "cases":
+                return grids.cases(first, self.inner, self.items)
+            case "fence":
+                return self._with_norm_order(first.text, self.inner(first.inside))
+        return over("dots") if first.text == "…" else self._bars(first)
+
+    def _bracketed(self, bracket: Lexeme) -> Tree:
+        if len(bracket.inside) == 1 and bracket.inside[0].kind == "grid":
+            return grids.grid(replace(bracket.inside[0], text=bracket.text), self.inner, self.reading)
+        items, separators = self.arguments(bracket) if bracket.inside else ([], "")
+        if bracket.text == "⟨⟩" and len(items) == 1:
+            below = self.items(self.take().inside) if self.peek().kind == "sub" else over("list")
+            return over("expectation", items[0], below, over("list"))
+        if bracket.text == "⟨⟩" and len(items) == 2:
+            return over("function", over("list"), *items, text="inner")
+        if len(items) == 1:
+            return over("group", items[0], text=bracket.text)
+        return over("set" if bracket.text == "{}" else "tuple", *items, text=bracket.text + separators)
+
+    def _bars(self, bar: Lexeme) -> Tree:
+        self.bars.append(bar.text)
+        inside = self.expression()
+        self.bars.pop()
+        if not self.sees(bar.text):
+            raise Unreadable(f"a {bar.text} has no partner")
+        self.take()
+        return self._with_norm_order(bar.text, inside)
+
+    def _with_norm_order(self, bar: str, inside: Tree) -> Tree:
+        scripts = {}
+        while self.peek().kind in ("sub", "sup") and self.peek().kind not in scripts:
+            script = self.take()
+            scripts[script.kind] = script
+        tree = over("bars", inside, self.items(scripts["sub"].inside if "sub" in scripts else ()), text=bar)
+        return self._powered(tree, scripts["sup"]) if "sup" in scripts else tree
+
+    def bare(self, lexeme: Lexeme) -> Tree:
+        return replace(letter(lexeme.text, bold=lexeme.style == "bold"), start=lexeme.start, end=lexeme.end)
+
+    def _name_or_call(self, first: Lexeme) -> Tree:
+        name, power = self.name(first)
+        following = self.peek()
+        is_inverse = power is not None and spell(power.inside) in ("-1", "(-1)")
+        if following.kind == "bracket" and not (power and self.is_transpose(power)) and self._is_call(name, following):
+            if is_inverse:
+                raise Unreadable(f"the inverse of the function {name.text} is not read")
+            arguments, separators = self.arguments(self.take())
+            name = replace(over("call", name, *arguments, text=separators), end=self.last.end)
+        return self._powered(name, power) if power else name
+
+    def name(self, first: Lexeme) -> tuple[Tree, Lexeme | None]:
+        """A letter with its marks and indices, and the superscript that is a power of it."""
+        text, power = first.text, None
+        raised: tuple[Tree, ...] = ()
+        lowered: tuple[Tree, ...] = ()
+        while self.sees("'") or self.peek().kind == "sub" or (self.peek().kind == "sup" and not power):
+            script = self.take()
+            inside = script.inside if script.parts else (script,)
+            while script.kind != "sub" and inside and inside[0].is_sign("'", "*"):
+                text, inside = text + ("'" if inside[0].text == "'" else "^*"), inside[1:]
+            if script.kind == "sub":
+                lowered += self._indices(inside)
+            elif inside and self._is_raised_index(
+                first.text, inside[0] if inside[0].kind == "bracket" else None, inside
+            ):
+                bracketed = inside[0].kind == "bracket"
+                raised += self._indices(inside[0].inside if bracketed else inside)
+                power = replace(script, parts=(inside[1:],)) if bracketed and inside[1:] else None
+            elif len(inside) == 1 and inside[0].kind == "name" and inside[0].text.isalpha() and len(inside[0].text) > 2:
+                text += rf"^{{\text{{{inside[0].text}}}}}"
+            elif inside:
+                power = replace(script, parts=(inside,))
+        parts = (over("list", *raised), over("list", *lowered))
+        return Tree("name", text, parts, first.start, self.last.end, first.style == "bold"), power
+
+    def _is_raised_index(self, base: str, bracket: Lexeme | None, inside: Lexemes) -> bool:
+        if base == "e":
+            return False
+        if bracket and bracket.text in ("()", "[]") and (len(inside) == 1 or spell(inside[1:]) in ("T", "⊤", "2")):
+            typed = spell(bracket.inside)
+            if not all(_INDEX.fullmatch(part) for part in typed.split(",")):
+                return False
+            return not (re.search("[+-]", typed) and self.reading.instead(f"^{{({typed})}} being a power"))
+        typed = spell(inside)
+        if not _INDEX.fullmatch(typed) or typed == "T":
+            return False
+        if self.roles.counts_upstairs(base):
+            return not (typed.isdigit() and int(typed) > 1) and not self.reading.instead(f"{base}^{{…}} being a power")
+        return typed in ("i", "j") and self.reading.instead(f"^{typed} numbering the samples")
+
+    def _indices(self, lexemes: Lexemes) -> tuple[Tree, ...]:
+        if len(lexemes) == 1 and lexemes[0].kind == "bracket":
+            lexemes = lexemes[0].inside
+        if any(lexeme.kind in ("words", "function") or lexeme.is_sign("|", "mid") for lexeme in lexemes):
+            return (Tree("label", spell(lexemes), (), lexemes[0].start, lexemes[-1].end),)
+        items = self.items(lexemes).parts
+        if len(items) == 1 and items[0].kind == "mul" and not items[0].text.strip():
+            parts = items[0].parts
+            if all(part.kind in ("name", "number") for part in parts):
+                return parts
+        return items
+
+    def _is_call(self, name: Tree, bracket: Lexeme) -> bool:
+        inside = bracket.inside
+        if not inside or bracket.text not in ("()", "[]", "{}") or inside[0].kind == "grid":
+            return False
+        if any(lexeme.is_sign(",", ";", "mid") or lexeme.kind == "relation" for lexeme in inside):
+            is_vector = bracket.text == "[]" or (self.roles.role(name) == "value" and not name.text[0] in "pP")
+            return not is_vector or name.text.isalpha() or any(lexeme.kind == "relation" for lexeme in inside)
+        if any(sum(lexeme.is_sign(bar) for lexeme in inside) % 2 for bar in "|‖"):
+            return True
+        role = self.roles.role(name)
+        is_word = len(name.text) > 1 and name.text.isalpha()
+        is_simple = inside[0].kind == "name" and all(
+            part.kind in ("sub", "sup") or part.text == "'" for part in inside[1:]
+        )
+        if role == "function" or (is_word and role is None):
+            return True
+        if bracket.text != "()":
+            return False
+        stem = name.text.rstrip("'")
+        repeats = any(lexeme.kind == "name" and lexeme.text == name.text for lexeme in inside) and not name.indices
+        usual = is_simple or (stem in _FUNCTION_LETTERS and role is None and not repeats)
+        if (
+            role == "value"
+            and is_simple
+            and any(part.kind == "sup" and spell(part.inside)[:1] != "(" for part in inside)
+        ):
+            usual = False
+        if usual:
+            return not self.reading.instead(f"{name.text}(…) being a product", Standing(0 if not is_simple else 1))
+        return role is None and not repeats and self.reading.instead(f"{name.text} being a function")
+
+    def postfixed(self, tree: Tree) -> Tree:
+        while True:
+            script = self.peek()
+            if script.kind == "sup":
+                tree = self._powered(tree, self.take())
+            elif script.kind == "sub":
+                tree = self._subscripted(tree, self.take())
+            elif self.sees("!"):
+                self.take()
+                tree = over("factorial", tree)
+            elif self.sees("%"):
+                self.take()
+                tree = over("div", tree, number(100), text="%")
+            elif self.sees("⊤") or (self.sees("'") and tree.kind == "group"):
+                tree = over("transpose", tree, text=self.take().text)
+            else:
+                return tree
+            tree = replace(tree, end=self.last.end)
+
+    def _subscripted(self, tree: Tree, script: Lexeme) -> Tree:
+        if any(lexeme.is_sign("×") for lexeme in script.inside):
+            return tree  # a size noted under a matrix
+        if any(lexeme.is_relation("=") for lexeme in script.inside):
+            return over("at", tree, *self.items(script.inside).parts)
+        return over("entry", tree, *self._indices(script.inside))
+
+    @staticmethod
+    def is_transpose(script: Lexeme) -> bool:
+        return spell(script.inside) in ("T", "⊤", "'")
+
+    def _powered(self, base: Tree, script: Lexeme) -> Tree:
+        typed = spell(script.inside)
+        if self.is_transpose(script):
+            is_plain = typed == "T" and not script.inside[0].style
+            tree = over("transpose", base, text="T" if is_plain else "⊤")
+        elif typed in ("-T", "-⊤"):
+            tree = over("transpose", over("pow", base, over("neg", number(1))), text="⊤")
+        elif typed in ("+", r"\dagger"):
+            tree = over("function", over("list"), base, text="pseudoinverse")
+        else:
+            tree = over(
+                "pow", base, replace(over("group", self.inner(script.inside)), start=script.start, end=script.end)
+            )
+        return replace(tree, start=base.start, end=max(base.end, script.end))
+
+
+def _could_condition(inside: Lexemes, at: int) -> bool:
+    """Whether the bar here stands between two things, outside any pair of bars."""
+    before = sum(lexeme.is_sign(inside[at].text) for lexeme in inside[:at])
+    return 0 < at < len(inside) - 1 and before % 2 == 0 and not inside[at - 1].is_sign("+", "-", ",", "·")

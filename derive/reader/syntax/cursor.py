@@ -1,0 +1,116 @@
+"""A place in a run of lexemes, and what can be told by looking ahead."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.lexeme import Lexeme, Lexemes
+
+_END = Lexeme("end", "", 0, 0)
+_ATOMS = frozenset("name number function fraction binomial root group bracket grid cases fence".split())
+
+
+class Cursor:
+    def __init__(self, lexemes: Sequence[Lexeme]) -> None:
+        self.lexemes = _with_slashed_derivatives([lexeme for lexeme in lexemes if not lexeme.is_sign("gap")])
+        self.at = 0
+        self.bars: list[str] = []
+        self.integrals = 0
+
+    def peek(self, ahead: int = 0) -> Lexeme:
+        return self.lexemes[self.at + ahead] if self.at + ahead < len(self.lexemes) else _END
+
+    @property
+    def last(self) -> Lexeme:
+        return self.lexemes[self.at - 1]
+
+    def take(self) -> Lexeme:
+        if self.peek() is _END:
+            raise self.unexpected()
+        self.at += 1
+        return self.last
+
+    def sees(self, *signs: str) -> bool:
+        return self.peek().is_sign(*signs)
+
+    def unexpected(self) -> Unreadable:
+        lexeme = self.peek()
+        if lexeme is _END:
+            return Unreadable("the formula ends too early")
+        if lexeme.kind == "unknown":
+            advice = "; if it is a macro, pass its definition with --given" if lexeme.text[1:].isalpha() else ""
+            return Unreadable(f"{lexeme.text} is not known{advice}")
+        if lexeme.kind == "words":
+            return Unreadable("words stand for a part of the formula")
+        return Unreadable(f"{'|' if lexeme.text == 'mid' else lexeme.text} is not expected here")
+
+    def starts_factor(self) -> bool:
+        lexeme = self.peek()
+        if lexeme.is_sign("|", "‖"):
+            return self._opens_bars()
+        if self.sees_differential():
+            return False
+        return lexeme.kind in _ATOMS or lexeme.is_sign("sum", "product", "integral", "∂", "∇", "…")
+
+    def _opens_bars(self) -> bool:
+        bar = self.peek()
+        if self.sees_evaluation() or bar.style == "r":
+            return False
+        after_operator = self.at == 0 or self.last.kind == "function" or self.last.is_sign("+", "-", "·", "/")
+        return bar.style == "l" or after_operator or bar.text not in self.bars[-1:]
+
+    def sees_evaluation(self) -> bool:
+        """The bar of f|_{x=2}."""
+        below = self.peek(1)
+        has_point = below.kind == "sub" and any(lexeme.is_relation("=") for lexeme in below.inside)
+        return self.sees("|", "mid") and has_point
+
+    def sees_differential(self, *, anywhere: bool = False) -> bool:
+        """The dx that closes an integral."""
+        is_d = self.peek().kind == "name" and self.peek().text == "d" and self.peek(1).kind == "name"
+        return is_d and (anywhere or self.integrals > 0)
+
+    def sees_derivative(self) -> bool:
+        return self.sees("∇", "∂") or is_quotient_of_differentials(self.peek())
+
+
+def is_differential_sign(lexeme: Lexeme) -> bool:
+    return lexeme.is_sign("∂") or (lexeme.kind == "name" and lexeme.text == "d")
+
+
+def differentials(fraction: Lexeme) -> tuple[Lexemes, Lexemes]:
+    top, bottom = (part[0].inside if len(part) == 1 and part[0].kind == "group" else part for part in fraction.parts)
+    return top, bottom
+
+
+def is_quotient_of_differentials(lexeme: Lexeme) -> bool:
+    if lexeme.kind != "fraction":
+        return False
+    top, bottom = differentials(lexeme)
+    if not top or len(bottom) < 2 or not (is_differential_sign(top[0]) and is_differential_sign(bottom[0])):
+        return False
+    if top[0].text == "d" and (bottom[1].kind in ("sub", "sup") or (len(top) > 1 and top[1].kind == "sub")):
+        return False  # d is a symbol here, as in d_1 / d_2
+    return bottom[1].kind in ("name", "group", "bracket", "sub", "sup") and not any(x.is_sign("+", "-") for x in bottom)
+
+
+def _with_slashed_derivatives(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """Turn ∂f/∂x and {dy}/{dx} into the fractions that they stand for."""
+    for at, slash in enumerate(lexemes):
+        if not slash.is_sign("/") or not 0 < at < len(lexemes) - 1:
+            continue
+        start, end = at - 1, at + 2
+        if lexemes[start].kind != "group":
+            while start > 0 and not is_differential_sign(lexemes[start]) and lexemes[start].kind != "sign":
+                start -= 1
+        if lexemes[at + 1].kind != "group":
+            end += 1
+            while end < len(lexemes) and lexemes[end].kind in ("sub", "sup"):
+                end += 1
+        run = lexemes[start:end]
+        parts = (tuple(lexemes[start:at]), tuple(lexemes[at + 1 : end]))
+        fraction = Lexeme("fraction", "fraction", run[0].start, run[-1].end, parts)
+        if is_quotient_of_differentials(fraction):
+            return [*lexemes[:start], fraction, *_with_slashed_derivatives(lexemes[end:])]
+    return lexemes

@@ -1,0 +1,126 @@
+"""Dots stand for the terms between two that differ only in a counter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.tree import Tree, add_of, letter, mul_of, number, over, terms_of
+
+_COUNTERS = ("k", "j", "i", "l", "r", "s")
+
+
+@dataclass(frozen=True)
+class Run:
+    """`body` for `counter` from `first` to `last`; `before` and `after` are the items that it does not cover."""
+
+    body: Tree
+    counter: Tree
+    first: Tree
+    last: Tree
+    before: list[Tree]
+    after: list[Tree]
+
+    def reduction(self, operation: str) -> Tree:
+        below, above = over("list", over("relation", self.counter, self.first, text="=")), over("list", self.last)
+        return over("group", over("reduction", self.body, below, above, text=operation))
+
+    def stack(self) -> Tree:
+        return over("stack", self.body, self.counter, self.first, self.last)
+
+
+def is_dots(tree: Tree) -> bool:
+    return tree.kind == "dots" or (tree.kind == "neg" and tree.parts[0].kind == "dots")
+
+
+def fold_terms(terms: list[Tree]) -> list[Tree]:
+    while any(map(is_dots, terms)):
+        run = find_run(terms)
+        terms = [*run.before, run.reduction("sum"), *run.after]
+    return terms
+
+
+def fold_factors(factors: list[Tree]) -> list[Tree]:
+    while any(map(is_dots, factors)):
+        run = find_run(factors, widths=(1, 2, 3))
+        factors = [*run.before, run.reduction("product"), *run.after]
+    return factors
+
+
+def find_run(items: Sequence[Tree], widths: Sequence[int] = (1,)) -> Run:
+    """Read the first dots among `items`, whose repeated part is one of `widths` items long."""
+    at = next(at for at, item in enumerate(items) if is_dots(item))
+    used = frozenset().union(*(item.letters for item in items))
+    counter = letter(next((name for name in _COUNTERS if name not in used), "k'"))
+    for width in widths:
+        before, after = list(items[:at]), list(items[at + 1 :])
+        if len(after) > width + 1 and is_dots(after[width]) and _shows_general_item(after[:width], after[width + 1 :]):
+            after = after[width + 1 :]  # x_1, …, x_i, …, x_n
+        if len(before) < width or len(after) < width:
+            continue
+        ends: list[tuple[int, Tree]] = []
+        body = _generalise(mul_of(before[-width:]), mul_of(after[:width]), counter, ends)
+        if body is None or not ends:
+            continue
+        first, last = ends[0]
+        before, after = before[:-width], after[width:]
+        while len(before) >= width and _is_instance(mul_of(before[-width:]), body, counter, first - 1):
+            before, first = before[:-width], first - 1
+        return Run(body, counter, number(first), last, before, after)
+    raise Unreadable("the pattern that the dots stand for is not clear")
+
+
+def _shows_general_item(middle: Sequence[Tree], rest: Sequence[Tree]) -> bool:
+    return middle[0].kind == rest[0].kind and middle[0].text == rest[0].text
+
+
+def _generalise(early: Tree, late: Tree, counter: Tree, ends: list[tuple[int, Tree]]) -> Tree | None:
+    """The tree of which both are instances; `ends` gets the counter's value in each."""
+    if early.key == late.key:
+        return late
+    if early.kind == "number" and early.text.isdigit():
+        if not ends:
+            ends.append((int(early.text), late))
+        shift = int(early.text) - ends[0][0]
+        if _split_constant(late) != (_split_constant(ends[0][1])[0], _split_constant(ends[0][1])[1] + shift):
+            return None
+        return _shifted(counter, shift)
+    early, late = _with_digits_apart(early, late), _with_digits_apart(late, early)
+    if (early.kind, len(early.parts)) != (late.kind, len(late.parts)) or not early.parts:
+        return None
+    if early.text != late.text and early.kind != "mul":
+        return None
+    parts = [_generalise(a, b, counter, ends) for a, b in zip(early.parts, late.parts, strict=True)]
+    known = tuple(part for part in parts if part is not None)
+    return Tree(late.kind, late.text, known, late.start, late.end, late.bold) if len(known) == len(parts) else None
+
+
+def _with_digits_apart(indices: Tree, like: Tree) -> Tree:
+    """In a_{11} beside a_{1n}, the 11 is two indices."""
+    if indices.kind == "list" and len(indices.parts) == 1 and len(like.parts) == 2:
+        digits = indices.parts[0]
+        if digits.kind == "number" and len(digits.text) == 2:
+            return over("list", *map(number, digits.text))
+    return indices
+
+
+def _split_constant(tree: Tree) -> tuple[frozenset[str], int]:
+    constants = [int(term.key) for term in terms_of(tree) if term.key.removeprefix("-").isdigit()]
+    return frozenset(term.key for term in terms_of(tree) if not term.key.removeprefix("-").isdigit()), sum(constants)
+
+
+def _shifted(counter: Tree, shift: int) -> Tree:
+    return add_of([counter, number(shift) if shift > 0 else over("neg", number(-shift))]) if shift else counter
+
+
+def _is_instance(item: Tree, body: Tree, counter: Tree, value: int) -> bool:
+    def fill(part: Tree) -> Tree | None:
+        if part.kind == "pow" and part.parts[1].key == counter.key and value in (0, 1):
+            return part.parts[0].rewrite(fill) if value else number(1)
+        if part.kind in ("name", "add") and _split_constant(part)[0] == {counter.key}:
+            return number(value + _split_constant(part)[1])
+        return None
+
+    filled = body.rewrite(fill)
+    return value >= 0 and filled.key.replace(",", "") == item.key.replace(",", "")

@@ -1,0 +1,329 @@
+"""Sums, products and the reach of operators: the part of the grammar where precedence and ambiguity live."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.reader.reading import Reading, Standing, Unreadable
+from derive.reader.syntax import dots
+from derive.reader.syntax.atoms import AtomParser, Roles
+from derive.reader.syntax.cursor import differentials, is_differential_sign
+from derive.reader.syntax.lexeme import Lexeme, spell, split
+from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, free_letters, mul_of, number, over
+
+_TIMES = ("·", "×", "*", "⊙")
+_REDUCTIONS = {r"\Sigma": "sum", r"\Pi": "product"}
+_OPTIMA = ("min", "max", "argmin", "argmax")
+# These reach over a whole product when they have no brackets, as in tr ABC; others take a run of plain symbols.
+_MATRIX_FUNCTIONS = ("trace", "det", "logdet")
+
+
+def parse(lexemes: Sequence[Lexeme], roles: Roles, reading: Reading) -> Tree:
+    return Parser(lexemes, roles, reading).whole()
+
+
+class Parser(AtomParser):
+    def expression(self) -> Tree:
+        terms = [self._signed_term()]
+        while self.sees("+", "-"):
+            terms.append(self._signed_term())
+        if len(terms) > 2 and dots.is_dots(terms[-1]):
+            raise Unreadable("the dots at the end do not say which terms are left out")
+        return add_of(dots.fold_terms(terms)) if len(terms) > 1 else terms[0]
+
+    def _signed_term(self) -> Tree:
+        if not self.sees("+", "-"):
+            return self.term()
+        sign = self.take()
+        term = self._signed_term()
+        return replace(over("neg", term), start=sign.start) if sign.text == "-" else term
+
+    def term(self, *, until_derivative: bool = False) -> Tree:
+        """A product. As the operand of a derivative it ends at the next derivative, or at an evaluation bar."""
+        factors, signs = [self.factor()], ""
+        while True:
+            if self.sees_evaluation() and not until_derivative:
+                self.take()
+                factors, signs = [over("at", mul_of(factors, signs), *self.items(self.take().inside).parts)], ""
+                continue
+            if self.sees("/"):
+                self.take()
+                factors, signs = [over("div", mul_of(factors, signs), self._denominator(factors))], ""
+                continue
+            mark = self.at
+            sign = self.take().text if self.sees(*_TIMES) else " "
+            if (sign == " " and not self.starts_factor()) or (until_derivative and self.sees_derivative()):
+                self.at = mark
+                break
+            signs += sign
+            factors.append(self.factor())
+        if len(factors) == 2 and factors[0].kind == "number" and factors[1].kind == "dots":
+            return factors[0]  # 1.41…
+        if len(factors) > 1 and any(map(dots.is_dots, factors)):
+            return mul_of(dots.fold_factors(factors))
+        return mul_of(factors, signs)
+
+    def _denominator(self, numerator: Sequence[Tree]) -> Tree:
+        factors = [self.factor()]
+        if self._sees_plain_symbol():
+            is_fraction = factors[0].kind == "number" and [part.kind for part in numerator] == ["number"]
+            if is_fraction == self.reading.instead(
+                "/ dividing by " + ("all" if is_fraction else "less") + " that follows"
+            ):
+                factors += self._plain_symbols()
+        return mul_of(factors)
+
+    def _sees_plain_symbol(self) -> bool:
+        return self.peek().kind in ("name", "number", "root") and not self.sees_differential() and not self._is_sum()
+
+    def _plain_symbols(self) -> list[Tree]:
+        factors = []
+        while self._sees_plain_symbol():
+            factors.append(self.factor())
+        return factors
+
+    def factor(self) -> Tree:
+        first = self.peek()
+        if self.sees("-", "+"):
+            self.take()
+            return replace(over("neg", self.factor()), start=first.start) if first.text == "-" else self.factor()
+        if self._is_sum():
+            tree = self._reduction(_REDUCTIONS.get(self.take().text, first.text))
+        elif self.sees("integral"):
+            tree = self._integral()
+        elif self.sees_derivative():
+            tree = self._derivative()
+        elif self._sees_jacobian():
+            self.take()
+            tree = self._differentiated([over("list", self.inner(self.take().inside), number(1))], "∇")
+        elif first.kind == "function":
+            tree = self._function()
+        elif self._sees_expectation():
+            tree = self._expectation()
+        else:
+            return self.postfixed(self.atom())
+        return replace(tree, start=first.start, end=self.last.end)
+
+    def _sees_jacobian(self) -> bool:
+        """J_x f(x), where J means nothing else."""
+        name, below, function = self.peek(), self.peek(1), self.peek(2)
+        if name.text not in ("J", "D") or below.kind != "sub" or function.kind != "name":
+            return False
+        bracket = self.peek(4) if self.peek(3).kind == "sub" else self.peek(3)
+        has_variable = bracket.kind == "bracket" and spell(below.inside) == spell(bracket.inside)
+        return has_variable and self.roles.role(self.bare(name)) is None
+
+    def _is_sum(self) -> bool:
+        below = self.peek(1) if self.peek(1).kind == "sub" else self.peek(2)
+        has_limit = below.kind == "sub" and any(lexeme.is_relation("=") for lexeme in below.inside)
+        return self.sees("sum", "product") or (self.peek().text in _REDUCTIONS and has_limit)
+
+    def _limits(self) -> tuple[Tree, Tree]:
+        found = {"sub": over("list"), "sup": over("list")}
+        while self.peek().kind in found:
+            script = self.take()
+            found[script.kind] = self.items(script.inside)
+        return found["sub"], found["sup"]
+
+    def _reduction(self, operation: str, limits: tuple[Tree, Tree] | None = None) -> Tree:
+        below, above = limits or self._limits()
+        body = self._signed_term()
+        running = bound_letters(over("reduction", body, below, above))
+        if operation == "sum":
+            return over("reduction", self._reach(body, running), below, above, text=operation)
+        factors = list(factors_of(body))
+        reach = max((at for at, factor in enumerate(factors, 1) if running & free_letters(factor)), default=0)
+        if 0 < reach < len(factors) and self.reading.instead(
+            "a product ending with the last factor that has its index"
+        ):
+            return mul_of([over("reduction", mul_of(factors[:reach]), below, above, text=operation), *factors[reach:]])
+        return over("reduction", body, below, above, text=operation)
+
+    def _reach(self, body: Tree, running: frozenset[str]) -> Tree:
+        """A sum with no brackets runs on over the later terms that use its index."""
+        terms, marks = [body], [self.at]
+        while self.sees("+", "-") and not self.peek(1).is_sign("…"):
+            if self.at not in self.later_terms:  # or each of n sums in a row would parse all the later ones again
+                mark, term = self.at, self._signed_term()
+                self.later_terms[mark] = (term, self.at)
+                self.at = mark
+            term, self.at = self.later_terms[self.at]
+            terms.append(term)
+            marks.append(self.at)
+        reach = max((at for at, term in enumerate(terms) if running & free_letters(term)), default=0)
+        if reach and self.reading.instead("a sum ending at the next + or −", Standing.DOUBTFUL):
+            reach = 0
+        elif reach + 1 < len(terms) and not any(term.has("reduction") for term in terms[reach + 1 :]):
+            if self.reading.instead("a sum covering all later terms", Standing.DOUBTFUL):
+                reach = len(terms) - 1
+        self.at = marks[reach]
+        return add_of(terms[: reach + 1])
+
+    def _integral(self) -> Tree:
+        self.take()
+        below, above = self._limits()
+        variable = self._differential() if self.sees_differential(anywhere=True) else None
+        self.integrals += 1
+        body = self.expression() if not self.sees_differential() else mul_of([])
+        self.integrals -= 1
+        if variable is None and self.sees_differential(anywhere=True):
+            variable = self._differential()
+        if variable is None:
+            raise Unreadable("the integral does not say what it is taken over")
+        return over("integral", body, variable, below, above)
+
+    def _differential(self) -> Tree:
+        self.take()
+        return self.name(self.take())[0]
+
+    def _derivative(self) -> Tree:
+        first = self.take()
+        if first.kind == "fraction":
+            top, bottom = differentials(first)
+            is_higher = len(top) > 1 and top[1].kind == "sup"
+            variables = self._variables(bottom, is_higher)
+            operand = top[2:] if is_higher else top[1:]
+            if not operand:
+                return self._differentiated(variables, "∂")
+            tree = replace(over("derivative", self.inner(operand), *variables, text="∂"), start=first.start)
+            return self.postfixed(self._evaluated(replace(tree, end=first.end)))
+        below, above = self._limits()
+        if first.text == "∂" and not below.parts:
+            raise Unreadable("∂ stands without a variable")
+        order = above.parts[0] if above.parts else number(1)
+        variables = [over("list", variable, order) for variable in below.parts or [over("label")]]
+        if first.text == "∇" and len(variables) > 1:
+            raise Unreadable("a gradient by several variables at once is not read")
+        return self._differentiated(variables, first.text)
+
+    def _variables(self, bottom: Sequence[Lexeme], is_higher: bool) -> list[Tree]:
+        """What ∂x² ∂y differentiates by: each variable with its order, the innermost first."""
+        variables = []
+        for piece in split(bottom, is_differential_sign)[1:]:
+            order = number(1)
+            if len(piece) > 1 and piece[0].kind == "sup":
+                order, piece = self.inner(piece[0].inside), piece[1:]
+            tree = self.inner(piece[0].inside if len(piece) == 1 and piece[0].kind == "sub" else piece).core
+            if is_higher and tree.kind == "pow":  # else ∂/∂σ² is the derivative by the variance
+                tree, order = tree.parts
+            variables.append(over("list", tree, order))
+        return variables[::-1]
+
+    def _differentiated(self, variables: list[Tree], style: str) -> Tree:
+        mark = self.at
+        head = self.factor()
+        is_transposed = head.kind == "transpose" and head.parts[0].kind in ("call", "name")
+        named = head.parts[0] if is_transposed else head
+        is_named = named.kind == "call" or (named.kind == "name" and self.roles.role(named) == "function")
+        is_named |= named.kind == "name" and variables[0].parts[0].kind == "label"
+        has_more = self.starts_factor() or self.sees(*_TIMES, "/")
+        narrow = is_named and (is_transposed or has_more)
+        if has_more and self.reading.instead(f"a derivative taking {'more' if narrow else 'only the next factor'}"):
+            narrow = not narrow
+        if narrow and is_named and is_transposed:
+            return over("transpose", over("derivative", named, *variables, text=style), text=head.text)
+        if has_more and not narrow:
+            self.at = mark
+            head = self.term(until_derivative=True)
+        if self.sees("+", "-") and head.kind not in ("group", "call", "name", "function"):
+            if self.reading.instead("a derivative taking all later terms"):
+                self.at = mark
+                head = self.expression()
+        return over("derivative", head, *variables, text=style)
+
+    def _evaluated(self, derivative: Tree) -> Tree:
+        """∂f/∂x (a, b) is the derivative at a point, when the brackets hold a list."""
+        bracket = self.peek()
+        if bracket.kind == "bracket" and any(lexeme.is_sign(",") for lexeme in bracket.inside):
+            raise Unreadable("a derivative with its point in brackets after it is not read; write |_{x=a}")
+        return derivative
+
+    def _function(self) -> Tree:
+        name = self.take()
+        below, above = self._limits()
+        if name.text in _OPTIMA and (below.parts or not self._sees_list() or name.text.startswith("arg")):
+            if above.parts:
+                return self._reduction(name.text, (below, above))
+            return over("optimum", self.expression(), below, text=name.text)
+        if name.text == "lim":
+            return over("limit", self._limit_body(), *below.parts)
+        if self.peek().kind == "bracket" and self.peek().inside and not self._is_only_first_factor(name.text):
+            arguments, _ = self.arguments(self.take())
+            tree = replace(over("function", below, *arguments, text=name.text), start=name.start, end=self.last.end)
+            tree = self._raised(tree, above)
+            if self.peek().kind == "sup" and len(arguments) == 1 and name.text in ("log", "ln", "trace"):
+                if self.reading.instead(f"a power after {name.text}(…) belonging to its argument"):
+                    return over("function", below, self.postfixed(over("group", arguments[0])), text=name.text)
+            return self.postfixed(tree)
+        return self._raised(over("function", below, self._bare_argument(name.text), text=name.text), above)
+
+    def _limit_body(self) -> Tree:
+        mark = self.at
+        body = self._signed_term()
+        if self.sees("+", "-") and not self.reading.instead("a limit taking only the next term"):
+            self.at = mark
+            return self.expression()
+        return body
+
+    def _is_only_first_factor(self, function: str) -> bool:
+        """In tr (A+B)ᵀC and log (1−p)(1−q), the brackets may be only the start of the argument."""
+        mark = self.at
+        self.take()
+        transposed = self.peek().kind == "sup" and self.is_transpose(self.peek())
+        self.at += self.peek().kind == "sup"
+        has_more = self.starts_factor() and self.peek().kind in ("name", "bracket")
+        self.at = mark
+        if not has_more or self._sees_list():
+            return False
+        if function in _MATRIX_FUNCTIONS:
+            return transposed or self.reading.instead(f"{function} taking the whole product", Standing.FALLBACK)
+        return function in ("log", "ln") and self.reading.instead("log taking the whole product", Standing.DOUBTFUL)
+
+    def _raised(self, tree: Tree, above: Tree) -> Tree:
+        if not above.parts:
+            return tree
+        if above.parts[0].key == "-1":
+            raise Unreadable(f"the inverse function of {tree.text} is not read")
+        return over("pow", tree, above.parts[0])
+
+    def _bare_argument(self, function: str) -> Tree:
+        mark = self.at
+        factors = [self.factor()]
+        if not (self.starts_factor() or self.sees(*_TIMES, "/")):
+            return factors[0]
+        if self.reading.instead(f"{function} taking only the next factor"):
+            return factors[0]
+        if function in _MATRIX_FUNCTIONS or factors[0].kind == "neg":
+            while self.starts_factor() and self.peek().kind != "function" and not self.sees_derivative():
+                factors.append(self.factor())
+            return mul_of(factors)
+        if factors[0].kind not in ("div", "bars"):
+            factors += self._plain_symbols()
+        has_more = self.starts_factor() or self.sees(*_TIMES, "/")
+        if has_more and self.reading.instead(f"{function} taking the whole product"):
+            self.at = mark
+            return self.term()
+        return mul_of(factors)
+
+    def _sees_list(self) -> bool:
+        return self.peek().kind == "bracket" and any(lexeme.is_sign(",") for lexeme in self.peek().inside)
+
+    def _sees_expectation(self) -> bool:
+        name = self.peek()
+        if name.kind != "name" or name.text not in ("E", r"\mathbb{E}") or self.roles.role(self.bare(name)):
+            return False
+        following = self.peek(2) if self.peek(1).kind == "sub" else self.peek(1)
+        return name.text != "E" or following.kind == "bracket"
+
+    def _expectation(self) -> Tree:
+        self.take()
+        below, above = self._limits()
+        if self.peek().kind != "bracket":
+            return over("expectation", self.term(), below, over("list"))
+        arguments, separators = self.arguments(self.take())
+        if separators[:1] not in ("", "|", ";"):
+            raise Unreadable("an expectation has one argument")
+        return self.postfixed(
+            self._raised(over("expectation", arguments[0], below, over("list", *arguments[1:])), above)
+        )

@@ -1,0 +1,199 @@
+"""How people spell things. A new spelling is one more entry here."""
+
+
+def _each(table: dict[str, str]) -> dict[str, str]:
+    """Turn {meaning: "spelling spelling ..."} into {spelling: meaning}."""
+    return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
+
+
+_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
+    chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
+_GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+
+LETTERS = {
+    **{
+        spelling: f"\\{name}"
+        for name, letter in zip(_GREEK_NAMES.split(), _GREEK_LETTERS, strict=True)
+        for spelling in (f"\\{name}", f"\\up{name}", f"\\var{name}", letter)
+    },
+    **_each(
+        {
+            r"\varphi": r"\varphi",
+            r"\varsigma": r"\varsigma",
+            r"\phi": "ϕ",
+            r"\epsilon": r"ϵ \eps",
+            r"\mu": "µ",
+            r"\ell": r"\ell ℓ",
+            r"\hbar": r"\hbar",
+            r"\infty": r"\infty \infin ∞",
+            r"\mathbb{R}": r"\R \RR \Re \reals \Reals ℝ",
+            r"\mathbb{N}": r"\N ℕ",
+            r"\mathbb{Z}": r"\Z ℤ",
+            r"\mathbb{E}": r"\E 𝔼",
+            r"\mathbb{1}": r"𝟙",
+            "P": r"\Pr",
+        }
+    ),
+}
+
+RELATIONS = _each(
+    {
+        "=": "= ＝",
+        ":=": r"\coloneqq \coloneq \triangleq \doteq \defeq ≔ ≜",
+        "≡": r"\equiv ≡",
+        "←": r"\leftarrow \gets \longleftarrow ←",
+        "→": r"\to \rightarrow \longrightarrow \mapsto → \downarrow \uparrow \searrow",
+        "≈": r"\approx \simeq \cong ≈ ≃",
+        "∝": r"\propto ∝",
+        "~": r"\sim ∼",
+        "<": r"< \lt ＜",
+        ">": r"> \gt ＞",
+        "<=": r"\le \leq \leqslant \leqq ≤ ⩽",
+        ">=": r"\ge \geq \geqslant \geqq ≥ ⩾",
+        "!=": r"\ne \neq ≠",
+        "∈": r"\in ∈",
+        "≻": r"\succ ≻",
+        "⪰": r"\succeq ⪰",
+        "⊥": r"\perp \bot ⊥",
+        "other": r"\subset \subseteq \supset \supseteq \notin \ni \ll \gg \prec \preceq \lessapprox \gtrapprox ⊂ ⊆",
+    }
+)
+# Pairs of characters that are typed for one relation.
+RELATION_PAIRS = {":=": ":=", "<=": "<=", ">=": ">=", "==": "=", "=:": "=", "->": "→"}
+IMPLICATIONS = frozenset(
+    r"""\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \therefore
+    \Downarrow ⇒ ⇔ ⟹ ∴""".split()
+)
+
+SIGNS = _each(
+    {
+        "+": "+ ＋",
+        "-": "- − – －",
+        "·": r"\cdot \cdotp \centerdot \bullet · ⋅ ∙",
+        "×": r"\times ×",
+        "*": r"* \ast \star ∗",
+        "⊙": r"\odot \circ ⊙ ∘",
+        "/": r"/ \div ÷",
+        "!": "!",
+        "'": r"' \prime ′ ’",
+        "%": r"\% %",
+        ",": ", ， 、",
+        ";": "; ；",
+        ":": r": ： \colon",
+        ".": ". 。 ．",
+        "?": "? ？",
+        "&": "&",
+        "row": r"\\ \cr \newline",
+        "gap": r"\quad \qquad \enspace",
+        "|": r"| \vert \lvert \rvert",
+        "mid": r"\mid ∣ ｜",
+        "‖": r"\| \Vert \lVert \rVert \parallel ‖ ∥",
+        "…": r"\dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots … ⋯ ⋮",
+        "∂": r"\partial ∂",
+        "∇": r"\nabla \triangledown \bigtriangledown ∇",
+        "⊤": r"\top \intercal ⊤ ᵀ",
+        "sum": r"\sum ∑",
+        "product": r"\prod ∏",
+        "integral": r"\int ∫",
+        "over": r"\over",
+        "choose": r"\choose",
+        "∀": r"\forall ∀",
+    }
+)
+
+OPENERS = _each({"(": "( （", "[": r"[ \lbrack ［", "{": r"\{ \lbrace", "⟨": r"\langle ⟨", "⟦": r"\llbracket"})
+CLOSERS = _each({")": ") ）", "]": r"] \rbrack ］", "}": r"\} \rbrace", "⟩": r"\rangle ⟩", "⟧": r"\rrbracket"})
+
+# Each is known with or without a backslash, and inside \operatorname, \mathrm or \text.
+FUNCTIONS = _each(
+    {
+        "exp": "exp Exp",
+        "log": "log Log",
+        "ln": "ln",
+        "lg": "lg",
+        "sqrt": "sqrt",
+        "trace": "tr Tr trace Trace",
+        "det": "det Det",
+        "logdet": "logdet",
+        "diag": "diag Diag",
+        "abs": "abs",
+        "sign": "sign sgn",
+        "max": "max",
+        "min": "min",
+        "argmax": "argmax",
+        "argmin": "argmin",
+        "arg": "arg",
+        "lim": "lim",
+        "variance": "Var var",
+        "covariance": "Cov cov",
+        **{name: name for name in "sin cos tan cot sec csc sinh cosh tanh sech arcsin arccos arctan erf".split()},
+    }
+)
+# Runs of letters that are one name, not a product.
+WORDS = frozenset(
+    """sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank vec
+    adj net out new old""".split()
+)
+# Words that separate formulas, when typed without \text.
+CONNECTIVES = frozenset(
+    "and or if for all where when with such that then so thus hence otherwise else subject to st".split()
+)
+
+FONTS = _each(
+    {
+        "bold": r"\mathbf \boldsymbol \bm \pmb \bold \textbf \vec \overrightarrow \mathbfit \symbf \underline",
+        "upright": r"""\mathrm \operatorname \operatornamewithlimits \mathsf \mathit \mathtt \text \textrm \textit
+            \textsf \texttt \textsc \textup \textnormal \mbox \hbox \emph""",
+        r"\mathcal": r"\mathcal \mathscr",
+        r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb",
+        r"\mathfrak": r"\mathfrak",
+    }
+)
+FONT_SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\it": r"\mathit", r"\tt": r"\mathtt"}
+ACCENTS = _each(
+    {
+        r"\hat": r"\hat \widehat",
+        r"\bar": r"\bar \overline",
+        r"\tilde": r"\tilde \widetilde",
+        r"\dot": r"\dot",
+        r"\ddot": r"\ddot",
+        r"\check": r"\check",
+    }
+)
+
+FRACTIONS = frozenset(r"\frac \dfrac \tfrac \cfrac \nicefrac".split())
+BINOMIALS = frozenset(r"\binom \dbinom \tbinom".split())
+# Commands of common packages that put their argument between bars.
+FENCES = {r"\norm": "‖", r"\abs": "|"}
+SIZED = {
+    **{f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")},
+    r"\left": "l",
+    r"\right": "r",
+    r"\middle": "m",
+}
+# Commands that change only the look, with the number of arguments that go with them.
+COSMETIC = {
+    **dict.fromkeys(
+        r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline
+        \small \large \Large \normalsize \footnotesize \pause \protect \allowbreak \qed \square \blacksquare \qedhere
+        \hfill \mathstrut \strut \mathop \mathbin \mathrel \mathord \boxed \ensuremath \smash \substack \vcenter
+        \mathclap \mathllap \mathrlap \cancel \lefteqn""".split(),
+        0,
+    ),
+    "\\ ": 0,
+    **dict.fromkeys(r"\label \tag \color \textcolor \phantom \hphantom \vphantom \vspace \require".split(), 1),
+}
+# Commands whose argument is a remark or a space between two formulas.
+REMARKS = frozenset(r"\hspace \eqref \ref \textcircled \intertext \shortintertext".split())
+
+MATRIX_BRACKETS = {
+    "matrix": "",
+    "smallmatrix": "",
+    "array": "",
+    "pmatrix": "()",
+    "bmatrix": "()",
+    "Bmatrix": "()",
+    "vmatrix": "||",
+}
+CASES = frozenset({"cases", "dcases", "rcases"})
+WITH_COLUMN_ARGUMENT = frozenset({"array", "alignat", "alignedat", "subarray"})

@@ -1,0 +1,152 @@
+"""The tree of one side of a link, still in the author's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """The kinds, with what `text` and `parts` hold:
+
+    number      digits                    name        letter; the list of raised and the list of lowered indices
+    label       an index that is no formula                                       list    items
+    add, mul    terms; factors (`text` has the sign before each later factor)     neg, group, transpose, factorial
+    div, pow    two operands              bars        | or ‖; inside, and the list of its subscripts
+    function    its name; the list of subscripts, then arguments
+    call        the separators; a name, then arguments                            entry   operand, indices
+    reduction   sum, product, max or min; body, the list below the sign, the list above it
+    derivative  ∂ or ∇; operand, then a list (variable, order) for each variable  at      operand, a relation
+    integral    body, variable, the list below, the list above                    limit   body, a relation
+    optimum     min, max, argmin or argmax; body, the list below
+    expectation body, the list below, the list of conditions
+    grid        a list for each row       tuple, set  the brackets and separators; items
+    stack       body, index, first, last  cases       a list (value, conditions...) for each case
+    relation    the comparison; two sides dots
+    """
+
+    kind: str
+    text: str
+    parts: tuple[Tree, ...]
+    start: int
+    end: int
+    bold: bool = False
+
+    @property
+    def raised(self) -> tuple[Tree, ...]:
+        return self.parts[0].parts
+
+    @property
+    def lowered(self) -> tuple[Tree, ...]:
+        return self.parts[1].parts
+
+    @property
+    def indices(self) -> tuple[Tree, ...]:
+        return self.raised + self.lowered
+
+    @property
+    def is_letter(self) -> bool:
+        """A name with no index."""
+        return self.kind == "name" and not self.indices
+
+    @property
+    def core(self) -> Tree:
+        """The tree without brackets round it."""
+        return self.parts[0].core if self.kind == "group" else self
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for trees that differ only in place, font or needless brackets. For a name it is LaTeX."""
+        if self.kind == "group":
+            return self.parts[0].key
+        if self.kind == "name":
+            raised, lowered = (",".join(index.key for index in part.parts) for part in self.parts)
+            return self.text + (f"^{{({raised})}}" if raised else "") + (f"_{{{lowered}}}" if lowered else "")
+        if self.kind in ("number", "label"):
+            return self.text
+        if self.kind == "add":
+            return "(" + "+".join(part.key for part in self.parts).replace("+-", "-") + ")"
+        if self.kind == "neg":
+            return "-" + self.parts[0].key
+        detail = "" if self.kind in ("mul", "transpose", "derivative") else self.text
+        return f"{self.kind}{detail}({','.join(part.key for part in self.parts)})"
+
+    def walk(self) -> Iterator[Tree]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    @cached_property
+    def names(self) -> tuple[Tree, ...]:
+        return tuple(part for part in self.walk() if part.kind == "name")
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(name.text for name in self.names)
+
+    def has(self, *kinds: str) -> bool:
+        return any(part.kind in kinds for part in self.walk())
+
+    def rewrite(self, change: Callable[[Tree], Tree | None]) -> Tree:
+        """Replace the outermost parts for which `change` gives a tree."""
+        return change(self) or replace(self, parts=tuple(part.rewrite(change) for part in self.parts))
+
+
+def over(kind: str, *parts: Tree, text: str = "") -> Tree:
+    """A tree that spans its parts. Made-up parts have no span."""
+    placed = [part for part in parts if part.end]
+    return Tree(kind, text, parts, min((p.start for p in placed), default=0), max((p.end for p in placed), default=0))
+
+
+def letter(text: str, *lowered: Tree, bold: bool = False) -> Tree:
+    return Tree("name", text, (over("list"), over("list", *lowered)), 0, 0, bold)
+
+
+def number(value: int | str) -> Tree:
+    return Tree("number", str(value), (), 0, 0)
+
+
+def terms_of(tree: Tree) -> tuple[Tree, ...]:
+    return tree.core.parts if tree.core.kind == "add" else (tree.core,)
+
+
+def factors_of(tree: Tree) -> tuple[Tree, ...]:
+    return tree.parts if tree.kind == "mul" else (tree,)
+
+
+def add_of(terms: list[Tree]) -> Tree:
+    return terms[0] if len(terms) == 1 else over("add", *terms) if terms else number(0)
+
+
+def mul_of(factors: list[Tree], signs: str = "") -> Tree:
+    if len(factors) < 2:
+        return factors[0] if factors else number(1)
+    return over("mul", *factors, text=signs or " " * (len(factors) - 1))
+
+
+def free_letters(tree: Tree) -> frozenset[str]:
+    """The letters that no sum within the tree binds."""
+    found = frozenset({tree.text} if tree.kind == "name" else ()).union(*map(free_letters, tree.parts))
+    return found - bound_letters(tree)
+
+
+def bound_letters(tree: Tree) -> frozenset[str]:
+    if tree.kind == "stack":
+        return frozenset({tree.parts[1].text})
+    if tree.kind != "reduction":
+        return frozenset()
+    return frozenset(name.text for item in tree.parts[1].parts for name in running_names(item))
+
+
+def running_names(item: Tree) -> tuple[Tree, ...]:
+    """What runs in one item under a summation sign: i in `i`, `i = 1`, `i ∈ S`, `j ≠ i` and `1 ≤ i ≤ n`."""
+    if item.kind == "relation":
+        left, right = item.parts
+        if left.kind == "relation":
+            return running_names(left.parts[1]) + running_names(left)
+        return running_names(left) or (running_names(right) if left.kind == "number" else ())
+    if item.kind in ("mul", "tuple"):
+        return tuple(name for part in item.parts for name in running_names(part))
+    return (item,) if item.kind == "name" else ()
