@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from derive.language.expr import ONE, Expr, Kind, Member, Relation, Statement, Symbol
+from derive.language.expr import ONE, Expr, Kind, Member, Mul, Relation, Statement, Symbol
+from derive.language.matrices import Identity
 from derive.language.node import Node
 from derive.language.statements import All, ForEach, Property, Quality
 from derive.prover import contraction, functions, heads, learning, matrices, meaning
@@ -135,6 +136,7 @@ def take(statement: Statement, scope: Scope) -> None:
         statement, inner = statement.body, meaning.each(statement.variable, inner)
     if isinstance(statement, Property) and statement.quality in CONSEQUENCES:
         found += CONSEQUENCES[statement.quality](Subject(statement.subject, inner))
+    found += _other_side(statement, inner)
     if scope.of_claim:
         context.absorb(scope.demands)
     else:
@@ -146,6 +148,14 @@ def take(statement: Statement, scope: Scope) -> None:
             learning.learn_metric(Metric(Tensor(heads.refreshed(form), indices), saying.strict, sources))
         else:
             learning.learn(heads.refreshed(saying.form), saying.signs, sources | context.space.facts.used)
+
+
+def _other_side(statement: Statement, scope: Scope) -> list[Saying]:
+    """AB = I gives BA = I, for square matrices."""
+    match statement:
+        case Relation("=", Mul((first, second)), Identity() as one) if first.is_square and second.is_square:
+            return list(meaning.sayings(Relation("=", Mul((second, first)), one), scope))
+    return []
 
 
 def _binary(x: Subject) -> list[Saying]:

@@ -16,7 +16,14 @@ if TYPE_CHECKING:
 
 def from_below(form: Form, *, tangents: bool = False) -> Signs:
     """POSITIVE, NONNEGATIVE or ANY. With `tangents`, exp and log are bounded by their tangent lines too."""
-    return _Search(form.space, tangents).lower(form, BOUND_DEPTH)
+    facts = form.space.facts
+    if facts.searching > 1:
+        return Signs.ANY
+    facts.searching += 1
+    try:
+        return _Search(form.space, tangents).lower(form, BOUND_DEPTH)
+    finally:
+        facts.searching -= 1
 
 
 class _Search:
@@ -73,7 +80,7 @@ class _Search:
         ramps = (space.atom(*atom) * heads.argument(space, atom) for atom in term.atoms if atom[0].op is Op.STEP)
         general = [(fact, fact.form.running) for fact in (*space.facts.bounds, *space.facts.equations)]
         for fact, running in (*general, *((Fact(ramp, Signs.NONNEGATIVE), ()) for ramp in ramps)):
-            for pattern in filter(None, fact.form.terms):
+            for pattern in _patterns(fact):
                 for match in matching.matches(space, pattern, running, monomial):
                     known = signs.times(signs.of_sum(space, match.context, match.summed), fact.signs)
                     if Signs.NONZERO not in known:
@@ -85,6 +92,10 @@ class _Search:
         head, indices, exponent = atom
         if head.op is Op.EXP and self.tangents:
             yield space.atom(*atom) - 1 - heads.argument(space, atom) * exponent
+        if head.op is Op.EXP:
+            rate = signs.times(signs.by_terms(heads.argument(space, atom)), signs.of_number(exponent))
+            if Signs.NONZERO not in rate:
+                yield (space.atom(*atom) - 1) * (1 if Signs.POSITIVE in rate else -1)
         if exponent < 1 or head.op is Op.EXP:
             return
         variable = head.tag if head.op is Op.LOOKUP else head
@@ -101,3 +112,15 @@ class _Search:
         elif head.op is Op.SIGN or (head.op is Op.FUNCTION and head.tag in ("sin", "cos", "erf")):
             yield 1 - space.atom(head, indices)
             yield 1 + space.atom(head, indices)
+
+
+def _patterns(fact: Fact) -> list[Monomial]:
+    """By y² = y a term in y² may become one in y. The other way has no end."""
+    monomials = [monomial for monomial in fact.form.terms if monomial]
+    if fact.signs != Signs.ZERO:
+        return monomials
+    flats = {monomial: matching.flat(fact.form.space, monomial, "pattern") for monomial in monomials}
+    sizes = {monomial: sum(abs(exponent) for _, _, exponent in flat.atoms) for monomial, flat in flats.items()}
+    return [
+        m for m in monomials if not any(flats[m].heads <= flats[o].heads and sizes[m] < sizes[o] for o in monomials)
+    ]

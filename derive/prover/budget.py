@@ -3,9 +3,12 @@
 Work is counted and never timed, so that a claim gets the same answer on every machine.
 """
 
-WORK = 400_000  # for one call; a unit is about one atom handled once
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+WORK = 200_000  # for one call; a unit is about one atom handled once
 LOWERING_TERMS = 4_000  # terms in one form
-COMPUTING_WORK = 1_500_000  # for a derivative or a solution, which is also read back in many ways
+COMPUTING_WORK = 400_000  # for a derivative or a solution, which is also read back in many ways
 TREE_PARTS = 20_000  # nodes of a claim, with its names spelt out
 NUMBER_BITS = 20_000
 LARGEST_POWER = 64  # of a sum or a matrix, multiplied out
@@ -22,7 +25,10 @@ EMBEDDINGS = 24  # of one pattern in one term
 REWRITES = 600  # rounds
 CLEARED_INVERSES = 3  # multiplications of one equation by a matrix
 SEARCH_INSTANCES = 500
-SEARCH_WORK = 50_000
+SEARCH_WORK = 25_000
+EVIDENCE_WORK = 3_000  # to see that a side condition need not be listed
+INEQUALITY_WORK = 25_000
+TIDYING_WORK = 40_000  # for one way of writing a result
 BOUND_DEPTH = 4  # inequalities added up to decide one sign
 BOUND_STEPS = 40
 SQUARES = 6  # squares completed in one inequality
@@ -31,6 +37,7 @@ SQUARE_CUTS = 30  # ways to part one term into two halves
 CASE_SPLITS = 3  # nested
 NESTED_FUNCTIONS = 4  # undone to reach an unknown
 VOCABULARY = 60  # sub-expressions of the source that a result may reuse
+TIDIED_VARIANTS = 6
 TIDIED_TERMS = 48
 TAYLOR_ORDER = 8
 
@@ -50,8 +57,24 @@ class OutOfWork(Exception):
 class Budget:
     def __init__(self, work: int = WORK) -> None:
         self.left = work
+        self.floor = 0
 
     def spend(self, work: int = 1) -> None:
         self.left -= work
-        if self.left < 0:
+        if self.left < self.floor:
             raise OutOfWork
+
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        """Leave the block quietly if it needs more than this, or is unsupported."""
+        outer = self.floor
+        self.floor = max(outer, self.left - work)
+        try:
+            yield
+        except Unsupported:
+            pass
+        except OutOfWork:
+            if self.left < outer:
+                raise
+        finally:
+            self.floor = outer

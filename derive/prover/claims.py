@@ -123,7 +123,7 @@ def _all_splits(claim: Statement) -> Iterator[list[Statement]]:
         if isinstance(index.upto, Number) and index.upto.value <= EXPLICIT_SIZE:
             yield [build.equal(index, value + 1) for value in range(int(index.upto.value))]
     everything = list(trees.parts(claim, bound=False))
-    for part in everything:
+    for part in reversed(everything):
         for left, right, ordered in _comparisons(part):
             if left.is_scalar and right.is_scalar and not any(map(_may_be_undefined, trees.parts(left - right))):
                 yield [

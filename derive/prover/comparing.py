@@ -55,7 +55,7 @@ def compare(claim: Proportional | UpToConstant | FreeOf | Expansion, scope: Scop
     else:
         left, right, indices = meaning.sides(claim.left, claim.right, scope)
     context.absorb(scope.demands)
-    varying = frozenset().union(*(context.tensor(symbol, scope).form.variables for symbol in claim.varying))
+    varying = frozenset(own for symbol in claim.varying if isinstance(own := context.value(symbol, scope), Variable))
     equations = scope.space.facts.equations
     equations[:] = [
         fact for fact in equations if fact.form.variables.isdisjoint(varying) or _reals(fact.form) <= varying

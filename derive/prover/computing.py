@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from functools import cached_property
 
 from derive.language.calculus import Derivative
-from derive.language.expr import ONE, SCALAR, Expr, Shape, ShapeError, Statement
+from derive.language.expr import ONE, ZERO, Expr, Filled, Shape, ShapeError, Statement
 from derive.language.matrices import Apply, Block, Cases, Indicator
 from derive.language.node import Node
 from derive.prover import (
@@ -22,9 +23,9 @@ from derive.prover import (
     steps,
     trees,
 )
-from derive.prover.budget import COMPUTING_WORK, Budget, OutOfWork, Unsupported
+from derive.prover.budget import COMPUTING_WORK, TIDIED_VARIANTS, TIDYING_WORK, Budget, OutOfWork, Unsupported
 from derive.prover.context import Context
-from derive.prover.form import Atom, Form, Op, Tensor
+from derive.prover.form import Atom, Form, Index, Op, Tensor
 from derive.prover.outcome import CannotCompute
 from derive.prover.reading.pieces import piece
 from derive.prover.reading.reader import Reader
@@ -66,11 +67,15 @@ class Workspace:
 
     def written(self, tensor: Tensor, shape: Shape) -> Expr:
         form, axes = tensor
-        if self.space.explicit and axes and all(axis.count.number is not None for axis in axes):
-            return self._literal(tensor, shape)
+        if any(len(equality.blocks_along(self.space, axis)) > 1 for axis in axes):
+            return self._blocks(tensor, shape)
+        variants = sorted(dict.fromkeys(self._variants(form)), key=len)
+        if not variants[0]:
+            return Filled(Fraction(0), shape) if axes else ZERO
         found = []
-        for variant in dict.fromkeys(self._variants(form)):
-            with suppress(Unsupported):
+        for tidy, variant in (*((True, own) for own in variants[:TIDIED_VARIANTS]), (False, variants[0])):
+            self.reader.tidy = tidy
+            with self.space.budget.at_most(TIDYING_WORK):
                 own = self.reader.read(variant, axes).upright(self.reader.vocabulary.exprs)
                 found.append(self.reader.tidied((own.T if shape[0] == ONE else own).expr))
         for expr in sorted(found, key=lambda own: piece(own).rank):
@@ -79,13 +84,16 @@ class Workspace:
                     return expr
         raise Unsupported("the result cannot be written in the notation")
 
-    def _literal(self, tensor: Tensor, shape: Shape) -> Expr:
-        counts = iter(int(axis.count.constant) for axis in tensor.indices)
-        rows, columns = (
-            [()] if size == ONE else [(self.space.number(at + 1),) for at in range(next(counts))] for size in shape
-        )
-        entries = ((positions.entry_at(tensor, (*row, *column)) for column in columns) for row in rows)
-        return Block(tuple(tuple(self.written(Tensor(entry), SCALAR) for entry in row) for row in entries))
+    def _blocks(self, tensor: Tensor, shape: Shape) -> Expr:
+        axes = iter(tensor.indices)
+        rows, columns = ([None] if size == ONE else equality.blocks_along(self.space, next(axes)) for size in shape)
+
+        def block(*stretches: tuple[Form, tuple[Index, ...]] | None) -> Expr:
+            form = positions.entry_at(tensor, [own[0] for own in stretches if own])
+            height, width = (self.reader.size(own[1][0].range) if own and own[1] else ONE for own in stretches)
+            return self.written(Tensor(form, tuple(i for own in stretches if own for i in own[1])), (height, width))
+
+        return Block(tuple(tuple(block(row, column) for column in columns) for row in rows))
 
     def _variants(self, form: Form) -> Iterator[Form]:
         plain = heads.deeply(form, lambda inner: rewriting.rewritten(inner, assumed=False))

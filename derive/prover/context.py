@@ -9,7 +9,7 @@ from derive.language.definitions import fresh
 from derive.language.expr import ONE, Entry, Expr, Kind, Statement, Symbol
 from derive.language.statements import ForEach, Quality
 from derive.prover import contraction, heads, inequality, learning, lowering, signs
-from derive.prover.budget import Contradiction, Unsupported
+from derive.prover.budget import EVIDENCE_WORK, Contradiction, Unsupported
 from derive.prover.facts import Fact, Signs, Sources
 from derive.prover.form import Form, Range, Tensor, Variable
 from derive.prover.rewriting import rewritten
@@ -170,7 +170,7 @@ def _in_order(demands: list[Demand]) -> list[Demand]:
 
 
 def is_evident(demand: Demand) -> bool:
-    return inequality.has_sign(demand.form, demand.signs)
+    return inequality.has_sign(demand.form, demand.signs, EVIDENCE_WORK)
 
 
 def _require_possible(demand: Demand) -> None:

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from derive.prover import contraction, factoring, functions, heads, matching, matrices, positions, search, signs
-from derive.prover.budget import CLEARED_INVERSES, UNROLLED_TERMS, Unsupported
+from derive.prover.budget import CLEARED_INVERSES, SEARCH_WORK, UNROLLED_TERMS, Unsupported
 from derive.prover.facts import Fact, Signs
 from derive.prover.form import Atom, Form, Index, Op, Tensor, Variable, add, multiply
 from derive.prover.rewriting import rewritten, rewritten_deeply
@@ -34,17 +34,28 @@ def vanishes(goal: Form) -> str | None:
     if pieces is not None:
         return EXPANDING if all(map(vanishes, pieces)) else None
     variants = [reduced]
-    for variant in cleared(reduced):
-        if not variant:
-            return CLEARING
-        variants.append(variant)
+    with goal.space.budget.at_most(SEARCH_WORK * 2):
+        for variant in cleared(reduced):
+            if not variant:
+                return CLEARING
+            variants.append(variant)
     if goal.space.facts.two_valued and (split := by_labels(reduced)) != reduced:
         if _plainly_zero(split):
             return LABELS
         variants.append(split)
-    if _plainly_zero(_merged_functions(reduced)) or any(map(_plainly_zero, summands(reduced))):
-        return CLEARING
-    return COMBINING if search.follows(list(dict.fromkeys([*variants, goal])), hypotheses(goal.space)) else None
+    with goal.space.budget.at_most(SEARCH_WORK // 2):
+        if (merged := _merged_functions(reduced)) != reduced and _plainly_zero(merged):
+            return CLEARING
+        if any(_plainly_zero(summand(reduced, index)) for index in summed_indices(reduced) if _divides(reduced)):
+            return CLEARING
+    known = hypotheses(goal.space)
+    with goal.space.budget.at_most(SEARCH_WORK):
+        return COMBINING if search.follows(list(dict.fromkeys([*variants, goal])), known) else None
+    return None
+
+
+def _divides(form: Form) -> bool:
+    return any(exponent < 0 for _, _, exponent in form.atoms())
 
 
 def _plainly_zero(form: Form) -> bool:
@@ -100,8 +111,9 @@ def hypotheses(space: Space) -> list[Fact]:
     def compute() -> list[Fact]:
         found = {fact.form: fact for fact in space.facts.equations}
         for fact in space.facts.equations:
-            with space.facts.apart() as used:
-                forms = [form for form in _consequences(fact.form) if form]
+            forms: list[Form] = []
+            with space.facts.apart() as used, space.budget.at_most(SEARCH_WORK):
+                forms.extend(filter(None, _consequences(fact.form)))
             for form in forms:
                 found.setdefault(form, Fact(form, Signs.ZERO, fact.sources | used))
         return list(found.values())
@@ -139,20 +151,21 @@ def without_nonzero_factors(form: Form) -> Form:
     return multiply(form.space, (functions.part_power(part, 1) for part in kept)) if coefficient else form.space.zero
 
 
+def blocks_along(space: Space, index: Index) -> list[tuple[Form, tuple[Index, ...]]]:
+    """The stretches of an axis: its blocks, or each of its few places."""
+    assert index.range is not None
+    size = index.count.number
+    sizes = space.partitions.get(index.range, [index.count])
+    if space.explicit and size is not None and size <= UNROLLED_TERMS:
+        sizes = [space.one] * int(size)
+    return [positions.stretch(add(space, sizes[:place]), own) for place, own in enumerate(sizes)]
+
+
 def _pieces(form: Form) -> list[Form] | None:
-    """The form on each block of a free index, or at each of its few values."""
-    space = form.space
     for index in form.running:
-        assert index.range is not None
-        size = index.count.number
-        sizes = space.partitions.get(index.range)
-        if space.explicit and size is not None and size <= UNROLLED_TERMS:
-            sizes = [space.one] * int(size)
-        if sizes:
-            starts = (add(space, sizes[:place]) for place in range(len(sizes)))
-            return [
-                positions.place(form, index, positions.stretch(*pair)[0]) for pair in zip(starts, sizes, strict=True)
-            ]
+        blocks = blocks_along(form.space, index)
+        if len(blocks) > 1 or index.count == form.space.one:
+            return [positions.place(form, index, value) for value, _ in blocks]
     return None
 
 
@@ -225,16 +238,17 @@ def _merged_functions(form: Form) -> Form:
     return form
 
 
-def summands(form: Form) -> Iterator[Form]:
-    """For each range, a form whose sum over a new index of that range is this one."""
+def summed_indices(form: Form) -> Iterator[Index]:
+    """A new index for each range that is summed over, and is not empty."""
     ranges = dict.fromkeys(index.range for factor in form.factors for index in factor.bound)
     for over in ranges:
         assert over is not None
         if signs.is_positive(over.count):
-            yield summand(form, form.space.index(over))
+            yield form.space.index(over)
 
 
 def summand(form: Form, index: Index) -> Form:
+    """A form whose sum over the index is this one."""
     space, over = form.space, index.range
     result = space.zero
     for monomial, coefficient in form:

@@ -57,6 +57,7 @@ class Facts:
         self.invertible: list[tuple[Tensor, Sources]] = []
         self.two_valued: dict[Variable, tuple[int, int, Sources]] = {}
         self.declared: dict[Hashable, Sources] = {}
+        self.searching = 0  # how many searches for a bound are under way, one inside another
         self.used: set[int] = set()
         self.memo: dict[Hashable, Any] = {}  # results that a new fact may improve
 

@@ -280,4 +280,6 @@ def orient(head: Head, indices: tuple[Index, ...]) -> tuple[Index, ...]:
     """The least of the index orders that the head's symmetries allow."""
     if not head.symmetries:
         return indices
+    if len(indices) == 2:
+        return indices if indices[0] <= indices[1] else indices[::-1]
     return min(indices, *(tuple(indices[place] for place in order) for order in head.symmetries))

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.prover import bounds, equality, factoring, functions, heads, signs, squares, steps
+from derive.prover import bounds, contraction, equality, factoring, functions, heads, signs, squares, steps
+from derive.prover.budget import INEQUALITY_WORK
 from derive.prover.facts import Fact, Signs
-from derive.prover.form import Form, Op
+from derive.prover.form import Form, Index, Op
 from derive.prover.rewriting import rewritten, rewritten_deeply
 
 SIGNS = "known signs and sums of squares"
 SUM_DEPTH = 2
 
 
-def has_sign(form: Form, allowed: Signs) -> bool:
+def has_sign(form: Form, allowed: Signs, work: int = INEQUALITY_WORK) -> bool:
     if signs.sign_of(form) in allowed:
         return True
-    if allowed == Signs.NONZERO:
-        return has_sign(form, Signs.POSITIVE) or has_sign(form, Signs.NEGATIVE)
+    with form.space.budget.at_most(work):
+        return any(_is_bounded(form, one) for one in (signs.STRICT if allowed == Signs.NONZERO else [allowed]))
+    return False
+
+
+def _is_bounded(form: Form, allowed: Signs) -> bool:
     if Signs.POSITIVE not in allowed:
         form, allowed = -form, signs.times(allowed, Signs.NEGATIVE)
     known = Signs.ANY
@@ -42,7 +47,7 @@ def _variants(form: Form) -> Iterator[Form]:
         yield from (rewritten(steps.with_steps(deep, direction)) for direction in (1, -1))
 
 
-def _evidence(form: Form, depth: int) -> Iterator[Signs]:
+def _evidence(form: Form, depth: int, opened: tuple[Index, ...] = ()) -> Iterator[Signs]:
     yield signs.sign_of(form)
     yield squares.completed(form)
     coefficient, parts = factoring.factorise(form)
@@ -53,9 +58,12 @@ def _evidence(form: Form, depth: int) -> Iterator[Signs]:
         yield known
     if any(head.op in (Op.EXP, Op.LOG) for head, _, _ in form.atoms()):
         yield _by_tangents(form)
-    if depth:
-        for summand in equality.summands(form):
-            yield from (signs.plus(known, known) for known in _evidence(summand, depth - 1))
+    for index in equality.summed_indices(form) if depth else ():
+        summand = equality.summand(form, index)
+        for other in opened:
+            if other.range == index.range:  # a double sum is the same with its indices swapped
+                summand = (summand + contraction.rename(summand, {index: other, other: index})) / 2
+        yield from (signs.plus(known, known) for known in _evidence(summand, depth - 1, (*opened, index)))
 
 
 def _either_way(form: Form) -> Signs:

@@ -159,41 +159,42 @@ def _gaussian(term: Form, variable: Variable, low: Form | None, high: Form | Non
 
 
 def _coefficients(form: Form, variable: Variable, *bases: Form) -> list[Form] | None:
-    """The constants by which the form is a combination of the bases, each of which is one factor."""
+    """The constants by which the form is a combination of the bases, each of which is one power."""
     space = form.space
-    found = {base.lone: space.zero for base in bases}
+    found = {next(iter(base.terms)): space.zero for base in bases}
     for monomial, coefficient in form:
-        moving = space.term(tuple(item for item in monomial if variable in item[0].variables)).lone
+        moving = tuple(item for item in monomial if variable in item[0].variables)
         if moving not in found:
             return None
-        found[moving] += space.term(tuple(item for item in monomial if item[0] != moving), coefficient)
+        found[moving] += space.term(tuple(item for item in monomial if item not in moving), coefficient)
     return list(found.values())
 
 
 def _euler(term: Form, variable: Variable, low: Form | None, high: Form | None) -> Form | None:
-    """xˢ e⁻ᵇˣ from 0 on, and xˢ (1 − x)ᵗ from 0 to 1, times powers of log x and log(1 − x)."""
+    """xˢ exp(−bxᵏ) from 0 on, and xˢ (1 − x)ᵗ from 0 to 1, times powers of log x and log(1 − x)."""
     space = term.space
     if variable.axes or low != space.zero or high not in (None, space.one):
         return None
     x = space.atom(variable)
-    bases = (functions.log(x), x if high is None else functions.log(1 - x))
     ((monomial, _),) = term
+    exponent = functions.log(space.term(tuple(item for item in monomial if item[0].op is Op.EXP)))
+    degree = max((int(e) for own in exponent.terms for factor, e in own if factor == x.lone), default=1)
+    bases = (functions.log(x), functions.power(x, degree) if high is None else functions.log(1 - x))
     kernel = tuple(item for item in monomial if item[0].op is not Op.LOG)
     logs = {space.term(((factor, 1),)): exponent for factor, exponent in monomial if factor.op is Op.LOG}
     if any(factor.op not in (Op.VARIABLE, Op.EXP, Op.ABS, Op.BASE) for factor, _ in kernel):
         return None
     found = _coefficients(functions.log(space.term(kernel)), variable, *bases)
-    if found is None or any(base not in bases or exponent < 0 for base, exponent in logs.items()):
+    if found is None or degree < 1 or any(base not in bases or exponent < 0 for base, exponent in logs.items()):
         return None
     if not (signs.is_positive(found[0] + 1) and signs.is_positive(-found[1] if high is None else found[1] + 1)):
         return None
     names = [space.variable(variable.symbol, ()) for _ in bases]
     s, t = (space.atom(name) for name in names)
-    result = special.gamma(s + 1)
     if high is None:
-        result *= functions.exp(-(s + 1) * functions.log(t))
+        result = special.gamma((s + 1) / degree) * functions.exp(-(s + 1) / degree * functions.log(t)) / degree
     else:
-        result *= special.gamma(t + 1) * functions.reciprocal(special.gamma(s + t + 2))
+        result = special.gamma(s + 1) * special.gamma(t + 1) * functions.reciprocal(special.gamma(s + t + 2))
     for base, name in zip(bases, names, strict=True):
         for _ in range(int(logs.get(base, 0))):
             result = derivative.derivative(result, derivative.By(name))

@@ -22,16 +22,54 @@ def learn(form: Form, allowed: Signs, sources: Sources = frozenset()) -> None:
     allowed &= known
     sources |= facts.used if known != Signs.ANY else frozenset()
     note(Fact(form, allowed, sources))
-    if allowed != Signs.ZERO:
-        _learn_parts(form, allowed, sources)
+    sources |= facts.used
+    if allowed == Signs.ZERO:
+        _learn_square(form, sources)
+        return
+    _learn_parts(form, allowed, sources)
+    if Signs.NONZERO not in allowed:
         _learn_ends(form, allowed, sources)
+        _learn_factor_signs(form)
+        _learn_without_abs(form if Signs.POSITIVE in allowed else -form, Signs.ZERO in allowed, sources)
+    if (simpler := signs.through_exp_or_log(form)) is not None:
+        learn(simpler, allowed, sources | facts.used)
+
+
+def _learn_square(form: Form, sources: Sources) -> None:
+    """√x = c gives x = c²."""
+    roots = Form(form.space, {m: c for m, c in form if any(factor.op is Op.ABS for factor, _ in m)})
+    if len(roots) == 1:
+        note(Fact(roots * roots - (form - roots) * (form - roots), Signs.ZERO, sources))
+
+
+def _learn_factor_signs(form: Form) -> None:
+    """x > 1 gives x > 0, which a search for a bound takes as known and would not look for."""
+    space = form.space
+    for factor in form.factors if len(form) > 1 else ():
+        own = space.term(((factor, 1),))
+        if factor.op is Op.VARIABLE and (known := signs.sign_of(own)) != Signs.ANY:
+            note(Fact(own, known, frozenset(space.facts.used)))
+
+
+def _learn_without_abs(form: Form, may_be_zero: bool, sources: Sources) -> None:
+    """a − |b| ≥ 0 gives a − b ≥ 0 and a + b ≥ 0."""
+    for factor in form.factors:
+        if factor.op is Op.SIGN:
+            inside = Form(form.space, {m: c for m, c in form if (factor, 1) in m})
+            slope = factoring.divided(inside, {factor: 1})
+            inner = heads.argument(form.space, factor.atoms[0])
+            if factoring.factorise(slope).parts.get(inner) == 1 and signs.is_nonnegative(-slope * inner):
+                allowed = Signs.NONNEGATIVE if may_be_zero else Signs.POSITIVE
+                for way in (1, -1):
+                    learn(form - inside + slope * way, allowed, sources | form.space.facts.used)
+                return
 
 
 def note(fact: Fact) -> None:
     """Add a fact as it is."""
     form, allowed, sources = fact
     space, facts = form.space, form.space.facts
-    if form.number is not None:
+    if form.number is not None or (allowed == Signs.ZERO and any(form == known.form for known in facts.equations)):
         return
     facts.mentioned |= form.variables
     if allowed == Signs.ZERO:
@@ -74,13 +112,20 @@ def _learn_parts(form: Form, allowed: Signs, sources: Sources) -> None:
         return
     known = {part: signs.raised(signs.sign_of(part), exponent) for part, exponent in parts.items()}
     unsettled = [part for part in parts if known[part] not in signs.STRICT]
+    rest = signs.times(allowed, signs.of_number(coefficient))  # the sign of the product of the unsettled parts
+    for part in parts.keys() - unsettled:
+        rest = signs.times(rest, known[part])
     if len(unsettled) == 1 and parts[unsettled[0]] % 2 == 1:
-        rest = signs.of_number(coefficient)
-        for part in parts.keys() - unsettled:
-            rest = signs.times(rest, known[part])
-        learn(unsettled[0], signs.times(allowed, rest), sources | space.facts.used)
+        learn(unsettled[0], rest, sources | space.facts.used)
     elif sum(Signs.NONZERO in own for own in known.values()) > 1:
         upright = form if Signs.POSITIVE in allowed else -form
+        odd = [part for part in unsettled if parts[part] % 2 == 1]
+        if len(odd) == len(unsettled) == 2 and Signs.ZERO not in allowed:
+            first, second = odd[0], odd[1] * signs.UNITS[rest]
+            if (both := signs.sign_of(first + second)) in signs.STRICT:  # they share a sign, their sum's
+                for part in (first, second):
+                    learn(part, both, sources | space.facts.used)
+                return
         note(Fact(functions.absolute_by_parts(upright) - upright, Signs.ZERO, sources | space.facts.used))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from derive.prover import (
     contraction,
     derivative,
@@ -89,6 +91,8 @@ def limit(form: Form, variable: Variable) -> Form:
     top = rest * space.term(tuple(sorted(item for item in common.items() if item[0] not in poles)))
     if is_smooth(top, variable) and is_smooth(bottom, variable):
         return _by_derivatives(top, bottom, variable)
+    if one_sided and (plainer := _leading_parts(form, variable)) != form:
+        return limit(plainer, variable)
     if len(form) > 1:
         return sum((limit(space.term(*term), variable) for term in form), space.zero)
     ((monomial, coefficient),) = form
@@ -102,6 +106,34 @@ def limit(form: Form, variable: Variable) -> Form:
     if one_sided and _outruns_powers(exponent, others, variable):
         return space.zero
     return functions.exp(limit(exponent, variable)) * limit(others, variable)
+
+
+def _leading_parts(form: Form, variable: Variable) -> Form:
+    """Replace a sum by its leading term under a logarithm that stands alone, or in the denominator of a single term."""
+    space = form.space
+    result = space.zero
+    for monomial, coefficient in form:
+        moving = [item for item in monomial if variable in item[0].variables]
+        term = space.term(tuple(item for item in monomial if item not in moving), coefficient)
+        for factor, exponent in moving:
+            alone = factor.op is Op.LOG and moving == [(factor, 1)]
+            own = space.term(((factor, exponent),))
+            if (alone or (factor.op is Op.BASE and len(form) == 1)) and not is_smooth(own, variable):
+                leading = _leading(heads.argument(space, factor.atoms[0]), variable)
+                own = own if leading is None else functions.log(leading) if alone else heads.raised(leading, exponent)
+            term *= own
+        result += term
+    return result
+
+
+def _leading(form: Form, variable: Variable) -> Form | None:
+    """A single term whose ratio to the form goes to 1."""
+    for monomial in form.terms if len(form) > 1 else ():
+        term = form.space.term(tuple(item for item in monomial if variable in item[0].variables))
+        with suppress(Unsupported):
+            if signs.is_nonzero(term) and signs.is_nonzero(share := limit(form * functions.reciprocal(term), variable)):
+                return term * share
+    return None
 
 
 def _by_derivatives(top: Form, bottom: Form, variable: Variable) -> Form:

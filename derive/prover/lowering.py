@@ -186,11 +186,25 @@ def _determinant(expr: M.Determinant, _: Place, scope: Scope) -> Form:
         return multiply(space, (scalar(factor, scope) for factor in scaled))
     if isinstance(operand, E.Pow) and positions.is_integer(scalar(operand.exponent, scope)):
         return scalar(E.Pow(M.Determinant(operand.base), operand.exponent), scope)
+    if (by_blocks := _block_determinant(operand, scope)) is not None:
+        return by_blocks
     matrix = tensor(operand, scope)
     form = matrices.determinant(matrix)
     if scope.moves(form) and not matrices.is_written_out(matrix):
         scope.demand(form, Signs.NONZERO, lambda: build.invertible(operand), Need.GENERIC)
     return form
+
+
+def _block_determinant(operand: Expr, scope: Scope) -> Form | None:
+    """Of a triangular matrix of four blocks, or by the Schur complement of a corner that is known to be invertible."""
+    match operand:
+        case M.Block(((a, b), (c, d))) if a.is_square and d.is_square and not (a.is_scalar and d.is_scalar):
+            if not tensor(b, scope).form or not tensor(c, scope).form:
+                return scalar(M.Determinant(a) * M.Determinant(d), scope)
+            for corner, rest in ((a, d - E.Mul((c, a.inv(), b))), (d, a - E.Mul((b, d.inv(), c)))):
+                if signs.is_nonzero(scalar(M.Determinant(corner), scope)):
+                    return scalar(M.Determinant(corner) * M.Determinant(rest), scope)
+    return None
 
 
 def _pow(expr: E.Pow, at: Place, scope: Scope) -> Form:

@@ -17,6 +17,7 @@ from derive.prover import (
     learning,
     limits,
     lowering,
+    matrices,
     optima,
     positions,
     signs,
@@ -64,7 +65,15 @@ def _split(expr: Derivative, at: Place) -> tuple[Place, Place]:
 
 def _inherit_open_bounds(variable: Variable, value: Tensor) -> None:
     """A strict inequality that holds at the point holds near it, unlike any other assumption."""
-    own = heads.whole_of(value.form.space, variable).form
+    own, indices = heads.whole_of(value.form.space, variable)
+    if (
+        own.space.facts.metrics
+        and len(indices) == 2
+        and indices[0].range == indices[1].range
+        and not variable.symbol.axes
+    ):
+        if value.form.lone is not None and signs.is_positive(matrices.determinant(value)):
+            learning.learn(matrices.determinant(Tensor(own, indices)), Signs.POSITIVE)
     if signs.is_positive(value.form):
         learning.learn(own, Signs.POSITIVE)
         if signs.is_positive(1 - value.form):

@@ -186,3 +186,31 @@ def power_identities(matrix: Tensor, exponent: Form) -> Iterator[Form]:
             below = Tensor(power(matrix, lower, row, column), (row, column))
             for side in (times(matrix, below), times(below, matrix)):
                 yield side.form - power(matrix, lower + 1, *side.indices)
+
+
+def sylvester(matrix: Tensor) -> Iterator[Form]:
+    """sᵏ det(sI + LR) = sⁿ det(sI + RL), for an n×k matrix L."""
+    form, (row, column) = matrix
+    space = form.space
+    products = [(m, c) for m, c in form if all(factor.op is not Op.DELTA for factor, _ in m)]
+    if len(products) != 1:
+        return
+    identity = form - space.term(*products[0])
+    scale = contraction.rename(identity, {column: row})
+    if row in scale.free or scale * steps.delta(space, row, column) != identity or not scale:
+        return
+    atoms, summed = contraction.open_up(space, products[0][0])
+    for cut in summed:
+        body = contraction.close(space, atoms, [index for index in summed if index != cut])
+        if len(body) != 1 or any({row, column} <= factor.free for factor in body.factors):
+            continue
+        ((monomial, coefficient),) = body
+        left = space.term(tuple(item for item in monomial if row in item[0].free), coefficient * products[0][1])
+        right = space.term(tuple(item for item in monomial if row not in item[0].free))
+        other = space.index(cut.range)
+        turned = contraction.total(right * contraction.rename(left, {row: column, cut: other}), column)
+        if all(functions.splits_freely(index.count) and signs.is_positive(index.count) for index in (row, cut)):
+            swapped = determinant(Tensor(scale * steps.delta(space, cut, other) + turned, (cut, other)))
+            yield determinant(matrix) * functions.whole_power(scale, cut.count) - swapped * functions.whole_power(
+                scale, row.count
+            )

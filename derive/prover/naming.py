@@ -20,6 +20,18 @@ Colours = dict[Index, int]  # negative, so that no colour equals a free index
 
 
 def summed_factor(space: Space, atoms: Sequence[Atom], bound: Sequence[Index]) -> Factor:
+    inner = set(bound)
+    seen: dict[Index, Any] = {}
+    key = tuple(
+        (head, exponent, *[seen.setdefault(i, (len(seen), i.range)) if i in inner else i for i in indices])
+        for head, indices, exponent in atoms
+    )
+    if key not in space.named:
+        space.named[key] = _named(space, atoms, bound)
+    return space.named[key]
+
+
+def _named(space: Space, atoms: Sequence[Atom], bound: Sequence[Index]) -> Factor:
     start = _ranked({index: index.range for index in bound})
     best = None
     for tried, colours in enumerate(_orderings(space, atoms, start)):

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from derive.prover import contraction, functions, heads, matching, matrices, optima, signs, special, steps
 from derive.prover.budget import REWRITES
 from derive.prover.facts import Fact, Signs
-from derive.prover.form import Atom, Form, Index, Monomial, Op, Rational, accumulate, ratio
+from derive.prover.form import Atom, Form, Monomial, Op, Rational, accumulate, ratio
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
 
 EVEN = (Op.IS_ZERO, Op.ABS, Op.LOG)
 ODD = (Op.SIGN, Op.BASE)
-HAVE_RELATIONS = frozenset({*EVEN, *ODD, Op.STEP, Op.FUNCTION, Op.INVERSE, Op.MATRIX_POWER, Op.ROOT})
+HAVE_RELATIONS = frozenset({*EVEN, *ODD, Op.STEP, Op.FUNCTION, Op.INVERSE, Op.DETERMINANT, Op.MATRIX_POWER, Op.ROOT})
 
 
 def rewritten(form: Form, *, assumed: bool = True) -> Form:
@@ -85,13 +85,9 @@ def relations_of(space: Space, monomial: Monomial) -> list[Fact]:
     for factor, times in monomial:
         for head, indices, exponent in factor.atoms:
             if head.op in HAVE_RELATIONS:
-                own = tuple(_like(space, place, index) for place, index in enumerate(indices[: head.slots]))
+                own = space.like(indices[: head.slots])
                 found |= dict.fromkeys(_relations(space, (head, own, exponent * times if head.op is Op.ABS else 1)))
     return list(found)
-
-
-def _like(space: Space, place: int, index: Index) -> Index:
-    return index if index.range is None else space.reserved("relation", place, index.range)
 
 
 def _relations(space: Space, atom: Atom) -> list[Fact]:
@@ -122,6 +118,8 @@ def _identities(space: Space, atom: Atom) -> Iterator[Form]:
                 yield form - steps.delta(space, *ends)
         case Op.MATRIX_POWER:
             yield from matrices.power_identities(parts.arguments[0], parts.arguments[1].form)
+        case Op.DETERMINANT:
+            yield from matrices.sylvester(parts.arguments[0])
         case Op.ROOT:
             yield optima.residual(space, parts)
     if head.slots == 2 and not head.symmetries and head.op in (*EVEN, *ODD):

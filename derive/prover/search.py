@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from derive.prover import contraction, matching, positions, rewriting, signs
-from derive.prover.budget import SEARCH_INSTANCES, SEARCH_WORK, Unsupported
+from derive.prover.budget import SEARCH_INSTANCES, Unsupported
 from derive.prover.facts import Fact, Signs, Sources
 from derive.prover.form import Form, Index, Monomial, Op, Rational, accumulate, ratio
 
@@ -21,11 +21,10 @@ Row = tuple[dict[Monomial, Rational], Sources]
 def follows(goals: Sequence[Form], hypotheses: Sequence[Fact]) -> bool:
     """Whether any one of the goals is zero."""
     space = goals[0].space
-    floor = space.budget.left - SEARCH_WORK
     pivots: dict[Monomial, Row] = {}
     rests: list[Row] = [(dict(goal.terms), frozenset()) for goal in goals]
     for count, instance in enumerate(_instances(goals, hypotheses)):
-        if count == SEARCH_INSTANCES or space.budget.left < floor:
+        if count == SEARCH_INSTANCES:
             break
         row, sources = _reduced(space, (dict(instance.form.terms), instance.sources), pivots)
         if not row:

@@ -7,9 +7,10 @@ from functools import cache, reduce
 from itertools import product
 from typing import TYPE_CHECKING
 
-from derive.prover import bounds, constants, factoring, heads, matching, positions, squares, steps
+from derive.prover import bounds, constants, factoring, functions, heads, matching, positions, squares, steps
+from derive.prover.budget import CONSTANT_SHIFT
 from derive.prover.facts import Signs
-from derive.prover.form import Atom, Factor, Form, Index, Monomial, Op, Rational, Tensor, Variable
+from derive.prover.form import Atom, Factor, Form, Index, Monomial, Op, Rational, Tensor, Variable, orient
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
@@ -69,7 +70,8 @@ def sign_with_steps(form: Form) -> Signs:
 def sign_of(form: Form) -> Signs:
     if form.number is not None:
         return of_number(form.number)
-    return form.space.facts.remembered(("sign", form), lambda: _narrowed(_evidence(form)), Signs.ANY)
+    facts = form.space.facts
+    return facts.remembered(("sign", form, facts.searching), lambda: _narrowed(_evidence(form)), Signs.ANY)
 
 
 def _narrowed(evidence: Iterator[Signs]) -> Signs:
@@ -94,6 +96,7 @@ def _evidence(form: Form) -> Iterator[Signs]:
         yield times(Signs.NEGATIVE, bounds.from_below(-form))
     if len(form) > 1:
         yield _by_factors(form)
+        yield _by_monotony(form)
 
 
 def by_terms(form: Form) -> Signs:
@@ -115,14 +118,17 @@ def of_monomial(space: Space, monomial: Monomial) -> Signs:
 def of_sum(space: Space, atoms: Iterable[Atom], summed: Iterable[Index]) -> Signs:
     known = Signs.POSITIVE
     for head, indices, exponent in atoms:
-        known = times(known, raised(_of_factor(space, space.factor(((head, indices, 1),))), exponent))
+        atom = (head, orient(head, space.like(indices)), 1)
+        known = times(known, raised(_of_factor(space, space.factor((atom,))), exponent))
     for index in summed:
         known = plus(known, known) if is_positive(index.count) else plus(known, known) | Signs.ZERO
     return known
 
 
 def _of_factor(space: Space, factor: Factor) -> Signs:
-    return space.facts.remembered(("factor", factor), lambda: _narrowed(_factor_evidence(space, factor)), Signs.ANY)
+    return space.facts.remembered(
+        ("factor", factor, space.facts.searching > 0), lambda: _narrowed(_factor_evidence(space, factor)), Signs.ANY
+    )
 
 
 def _factor_evidence(space: Space, factor: Factor) -> Iterator[Signs]:
@@ -137,7 +143,7 @@ def _factor_evidence(space: Space, factor: Factor) -> Iterator[Signs]:
         if factor.op in (Op.BASE, Op.ABS):
             return
         yield _recorded(form)
-    if not factor.variables.isdisjoint(space.facts.mentioned):
+    if not space.facts.searching and not factor.variables.isdisjoint(space.facts.mentioned):
         yield bounds.from_below(form)
         yield times(Signs.NEGATIVE, bounds.from_below(-form))
 
@@ -217,3 +223,22 @@ def _by_factors(form: Form) -> Signs:
             return Signs.ANY
         known = times(known, raised(sign_of(part), exponent))
     return known
+
+
+def _by_monotony(form: Form) -> Signs:
+    simpler = through_exp_or_log(form)
+    return Signs.ANY if simpler is None else sign_of(simpler)
+
+
+def through_exp_or_log(form: Form) -> Form | None:
+    """A form with the same sign, for a difference of two exponentials or roots, or a sum of logarithms."""
+    ops = {factor.op for factor in form.factors}
+    if len(form) == 2 and Op.LOG not in ops and not ops.isdisjoint((Op.EXP, Op.ABS)):
+        low, high = (form.space.term(*term) for term in sorted(form, key=lambda term: term[1]))
+        if by_terms(high) == by_terms(-low) == Signs.POSITIVE:
+            return functions.log(high) - functions.log(low)
+    if ops == {Op.LOG} and not form.constant and all(len(m) == 1 and m[0][1] == 1 for m in form.terms):
+        scale = abs(factoring.primitive(form)[0])
+        if sum(map(abs, form.terms.values())) <= scale * CONSTANT_SHIFT * 2:
+            return functions.exp(form / scale) - 1
+    return None

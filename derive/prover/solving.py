@@ -6,9 +6,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from derive.language.expr import Relation, Statement, Symbol, Expr
-from derive.prover import contraction, derivative, equality, factoring, functions, heads, integrals, matrices, signs
+from derive.prover import (
+    contraction,
+    derivative,
+    equality,
+    factoring,
+    functions,
+    heads,
+    integrals,
+    learning,
+    matrices,
+    signs,
+)
 from derive.prover.budget import NESTED_FUNCTIONS, Unsupported
 from derive.prover.computing import Workspace, clear_errors
+from derive.prover.facts import Signs
 from derive.prover.form import Form, Op, Tensor, Variable, multiply, ratio
 from derive.prover.outcome import CannotCompute
 from derive.prover.rewriting import rewritten_deeply
@@ -64,17 +76,18 @@ def _by_division(moving: Form, fixed: Tensor, variable: Variable, depth: int) ->
     if all(lone is not None and lone.op is Op.EXP for lone in lones):
         exponent = sum((functions.log(part) * times for part, times in own.items()), space.zero)
         yield from _solutions(Tensor(exponent - functions.log(value), fixed.indices), variable, depth - 1)
-    (lone, *others), exponent_ = lones, next(iter(own.values()))
+    (lone, *others), power = lones, next(iter(own.values()))
     if others or lone is None or lone.op is None:
         return
     if lone.op is Op.ABS:
-        value, lone = functions.magnitude(value, ratio(1, exponent_)), lone
+        value = functions.magnitude(value, ratio(1, power))
         yield from _solutions(Tensor(heads.argument(space, lone.atoms[0]) - value, fixed.indices), variable, depth - 1)
         return
-    if exponent_ != 1:
+    if power != 1:
         if not signs.is_nonnegative(space.term(((lone, 1),))):
             return
-        value = functions.magnitude(value, ratio(1, exponent_))
+        learning.learn(value, Signs.NONNEGATIVE)
+        value = functions.magnitude(value, ratio(1, power))
     if lone.head == variable and sorted(lone.indices) == sorted(fixed.indices):
         yield Tensor(value, lone.indices)
     elif lone.op is Op.LOG:

@@ -26,6 +26,7 @@ class Space:
         self.zero = Form(self, {})
         self.one = Form(self, {(): 1})
         self.heads: dict[Hashable, Head] = {}
+        self.named: dict[Hashable, Factor] = {}
         self.memo: dict[Hashable, Any] = {}  # results that hold whatever facts are added
         self.partitions: dict[Range, list[Form]] = {}  # the sizes of the blocks along an axis
         self._serial = count(1)
@@ -66,6 +67,10 @@ class Space:
         if key not in self._indices:
             self._indices[key] = self.index(over)
         return self._indices[key]
+
+    def like(self, indices: tuple[Index, ...]) -> tuple[Index, ...]:
+        """The indices with standard names for those that run, so that what is found out about them can be kept."""
+        return tuple(i if i.range is None else self.reserved("like", indices.index(i), i.range) for i in indices)
 
     def pin(self, value: Form) -> Index:
         if value not in self._indices:

@@ -181,10 +181,19 @@ def _metrics(space: Space, monomial: Monomial) -> Iterator[tuple[Metric | None, 
                     yield metric._replace(matrix=matrix), match.context, match.summed
     for place, (head, indices, exponent) in enumerate(term.atoms):
         if head.op is Op.INVERSE and exponent == 1 and set(indices[:-2]).isdisjoint(indices[-2:]):
-            inner = heads.opened(space, term.atoms[place]).arguments[0]
-            if _are_axes(indices[-2:], inner.indices, term.summed) and definiteness(inner) != Signs.ANY:
+            axes = head.arguments[0].indices
+            if _are_axes(indices[-2:], axes, term.summed) and _inverts_definite(space, head, indices[:-2]):
                 inverse = Metric(Tensor(space.atom(head, indices), indices[-2:]), strict=True)
                 yield inverse, term.atoms[:place] + term.atoms[place + 1 :], term.summed
+
+
+def _inverts_definite(space: Space, head: heads.Head, indices: tuple[Index, ...]) -> bool:
+    atom = (head, space.like(indices), 1)
+
+    def compute() -> bool:
+        return definiteness(heads.opened(space, atom).arguments[0]) != Signs.ANY
+
+    return space.facts.remembered(("definite", atom), compute, False)
 
 
 def _are_axes(ends: tuple[Index, ...], axes: tuple[Index, ...], summed: list[Index]) -> bool:

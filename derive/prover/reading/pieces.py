@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 
 from derive.language import calculus as C
 from derive.language import expr as E
@@ -21,7 +22,9 @@ COSTS: dict[type, float] = {
     E.Add: 0.5,
     E.Neg: 0.2,
     E.Transpose: 0.3,
-    E.Filled: 1.5,
+    E.Filled: 0.8,
+    M.Hadamard: 0.5,
+    M.Diag: 2,
     E.Member: 0,
     M.Apply: 2,
     M.Trace: 2,
@@ -64,7 +67,7 @@ class Piece:
 
     @property
     def matrix(self) -> Expr:
-        return _product(self.chain)
+        return _product(_with_powers(self.chain))
 
     def with_matrix(self, matrix: Expr) -> Piece:
         return replace(self, chain=()) * piece(matrix)
@@ -79,7 +82,7 @@ class Piece:
         top, bottom = (sorted(side, key=_scalar_order) for side in (self.top, self.bottom))
         top = [E.as_expr(size.numerator), *top] if size.numerator != 1 else top
         bottom = [E.as_expr(size.denominator), *bottom] if size.denominator != 1 else bottom
-        body = _fraction(top, bottom, self.chain)
+        body = _fraction(top, bottom, _with_powers(self.chain))
         return E.Neg(body) if self.coefficient < 0 else body
 
     def upright(self, fixed: Collection[Expr]) -> Piece:
@@ -115,6 +118,11 @@ def transposed(expr: Expr) -> Expr:
 
 def _product(factors: Sequence[Expr]) -> Expr:
     return ONE if not factors else factors[0] if len(factors) == 1 else E.Mul(tuple(factors))
+
+
+def _with_powers(chain: tuple[Expr, ...]) -> tuple[Expr, ...]:
+    runs = ((matrix, len(list(run))) for matrix, run in groupby(chain))
+    return tuple(matrix if length == 1 else matrix**length for matrix, length in runs)
 
 
 def _fraction(top: list[Expr], bottom: list[Expr], chain: tuple[Expr, ...]) -> Expr:

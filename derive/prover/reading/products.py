@@ -17,7 +17,7 @@ from derive.language.expr import ONE, Expr, Symbol
 from derive.prover import functions, heads, positions, signs
 from derive.prover.budget import Unsupported
 from derive.prover.form import Atom, Form, Index, Op, Rational, Tensor, Variable, multiply
-from derive.prover.reading.pieces import Piece, cost, piece
+from derive.prover.reading.pieces import Piece, cost, piece, transposed
 
 if TYPE_CHECKING:
     from derive.prover.heads import Opened
@@ -46,6 +46,7 @@ def apart(own: Piece, symbol: Symbol) -> tuple[Piece, Piece]:
 
 def product(reader: Reader, coefficient: Rational, parts: Mapping[Form, Rational], axes: Axes) -> Piece:
     along: dict[Axes, list[Power]] = {}
+    coefficient, parts = _with_roots_below(coefficient, parts)
     result = Piece(coefficient)
     for power in _powers(reader, parts, axes):
         if power.axes:
@@ -68,6 +69,17 @@ class Power(NamedTuple):
     axes: Axes
     piece: Piece
     below: bool
+
+
+def _with_roots_below(coefficient: Rational, parts: Mapping[Form, Rational]) -> tuple[Rational, dict[Form, Rational]]:
+    """√2/2 is 1/√2."""
+    found = dict(parts)
+    for part, exponent in parts.items():
+        if part.lone is not None and part.lone.op is Op.ABS:
+            prime = part.lone.head.arguments[0].form.number
+            if prime and coefficient.denominator % prime == 0:
+                coefficient, found[part] = coefficient * prime, exponent - 1
+    return coefficient, found
 
 
 def _entrywise(reader: Reader, powers: list[Power], axes: Axes) -> Piece:
@@ -226,17 +238,24 @@ def _entries(reader: Reader, whole: Expr, indices: tuple[Index, ...], axes: Axes
     if len(indices) == 1:
         return piece(whole if whole.shape[1] == ONE else whole.T)
     if len(axes) == 2:
-        upright = whole if indices == axes or symmetric else whole.T
+        whole = whole.operand if symmetric and isinstance(whole, E.Transpose) else whole
         reader.symmetric.update([whole] if symmetric else [])
-        return piece(upright)
+        return piece(whole if indices == axes or symmetric else transposed(whole))
     if indices[0] == indices[1]:
         return piece(M.Diag(whole))
     across = indices[1] == axes[0]
-    return piece(M.Column(whole.T if across and not symmetric else whole, reader.name(indices[0 if across else 1])))
+    return piece(
+        M.Column(transposed(whole) if across and not symmetric else whole, reader.name(indices[0 if across else 1]))
+    )
 
 
-def _matrix(reader: Reader, parts: Opened) -> Expr:
-    return reader.expr(*parts.arguments[0])
+def _of_matrix(reader: Reader, parts: Opened, function: Callable[[Expr], Expr]) -> Expr:
+    """A function that commutes with transposition, of whichever side of its argument reads better."""
+    form, axes = parts.arguments[0]
+    own, other = (reader.expr(form, order) for order in (axes, axes[::-1]))
+    if piece(own).rank <= piece(other).rank:
+        return function(own)
+    return function(other) if function is M.Determinant else function(other).T
 
 
 def _function(reader: Reader, parts: Opened, axes: Axes) -> Expr:
@@ -328,9 +347,9 @@ WHOLE: dict[Op, Callable[[Reader, Opened], Expr]] = {
     Op.IS_ZERO: lambda reader, f: _comparison(reader, f.form, "="),
     Op.STEP: lambda reader, f: _comparison(reader, f.form, ">"),
     Op.LOOKUP: _lookup,
-    Op.INVERSE: lambda reader, f: E.Inverse(_matrix(reader, f)),
-    Op.DETERMINANT: lambda reader, f: M.Determinant(_matrix(reader, f)),
-    Op.MATRIX_POWER: lambda reader, f: E.Pow(_matrix(reader, f), reader.expr(f.arguments[1].form)),
+    Op.INVERSE: lambda reader, f: _of_matrix(reader, f, E.Inverse),
+    Op.DETERMINANT: lambda reader, f: _of_matrix(reader, f, M.Determinant),
+    Op.MATRIX_POWER: lambda reader, f: _of_matrix(reader, f, lambda own: own ** reader.expr(f.arguments[1].form)),
     Op.PRODUCT: _reduction("product"),
     Op.MAXIMUM: _reduction("max"),
     Op.CALL: _call,

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from derive.language import build
 from derive.language.calculus import Reduction
+from derive.language.definitions import Call, substitute
 from derive.language.expr import ONE, ZERO, Expr, Filled, Kind, Symbol, Transpose
 from derive.language.matrices import Stack, Trace
 from derive.language.node import Node
 from derive.prover import contraction, equality, factoring, functions, matching, signs, trees
-from derive.prover.budget import TIDIED_TERMS, Unsupported
+from derive.prover.budget import TIDIED_TERMS, OutOfWork, Unsupported
 from derive.prover.context import Context
 from derive.prover.form import Factor, Form, Index, Monomial, Op, Range, add
 from derive.prover.reading import products
@@ -33,25 +35,36 @@ class Reader:
         self.taken = {symbol.name for symbol in source.free_symbols}
         self.own_indices = [p for p in trees.parts(source) if isinstance(p, Symbol) and p.kind is Kind.INDEX and p.upto]
         self.names: dict[Index, Symbol] = {}
+        self.tidy = True  # whether common factors are looked for
         self.symmetric: set[Expr] = set()
         self._read: dict[tuple[Form, Axes], Piece | None] = {}
 
     def expr(self, form: Form, axes: Axes = ()) -> Expr:
         return self.read(form, axes).upright(self.vocabulary.exprs).expr
 
-    def tidied(self, expr: Expr) -> Expr:
-        """Without the transposes of symmetric matrices."""
+    def tidied(self, expr: Expr, around: frozenset[str] = frozenset()) -> Expr:
+        """Without the transposes of symmetric matrices, and with no index named like one in `around`."""
         if isinstance(expr, Transpose) and expr.operand in self.symmetric:
             return expr.operand
-        return expr if expr in self.vocabulary.exprs else expr.map(self.tidied)
+        if isinstance(expr, Reduction | Stack):
+            if expr.variable.name in around:
+                in_use = around | self.taken | {own.name for own in expr.free_symbols}
+                new = replace(expr.variable, name=next(name for name in INDEX_NAMES if name not in in_use))
+                expr = replace(expr, body=substitute(expr.body, {expr.variable: new}), variable=new)
+            around |= {expr.variable.name}
+        return expr if isinstance(expr, Call) else expr.map(partial(self.tidied, around=around))
 
     def read(self, form: Form, axes: Axes = ()) -> Piece:
         """A column for one axis and a matrix for two. Every other running index of the form has a name."""
         standard = tuple(self.space.reserved("read", place, axis.range) for place, axis in enumerate(axes))
         key = (contraction.rename(form, dict(zip(axes, standard, strict=True))), standard)
         if key not in self._read:
-            self._read[key] = None
-            self._read[key] = self._best(*key)
+            self._read[key] = None  # a way that leads back here is no way
+            try:
+                self._read[key] = self._best(*key)
+            except OutOfWork:
+                del self._read[key]
+                raise
         found = self._read[key]
         if found is None:
             raise Unsupported("the result cannot be written in the notation")
@@ -186,7 +199,7 @@ class Reader:
     def _ways_for_sum(self, form: Form, axes: Axes) -> Iterator[Way]:
         scale, part = factoring.primitive(form)
         yield partial(self._grouped, form, axes, lambda monomial: monomial)
-        if len(form) > TIDIED_TERMS:
+        if len(form) > TIDIED_TERMS or not self.tidy:
             return
         if scale != 1:
             yield lambda: self.read(part, axes).scaled(scale)

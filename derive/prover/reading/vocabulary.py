@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,13 +13,26 @@ from derive.language.definitions import Call, substitute
 from derive.language.expr import ONE, Expr, Symbol
 from derive.language.node import Node
 from derive.prover import factoring, heads, lowering, positions, trees
-from derive.prover.budget import VOCABULARY, Unsupported
+from derive.prover.budget import EVIDENCE_WORK, VOCABULARY
 from derive.prover.context import Context
-from derive.prover.form import Form, Index, Rational, Tensor, ratio
+from derive.prover.form import Form, Index, Op, Rational, Tensor, ratio
 from derive.prover.reading.pieces import Piece, piece
 from derive.prover.scope import Scope
 
-WORTH_KEEPING = (E.Add, Call, M.Norm, M.Apply, M.Block, C.Arbitrary, C.Expectation, C.Integral, C.Optimum, C.Root)
+WORTH_KEEPING = (
+    E.Add,
+    E.Mul,
+    E.Pow,
+    Call,
+    M.Norm,
+    M.Apply,
+    M.Block,
+    C.Arbitrary,
+    C.Binder,
+    C.Expectation,
+    C.Recurrence,
+)
+EVALUATED = {C.Integral: Op.INTEGRAL, C.Optimum: Op.OPTIMUM, C.Expectation: Op.EXPECTATION, C.Limit: None}
 
 
 class Word(NamedTuple):
@@ -40,7 +52,7 @@ class Vocabulary:
             named = isinstance(expr, Call) and (names or isinstance(expr.meaning, M.Column))
             plain = not any(isinstance(part, C.Derivative | C.At) for part in trees.parts(expr))
             if plain and (named or not isinstance(expr, Call)):
-                with suppress(Unsupported):
+                with context.space.budget.at_most(EVIDENCE_WORK):
                     self._add(context, expr, over)
 
     def _add(self, context: Context, expr: Expr, over: tuple[C.Reduction, ...]) -> None:
@@ -52,7 +64,10 @@ class Vocabulary:
             scope = scope.bind({reduction.variable: Tensor(positions.position(space, index))})
         form, axes = lowering.tensor(expr, scope)
         form = heads.refreshed(form)
-        if form.number is None:
+        ops = {head.op for head in form.heads()}
+        if form.number is None and all(
+            EVALUATED[type(own)] in ops for own in trees.parts(expr) if type(own) in EVALUATED
+        ):
             scale, part = factoring.primitive(form)
             shape = heads.shape_of(space, [Tensor(part, axes)])
             upright = expr.T if expr.shape[0] == ONE != expr.shape[1] else expr
@@ -77,6 +92,8 @@ class Vocabulary:
 def _parts(tree: Node, over: tuple[C.Reduction, ...]) -> Iterator[tuple[Expr, tuple[C.Reduction, ...]]]:
     if isinstance(tree, WORTH_KEEPING):
         yield tree, tuple(own for own in over if own.variable in tree.free_symbols)
+    if isinstance(tree, M.Norm) and tree.order == "2":
+        yield tree**2, tuple(own for own in over if own.variable in tree.free_symbols)
     if isinstance(tree, C.Reduction) and tree.low == ONE:
         yield from _parts(tree.body, (*over, tree))
     elif not tree.binds:
