@@ -18,7 +18,9 @@ NOTE_MACRO_TOKENS = 500_000
 # Backstops. The judge's budgets count work, and end a step long before these do.
 STEP_SECONDS = 20
 PROCESS_MEGABYTES = 500
-STOPS_PER_NOTE = 8  # after as many stopped formulas, the rest of the note is undecided
+# Each stop means checking the note again. After so many, or so many by the clock, the rest of it is undecided.
+STOPS_PER_NOTE = 24
+TIMEOUTS_PER_NOTE = 6
 
 # Our matrices are tiny, so a pool of BLAS threads only costs time and memory.
 ONE_BLAS_THREAD = dict.fromkeys(

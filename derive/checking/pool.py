@@ -80,13 +80,16 @@ def _check_note(source: Source, settings: Settings, worker: _Worker, progress: P
         task = Task(Source(source.name, source.read()), settings)
     except CannotRun as error:
         return CheckedNote(source.name, failure=str(error))
+    timeouts = 0
     while True:
         attempt = worker.run(task, progress)
         broke, formula = attempt.ending.broke, attempt.formula
         if not broke or not formula or formula in task.stopped or task.horizon is not None:
             break
         stopped = {**task.stopped, formula: broke}
-        task = replace(task, stopped=stopped, horizon=formula.end if len(stopped) >= limits.STOPS_PER_NOTE else None)
+        timeouts += attempt.ending.timed_out
+        too_many = len(stopped) >= limits.STOPS_PER_NOTE or timeouts >= limits.TIMEOUTS_PER_NOTE
+        task = replace(task, stopped=stopped, horizon=formula.end if too_many else None)
     failure = f"{source.name}: could not be checked to its end: {broke}" if broke else attempt.ending.refused
     if not attempt.document:
         return CheckedNote(source.name, failure=failure)
@@ -133,7 +136,7 @@ class _Worker:
         except (EOFError, OSError, pickle.UnpicklingError):
             # The worker's clock starts a moment before this one does.
             if time.monotonic() - last_heard > task.settings.seconds / 2:
-                yield Ending(broke=f"it ran past the limit of {task.settings.seconds:g} seconds")
+                yield Ending(broke=f"it ran past the limit of {task.settings.seconds:g} seconds", timed_out=True)
             else:
                 yield Ending(broke=f"the process that checked it ended with status {process.wait()}")
 

@@ -43,6 +43,7 @@ class Ending:
 
     refused: str | None = None
     broke: str | None = None
+    timed_out: bool = False
 
 
 def send(message: object, pipe: IO[bytes]) -> None:

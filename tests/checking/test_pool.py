@@ -75,9 +75,10 @@ def test_a_step_that_stops_the_worker_is_undecided_and_the_rest_is_checked(word,
     assert (note.failure, messages(next_note)) == (None, ["next"])
 
 
-def test_a_note_that_keeps_stopping_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(limits, "STOPS_PER_NOTE", 2)
-    (note,) = check("$first$ " + "$raise$ " * 50)
+@pytest.mark.parametrize(("word", "limit"), [("raise", "STOPS_PER_NOTE"), ("hang", "TIMEOUTS_PER_NOTE")])
+def test_a_note_that_keeps_stopping_is_given_up_on(monkeypatch, word, limit):
+    monkeypatch.setattr(limits, limit, 2)
+    (note,) = check("$first$ " + f"${word}$ " * 50, seconds=2 if word == "hang" else 60)
     assert [step.verdict for step in note.steps] == ["given"] + ["undecided"] * 50
     assert (len(note.stops), "not tried" in messages(note)[-1]) == (2, True)
 

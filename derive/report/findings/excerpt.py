@@ -45,8 +45,12 @@ def _fitted(row: Row, width: int) -> Row:
         half = (room - len(_CUT)) // 2
         marked = _head(marked, half) + _CUT + _head(marked[::-1], half)[::-1]
     room = width - cell_len(marked)
-    before = _shortened(row.before[::-1], room - min(cell_len(row.after), max(len(_CUT), room // 3)))[::-1]
+    before = ending(row.before, room - min(cell_len(row.after), max(len(_CUT), room // 3)))
     return Row(row.number, before, marked, _shortened(row.after, room - cell_len(before)))
+
+
+def ending(text: str, width: int) -> str:
+    return _shortened(text[::-1], width)[::-1]
 
 
 def _shortened(text: str, width: int) -> str:

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
+from math_core import LatexError
 
 from derive.checking.results import VERDICTS, CheckedNote, CheckedStep, count_verdicts, location
 from derive.errors import CannotRun
+from derive.language.printing import to_unicode
 from derive.reader.source.document import Formula
 from derive.report import web
 from derive.report.findings import prose, wording
@@ -38,7 +40,10 @@ def write_report(notes: Sequence[CheckedNote], path: str) -> None:
 
 def render_report(notes: Sequence[CheckedNote]) -> str:
     environment = web.environment()
-    environment.globals.update(location=location, hint_comment=wording.hint_comment, verdicts=VERDICTS)
+    environment.globals.update(
+        location=location, change=wording.change, hint_comment=wording.hint_comment, verdicts=VERDICTS
+    )
+    environment.filters.update(mathml=_mathml_or_text)
     parts = environment.get_template("note-parts.html").module
     page = environment.get_template("note.html").render(
         notes=[_Annotated(note, number, parts) for number, note in enumerate(notes, 1)],
@@ -46,6 +51,14 @@ def render_report(notes: Sequence[CheckedNote]) -> str:
         counts=count_verdicts(notes),
     )
     return web.with_font({"page": page})["page"]
+
+
+def _mathml_or_text(latex: str) -> str:
+    """A counterexample's names are the user's own, and may be LaTeX that the converter lacks."""
+    try:
+        return web.mathml(latex)
+    except LatexError:
+        return to_unicode(latex)
 
 
 class _Annotated:

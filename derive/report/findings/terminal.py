@@ -13,7 +13,7 @@ from rich.text import Text
 
 from derive.checking.results import CheckedNote, CheckedStep, location
 from derive.report.findings import wording
-from derive.report.findings.excerpt import Row, excerpt
+from derive.report.findings.excerpt import Row, ending, excerpt
 from derive.report.findings.safe import printable
 
 _STYLES = {
@@ -83,8 +83,7 @@ class _Diagnostic:
         yield from self._evidence()
         if step.fix is not None:
             yield from self._remark("fix", ["it holds with this change"])
-            yield from (self._source(row, "-", "red") for row in rows)
-            yield from (self._source(row, "+", "green") for row in self._mended(step.fix.replace("\r", "")))
+            yield from self._diff(step.fix)
 
     def _evidence(self) -> Iterator[Text]:
         step = self._step
@@ -94,11 +93,18 @@ class _Diagnostic:
         if step.hint:
             yield from self._remark("to settle it, add", [wording.hint_comment(step, self._document.markup)])
 
-    def _mended(self, fix: str) -> list[Row]:
+    def _diff(self, fix: str) -> Iterator[Text]:
+        """Only the lines that change, cut so that the change shows at the same place in both."""
         text, (start, end) = self._document.text, self._step.span
-        before = text[max(0, start - 4 * self._width) : start]
-        mended = before + fix + text[end : end + 4 * self._width]
-        return excerpt(mended, len(before), len(before) + len(fix), self._step.line, self._width)
+        change = wording.change(text[start:end], fix)
+        before = (text[max(0, start - self._width) : start] + change.before).rpartition("\n")[2]
+        after = (change.after + text[end : end + self._width]).partition("\n")[0]
+        if cell_len(before + max(change.old, change.new, key=len) + after) > self._width:
+            before = ending(before, max(self._width // 3, 2 * self._width // 3 - max(len(change.old), len(change.new))))
+        line = self._step.line + change.before.count("\n")
+        for sign, part, style in (("-", change.old, "bold red"), ("+", change.new, "bold green")):
+            for row in excerpt(before + part + after, len(before), len(before + part), line, self._width):
+                yield self._source(row, sign, style)
 
     def _margin(self, number: object, sign: str) -> Text:
         return Text.assemble((f"{number:>{self._gutter}} {sign} ", _MARGIN))

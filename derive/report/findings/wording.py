@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import operator
+import re
 from collections.abc import Sequence
-from typing import Any
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from derive.checking.results import ERRORS, HOLDING, CheckedNote, CheckedStep, count_verdicts
 from derive.language.printing import to_unicode
@@ -63,3 +66,25 @@ def explanation(step: CheckedStep) -> str:
     if step.fix is not None:
         lines.append(f"It holds with: {step.fix}" if step.fix else "It holds without this part.")
     return "\n".join(lines)
+
+
+class Change(NamedTuple):
+    """`before + old + after` becomes `before + new + after`."""
+
+    before: str
+    old: str
+    new: str
+    after: str
+
+
+def change(source: str, fix: str) -> Change:
+    """The part of a span that its fix changes, in whole TeX tokens."""
+    old, new = (re.findall(r"\\[A-Za-z]+|.", text.replace("\r", ""), re.DOTALL) for text in (source, fix))
+    head = _common_start(old, new)
+    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    parts = old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]
+    return Change(*map("".join, parts))
+
+
+def _common_start(first: list[str], second: list[str]) -> int:
+    return len(list(takewhile(bool, map(operator.eq, first, second))))

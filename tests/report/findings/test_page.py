@@ -9,7 +9,7 @@ from derive.reader.source import read_text
 from derive.report.findings.page import render_report, write_report
 from derive.report.findings.typeset import typeset
 
-WRONG = {"counterexample": {"x": [1, 2]}, "sides": (1, 2), "fix": "<b>2x</b>"}
+WRONG = {"counterexample": {"x": [1, 2], r"\unknown{<b>}": 1}, "sides": (1, 2), "fix": "<b>2x</b>"}
 HOSTILE = """# <script>alert(1)</script>
 
 <img src="x" onerror="alert(1)"> ![alt](https://example.invalid/a.png) [a](javascript:alert(1)) [b](//example.invalid)

@@ -68,6 +68,14 @@ def test_a_long_span_keeps_its_two_ends(note):
     assert len(output.splitlines()) < 20
 
 
+def test_the_diff_of_a_long_span_shows_the_change_in_one_column(note):
+    side = "p\n" + "+a" * 200 + r"+\beta" + "+c" * 200 + "\n+q"
+    checked = note(f"$$x={side}$$", (side, "refuted", {"fix": side.replace("beta", "bar{x}")}))
+    old, new = Terminal(verbose=False).note(checked).splitlines()[-3:-1]
+    assert (old[:5], new[:5]) == (" 2 - ", " 2 + ")
+    assert old.index(r"\beta") == new.index(r"\bar{x}")
+
+
 def test_a_terminal_without_chinese_keeps_the_underline_in_place(note, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
     output = Terminal(verbose=False).note(note("所以 $x = y$", ("y", "refuted", {})))
