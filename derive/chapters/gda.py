@@ -15,6 +15,7 @@ from derive.language.build import (
     exp,
     family,
     half,
+    hessian,
     index,
     log,
     matrix,
@@ -26,6 +27,7 @@ from derive.language.build import (
     scalar,
     size,
     sqrt,
+    symmetric,
     total,
     trace,
     vector,
@@ -43,6 +45,7 @@ phi, mu, Sigma = scalar(r"\varphi"), vector(r"\mu", n), matrix(r"\Sigma", n, n)
 mu1, mu2 = vector(r"\mu_1", n), vector(r"\mu_2", n)
 
 N1, N2 = named("N_1", total(ys[i], i)), named("N_2", total(1 - ys[i], i))
+size1, size2 = size("N_1"), size("N_2")  # the same counts, where the labels themselves are not needed
 distance = named("D(#1, #2)", (x - mu).T * Sigma.inv() * (x - mu), x, mu)
 normal = named("f(#1, #2)", exp(-half * distance(x, mu)) / sqrt((2 * pi) ** n * det(Sigma)), x, mu)
 prior = named("P(#1)", phi**y * (1 - phi) ** (1 - y), y)
@@ -53,7 +56,7 @@ joint_log_likelihood = log(product(class_density(xs[i], ys[i]) * prior(ys[i]), i
 
 label_part = N1() * log(phi) + N2() * log(1 - phi)
 distances = total(ys[i] * distance(xs[i], mu1) + (1 - ys[i]) * distance(xs[i], mu2), i)
-log_likelihood = named(r"\ell", label_part - half * distances - N / 2 * log(det(Sigma)) - N * n / 2 * log(2 * pi))
+log_likelihood = label_part - half * distances - N / 2 * log(det(Sigma)) - N * n / 2 * log(2 * pi)
 
 best_prior = N1() / N
 best_mean1, best_mean2 = total(ys[i] * xs[i], i) / N1(), total((1 - ys[i]) * xs[i], i) / N2()
@@ -83,7 +86,8 @@ chapter = Chapter(
         Sigma: "the covariance matrix that both classes share, which the notes call $S$",
         distance: "the squared distance from a mean, measured in standard deviations",
         normal: "the Gaussian density with that mean",
-        log_likelihood: "the log-likelihood of the inputs and labels together",
+        S1: "the covariance matrix of class 1 alone",
+        S2: "that of class 2",
     },
 )
 
@@ -97,15 +101,6 @@ def count_classes(d: Derivation) -> None:
     d.assume(binary(ys), "The labels act as switches: $y_i$ is on for class 1, and $1 - y_i$ for class 2.")
     d.define(N1, "The size of class 1.")
     d.define(N2, "The size of class 2.")
-
-
-def recall_likelihood(d: Derivation) -> None:
-    assume_parameters(d)
-    count_classes(d)
-    d.assume(N1() > 0, "Class 1 has a sample.")
-    d.assume(N2() > 0, "So has class 2.")
-    d.define(distance, "The squared distance from a mean.")
-    d.define(log_likelihood, "The log-likelihood.")
 
 
 @chapter.result(
@@ -133,88 +128,111 @@ def likelihood(d: Derivation) -> None:
         label_part + total(ys[i] * log(normal(xs[i], mu1)) + (1 - ys[i]) * log(normal(xs[i], mu2)), i),
         "Bring the exponents down. In the first sum they simply count the two classes.",
     )
-    d.then(log_likelihood.body, "Write out the Gaussians. Every sample has the same constant, whichever its class.")
+    d.then(log_likelihood, "Write out the Gaussians. Every sample has the same constant, whichever its class.")
 
 
-@chapter.result(
-    "gda-prior-and-means",
-    "The prior and the two means",
-    "先验与均值的估计",
-    B(157),
-    covers=["gda-priors", "gda-mean1", "gda-mean2"],
-)
-def prior_and_means(d: Derivation) -> None:
-    """Each estimate is what common sense would suggest: the share of class 1, and the average of each class."""
-    recall_likelihood(d)
-    slope = d.differentiate(log_likelihood(), phi, "Only the first two terms hold the prior.", uses="gda-likelihood")
-    d.compare(slope, N1() / phi - N2() / (1 - phi), "Each class pulls the prior its own way.")
-    found = d.solve(equal(N1() / phi - N2() / (1 - phi), 0), phi, "Clear the denominators, and use $N_1 + N_2 = N$.")
-    d.compare(found, best_prior, "The share of class 1. Class 2 has the rest, $N_2 / N$.")
-    for mean, switch, best, label in ((mu1, ys[i], best_mean1, 1), (mu2, 1 - ys[i], best_mean2, 2)):
-        pull = Sigma.inv() * total(switch * (xs[i] - mean), i)
-        slope = d.differentiate(log_likelihood(), mean, f"Only the distances of class {label} hold this mean.")
-        d.compare(slope, pull, "Each sample of the class pulls the mean towards itself.")
-        found = d.solve(equal(pull, 0), mean, r"Multiply by $\Sigma$. The pulls must balance.")
-        d.compare(found, best, f"The average of class {label}.")
+@chapter.result("gda-prior", "The prior", "先验的估计", B(157), covers=["gda-priors"])
+def prior_estimate(d: Derivation) -> None:
+    """The best guess at the probability of a class is its share of the samples."""
+    d.assume(probability(phi), "Both classes are possible.")
+    part = size1 * log(phi) + size2 * log(1 - phi)
+    slope = d.differentiate(part, phi, "Only these terms of the log-likelihood hold the prior.", uses="gda-likelihood")
+    found = d.solve(equal(slope, 0), phi, "Clear the denominators.")
+    d.conclude()
+    d.compare(found, size1 / (size1 + size2), "The share of class 1. Class 2 has the rest.")
+    d.equal(
+        hessian(part, phi),
+        -size1 / phi**2 - size2 / (1 - phi) ** 2,
+        "Differentiate once more, to see what kind of point this is.",
+    )
+    d.at_most(0, "The function is concave, so it is the maximum.")
+
+
+@chapter.result("gda-means", "The two means", "均值的估计", B(157), covers=["gda-mean1", "gda-mean2"])
+def mean_estimates(d: Derivation) -> None:
+    """Each mean is the average of its own class, whatever the covariance is."""
+    d.assume(positive_definite(Sigma), "A Gaussian density needs this of its covariance matrix.")
+    count_classes(d)
+    d.define(distance, "The squared distance from a mean.")
+    for label, mean, switch, best in ((1, mu1, ys[i], best_mean1), (2, mu2, 1 - ys[i], best_mean2)):
+        slope = d.differentiate(
+            -half * total(switch * distance(xs[i], mean), i),
+            mean,
+            f"Only these terms hold this mean. Each sample of class {label} pulls it towards itself.",
+            uses="gda-likelihood",
+        )
+        found = d.solve(equal(slope, 0), mean, r"Multiply by $\Sigma$. The pulls must balance.")
+        d.compare(found, best, f"The sum of the samples of class {label}, over their number.")
+    d.define(named(r"\hat{\mu}_2", best_mean2), "Mind the switch: class 2 needs $1 - y_i$.")
+
+
+@chapter.result("gda-scatter", "The distances as one trace", "散度矩阵", B(157), covers=["gda-covariance"])
+def scatter_form(d: Derivation) -> None:
+    """Before we fit the covariance, we gather all that it needs to know of the samples into two matrices."""
+    d.assume(positive_definite(Sigma), "A Gaussian density needs this of its covariance matrix.")
+    count_classes(d)
+    d.define(distance, "The squared distance from a mean.")
+    d.define(S1, "The covariance of class 1 about its mean.")
+    d.define(S2, "The same for class 2.")
+    d.equal(
+        distance(x, mu),
+        trace(Sigma.inv() * (x - mu) * (x - mu).T),
+        "A number is its own trace, and the last factor of a trace may move to the front or back.",
+    )
+    d.equal(
+        distances,
+        trace(Sigma.inv() * (N1() * S1() + N2() * S2())),
+        r"Do that for every sample. Then $\Sigma^{-1}$ and the trace come out of the sum.",
+    )
 
 
 @chapter.result("gda-covariance", "The shared covariance", "协方差矩阵的估计", B(157), covers=["gda-covariance"])
-def covariance(d: Derivation) -> None:
+def covariance_estimate(d: Derivation) -> None:
     """The notes leave this one undone. It is the average of the two classes' covariance matrices, each weighted by the
     size of its class."""
-    recall_likelihood(d)
-    d.define(S1, "The covariance of class 1 about its mean.")
-    d.define(S2, "The same for class 2.")
-    scatter = N1() * S1() + N2() * S2()
-    d.equal(
-        distances,
-        trace(Sigma.inv() * scatter),
-        r"A number is its own trace, and a trace may be rotated. That brings $\Sigma^{-1}$ out of the sum.",
+    first, second = matrix("S_1", n, n), matrix("S_2", n, n)
+    scatter = size1 * first + size2 * second
+    d.assume(positive_definite(Sigma), "A Gaussian density needs this of its covariance matrix.")
+    d.assume(symmetric(first), "The covariance matrix of class 1.")
+    d.assume(symmetric(second), "And that of class 2.")
+    part = d.define(
+        named("c(#1)", -N / 2 * log(det(Sigma)) - half * trace(Sigma.inv() * scatter), Sigma),
+        "The terms of the log-likelihood that hold the covariance.",
+    )
+    slope = d.differentiate(
+        part(Sigma),
+        Sigma,
+        r"The gradient of $\log \det \Sigma$ is $\Sigma^{-1}$. The trace gets one inverse on each side.",
+        uses=["gda-likelihood", "gda-scatter"],
     )
     balance = half * Sigma.inv() * (scatter - N * Sigma) * Sigma.inv()
-    slope = d.differentiate(
-        log_likelihood(),
-        Sigma,
-        r"The gradient of $\log \det \Sigma$ is $\Sigma^{-1}$. That of the trace has $-\Sigma^{-1}$ on one side and "
-        r"$\Sigma^{-1}$ on the other.",
-        uses="gda-likelihood",
-    )
     d.compare(slope, balance, "Take an inverse out on each side.")
     found = d.solve(equal(balance, 0), Sigma, r"Multiply by $\Sigma$ on both sides. The bracket must vanish.")
-    d.compare(found, best_covariance, "The weighted average of the two covariances.")
+    d.conclude()
+    d.compare(found, 1 / N * scatter, "The weighted average of the two covariances.")
 
 
 @chapter.result("gda-maximum", "These estimates are the maximum", "估计的最优性", B(153, 157))
 def maximum(d: Derivation) -> None:
-    r"""We compare each estimate with any rival. The means win whatever $\Sigma$ is, so we may fix them first and then
-    compare covariances. Each line shows a loss of likelihood that cannot be negative."""
-    share, S = scalar("s"), matrix("S", n, n)
-    assume_parameters(d)
-    with d.supposing(probability(share), "Let $s$ be the share of class 1. Divide the terms with the prior by $N$."):
-        d.equal(
-            share * log(share) + (1 - share) * log(1 - share) - (share * log(phi) + (1 - share) * log(1 - phi)),
-            -share * log(phi / share) - (1 - share) * log((1 - phi) / (1 - share)),
-            r"This is what the rival $\varphi$ loses against $s$.",
-        )
-        d.at_least(
-            -share * (phi / share - 1) - (1 - share) * ((1 - phi) / (1 - share) - 1), r"Use $\log t \le t - 1$ twice."
-        )
-        d.then(0, "Everything cancels.")
+    r"""We compare each estimate with any rival. The averages win whatever $\Sigma$ is, so we may fix the means first,
+    and then compare covariances."""
+    S = matrix("S", n, n)
+    d.assume(positive_definite(Sigma), "Any rival covariance.")
     d.define(distance, "The squared distance from a mean.")
-    with d.supposing(binary(ys), "Next the mean of class 1. Class 2 goes the same way."):
+    with d.supposing(binary(ys), "First the mean of class 1. Class 2 goes the same way."):
         d.define(N1, "The size of the class.")
         best = d.define(named("m", best_mean1), "Its average.")()
         d.equal(
             total(ys[i] * distance(xs[i], mu1), i) - total(ys[i] * distance(xs[i], best), i),
             N1() * distance(best, mu1),
             "Expand about the average. The cross terms vanish, because the offsets from an average sum to zero.",
-            uses="gda-prior-and-means",
+            uses="gda-means",
         )
-        d.at_least(0, "Any other mean only adds to the distances.")
-    d.assume(positive_definite(S), "Last, let $S$ be the estimated covariance. If it is singular, there is no maximum.")
+        d.at_least(0, "Any other mean only adds to the distances, and so lowers the likelihood.")
+    d.assume(positive_definite(S), "Let $S$ be the estimated covariance. If it is singular, there is no maximum.")
     cost = d.define(
-        named("c(#1)", log(det(Sigma)) + trace(Sigma.inv() * S), Sigma),
-        "The terms with the covariance are $-N / 2$ times this.",
+        named("k(#1)", log(det(Sigma)) + trace(Sigma.inv() * S), Sigma),
+        "The terms with the covariance are $-N / 2$ times this, so we want it small.",
     )
     d.equal(
         cost(Sigma) - cost(S),
@@ -224,7 +242,8 @@ def maximum(d: Derivation) -> None:
     )
     d.at_least(
         0,
-        r"This is the sum of $t - \log t - 1$ over the eigenvalues $t$ of $\Sigma^{-1} S$, which are positive.",
+        r"This sums $t - \log t - 1$ over the eigenvalues $t$ of $\Sigma^{-1} S$. They are positive, and $\log t \le t "
+        r"- 1$.",
         theorem="the spectral theorem",
     )
 
@@ -269,7 +288,7 @@ chapter.add(
         matters="The factor $y_i$ switches class 2 off. As printed, the second mean is a multiple of the first and "
         "knows nothing of its own samples. With classes of one size the two means coincide, and the classifier is "
         "blind.",
-        result="gda-prior-and-means",
+        result="gda-means",
         covers=["gda-mean2"],
         changes_answer=True,
         assumptions=[binary(ys), N1() > 0, N2() > 0],
@@ -311,7 +330,7 @@ chapter.add(
         "The labels must be 0 and 1",
         r"With the labels $\pm 1$ of the neighbouring chapters, $y_i$ is no longer a switch. The sum then subtracts "
         r"class 2 where it should ignore it.",
-        result="gda-prior-and-means",
+        result="gda-means",
         covers=["gda-mean1"],
         claim=equal(total(ys[i] * xs[i], i), total((1 + ys[i]) / 2 * xs[i], i)),
         assumptions=[plus_or_minus_one(ys)],

@@ -191,7 +191,7 @@ def maximum(d: Derivation) -> None:
 def round_classes(d: Derivation) -> None:
     """The notes' answer is right when the gap between the means is an eigenvector of $S_w$. That always holds for round
     classes, whose scatter is a multiple of the identity."""
-    d.assume(positive_definite(Sw), "As before.")
+    d.assume(positive_definite(Sw), "The classes have some spread in every direction.")
     d.assume(positive(scale), "An eigenvalue of such a matrix is positive.")
     d.assume(equal(Sw * gap, scale * gap), "The scatter stretches the gap without turning it.")
     d.equal(

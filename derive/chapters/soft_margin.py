@@ -122,6 +122,7 @@ def dual_problem(d: Derivation) -> None:
     d.assume(balanced, "For $L$ to have a minimum, the slope in $b$ must be 0.")
     d.assume(for_each(i, equal(mu[i], C - lam[i])), "So must the slope in each slack.")
     d.claim(Equivalent(mu[k] >= 0, lam[k] <= C), r"This is where the ceiling comes from. We can now forget $\mu$.")
+    d.conclude()
     hard = objective + total(lam[i] * (1 - clearance(i)), i)
     d.equal(L, hard + total((C - lam[i] - mu[i]) * xi[i], i), "Collect the terms with a slack.")
     d.then(hard, "They all vanish, and leave the Lagrangian of the hard margin.")

@@ -28,7 +28,7 @@ from derive.language.build import (
 )
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import Definition
-from derive.language.expr import Expr
+from derive.language.expr import Expr, Kind, Symbol
 from derive.prover import ExponentialFamily
 
 m, n, k = size("m"), size("n"), size("k")
@@ -47,7 +47,6 @@ bernoulli = named("P(#1)", Phi**y * (1 - Phi) ** (1 - y), y)
 log_odds = log(Phi / (1 - Phi))
 response = named("g(#1)", 1 / (1 + exp(-eta)), eta)
 gaussian = named("p(#1)", 1 / (sqrt(2 * pi) * sigma) * exp(-((y - mu) ** 2) / (2 * sigma**2)), y)
-gaussian_natural = block([[mu / sigma**2], [-1 / (2 * sigma**2)]])
 
 alpha, beta = scalar(r"\alpha"), scalar(r"\beta")
 beta_constant = named("B", gamma(alpha) * gamma(beta) / gamma(alpha + beta))
@@ -81,7 +80,7 @@ chapter = Chapter(
         log_partition: "the log-partition function",
         Phi: "the probability that a Bernoulli outcome is 1",
         mu: "a Gaussian's mean",
-        sigma: r"a Gaussian's standard deviation, which the notes call $\delta$",
+        sigma: r"a Gaussian's standard deviation, which the notes call $\delta$; but $\sigma(z)$ is the logistic function",
         response: "the response function, from the natural parameter to the mean",
         theta: "the weights of a generalised linear model",
     },
@@ -129,7 +128,7 @@ def moments(d: Derivation) -> None:
     """Differentiating $a$ gives the moments of the statistic with no further sum or integral to do. The second
     derivative is a variance, so $a$ is convex."""
     v = vector("v", n)
-    d.assume(positive(weight), "As before.")
+    d.assume(positive(weight), "Every outcome can happen.")
     d.define(log_partition, "The log-partition function.")
     d.define(chance, "The probability of outcome $j$.")
     d.define(mean_statistic, "The expected value of the statistic.")
@@ -187,8 +186,8 @@ def bernoulli_inverse(d: Derivation) -> None:
     d.assume(probability(Phi), "The log-odds need this.")
     found = d.solve(equal(eta, log_odds), Phi, r"Exponentiate, multiply by $1 - \Phi$, and collect $\Phi$.")
     d.conclude()
-    d.compare(found, exp(eta) / (1 + exp(eta)), "The odds, over one plus the odds.")
-    d.equal(exp(eta) / (1 + exp(eta)), response.body, r"Divide above and below by $e^\eta$: the logistic function.")
+    d.equal(found, exp(eta) / (1 + exp(eta)), "Written out, the solution is the odds over one plus the odds.")
+    d.then(response.body, r"Divide above and below by $e^\eta$, for the usual form of the logistic function.")
     d.equal(
         -log(1 - response.body),
         log((1 + exp(-eta)) / exp(-eta)),
@@ -223,7 +222,7 @@ def gaussian_parameters(d: Derivation) -> None:
     )
     parts = d.exponential_family(gaussian(y), y, "Write the terms with $y$ as an inner product.")
     natural, sufficient, partition, weight_of = name_parts(d, parts)
-    d.compare(natural.body, gaussian_natural, "The coefficients of $y$ and of $y^2$.")
+    d.equal(natural(), 1 / sigma**2 * block([[mu], [-half]]), "Take out the common factor, as the notes do.")
     d.compare(sufficient.body, block([[y], [y**2]]), "The outcome and its square.")
     d.compare(weight_of.body, base, "The constant in front.")
     first, second = natural()[1], natural()[2]
@@ -240,7 +239,10 @@ def gaussian_moments(d: Derivation) -> None:
     d.assume(positive(sigma), "It is a standard deviation.")
     d.assume(equal(first, mu / sigma**2), "The first natural parameter.")
     d.assume(equal(second, -1 / (2 * sigma**2)), "The second.")
-    a = d.define(named("a(#1, #2)", gaussian_log_partition(first, second), first, second), "As found above.")
+    a = d.define(
+        named("a(#1, #2)", gaussian_log_partition(first, second), first, second),
+        "The log-partition function, in the natural parameters.",
+    )
     slope = d.differentiate(a(first, second), first, "Only the fraction varies.", uses="gaussian-natural-parameters")
     d.compare(slope, mu, "The mean of $y$, as promised.")
     slope = d.differentiate(a(first, second), second, "Now both terms vary.")
@@ -319,12 +321,16 @@ def wishart_family(d: Derivation) -> None:
 def glm_bernoulli(d: Derivation) -> None:
     r"""A generalised linear model makes three choices: $y$ comes from an exponential family, the prediction is the
     mean of $T(y)$, and the natural parameter is $\theta^T x$. For a coin, these leave nothing else to choose."""
+    outcome = Symbol("c", kind=Kind.COUNT)
     d.define(response, "The response function, which gives the probability of a 1.")
     coin = d.define(
         named("P(#1)", exp(theta.T * x * y - log(1 + exp(theta.T * x))), y),
         r"The Bernoulli family, with $\eta = \theta^T x$.",
     )
-    h = d.define(named(r"h_\theta(#1)", 0 * coin(0) + 1 * coin(1), x), "The prediction is the mean of $y$.")
+    h = d.define(
+        named(r"h_\theta(#1)", total(outcome * coin(outcome), outcome, 0, 1), x),
+        "The prediction is the mean of $y$, over its two values.",
+    )
     d.equal(h(x), exp(theta.T * x) / (1 + exp(theta.T * x)), "Only the outcome 1 adds to the mean.")
     d.then(response(theta.T * x), "This is the hypothesis of logistic regression.", uses="bernoulli-response")
     d.conclude()

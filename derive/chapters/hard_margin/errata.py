@@ -102,6 +102,7 @@ chapter.add(
         result="svm-dual",
         covers=["svm-dual-constraint-index"],
         changes_answer=True,
+        claim=equal(total(lam[i] * y[j], i), 0),
         assumptions=valid_multipliers,
         instance={y: [1, -1], lam: [0.5, 0.5], j: 1},
     )

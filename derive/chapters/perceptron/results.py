@@ -19,7 +19,7 @@ from derive.language.build import (
     total,
     vector,
 )
-from derive.language.expr import ONE
+from derive.language.expr import ONE, Kind, Mul, Symbol
 from derive.language.matrices import Cases
 from derive.language.statements import Equivalent
 
@@ -71,7 +71,7 @@ def sign_test(d: Derivation) -> None:
     d.define(predict, "Predict by the side of the plane on which $x$ lies.")
     d.equal(
         w.T * x,
-        y * (agreement),
+        Mul((y, agreement)),
         "As $y^2 = 1$, the score is the label times $y w^T x$. So the sign of that product says whether they agree.",
     )
     with d.supposing(agreement < 0, "They have opposite signs."):
@@ -222,12 +222,12 @@ def exclusive_or(d: Derivation) -> None:
 def pocket(d: Derivation) -> None:
     """When no plane separates the classes, the perceptron wanders for ever. Let it, but keep a copy $p$ of the best
     weights seen so far. The copy never feeds back into the updates."""
-    held = vector("p", n)
-    d.assume(plus_or_minus_one(labels), "The two classes.")
-    d.define(errors, "Count the mistakes over the whole set.")
+    new, held = Symbol("a", kind=Kind.COUNT), Symbol("c", kind=Kind.COUNT)
+    d.define(errors, "Count the mistakes over the whole set. Say that $p$ makes $c$, and the new weights make $a$.")
     kept = d.define(
-        named("q", Cases(((w, errors(w) < errors(held)),), held)),
-        "After each update, the pocket takes the perceptron's weights $w$ only if they beat what it holds.",
+        named("k", Cases(((new, new < held),), held)),
+        "The pocket takes the new weights only if they are better. This is its count afterwards.",
     )
-    d.equal(errors(kept()), minimum(errors(w), errors(held)), "Either way it now holds the better of the two.")
-    d.at_most(errors(held), "So its count never rises, and it is the lowest that the perceptron has met.")
+    d.equal(kept(), minimum(new, held), "Either way it now holds the better of the two.")
+    d.conclude()
+    d.at_most(held, "So its count never rises, and is the lowest that the perceptron has met so far.")
