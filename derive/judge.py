@@ -16,8 +16,9 @@ from derive.language.translate import Obligation, evaluate, groups, obligations,
 from derive.prover import Proof, Unproved, prove
 from numeric.budget import NoValue, OverBudget
 from numeric.confirmation import Confirmation
+from numeric.glance import glance, seems_impossible
 from numeric.scrutiny import scrutinise
-from numeric.trials import Evidence, Trials, glance
+from numeric.trials import Evidence, Trials
 
 __all__ = [
     "Counterexample",
@@ -89,9 +90,10 @@ def judge(
     `instance` is a suspected counterexample, tried first. A claim that leans on a named `theorem` is at best checked.
     """
     try:
-        return _judge(claim, tuple(assumptions), seed, instance, theorem)
-    except NoValue as obstacle:
-        return undecided(_not_evaluated(obstacle))
+        try:
+            return _judge(claim, tuple(assumptions), seed, instance, theorem)
+        except NoValue as obstacle:
+            return _unevaluated(claim, assumptions, obstacle, theorem)
     except RecursionError:
         return undecided(TOO_DEEP)
 
@@ -158,14 +160,14 @@ def _judge(
     for group in dict.fromkeys(group for part in parts for group in groups(part.unrelated)):
         if _is_impossible(group):
             return undecided(_impossible(group))
-    for part in parts if instance else ():
-        if instance and (found := Trials(part.at(instance), seed).run(1).counterexample):
+    for part in parts:
+        if instance and (found := Trials(part.at(instance), seed).run(plans_wanted=1).counterexample):
             return _refuted(part, found)
     hearings = []
     for part in parts:
         hearings.append((part, trials := Trials(part.problem, seed)))
         if found := trials.run().counterexample:
-            return _left_over(_refuted(part, found), part) if not instance else _refuted(part, found)
+            return _refuted(part, found) if instance else _left_over(_refuted(part, found), part)
     for _, trials in hearings:
         if stray := trials.evidence.stray:
             return ill_formed(f"An index is out of range in {text(stray.data)}.")
@@ -175,48 +177,69 @@ def _judge(
 def _unrefuted(
     claim: Statement, assumptions: tuple[Statement, ...], hearings: list[Hearing], seed: int, theorem: str | None
 ) -> Judgement:
-    shortfall = next(filter(None, (_shortfall(part, trials.evidence) for part, trials in hearings)), None)
-    if shortfall and not all(
-        _has_no_evaluation(trials.evidence) or not _shortfall(part, trials.evidence) for part, trials in hearings
-    ):
-        return undecided(shortfall)
+    for part, trials in hearings:
+        if shortfall := _shortfall(part, trials.evidence):
+            if trials.evidence.obstacle and not (trials.evidence.trials or trials.evidence.doubts):
+                raise trials.evidence.obstacle
+            return undecided(shortfall)
     proof = Unproved("") if theorem else prove(claim, assumptions)
     if isinstance(proof, Proof) and (judgement := _proved(claim, assumptions, proof, hearings, seed)):
         return judgement
-    if shortfall:
-        return undecided(shortfall)
     for part, trials in hearings:
-        scrutinise(trials)
+        try:
+            scrutinise(trials)
+        except NoValue as obstacle:
+            return undecided(f"No proof was found, and {obstacle}.")
         if found := trials.evidence.counterexample:
             return _refuted(part, found)
     count = sum(trials.evidence.trials for _, trials in hearings)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
-    used = tuple(
-        dict.fromkeys(used for part, _ in hearings for used in part.assumptions if _is_among(used, assumptions))
-    )
-    return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings)}.", used, trials=count)
+    used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))
+    return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings, count)}.", used, trials=count)
+
+
+def _unevaluated(
+    claim: Statement, assumptions: Sequence[Statement], obstacle: NoValue, theorem: str | None
+) -> Judgement:
+    """Where the witness has no method, a proof stands alone, unless it has conditions that would need a witness."""
+    if not isinstance(obstacle, OverBudget) and not theorem:
+        proof = prove(claim, assumptions)
+        if isinstance(proof, Proof) and not proof.conditions:
+            return Judgement(Verdict.PROVED, f"Proved for all sizes ({proof.method}). {_not_evaluated(obstacle)}")
+    return undecided(_not_evaluated(obstacle))
 
 
 def _proved(
     claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, hearings: list[Hearing], seed: int
 ) -> Judgement | None:
     """None where the proof's own conditions could not be met: it may then be about nothing at all."""
-    if not any(trials.evidence.trials for _, trials in hearings):
-        if proof.conditions:
-            return None
-        obstacle = next(trials.evidence.obstacle for _, trials in hearings)
-        return Judgement(Verdict.PROVED, f"Proved for all sizes ({proof.method}). {_not_evaluated(obstacle)}")
-    if not all(condition in assumptions for condition in proof.conditions):
+    side_conditions = [condition for condition in proof.conditions if condition not in assumptions]
+    count = _trials_meeting(side_conditions, hearings)
+    if not count:
         hearings = list(_under_conditions(claim, assumptions, proof, seed))
         if any(trials.evidence.counterexample for _, trials in hearings):
             return undecided(DISAGREEMENT)
-        if any(_is_impossible(group) for part, _ in hearings for group in groups(part.unrelated)):
-            return None
-    if any(_shortfall(part, trials.evidence) for part, trials in hearings):
-        return None
-    count = sum(trials.evidence.trials for _, trials in hearings)
-    reason = f"Proved for all sizes ({proof.method}); {_agreement(hearings)}."
-    return Judgement(Verdict.PROVED, reason, proof.conditions, trials=count)
+        if not any(_is_impossible(group) for part, _ in hearings for group in groups(part.unrelated)):
+            count = _trials_meeting([], hearings)
+    reason = f"Proved for all sizes ({proof.method}); {_agreement(hearings, count)}."
+    return Judgement(Verdict.PROVED, reason, proof.conditions, trials=count) if count else None
+
+
+def _trials_meeting(conditions: list[Statement], hearings: list[Hearing]) -> int:
+    """How many of the agreeing trials meet the conditions, or 0 if they are too few or too alike to be a witness."""
+    count = 0
+    for part, trials in hearings:
+        evidence = trials.evidence
+        if conditions:
+            try:
+                condition = part.condition(conditions)
+                evidence = trials.where(condition) if condition else Evidence()
+            except NoValue:
+                return 0
+        if _shortfall(part, evidence):
+            return 0
+        count += evidence.trials
+    return count
 
 
 def _under_conditions(
@@ -232,27 +255,15 @@ def _under_conditions(
 def _is_impossible(assumptions: tuple[Statement, ...]) -> bool:
     """Whether no data was found that meets assumptions which have nothing to do with the claim."""
     try:
-        evidence = Trials(Obligation(All(()), assumptions).problem, 0).run(plans_wanted=0)
+        return seems_impossible(Obligation(All(()), assumptions).problem)
     except NoValue:
         return False
-    return not evidence.admitted and not evidence.obstacle
-
-
-def _is_among(piece: Statement, assumptions: tuple[Statement, ...]) -> bool:
-    return any(
-        piece == assumption or (isinstance(assumption, All) and _is_among(piece, assumption.statements))
-        for assumption in assumptions
-    )
-
-
-def _has_no_evaluation(evidence: Evidence) -> bool:
-    return not evidence.trials and evidence.obstacle is not None and not isinstance(evidence.obstacle, OverBudget)
 
 
 def _shortfall(part: Obligation, evidence: Evidence) -> str | None:
     """Why trials that found no counterexample are still not enough, if they are not."""
-    if evidence.obstacle and (not evidence.trials or evidence.doubts):
-        return _not_evaluated(evidence.obstacle)
+    if evidence.obstacle and evidence.doubts:
+        return f"It seems to fail, but that could not be confirmed at high precision: {evidence.obstacle}."
     if not evidence.admitted:
         return _impossible(part.assumptions)
     if evidence.doubts:
@@ -267,7 +278,7 @@ def _shortfall(part: Obligation, evidence: Evidence) -> str | None:
     return None if evidence.is_ample else "It could be evaluated at too few points."
 
 
-def _not_evaluated(obstacle: NoValue | None) -> str:
+def _not_evaluated(obstacle: NoValue) -> str:
     return f"It was not evaluated: {obstacle}."
 
 
@@ -276,8 +287,7 @@ def _impossible(assumptions: Sequence[Statement]) -> str:
     return f"No data was found that meets the assumptions, so they may be impossible{f' ({listed})' if listed else ''}."
 
 
-def _agreement(hearings: list[Hearing]) -> str:
-    count = sum(trials.evidence.trials for _, trials in hearings)
+def _agreement(hearings: list[Hearing], count: int) -> str:
     if not any(part.problem.variables for part, _ in hearings):
         return "its value was computed, and agrees"
     sizes = " at several sizes" if any(part.problem.sizes for part, _ in hearings) else ""

@@ -11,7 +11,7 @@ import numpy as np
 
 from numeric import arrays, dual, functions
 from numeric.arrays import Array
-from numeric.budget import WORK_PER_PRECISE_ENTRY, OverBudget
+from numeric.budget import OverBudget
 from numeric.dual import Value, blank, dims, linear, primal, select
 from numeric.scope import Rule, Scope
 from numeric.tree import Term
@@ -40,7 +40,7 @@ def _cubic(function: Callable[[Value], Value]) -> Rule:
 
 def _charge_product(scope: Scope, result: Value, inner: int) -> None:
     entries = sum(array.size for array in dual.components(result))
-    scope.run.budget.spend(entries * inner * (WORK_PER_PRECISE_ENTRY if scope.run.precise else 1))
+    scope.run.budget.spend(entries * inner * scope.price)
 
 
 def _constant(scope: Scope, term: Term) -> Array:
@@ -75,8 +75,11 @@ def _apply(scope: Scope, term: Term) -> Value:
     arguments = scope.values(term.args)
     if len(arguments) == 2:
         return scope.noted(functions.BINARY_FUNCTIONS[term.data](*arguments))
-    if scope.run.precise or not isinstance(functions.FUNCTIONS[term.data].fast, np.ufunc):
-        _charge_product(scope, arguments[0], 4 if scope.run.precise else 40)
+    is_special = term.data in functions.SPECIAL
+    if scope.run.precise:
+        _charge_product(scope, arguments[0], (1 + arrays.mp().dps // 100) ** 2 * 5 if is_special else 4)
+    elif is_special:
+        _charge_product(scope, arguments[0], 5000 if term.data == "digamma" else 40)
     if scope.run.precise and term.data in functions.SATURATING:
         argument = abs(primal(arguments[0]))
         scope.noted(functions.apply("exp", -functions.SATURATING[term.data](argument)))
@@ -169,6 +172,8 @@ def _row(scope: Scope, term: Term) -> Value:
     chosen = np.where(inside, position, 0).astype(int)
 
     def take(array: Array) -> Array:
+        if chosen.size == 1:
+            return array[..., chosen.flat[0] : chosen.flat[0] + 1, :]
         ndim = max(array.ndim, chosen.ndim)
         return np.take_along_axis(arrays.lift(array, ndim), arrays.lift(chosen, ndim), axis=-2)
 

@@ -11,7 +11,7 @@ TRIAL_WORK = 150_000_000  # all the trials of one claim
 PROBE_WORK = 30_000_000
 CONFIRMATION_WORK = 200_000_000  # all of its suspects, at high precision
 RECHECK_WORK = 40_000_000  # the high-precision trials of a claim that has no proof
-SEARCH_WORK = 40_000_000  # the hunt for a point that violates an inequality
+SEARCH_WORK = 24_000_000  # the hunt for a point that violates an inequality
 SHRINK_WORK = 40_000_000
 DATA_WORK = 20_000_000_000  # one evaluation on the caller's own data
 
@@ -35,13 +35,16 @@ TIE_DIGITS = 390  # before a failure that may rest on two numbers being equal is
 MAX_DIGITS = 4_000
 
 SIZE_PLANS = 24  # choices of sizes that are tried, at most
+PLANS_WANTED = 6  # those at which the claim must have held
 TRIALS_PER_PLAN = 12
+SLOW_PLANS_WANTED = 4  # where each trial costs a quadrature, a limit or a search
+SLOW_TRIALS_PER_PLAN = 4
 MAX_INDEX_CHOICES = 256  # values of the free indices and whole numbers, at one choice of sizes
 MIN_TRIALS = 8
 MIN_INEQUALITY_TRIALS = 100
 MAX_SUSPECTS = 12  # in each batch, the float64 failures that are looked at again at high precision
 PROJECTION_STEPS = 60
-CLIMB_STEPS = 60
+CLIMB_STEPS = 32
 SHRINK_SIZE_PLANS = 16
 SHRINK_STEPS = 60
 

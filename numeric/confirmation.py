@@ -32,7 +32,6 @@ class Confirmation:
 
 def confirm(problem: Problem, points: Points, budget: Budget) -> Confirmation:
     """The precision grows with the largest and smallest numbers met, so that no term hides beside them."""
-    before = budget.work
     budget.spend(6 * WORK_PER_PRECISE_ENTRY * sum(value.size for value in points.values.values()))
     result, (least, greatest) = _at_precision(problem, points, budget, DIGITS)
     spread_digits = (greatest - least) * 3 // 10
@@ -42,8 +41,6 @@ def confirm(problem: Problem, points: Points, budget: Budget) -> Confirmation:
     digits = (TIE_DIGITS if may_be_a_near_tie else DIGITS) + int(min(spread_digits, MAX_DIGITS) / EQUAL_DIGITS)
     if digits > MAX_DIGITS:
         raise OverBudget("its numbers differ too much in size to be compared")
-    # Multiplying long numbers costs more than the budget charges, by about the square of their length.
-    budget.spend((before - budget.work) * (digits // 400) ** 2)
     return _at_precision(problem, points, budget, digits)[0]
 
 
@@ -55,9 +52,7 @@ def _at_precision(
         exact = Projection(problem, budget).refine(points.map(_as_meant), pinned)
         tolerance = problem.accuracy or mp().mpf(10) ** -int(digits * EQUAL_DIGITS)
         scope = exact.scope(budget, np.array([[tolerance]], dtype=object), precise=True)
-        holds = truths(scope, problem.claim)
-        if problem.accuracy:  # an approximation cannot tell a tie from a narrow win
-            holds = np.where((holds == 0) & (truths(scope, problem.loosened.claim) == 1), np.nan, holds)
+        holds = problem.truths(scope)
         for value in exact.values.values():
             scope.noted(_shown(value, 0))
         for side in problem.claim.args if problem.claim.op == "compare" and not problem.accuracy else ():

@@ -13,7 +13,7 @@ from numeric import arrays
 from numeric.arrays import Array
 from numeric.budget import Budget
 from numeric.domains import Domain
-from numeric.evaluation import ACCURACY, FLOAT_TOLERANCE, NEEDS_PRECISION, scope_at, truths
+from numeric.evaluation import ACCURACY, FLOAT_TOLERANCE, NEEDS_PRECISION, at_each_point, scope_at, truths
 from numeric.scope import Scope
 from numeric.tree import ONE, ZERO, Term, compare, let, walk
 
@@ -102,12 +102,7 @@ class Problem:
     @cached_property
     def loosened(self) -> Problem:
         """The problem in which a tie no longer counts against a strict inequality, or against a ≠."""
-        if self.claim.op != "compare" or self.claim.data not in ("<", ">", "!="):
-            return self
-        left, right = self.claim.args
-        return replace(
-            self, claim=Term("all") if self.claim.data == "!=" else compare(left, self.claim.data + "=", right)
-        )
+        return replace(self, claim=_loosened(self.claim))
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -129,6 +124,11 @@ class Problem:
     def movable(self) -> tuple[Variable, ...]:
         """The variables that can be adjusted by a small step."""
         return tuple(v for v in self.unknowns if not v.domain.is_discrete and v.name not in self.definitions)
+
+    @property
+    def has_continuum(self) -> bool:
+        """Whether there are more points to try than a few whole numbers."""
+        return bool(self.movable)
 
     @cached_property
     def accuracy(self) -> float:
@@ -211,6 +211,20 @@ class Problem:
             if assumption.free.issubset(names) and all(term.op not in shaped for term in walk(assumption))
         ]
 
+    def truths(self, scope: Scope) -> Array:
+        """Whether the claim holds at each point, leaving out what an approximation cannot tell."""
+        holds = truths(scope, self.claim).copy()
+        if self.accuracy and self.claim.op == "compare" and self.claim.data == "=":
+            # Agreement says little where both sides are tiny, or so large that their gap is not.
+            left, right = (at_each_point(scope, side) for side in self.claim.args)
+            gap, *sizes = (abs(value).max(axis=(1, 2)) for value in (left - right, left, right))
+            size = np.minimum(*sizes)
+            is_cancelled = size <= (arrays.rounding_noise() if scope.run.precise else 0)
+            holds[(holds == 1) & ((gap > 1e-4) | (~is_cancelled & (gap > size * 1e-5)))] = np.nan
+        elif self.accuracy:
+            holds[(holds == 0) & (truths(scope, self.loosened.claim) == 1)] = np.nan  # a tie, or a narrow win
+        return holds
+
     def admits(self, points: Points, budget: Budget) -> Array:
         """Which of the points meet every assumption, in float64."""
         return truths(points.scope(budget, self.tolerance), self.premise) == 1
@@ -235,3 +249,11 @@ def _guards(term: Term, known: dict[Term, list[Term]]) -> list[Term]:
         guards.append(compare(Term("multiply", term.args[0], term.args[0]), "<=", ONE))
     known[term] = list(dict.fromkeys(guards))[:MAX_GUARDS]
     return known[term]
+
+
+def _loosened(statement: Term) -> Term:
+    if statement.op == "all":
+        return Term("all", *map(_loosened, statement.args))
+    if statement.op == "compare" and statement.data in ("<", ">"):
+        return compare(statement.args[0], statement.data + "=", statement.args[1])
+    return Term("all") if (statement.op, statement.data) == ("compare", "!=") else statement

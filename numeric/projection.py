@@ -14,7 +14,7 @@ from numeric.budget import MAX_PROJECTED_ENTRIES, PROJECTION_STEPS, Budget, Over
 from numeric.dual import Dual
 from numeric.evaluation import at_each_point
 from numeric.problem import Points, Problem
-from numeric.tree import ONE, ZERO, Term, minus
+from numeric.tree import ONE, ZERO, Term, compare, minus
 
 EQUATION, STRICT, LOOSE = ("=",), ("<", ">"), ("<=", ">=")
 COMMON_DENOMINATOR = 5040
@@ -55,6 +55,25 @@ def _base(term: Term) -> Term:
     return term
 
 
+def _cancelled(equation: Term, assumptions: tuple[Term, ...]) -> Term:
+    """λg = 0 as g = 0, where λ > 0 is assumed too. Otherwise the steps head for λ = 0 and stall at its bound."""
+    if (
+        (equation.op, equation.data) != ("compare", "=")
+        or equation.args[0].op != "multiply"
+        or not _is_zero(equation.args[1])
+    ):
+        return equation
+    unequal = [set(a.args) for a in assumptions if a.op == "compare" and a.data in ("!=", *STRICT)]
+
+    def is_nonzero(factor: Term) -> bool:
+        if factor.op == "add" and len(factor.args) == 2 and factor.args[1].op == "negate":
+            return {factor.args[0], factor.args[1].args[0]} in unequal
+        return any(factor in sides and any(map(_is_zero, sides)) for sides in unequal)
+
+    rest = [factor for factor in equation.args[0].args if not is_nonzero(factor)]
+    return compare(rest[0], "=", ZERO) if len(rest) == 1 else equation
+
+
 def snapped(values: Array) -> Array:
     """Numbers within rounding error of a simple fraction become that fraction."""
     nearest = np.round(values * COMMON_DENOMINATOR) / COMMON_DENOMINATOR
@@ -68,7 +87,9 @@ class Projection:
 
     @cached_property
     def residuals(self) -> dict[tuple[str, ...], Term]:
-        found = {kind: gaps(self.problem.premise, kind) for kind in (EQUATION, STRICT, LOOSE)}
+        assumptions = self.problem.assumptions
+        premise = Term("all", *(_cancelled(assumption, assumptions) for assumption in assumptions))
+        found = {kind: gaps(premise, kind) for kind in (EQUATION, STRICT, LOOSE)}
         return {kind: self.problem.with_definitions(term) for kind, term in found.items() if term}
 
     @cached_property

@@ -26,6 +26,10 @@ ORDINARY = (0, Style.UNIT, MIXED, 0, Style.SIMPLE, MIXED, Style.ABOVE_ONE, MIXED
 SIMPLE = (Style.SIMPLE,)
 
 
+def generator(seed: int, purpose: int = 0) -> Generator:
+    return np.random.default_rng([abs(seed), purpose])
+
+
 @dataclass(frozen=True)
 class Sampler:
     problem: Problem
@@ -95,10 +99,10 @@ class Sampler:
         start = self.unchecked(points.sizes, points.count, styles, indices)
         return self.projection.project(self.climb(start, self.projection.violation, goal=0))
 
-    def climb(self, points: Points, score: Callable[[Points], Array], goal: float) -> Points:
+    def climb(self, points: Points, score: Callable[[Points], Array], goal: float, steps: int = CLIMB_STEPS) -> Points:
         """Lower each point's score by random changes that keep it in its domains, until half are at the goal."""
         best = score(points)
-        for _ in range(CLIMB_STEPS):
+        for _ in range(steps):
             if (best <= goal).mean() >= 0.5:
                 break
             changed = self._changed(points)

@@ -80,7 +80,8 @@ class Scope:
             raise NoValue("a size in it changes with an index")
         if not (first >= 1 and first % 1 == 0):
             raise NoValue("a size in it is not a positive whole number")
-        self.reserve(int(first), np.empty((1, 1)))
+        if first > 100:
+            self.reserve(int(first))
         return int(first)
 
     def bind(self, names: Mapping[str, Value], *, axis: int = 0, level: int = 0) -> Scope:
@@ -131,7 +132,7 @@ class Scope:
             array = arrays.lift(array, self.depth + 3)
             if len(array) == length:
                 return array
-            self.reserve(length * array.size, np.empty((1, 1)))
+            self.reserve(length * array.size)
             return np.broadcast_to(array, (length, *array.shape[1:]))
 
         return linear(widen, value)
@@ -140,10 +141,12 @@ class Scope:
         return arrays.precise(array) if self.run.precise else array
 
     def constant(self, value: Fraction | int) -> Array:
-        value = Fraction(value)
         if self.run.precise:
-            return self.noted(np.array([[arrays.exact(value)]], dtype=object))
-        return np.array([[float(value) if abs(value) < 1e308 else math.nan]])
+            return self.noted(np.array([[arrays.exact(Fraction(value))]], dtype=object))
+        try:
+            return np.array([[value.numerator / value.denominator]])
+        except OverflowError:
+            return np.array([[math.nan]])
 
     def noted(self, value: Value) -> Value:
         """Record a huge or tiny result, beside which a wrong term could hide at this precision."""
@@ -161,8 +164,13 @@ class Scope:
             if math.prod(np.broadcast_shapes(*shapes)) * entries > limit:
                 raise OverBudget("it needs larger arrays than the work budget allows")
 
+    @property
+    def price(self) -> int:
+        """The work of one entry. Multiplying long numbers takes time in the square of their length."""
+        return WORK_PER_PRECISE_ENTRY * (1 + (arrays.mp().dps // 400) ** 2) if self.run.precise else 1
+
     def charge(self, value: Value) -> None:
-        price = WORK_PER_PRECISE_ENTRY if self.run.precise else 1
+        price = self.price
         if isinstance(value, Dual):
             # Each level of duals doubles the components, and triples the operations that make a product's.
             work = sum(WORK_PER_CALL // 4 + array.size * price for array in components(value))

@@ -8,20 +8,20 @@ import numpy as np
 
 from numeric import arrays
 from numeric.arrays import Array
-from numeric.budget import MIN_INEQUALITY_TRIALS, RECHECK_WORK, SEARCH_WORK, Budget, NoValue, OverBudget
+from numeric.budget import CLIMB_STEPS, MIN_INEQUALITY_TRIALS, RECHECK_WORK, SEARCH_WORK, Budget, NoValue, OverBudget
 from numeric.confirmation import confirm
 from numeric.domains import Style
 from numeric.evaluation import arithmetic, at_each_point
 from numeric.problem import Points, Problem
 from numeric.projection import LOOSE, STRICT, gaps
-from numeric.sampling import MIXED, Sampler
+from numeric.sampling import MIXED, Sampler, generator
 from numeric.sizes import Sizes
 from numeric.tree import Term, compare
-from numeric.trials import Trials, generator
+from numeric.trials import Trials
 
-HUNTED_PLANS = 4
+HUNTED_PLANS = 3
 CLIMBERS = 32
-RECHECKED_POINTS = 4
+RECHECKED_POINTS = 2
 
 
 def scrutinise(trials: Trials) -> None:
@@ -45,8 +45,8 @@ def _hunt(trials: Trials) -> None:
                 return
     if evidence.doubts:
         raise NoValue("it seems to fail at some points, which could not be confirmed at high precision")
-    has_continuum = any(not variable.domain.is_discrete for variable in problem.unknowns)
-    if has_continuum and evidence.trials < MIN_INEQUALITY_TRIALS // (4 if problem.is_slow else 1):
+    is_dear = problem.is_slow or trials.sampler.projection.is_needed
+    if problem.has_continuum and evidence.trials < MIN_INEQUALITY_TRIALS // (4 if is_dear else 1):
         raise NoValue("too few points could be tried for a claim that may fail in only a small region")
 
 
@@ -95,8 +95,9 @@ def _descended(sampler: Sampler, points: Points) -> Points | None:
         return np.where(problem.admits(points, budget) & arrays.finite(margin), margin, np.inf)
 
     order = np.argsort(tightness(points), kind="stable")
-    starts = points[np.concatenate([order[: CLIMBERS // 2], np.arange(min(points.count, CLIMBERS // 2))])]
-    ends = sampler.settle(sampler.climb(starts, lambda points: tightness(sampler.settle(points)), goal=-1e-3))
+    starts = points[np.concatenate([order[:CLIMBERS], np.arange(min(points.count - len(order[:CLIMBERS]), CLIMBERS))])]
+    steps = CLIMB_STEPS // (8 if sampler.projection.is_needed else 1)
+    ends = sampler.settle(sampler.climb(starts, lambda points: tightness(sampler.settle(points)), -1e-3, steps))
     return ends[problem.admits(ends, budget)]
 
 
@@ -109,9 +110,9 @@ def _recheck(trials: Trials) -> None:
             raise NoValue("its numbers differ in size by more than the accuracy of a numerical integral or limit")
     if problem.accuracy or trials.precise:
         return
-    budget, rechecked, obstacle = Budget(RECHECK_WORK), False, None
+    budget, rechecked, obstacle = Budget(RECHECK_WORK), 0, None
     batches = sorted(evidence.agreeing, key=lambda points: abs(min(points.sizes.values(), default=2) - 2.4))
-    for points in batches[:HUNTED_PLANS]:
+    for points in batches[: 2 * HUNTED_PLANS]:
         for place in range(min(points.count, RECHECKED_POINTS)):
             try:
                 holds = confirm(problem, points[[place]], budget).truths[0]
@@ -121,6 +122,8 @@ def _recheck(trials: Trials) -> None:
             if holds == 0:
                 trials.settle(points[[place]])
                 return
-            rechecked |= holds == 1
+            rechecked += holds == 1
+        if rechecked >= RECHECKED_POINTS * (1 if budget.work < RECHECK_WORK * 0.9 else 3):
+            return  # fewer will do where each is dear
     if not rechecked:
-        raise obstacle or NoValue("it is undefined wherever it was tried at high precision")
+        raise NoValue(f"it could not be checked at high precision: {obstacle or 'it is undefined at the points tried'}")

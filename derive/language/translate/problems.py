@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from derive.language.calculus import Arbitrary, Expectation
-from derive.language.definitions import Call, fresh, substitute
-from derive.language.expr import Kind, Statement, Symbol
-from derive.language.node import Node
+from derive.language.calculus import Arbitrary
+from derive.language.definitions import fresh, substitute
+from derive.language.expr import (
+    Kind,
+    Statement,
+    Symbol,
+)
 from derive.language.statements import (
     All,
     Equivalent,
@@ -25,6 +28,7 @@ from derive.language.statements import (
     Quality,
 )
 from derive.language.translate import statements, terms
+from derive.language.translate.assumptions import connected, pieces, subjects
 from derive.language.translate.data import lengths, stored
 from derive.language.translate.statements import elsewhere, suggested_domain, twin
 from derive.language.translate.translator import Translator
@@ -43,7 +47,6 @@ KINDS = {
     Kind.SIZE: Domain(1, whole=True),
     Kind.INDEX: Domain(1, whole=True),
 }
-TALL_QUALITIES = (Quality.FULL_COLUMN_RANK, Quality.ORTHONORMAL)
 
 
 def obligations(claim: Statement, assumptions: Sequence[Statement]) -> Iterator[Obligation]:
@@ -71,67 +74,6 @@ def obligations(claim: Statement, assumptions: Sequence[Statement]) -> Iterator[
             yield Obligation(claim, *connected(claim, assumptions))
 
 
-def connected(
-    claim: Statement, assumptions: Sequence[Statement]
-) -> tuple[tuple[Statement, ...], tuple[Statement, ...]]:
-    """The assumptions that bear on the claim's symbols, directly or through one another, and the rest."""
-    parts = list(dict.fromkeys(part for assumption in assumptions for part in _parts(assumption)))
-    reached = {*_subjects(claim), *claim.free_symbols}
-    related: set[Statement] = set()
-    while found := [p for p in parts if p not in related and not reached.isdisjoint(_subjects(p))]:
-        related.update(found)
-        reached.update(*(_subjects(part) | part.free_symbols for part in found))
-    return tuple(p for p in parts if p in related), tuple(p for p in parts if p not in related)
-
-
-@lru_cache(maxsize=4096)
-def _parts(assumption: Statement) -> tuple[Statement, ...]:
-    """The assumption in pieces, with what it implies about sizes as a piece of its own."""
-    match assumption:
-        case All(parts):
-            return tuple(piece for part in parts for piece in _parts(part))
-        case ForEach(body, index):
-            return tuple(ForEach(piece, index) if index in piece.free_symbols else piece for piece in _parts(body))
-        case Property(quality, subject) if quality in TALL_QUALITIES and not subject.is_square:
-            return assumption, subject.shape[0] >= subject.shape[1]
-    return (assumption,)
-
-
-@lru_cache(maxsize=4096)
-def _subjects(statement: Statement) -> frozenset[Symbol | str]:
-    """What a statement constrains. It does not constrain a size just by mentioning a matrix of that size."""
-    found: set[Symbol | str] = set()
-    for node in _nodes(statement):
-        if isinstance(node, Arbitrary):
-            found.add(node.name)
-        elif isinstance(node, Expectation) and not node.law:
-            found.update(node.variables)
-    symbols = statement.free_symbols
-    shaping = {size for symbol in symbols for size in symbol.free_symbols if size != symbol}
-    return frozenset(found | (symbols - shaping))
-
-
-def _nodes(root: Node) -> Iterator[Node]:
-    """Each distinct node once, inside definitions too."""
-    seen, pending = {root}, [root]
-    while pending:
-        node = pending.pop()
-        yield node
-        for child in (node.meaning,) if isinstance(node, Call) else node.children:
-            if child not in seen:
-                seen.add(child)
-                pending.append(child)
-
-
-def groups(assumptions: Sequence[Statement]) -> Iterator[tuple[Statement, ...]]:
-    """Sets of assumptions that share no symbol with one another."""
-    while assumptions:
-        first = assumptions[0]
-        related, assumptions = connected(first, assumptions[1:])
-        assumptions = [assumption for assumption in assumptions if assumption != first]
-        yield tuple(dict.fromkeys((first, *related)))
-
-
 @dataclass(frozen=True)
 class Obligation:
     """A statement with no logic round it, the assumptions that bear on it, and those that do not."""
@@ -139,6 +81,14 @@ class Obligation:
     claim: Statement
     assumptions: tuple[Statement, ...]
     unrelated: tuple[Statement, ...] = ()
+
+    def uses(self, assumption: Statement) -> bool:
+        """Whether the assumption bears on more than the claim's sizes."""
+        return any(
+            piece in self.assumptions
+            for piece in pieces(assumption)
+            if subjects(piece) == subjects(assumption) or isinstance(assumption, All | ForEach)
+        )
 
     @cached_property
     def translator(self) -> Translator:
@@ -239,6 +189,11 @@ class Obligation:
                 domain &= KINDS[Kind.SIZE if is_size else Kind.INTEGER]
             variables[name] = replace(variable, domain=domain, is_size=is_size, in_exponent=name in t.exponents)
         return variables
+
+    def condition(self, statements: Sequence[Statement]) -> Term | None:
+        """The statements as one term; None if the problem's points do not give it a value."""
+        term = self.translator.term(All(tuple(statements)))
+        return term if term.free.issubset(self.problem.variables) else None
 
     def at(self, instance: Mapping[Symbol, Any]) -> Problem:
         """The problem with some symbols held at given values, and their sizes read from those."""

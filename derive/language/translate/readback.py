@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Symbol
 from derive.language.translate.problems import Obligation
 from derive.language.translate.unknowns import CHANCES, OUTCOMES, WAVES, range_map
@@ -56,12 +55,14 @@ def values_at(obligation: Obligation, point: Points) -> dict[str, Any]:
             while label in shown:
                 label += "{}"  # prints the same
             shown[label] = point.sizes[name] if name in point.sizes else _value(obligation, symbol, point)
-    if t.outcomes:
+    if t.name(CHANCES) in point.values:
         tables = [table for table in t.outcomes.values() if t.name(table) in point.values]
         shown[", ".join(table.name for table in tables)] = _law(obligation, tables, point)
     for call, outer, inner in t.functions.values():
-        formula = _formula(call, point.values[t.name(outer)][0], point.values[t.name(inner)][0])
-        shown[call.name] = _heading(call, point.values[t.name(inner)].shape[-1] - 1) + range_map(
+        if t.name(outer) not in point.values:
+            continue
+        formula = _formula(point.values[t.name(outer)][0], point.values[t.name(inner)][0])
+        shown[call.name] = _heading(point.values[t.name(inner)].shape[-1] - 1) + range_map(
             t.ranges.get(call.name, Domain())
         )[1].format(formula)
     return shown
@@ -94,11 +95,11 @@ def _inputs(count: int) -> list[str]:
     return ["z"] if count == 1 else [f"z{place + 1}" for place in range(count)]
 
 
-def _heading(call: Arbitrary, count: int) -> str:
+def _heading(count: int) -> str:
     return f"({', '.join(_inputs(count))}) ↦ " if count != 1 else "z ↦ "
 
 
-def _formula(call: Arbitrary, outer: Array, inner: Array) -> str:
+def _formula(outer: Array, inner: Array) -> str:
     inputs = _inputs(inner.shape[1] - 1)
     square, *angles = (_combination(row, [*inputs, ""]) for row in inner)
     waves = [f"{wave}({angle})" for wave, angle in zip(WAVES, angles, strict=True)]

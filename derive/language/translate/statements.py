@@ -113,7 +113,8 @@ def twin(symbol: Symbol) -> Symbol:
 
 
 def elsewhere(t: Translator, term: Term, varying: tuple[Symbol, ...]) -> Term:
-    if any(t.name(symbol) in size.free for symbol in varying for size in t.sizes):
+    sizes = {size for name in term.free for size in t.symbols[name].free_symbols - {t.symbols[name]}}
+    if any(symbol in sizes or t.name(symbol) in size.free for symbol in varying for size in (*t.sizes, ZERO)):
         raise NoValue("it lets a size vary")
     return tree.let(term, {t.name(symbol): t.variable(twin(symbol)) for symbol in varying})
 

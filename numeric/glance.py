@@ -1,0 +1,70 @@
+"""Quick looks, which give no verdict: whether a claim seems to hold, and whether assumptions can be met."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from numeric.arrays import Array
+from numeric.budget import PROBE_WORK, SLOW_TRIALS_PER_PLAN, TRIAL_WORK, TRIALS_PER_PLAN, Budget, NoValue
+from numeric.confirmation import confirm
+from numeric.evaluation import arithmetic, truths
+from numeric.problem import Points, Problem
+from numeric.sampling import ORDINARY, Sampler, generator
+from numeric.sizes import Sizes, size_plans
+
+PLANS_TRIED = 8
+PLANS_WANTED = 2
+
+
+def glance(problem: Problem, seed: int) -> bool | None:
+    """A few points at two choices of sizes. None where nothing could be evaluated."""
+    sampler = Sampler(problem, generator(seed), Budget(PROBE_WORK))
+    held = 0
+    with arithmetic():
+        plans = size_plans(problem, sampler.budget)[:PLANS_TRIED]
+        for sizes in plans * PLANS_WANTED if len(plans) == 1 and problem.unknowns else plans:
+            holds = _at_sizes(sampler, sizes)
+            if (holds == 0).any():
+                return False
+            held += bool((holds == 1).any())
+            if held == PLANS_WANTED:
+                break
+    return True if held else None
+
+
+def _at_sizes(sampler: Sampler, sizes: Sizes) -> Array:
+    problem = sampler.problem
+    count = SLOW_TRIALS_PER_PLAN if problem.is_slow or sampler.projection.is_needed else TRIALS_PER_PLAN
+    try:
+        holds = _truths(problem, sampler.draw(sizes, count if problem.unknowns else 1, 4 * count), sampler.budget)
+        if len(holds) and np.isnan(holds).all() and problem.unknowns:
+            points = sampler.draw_defined(sizes, count)
+            return _truths(problem, points if points.count else sampler.draw(sizes, 4 * count), sampler.budget)
+    except NoValue:
+        return np.empty(0)
+    return holds
+
+
+def _truths(problem: Problem, points: Points, budget: Budget) -> Array:
+    if not points.count:
+        return np.empty(0)
+    if problem.needs_precision:
+        return confirm(problem, points, budget).truths
+    holds = truths(points.scope(budget, problem.tolerance), problem.claim)
+    if 0 < (holds == 0).sum() * 3 < (holds == 1).sum() and not problem.accuracy:
+        # A claim that mostly holds may only have lost digits, so its first failures get a closer look.
+        return np.append(holds[holds == 1], confirm(problem, points[np.flatnonzero(holds == 0)[:2]], budget).truths)
+    return holds
+
+
+def seems_impossible(problem: Problem) -> bool:
+    """Whether the assumptions were false wherever they had a value, and no search could meet them."""
+    sampler = Sampler(problem, generator(0), Budget(TRIAL_WORK))
+    with arithmetic():
+        plans = size_plans(problem, sampler.budget)
+        if any(sampler.draw(sizes, SLOW_TRIALS_PER_PLAN * (1 + turn)).count for turn in range(2) for sizes in plans):
+            return False
+        samples = (sampler.unchecked(sizes, TRIALS_PER_PLAN, ORDINARY, {}) for sizes in plans)
+        return not plans or any(
+            (truths(points.scope(sampler.budget), problem.premise) == 0).any() for points in samples
+        )

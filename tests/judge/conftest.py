@@ -1,0 +1,10 @@
+import pytest
+
+import derive.judge
+from derive.prover import Unproved
+
+
+@pytest.fixture
+def no_prover(monkeypatch):
+    """The numbers alone must tell each claim from its false twin."""
+    monkeypatch.setattr(derive.judge, "prove", lambda claim, assumptions: Unproved("switched off"))
