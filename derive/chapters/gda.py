@@ -158,7 +158,7 @@ def mean_estimates(d: Derivation) -> None:
         slope = d.differentiate(
             -half * total(switch * distance(xs[i], mean), i),
             mean,
-            f"Only these terms hold this mean. Each sample of class {label} pulls it towards itself.",
+            f"Only these terms of the log-likelihood hold it. Each sample of class {label} pulls it towards itself.",
             uses="gda-likelihood",
         )
         found = d.solve(equal(slope, 0), mean, r"Multiply by $\Sigma$. The pulls must balance.")
@@ -177,7 +177,7 @@ def scatter_form(d: Derivation) -> None:
     d.equal(
         distance(x, mu),
         trace(Sigma.inv() * (x - mu) * (x - mu).T),
-        "A number is its own trace, and the last factor of a trace may move to the front or back.",
+        "A number is its own trace, and inside a trace the first factor may move to the end.",
     )
     d.equal(
         distances,

@@ -90,7 +90,7 @@ def eigenvector(d: Derivation) -> None:
         "A longer $u$ would always score more, so a multiplier holds it to length 1.",
     )(u, multiplier)
     slope = d.differentiate(lagrangian, u, "Both terms are quadratic forms in $u$.")
-    d.compare(slope, 2 * S() * u - 2 * multiplier * u, "In terms of $S$.")
+    d.compare(slope, 2 * (S() * u - multiplier * u), "Take out the common factor.")
     d.claim(
         Equivalent(equal(gradient(lagrangian, u), 0), equal(S() * u, multiplier * u)),
         "The gradient vanishes exactly where $S$ stretches $u$ without turning it.",

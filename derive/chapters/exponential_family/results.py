@@ -80,7 +80,7 @@ chapter = Chapter(
         log_partition: "the log-partition function",
         Phi: "the probability that a Bernoulli outcome is 1",
         mu: "a Gaussian's mean",
-        sigma: r"a Gaussian's standard deviation, which the notes call $\delta$; but $\sigma(z)$ is the logistic function",
+        sigma: r"a Gaussian's standard deviation, the notes' $\delta$; but $\sigma(z)$ is the logistic function",
         response: "the response function, from the natural parameter to the mean",
         theta: "the weights of a generalised linear model",
     },

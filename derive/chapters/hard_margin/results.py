@@ -37,7 +37,7 @@ def clearance(each: Expr, weights: Expr = w, offset: Expr = b) -> Expr:
 objective = half * w.T * w
 margin = named("M(#1, #2)", Reduction(clearance(i), i, ONE, N, "min") / norm(w), w, b)
 lagrangian = named("L(#1, #2, #3)", objective + total(lam[i] * (1 - clearance(i)), i), w, b, lam)
-best_weights = named(r"\hat{w}", total(lam[j] * y[j] * x[j], j))
+best_weights = named(r"\hat{w}", total(lam[i] * y[i] * x[i], i))
 pair = lam[i] * lam[j] * y[i] * y[j] * x[i].T * x[j]
 dual = named("D(#1)", total(lam[i], i) - half * total(total(pair, j), i), lam)
 balanced = equal(total(lam[i] * y[i], i), 0)
@@ -93,7 +93,8 @@ def distance(d: Derivation) -> None:
 )
 def widest_margin(d: Derivation) -> None:
     r"""Scaling $w$ and $b$ together does not move the plane. We spend that freedom on making the nearest sample score
-    exactly 1. The problem becomes: minimise $\frac{1}{2} w^T w$, subject to $y_i (w^T x_i + b) \ge 1$ for every $i$."""
+    exactly 1. The problem becomes: minimise $\frac{1}{2} w^T w$, subject to $y_i (w^T x_i + b) \ge 1$ for every $i$. It
+    is safe to write $\ge$: if every sample had room to spare, $w$ could shrink further."""
     c, v = scalar("c"), vector("v", n)
     with d.supposing(
         absolute(b) < 1, r"On a line, take the samples $\pm 1$ with those labels, $w = 1$, and any such offset."
@@ -133,8 +134,11 @@ def enforcement(d: Derivation) -> None:
     d.assume(plus_or_minus_one(y), "The two classes.")
     d.assume(nonnegative(lam), "A multiplier is a price on breaking a constraint, and is never negative.")
     d.define(lagrangian, "The objective, plus each sample's shortfall times its price.")
-    slope = d.differentiate(lagrangian(w, b, lam), lam[k], "$L$ is linear in each multiplier.")
-    d.compare(slope, 1 - clearance(k), "The slope is positive for a broken constraint, so $L$ then has no maximum.")
+    d.differentiate(
+        lagrangian(w, b, lam),
+        lam[k],
+        "$L$ is a straight line in each multiplier. If a constraint is broken, it slopes up and has no maximum.",
+    )
     with d.supposing(feasible, "Every constraint is kept."):
         d.equal(
             lagrangian(w, b, lam),
@@ -152,8 +156,8 @@ def dual_problem(d: Derivation) -> None:
     $D(\lambda)$ with $\lambda \ge 0$ and $\sum_i \lambda_i y_i = 0$. The notes minimise $-D$, which is the same."""
     L = d.define(lagrangian, "The Lagrangian.")(w, b, lam)
     slope = d.differentiate(L, w, "$L$ is a bowl in $w$.", uses="svm-lagrangian")
-    found = d.solve(equal(slope, 0), w, "Find its bottom.")
-    d.compare(found, best_weights.body, "The weights are a combination of the samples.")
+    found = d.solve(equal(slope, 0), w, "At its bottom, the weights are a combination of the samples.")
+    d.compare(found, best_weights.body, "Each sample counts with its multiplier and its label.")
     best = d.define(best_weights, "Give them a name.")()
     d.differentiate(L, b, "$L$ is a straight line in $b$.")
     d.assume(balanced, "A sloping line has no minimum, so the opponent must make this slope 0.")

@@ -19,7 +19,7 @@ from derive.language.build import (
     total,
     vector,
 )
-from derive.language.expr import ONE, Kind, Mul, Symbol
+from derive.language.expr import ONE, Mul
 from derive.language.matrices import Cases
 from derive.language.statements import Equivalent
 
@@ -183,12 +183,15 @@ def convergence(d: Derivation) -> None:
         d.supposing(u.T * w >= t * margin, "Add up the first gain over $t$ updates."),
         d.supposing(norm(w) ** 2 <= t * radius**2, "And the second."),
     ):
-        d.claim((t * margin) ** 2 <= (u.T * w) ** 2, "Square the first bound, whose sides are both positive.")
+        unit = t * margin**2
+        d.equal(t, (t * margin) ** 2 / unit, "Write the number of updates so that the first bound applies.")
+        d.at_most((u.T * w) ** 2 / unit, "Both of its sides are positive, so it may be squared.")
         d.then(
-            norm(w) ** 2 - norm(w - (u.T * w) * u) ** 2, "Pythagoras: split $w$ into its parts along and across $u$."
+            (norm(w) ** 2 - norm(w - (u.T * w) * u) ** 2) / unit,
+            "Pythagoras: split $w$ into its parts along and across $u$.",
         )
-        d.at_most(t * radius**2, "Drop the part across, and use the second bound.")
-        d.claim(t <= radius**2 / margin**2, r"Divide by $t \gamma^2$. The number of updates is bounded.")
+        d.at_most(t * radius**2 / unit, "Drop the part across, and use the second bound.")
+        d.then(radius**2 / margin**2, "This does not grow with $t$, so the updates must stop.")
 
 
 @chapter.result(
@@ -209,25 +212,24 @@ def exclusive_or(d: Derivation) -> None:
         "Add up label times score over the four corners. Everything cancels, so the four cannot all be positive.",
     )
     d.conclude()
-    d.assume(binary(p), "A corner's first coordinate.")
-    d.assume(binary(q), "And its second.")
-    d.equal(
-        2 * (p - q) ** 2 - 1,
-        2 * p + 2 * q - 4 * p * q - 1,
-        "The left side is the label. With $pq$ as a third feature, the right side is a linear score that equals it.",
-    )
+    with d.supposing(binary(p), "A corner's first coordinate."), d.supposing(binary(q), "And its second."):
+        d.equal(
+            2 * (p - q) ** 2 - 1,
+            2 * p + 2 * q - 4 * p * q - 1,
+            "The left side is the label. With $pq$ as a third feature, the right side is a linear score that equals "
+            "it.",
+        )
 
 
 @chapter.result("pocket", "The pocket never gets worse", "口袋算法", B(85, 87, 89), covers=["pocket-best-so-far"])
 def pocket(d: Derivation) -> None:
     """When no plane separates the classes, the perceptron wanders for ever. Let it, but keep a copy $p$ of the best
     weights seen so far. The copy never feeds back into the updates."""
-    new, held = Symbol("a", kind=Kind.COUNT), Symbol("c", kind=Kind.COUNT)
-    d.define(errors, "Count the mistakes over the whole set. Say that $p$ makes $c$, and the new weights make $a$.")
+    held = vector("p", n)
+    d.define(errors, "Count the mistakes over the whole set.")
     kept = d.define(
-        named("k", Cases(((new, new < held),), held)),
-        "The pocket takes the new weights only if they are better. This is its count afterwards.",
+        named("q", Cases(((w, errors(w) < errors(held)),), held)),
+        "After each update, the pocket takes the perceptron's weights $w$ only if they beat what it holds.",
     )
-    d.equal(kept(), minimum(new, held), "Either way it now holds the better of the two.")
-    d.conclude()
-    d.at_most(held, "So its count never rises, and is the lowest that the perceptron has met so far.")
+    d.equal(errors(kept()), minimum(errors(w), errors(held)), "Either way it now holds the better of the two.")
+    d.at_most(errors(held), "So its count never rises, and it is the lowest that the perceptron has met.")
