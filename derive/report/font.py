@@ -29,6 +29,8 @@ def web_font(markup: str) -> WebFont:
         subsetter = subset.Subsetter(subset.Options(layout_features=MATH_FEATURES, hinting=False, name_IDs=["*"]))
         subsetter.populate(unicodes=IMPLIED, text="".join(set(html.unescape(markup))))
         subsetter.subset(font)
+        # Browsers apply this to plain letters too, which would set the i of y_i lower than that of x_i.
+        font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 0
         font.flavor = "woff"
         file = io.BytesIO()
         font.save(file)

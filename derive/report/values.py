@@ -48,7 +48,7 @@ def excerpt(value: Any, noise: float) -> str:
     entries = [value_latex(rounded(entry)) if not abs(entry) < noise else "0" for entry in _entries(value)]
     if len(entries) == 1:
         return entries[0]
-    return "(" + r",\, ".join(entries if len(entries) <= 4 else [*entries[:3], r"\dots"]) + ")"
+    return "(" + r",\, ".join(entries if len(entries) <= 5 else [*entries[:4], r"\dots"]) + ")"
 
 
 def _depth(value: Any) -> int:

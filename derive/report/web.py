@@ -17,7 +17,8 @@ from derive.report.values import rounded, told_apart, value_latex
 FONT_PLACE = "<!-- font -->"
 # Chromium draws a large bracket small if it carries a script, unless it has a row of its own.
 _SCRIPTED_BRACKET = re.compile(r"(<msu[bp]>|<msubsup>)(<mo [^>]*minsize[^>]*>[^<]*</mo>)")
-_PRIME = re.compile(r"<mo\b([^>]*>[′″‴]</mo></(?:msup|msubsup)>)")
+# The font's prime is small and high already, and Chromium would shrink and raise it once more.
+_PRIMED_LETTER = re.compile(r"<msup>(<mi[^>]*>[^<]*</mi>)<mo>([′″‴])</mo></msup>")
 _converter = LatexToMathML(fancy_error=False)
 
 
@@ -41,7 +42,7 @@ def mathml(source: str, *, large: bool = False) -> Markup:
     """Inline MathML; `large` sets sums and fractions as in a display. Raises `math_core.LatexError`."""
     converted = _converter.convert_with_local_state(source, displaystyle=large)
     converted = _SCRIPTED_BRACKET.sub(r"\1<mrow>\2</mrow>", converted)
-    converted = _PRIME.sub(r'<mo class="prime"\1', converted)
+    converted = _PRIMED_LETTER.sub(r"<mrow>\1<mtext>\2</mtext></mrow>", converted)
     return Markup(converted.replace('<math display="block">', '<math displaystyle="true">', 1))
 
 

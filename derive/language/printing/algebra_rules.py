@@ -30,11 +30,7 @@ from derive.language.expr import (
 from derive.language.printing import patterns
 from derive.language.printing.piece import Break, Height, Level, Piece, join, name_piece
 from derive.language.printing.printer import Printer, rule
-from derive.language.printing.spellings import (
-    BARE_FUNCTIONS,
-    CONSTANTS,
-    FUNCTION_NAMES,
-)
+from derive.language.printing.spellings import BARE_FUNCTIONS, CONSTANTS, FUNCTION_NAMES
 
 
 @rule.register
@@ -118,7 +114,8 @@ def _mul(tree: Mul, printer: Printer) -> Piece:
     items: list[Piece | Break | str] = [pieces[0].deeper()]
     for before, piece in pairwise(pieces):
         mixed_number = before.latex[-1].isdigit() and re.match(r"\\frac\{\d", piece.latex)
-        dot = r"\cdot " if piece.latex[0].isdigit() or mixed_number else ""
+        dot = r"\cdot " if piece.latex[0].isdigit() or mixed_number or before.latex in ("0", "1") else ""
+        dot = dot or r"\, " * before.latex.endswith("!")
         items += [" ", Break(0), dot, piece.deeper()]
     return join(Level.PRODUCT, *items)
 
@@ -148,13 +145,17 @@ def _div(tree: Div, printer: Printer) -> Piece:
 @rule.register
 def _pow(tree: Pow, printer: Printer) -> Piece:
     match tree.exponent:
-        case Div(Number() | Symbol() as top, Number() as bottom):
-            return printer.raised(tree.base, f"{printer.flat(top)}/{printer.flat(bottom)}")
-        case Neg(Div(Number() | Symbol() as top, Number() as bottom)) | Div(
-            Neg(Number() | Symbol() as top), Number() as bottom
-        ):
-            return printer.raised(tree.base, f"-{printer.flat(top)}/{printer.flat(bottom)}")
+        case Neg(Div(top, Number() as bottom)) | Div(Neg(top), Number() as bottom) if bottom.value.denominator == 1:
+            return printer.raised(tree.base, "-" + _slashed(printer, top, bottom))
+        case Div(top, Number() as bottom) if bottom.value.denominator == 1:
+            return printer.raised(tree.base, _slashed(printer, top, bottom))
     return printer.raised(tree.base, printer.flat(tree.exponent))
+
+
+def _slashed(printer: Printer, top: Expr, bottom: Number) -> str:
+    """A stacked fraction is too small to read in an exponent."""
+    piece = printer.at_least(Level.PRODUCT, top)
+    return f"{(printer.fence(piece) if piece.reaching else piece).latex}/{printer.at_least(Level.ATOM, bottom).latex}"
 
 
 @rule.register

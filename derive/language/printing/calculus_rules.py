@@ -5,16 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.language import calculus
-from derive.language.expr import (
-    ONE,
-)
+from derive.language.expr import ONE
 from derive.language.printing import patterns
 from derive.language.printing.piece import Height, Level, Piece, join
 from derive.language.printing.printer import Printer, rule
-from derive.language.printing.spellings import (
-    REDUCTIONS,
-    SIDES,
-)
+from derive.language.printing.spellings import REDUCTIONS, SIDES
 
 
 @rule.register

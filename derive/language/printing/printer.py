@@ -14,19 +14,11 @@ from functools import singledispatch
 
 from derive.language import matrices
 from derive.language.definitions import Call
-from derive.language.expr import (
-    Div,
-    Expr,
-    Member,
-    Symbol,
-)
+from derive.language.expr import Div, Expr, Member, Symbol
 from derive.language.node import Node
 from derive.language.printing import patterns
 from derive.language.printing.piece import Break, Height, Level, Piece, join
-from derive.language.printing.spellings import (
-    BRACKET_SIZES,
-    UNAMBIGUOUS,
-)
+from derive.language.printing.spellings import BRACKET_SIZES, UNAMBIGUOUS
 
 
 @singledispatch

@@ -8,6 +8,7 @@ CONSTANTS = {"pi": r"\pi", "e": "e", "infinity": r"\infty"}
 REDUCTIONS = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min"}
 SIDES = {"above": "+", "below": "-"}
 MEMBERSHIPS = {Quality.BINARY: r"\in \{0, 1\}", Quality.SIGN: r"\in \{-1, +1\}"}
+ENTRYWISE = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Quality.PROBABILITY})
 BRACKET_SIZES = {Height.FRACTION: r"\bigg", Height.OPERATOR: r"\Bigg"}
 
 # A function with no row here is \operatorname{name}.

@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from derive.language import statements
-from derive.language.expr import (
-    Relation,
-    Statement,
-)
+from derive.language.expr import ONE, Relation, Statement
 from derive.language.printing import patterns
 from derive.language.printing.piece import Break, Level, Piece, join
 from derive.language.printing.printer import Printer, rule
-from derive.language.printing.spellings import (
-    COMPARISONS,
-    MEMBERSHIPS,
-)
+from derive.language.printing.spellings import COMPARISONS, ENTRYWISE, MEMBERSHIPS
 
 
 @rule.register
@@ -25,10 +19,16 @@ def _relation(tree: Relation, printer: Printer) -> Piece:
 
 @rule.register
 def _property(tree: statements.Property, printer: Printer) -> Piece:
-    words = MEMBERSHIPS.get(tree.quality, rf"\text{{ {tree.quality.value}}}")
-    if tree.quality in MEMBERSHIPS and (sizes := patterns.sizes(tree.subject)):
-        words += "^{" + printer.listed(sizes, r" \times ").latex + "}"
-    return join(Level.RELATION, printer.print(tree.subject).deeper(), " ", Break(0), words)
+    return join(Level.RELATION, printer.print(tree.subject).deeper(), " ", Break(0), _predicate(printer, tree))
+
+
+def _predicate(printer: Printer, tree: statements.Property) -> str:
+    sizes = patterns.sizes(tree.subject)
+    if tree.quality in MEMBERSHIPS:
+        return MEMBERSHIPS[tree.quality] + ("^{" + printer.listed(sizes, r" \times ").latex + "}" if sizes else "")
+    if tree.quality is statements.Quality.ORTHONORMAL and tree.subject.shape[1] == ONE:
+        return r"\text{ is a unit vector}"
+    return rf"\text{{ {tree.quality.value}{', entry by entry' if sizes and tree.quality in ENTRYWISE else ''}}}"
 
 
 @rule.register

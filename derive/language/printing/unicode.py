@@ -35,6 +35,7 @@ def _table(role: Role, pairs: str) -> dict[str, Atom]:
 ATOMS = {
     **_table(Role.PLAIN, r"\infty ∞ \partial ∂ \top ⊤ \ell ℓ \vdots … \dots … \ldots … \cdots … \prime ′ ' ′ \ast *"),
     **_table(Role.PLAIN, r"\star * \varepsilon ε \varphi φ \vartheta ϑ \lambda λ \Lambda Λ \| ‖ \cdot · \perp ⊥"),
+    **_table(Role.PLAIN, r"\varsigma ς \varrho ϱ \varpi ϖ \varkappa ϰ"),
     **_table(Role.WORD, r"\sum Σ \prod Π \int ∫ \nabla ∇"),
     **_table(Role.INFIX, r":= := + + - − = = < < > > \le ≤ \leq ≤ \ge ≥ \geq ≥ \neq ≠ \ne ≠ \approx ≈ \propto ∝ \in ∈"),
     **_table(Role.INFIX, r"\odot ⊙ \times × \to → \mapsto ↦ \sim ∼ \implies ⟹ \iff ⟺ \mid | \pm ± \leftarrow ←"),
@@ -185,7 +186,7 @@ def _spaced(atoms: list[Atom]) -> str:
         starts = before.role in (Role.OPEN, Role.INFIX, Role.COMMA)
         ends = after.role in (Role.CLOSE, Role.INFIX, Role.COMMA)
         match atom.role:
-            case Role.INFIX if not (starts and atom.text in "+−"):
+            case Role.INFIX if not (starts and atom.text in "+−±"):
                 text += f" {atom.text} "
             case Role.COMMA:
                 text += f"{atom.text} "

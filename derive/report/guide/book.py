@@ -70,6 +70,16 @@ class Book:
     def errata(self) -> list[JudgedErratum]:
         return by_importance([judged for chapter in self.chapters for judged in chapter.errata])
 
+    def chapter_of(self, id: str) -> Chapter:
+        return next(each.chapter for each in self.chapters if each.chapter.id == self.results[id].result.chapter)
+
+    def weakened_by(self, id: str) -> list[str]:
+        """The results used that explain a verdict weaker than that of every step."""
+        worked = self.results[id]
+        if any(step.verdict is worked.verdict for step in worked.steps):
+            return []
+        return [used for used in worked.uses if self.results[used].verdict is worked.verdict]
+
     def errata_of(self, id: str) -> list[tuple[int, JudgedErratum]]:
         """With their numbers. Like the next three, it gives what stands beside one result, from whichever chapter."""
         return [(number, judged) for number, judged in enumerate(self.errata, 1) if judged.erratum.result == id]

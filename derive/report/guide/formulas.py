@@ -121,11 +121,11 @@ def grouped(formula: Sequence[Part]) -> Group:
     for start, end in pairwise([*starts, len(formula)]):
         if stretches and _width([*stretches[-1], *formula[start:end]]) <= PHONE_WIDTH:
             stretches[-1] += formula[start:end]
-        elif stretches and _width(stretches[-1]) <= STUB_WIDTH and shallowest > 0:
+        elif stretches and _width(stretches[-1]) <= STUB_WIDTH:
             stretches[-1] += [formula[start]._replace(depth=UNBREAKABLE), *formula[start + 1 : end]]
         else:
             stretches.append(list(formula[start:end]))
-    return Group([grouped(stretch) for stretch in stretches])
+    return grouped(stretches[0]) if len(stretches) == 1 else Group([grouped(stretch) for stretch in stretches])
 
 
 def _joined(stretch: Sequence[Part]) -> Part:

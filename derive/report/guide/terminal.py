@@ -13,6 +13,7 @@ from derive.judge import Judgement, Verdict
 from derive.language.printing import to_unicode
 from derive.report.guide import formulas, wording
 from derive.report.guide.formulas import cited, plain
+from derive.report.guide.headlines import provisos
 from derive.report.values import rounded, told_apart
 
 WIDEST = 110
@@ -56,8 +57,8 @@ class Terminal:
             self.step(number, step)
         self.line()
         self.line(Text.assemble("Result: ", (formulas.text(worked.headline), "bold")), hang=2)
-        if worked.conditions:
-            self.line("Provided that: " + "; ".join(map(formulas.text, worked.conditions)), hang=2)
+        if conditions := provisos(worked):
+            self.line("Provided that: " + "; ".join(map(formulas.text, conditions)), hang=2)
 
     def step(self, number: int, step: Step) -> None:
         self.line(

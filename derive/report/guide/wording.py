@@ -10,7 +10,7 @@ from typing import Any
 from derive.derivation import Agreement, Form, JudgedErratum, Quoted, Role
 from derive.judge import Verdict
 from derive.language.mutants import Slip
-from derive.report.guide import formulas
+from derive.report.guide import formulas, headlines
 from derive.report.values import excerpt, rounded, told_apart, value_latex
 
 TITLE = "Machine learning, derived"
@@ -74,6 +74,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "cited": formulas.cited,
     "symbol_name": formulas.symbol_name,
     "symbol_range": formulas.symbol_range,
+    "provisos": headlines.provisos,
+    "glossary": headlines.glossary,
+    "cases": headlines.cases,
     "sections": sections,
     "side_labels": side_labels,
     "measured": measured,

@@ -44,7 +44,7 @@ def test_sources_are_cited_by_notes():
 def test_rounding_hides_noise_but_never_a_difference():
     assert rounded([1.0, 1e-17, 2 / 3]) == [1, 0, 0.6667]
     assert told_apart(1.0000001, 1.0) == (1.0000001, 1)
-    assert excerpt([[1e-9, 2.0], [3.0, 4.0], [5.0, 6.0]], 1e-6) == r"(0,\, 2,\, 3,\, \dots)"
+    assert excerpt([[1e-9, 2.0], [3.0, 4.0], [5.0, 6.0]], 1e-6) == r"(0,\, 2,\, 3,\, 4,\, \dots)"
 
 
 @pytest.mark.parametrize(
