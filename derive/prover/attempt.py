@@ -19,6 +19,7 @@ from derive.prover.form import Form, Op
 from derive.prover.scope import Need, Scope
 from derive.prover.space import Space
 
+LOCAL = -1  # the source of an assumption that the proof makes for itself
 LOGARITHMS = "comparing the logarithms of both sides"
 SQUARES = "comparing the squares of both sides"
 
@@ -36,6 +37,14 @@ class Task:
     claim: Statement
     assumptions: tuple[Numbered, ...]
     premises: tuple[Statement, ...] = ()
+
+    @property
+    def free_symbols(self) -> frozenset[Symbol]:
+        return self.claim.free_symbols.union(*(own.free_symbols for own in self.given))
+
+    @property
+    def given(self) -> list[Statement]:
+        return [*self.premises, *(own for own, _ in self.assumptions)]
 
 
 class Attempt:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice
 
@@ -13,15 +12,24 @@ from derive.language.definitions import fresh, substitute
 from derive.language.expr import ZERO, Div, Expr, Inverse, Kind, Member, Number, Pow, Relation, Statement, Symbol
 from derive.language.matrices import Apply, Cases, Diag, Identity, Indicator
 from derive.language.node import Node
-from derive.language.statements import All, Equivalent, ForEach, Implies
-from derive.prover import assuming, induction, trees
-from derive.prover.attempt import Attempt, Found, Task
-from derive.prover.budget import CASE_SPLITS, EXPLICIT_SIZE, Budget, Contradiction, OutOfWork, Unsupported
+from derive.language.statements import All, Equivalent, ForEach, Implies, Property
+from derive.prover import assuming, induction, termwise, trees
+from derive.prover.attempt import LOCAL, Attempt, Found, Task
+from derive.prover.budget import (
+    CASE_SPLITS,
+    EXPLICIT_SIZE,
+    GLANCE_WORK,
+    TACTIC_WORK,
+    Budget,
+    Contradiction,
+    OutOfWork,
+    Unsupported,
+)
 from derive.prover.outcome import Proof, Unproved
+from derive.prover.termwise import Part
 
 NO_PROOF = "the two sides do not reduce to the same form"
 TOO_LARGE = "the step is too large to expand"
-LOCAL = -1  # the source of an assumption that the proof makes for itself
 TOTAL_FUNCTIONS = ("exp", "abs", "sign", "sigmoid", "max", "min", "sin", "cos", "tanh")
 BY_CASES = "taking each case in turn"
 
@@ -49,7 +57,7 @@ def _statement(task: Task, budget: Budget) -> Found:
             return _statement(replace(task, claim=conclusion, premises=(*task.premises, premise)), budget)
         case ForEach(body, variable):
             return _for_each(task, body, variable, budget)
-    return _simple(task, budget, CASE_SPLITS)
+    return _simple(task, budget)
 
 
 def _together(proofs: Iterable[Found], method: str | None = None) -> Found:
@@ -60,7 +68,7 @@ def _together(proofs: Iterable[Found], method: str | None = None) -> Found:
 
 
 def _for_each(task: Task, body: Statement, variable: Symbol, budget: Budget) -> Found:
-    others = frozenset().union(*(own.free_symbols for own in (*task.premises, *(own for own, _ in task.assumptions))))
+    others = frozenset().union(*(own.free_symbols for own in task.given))
     if variable in others:
         renamed = fresh(variable, {symbol.name for symbol in others | body.free_symbols})
         body, variable = substitute(body, {variable: renamed}), renamed
@@ -69,11 +77,25 @@ def _for_each(task: Task, body: Statement, variable: Symbol, budget: Budget) -> 
     return found._replace(conditions=tuple(conditions))
 
 
-def _simple(task: Task, budget: Budget, splits: int) -> Found:
-    if task.assumptions and splits == CASE_SPLITS and not task.premises:
-        with suppress(Unsupported):
+def _simple(task: Task, budget: Budget) -> Found:
+    """Cheap attempts that leave the assumptions out or the names unopened, and then the full one."""
+    if task.assumptions and not task.premises:
+        with budget.at_most(GLANCE_WORK):
             if found := Attempt(Task(task.claim, ()), budget).run(quick=True):
                 return found
+    is_identity = isinstance(task.claim, Relation) and task.claim.comparison == "="
+    closed = termwise.with_names_closed(task) if isinstance(task.claim, Relation | Property) else None
+    if closed and (task.premises or not is_identity or any(map(_is_piecewise, trees.parts(closed.task.claim)))):
+        with budget.at_most(GLANCE_WORK):
+            return _in_parts([closed], budget, CASE_SPLITS)
+    return _thorough(task, budget, CASE_SPLITS)
+
+
+def _is_piecewise(part: Node) -> bool:
+    return any(_comparisons(part))
+
+
+def _thorough(task: Task, budget: Budget, splits: int, *, is_case: bool = False) -> Found:
     reason = NO_PROOF
     attempt = Attempt(task, budget)
     for explicit in (False, True):
@@ -84,16 +106,30 @@ def _simple(task: Task, budget: Budget, splits: int) -> Found:
             if found := attempt.run():
                 return found
         except Contradiction:
-            if splits == CASE_SPLITS:
+            if not is_case:
                 raise
             return Found(frozenset(attempt.space.facts.used | attempt.context.contradicting), (), "")
         except Unsupported as error:
             reason = str(error)
-    if splits == CASE_SPLITS and (found := induction.by_induction(task, budget)):
-        return found
+    if splits and not is_case:
+        for plan in termwise.plans(task):
+            with budget.at_most(TACTIC_WORK):
+                return _in_parts(plan, budget, splits - 1, termwise.TERM_BY_TERM)
+    if splits == CASE_SPLITS:
+        with budget.at_most(TACTIC_WORK):
+            if found := induction.by_induction(task, budget):
+                return found
     for cases in islice(_ways_to_split(task), 1 if splits else 0):
-        return _by_cases(task, cases, attempt.settled, budget, splits - 1)
+        with budget.at_most(TACTIC_WORK):
+            return _by_cases(task, cases, attempt.settled, budget, splits - 1)
     raise Unsupported(reason)
+
+
+def _in_parts(parts: Sequence[Part], budget: Budget, splits: int, method: str | None = None) -> Found:
+    proofs = ((_thorough(task, budget, splits), close) for task, close in parts)
+    return _together(
+        (found._replace(conditions=tuple(map(close, found.conditions))) for found, close in proofs), method
+    )
 
 
 def _by_cases(
@@ -103,7 +139,7 @@ def _by_cases(
     proofs = [Found(frozenset(), tuple(settled), "")]
     for case in cases:
         given = tuple((statement, frozenset({LOCAL})) for statement in (*settled, case))
-        found = _simple(replace(task, assumptions=(*given, *task.assumptions)), budget, splits)
+        found = _thorough(replace(task, assumptions=(*given, *task.assumptions)), budget, splits, is_case=True)
         proofs.append(found._replace(conditions=tuple(Implies(case, own) for own in found.conditions)))
     if not any(found.method for found in proofs):
         raise Contradiction("its conditions cannot all hold")

@@ -19,7 +19,20 @@ from derive.prover import (
     steps,
 )
 from derive.prover.budget import Unsupported
-from derive.prover.form import Atom, Form, Index, Monomial, Op, Rational, Tensor, Variable, accumulate, add, multiply
+from derive.prover.form import (
+    Atom,
+    Factor,
+    Form,
+    Index,
+    Monomial,
+    Op,
+    Rational,
+    Tensor,
+    Variable,
+    accumulate,
+    add,
+    multiply,
+)
 
 if TYPE_CHECKING:
     from derive.prover.heads import Opened
@@ -36,7 +49,12 @@ class By(NamedTuple):
 def derivative(form: Form, by: By) -> Form:
     space = form.space
     terms: dict[Monomial, Rational] = {}
-    slopes = {f: _factor_slope(space, ((f, 1),), by) for f in form.factors if f.bound and by.variable in f.variables}
+    once = heads.once_per_head(space, lambda atom: _atom_slope(space, atom, by))
+
+    def slope_of(atom: Atom) -> Form:
+        return once(atom) if atom[0].arguments else _atom_slope(space, atom, by)
+
+    slopes = {f: _sum_slope(space, f, slope_of) for f in form.factors if f.bound and by.variable in f.variables}
     for monomial, coefficient in form:
         for place, (factor, exponent) in enumerate(monomial):
             if by.variable not in factor.variables:
@@ -45,7 +63,7 @@ def derivative(form: Form, by: By) -> Form:
             if factor.bound:
                 slope = slopes[factor] * functions.power(space.term(((factor, 1),)), int(exponent) - 1) * exponent
             else:
-                slope = _atom_slope(space, (factor.head, factor.indices, exponent), by)
+                slope = slope_of((factor.head, factor.indices, exponent))
             accumulate(terms, rest * slope, coefficient)
     return Form(space, terms)
 
@@ -55,9 +73,9 @@ def gradient(form: Form, variable: Variable) -> Tensor:
     return Tensor(derivative(form, By(variable, indices)), indices)
 
 
-def _factor_slope(space: Space, monomial: Monomial, by: By) -> Form:
-    atoms, summed = contraction.open_up(space, monomial)
-    slopes = ((place, _atom_slope(space, atom, by)) for place, atom in enumerate(atoms))
+def _sum_slope(space: Space, factor: Factor, slope_of: Callable[[Atom], Form]) -> Form:
+    atoms, summed = contraction.open_up(space, ((factor, 1),))
+    slopes = enumerate(map(slope_of, atoms))
     return add(space, (contraction.attach(atoms[:at] + atoms[at + 1 :], slope, summed) for at, slope in slopes))
 
 

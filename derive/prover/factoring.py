@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import gcd, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from derive.prover import heads
 from derive.prover.budget import FACTORED_DEGREE, FACTORED_TERMS, FACTORED_VARIABLES, LARGEST_TRIAL_DIVISOR
 from derive.prover.form import Factor, Form, Monomial, Op, Rational, Tensor, accumulate, ratio, whole
+
+Polynomial = tuple[tuple[tuple[int, ...], Rational], ...]
 
 
 class Factored(NamedTuple):
@@ -104,20 +106,41 @@ def _split(form: Form) -> tuple[Rational, list[tuple[Form, int]]]:
     )
     if too_large or _is_plainly_irreducible(degrees):
         return 1, [(form, 1)]
-    import sympy
-
-    form.space.budget.spend(len(rows) * len(units) * 40)
-    ring = sympy.ring([f"x{place}" for place in range(len(units))], sympy.QQ)[0]
-    coefficients = (sympy.QQ(c.numerator, c.denominator) for c in form.terms.values())
-    scale, pieces = ring(dict(zip(degrees, coefficients, strict=True))).factor_list()
+    polynomial = tuple(zip(degrees, form.terms.values(), strict=True))
+    if polynomial not in form.space.memo:
+        form.space.budget.spend(len(rows) * len(units) * 20)
+        form.space.memo[polynomial] = _difference_of_squares(polynomial) or _by_sympy(polynomial)
+    scale, pieces = form.space.memo[polynomial]
     found = []
     for piece, times in pieces:
         terms: dict[Monomial, Rational] = {}
-        for powers, c in piece.terms():
+        for powers, c in piece:
             exponents = {f: whole(power * unit) for (f, unit), power in zip(units.items(), powers, strict=True)}
-            accumulate(terms, form.space.settle(exponents), ratio(int(c.numerator), int(c.denominator)))
+            accumulate(terms, form.space.settle(exponents), c)
         found.append((Form(form.space, terms), times))
-    return ratio(int(scale.numerator), int(scale.denominator)), found
+    return scale, found
+
+
+def _difference_of_squares(polynomial: Polynomial) -> tuple[Rational, list[tuple[Polynomial, int]]] | None:
+    """x² ± 1 and x² ± y² are so common that they are worth not loading SymPy for."""
+    if len(polynomial) != 2 or any(max(powers) != sum(powers) or sum(powers) not in (0, 2) for powers, _ in polynomial):
+        return None
+    (first, a), (second, b) = polynomial
+    if a * b > 0:
+        return 1, [(polynomial, 1)]
+    roots = [tuple(power // 2 for power in powers) for powers in (first, second)]
+    return (a, [(((roots[0], 1), (roots[1], way)), 1) for way in (1, -1)]) if a == -b else None
+
+
+def _by_sympy(polynomial: Polynomial) -> tuple[Rational, list[tuple[Polynomial, int]]]:
+    import sympy
+
+    def plain(number: Any) -> Rational:
+        return ratio(int(number.numerator), int(number.denominator))
+
+    ring = sympy.ring([f"x{place}" for place in range(len(polynomial[0][0]))], sympy.QQ)[0]
+    scale, pieces = ring({powers: sympy.QQ(c.numerator, c.denominator) for powers, c in polynomial}).factor_list()
+    return plain(scale), [(tuple((powers, plain(c)) for powers, c in own.terms()), times) for own, times in pieces]
 
 
 def _is_plainly_irreducible(degrees: list[tuple[int, ...]]) -> bool:

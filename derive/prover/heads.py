@@ -173,6 +173,23 @@ def replace_atoms(form: Form, replacement: Callable[[Atom], Form | None], affect
     return Form(space, terms)
 
 
+def once_per_head(space: Space, rule: Callable[[Atom], Form]) -> Callable[[Atom], Form]:
+    """The rule, worked out once for all the atoms that differ only in the names of their running indices."""
+    done: dict[Atom, tuple[tuple[Index, ...], Form]] = {}
+
+    def remembered(atom: Atom) -> Form:
+        head, indices, exponent = atom
+        key = (head, space.like(indices), exponent)
+        if key not in done:
+            new = {index: space.index(index.range) for index in indices if index.range is not None}
+            own = tuple(new.get(index, index) for index in indices)
+            done[key] = own, rule((head, own, exponent))
+        own, form = done[key]
+        return contraction.rename(form, dict(zip(own, indices, strict=True)))
+
+    return remembered
+
+
 def require_continuous(atom: Atom, variable: Variable) -> None:
     head, indices, _ = atom
     axes = [axis for _, axes in head.arguments for axis in axes]
@@ -183,32 +200,41 @@ def require_continuous(atom: Atom, variable: Variable) -> None:
 def substitute(form: Form, variable: Variable, value: Tensor) -> Form:
     space = form.space
 
+    def within(inner: Form) -> Form:
+        return replace_atoms(inner, replacement, lambda factor: variable in factor.variables)
+
+    def through(atom: Atom) -> Form:
+        if atom[0].op is Op.LOOKUP and atom[0].tag == variable:
+            places = [within(place) for place, _ in opened(space, atom).arguments]
+            return raised(positions.entry_at(value, places), atom[2])
+        return rebuild(space, atom, within)
+
     def replacement(atom: Atom) -> Form | None:
         head, indices, exponent = atom
         require_continuous(atom, variable)
-        if variable not in head.variables:
-            return None
         if head == variable:
             return raised(contraction.entry(value, *indices), exponent)
-        if head.op is Op.LOOKUP and head.tag == variable:
-            places = [substitute(place, variable, value) for place, _ in opened(space, atom).arguments]
-            return raised(positions.entry_at(value, places), exponent)
-        return rebuild(space, atom, lambda inner: substitute(inner, variable, value))
+        return function(atom) if variable in head.variables else None
 
-    return replace_atoms(form, replacement, lambda factor: variable in factor.variables)
+    function = once_per_head(space, through)
+    return within(form)
 
 
 def deeply(form: Form, change: Callable[[Form], Form]) -> Form:
     """Apply `change` to every argument, from the inside out, and build each function again."""
     space = form.space
 
-    def rebuildable(head: Head) -> bool:
-        return bool(head.arguments) or head.op is Op.DELTA
+    def rebuildable(atom: Atom) -> bool:
+        return bool(atom[0].arguments) or atom[0].op is Op.DELTA
 
     def replacement(atom: Atom) -> Form | None:
-        return rebuild(space, atom, lambda inner: deeply(inner, change)) if rebuildable(atom[0]) else None
+        return function(atom) if rebuildable(atom) else None
 
-    return change(replace_atoms(form, replacement, lambda factor: any(rebuildable(a[0]) for a in factor.atoms)))
+    def within(inner: Form) -> Form:
+        return change(replace_atoms(inner, replacement, lambda factor: any(map(rebuildable, factor.atoms))))
+
+    function = once_per_head(space, lambda atom: rebuild(space, atom, within))
+    return within(form)
 
 
 def refreshed(form: Form) -> Form:

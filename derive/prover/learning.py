@@ -13,7 +13,7 @@ IMPOSSIBLE = "its conditions cannot all hold"
 def learn(form: Form, allowed: Signs, sources: Sources = frozenset()) -> None:
     """No running index of the form may have an empty range."""
     facts = form.space.facts
-    known = signs.sign_of(form)
+    known = signs.by_terms(form) if allowed == Signs.ZERO and form.running else signs.sign_of(form)
     reduced = rewriting.rewritten(form) if facts.equations else form
     if not known & allowed or (reduced.number is not None and signs.of_number(reduced.number) not in allowed):
         raise Contradiction(IMPOSSIBLE)

@@ -72,7 +72,7 @@ def _inherit_open_bounds(variable: Variable, value: Tensor) -> None:
         and indices[0].range == indices[1].range
         and not variable.symbol.axes
     ):
-        if value.form.lone is not None and signs.is_positive(matrices.determinant(value)):
+        if signs.is_positive(matrices.determinant(value)):
             learning.learn(matrices.determinant(Tensor(own, indices)), Signs.POSITIVE)
     if signs.is_positive(value.form):
         learning.learn(own, Signs.POSITIVE)

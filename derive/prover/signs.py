@@ -90,6 +90,9 @@ def _evidence(form: Form) -> Iterator[Signs]:
     yield _recorded(form)
     if len(form) > 1:
         yield constants.sign_of(form)
+        common, rest = factoring.content(form)
+        if common and all(of_monomial(form.space, (item,)) in STRICT for item in common.items()):
+            yield times(of_monomial(form.space, tuple(common.items())), sign_of(rest))
     if Signs.NEGATIVE in known or Signs.ZERO in known:
         yield bounds.from_below(form) if Signs.POSITIVE in known else Signs.ANY
     if Signs.NEGATIVE in known:
@@ -139,10 +142,11 @@ def _factor_evidence(space: Space, factor: Factor) -> Iterator[Signs]:
         yield _recorded(form)
         yield squares.of_term(space, ((factor, 1),))
     else:
-        yield _of_atom(space, factor.atoms[0])
         if factor.op in (Op.BASE, Op.ABS):
+            yield _of_atom(space, factor.atoms[0])
             return
-        yield _recorded(form)
+        yield Signs.ANY if factor.op is Op.EXP else _recorded(form)
+        yield _of_atom(space, factor.atoms[0])
     if not space.facts.searching and not factor.variables.isdisjoint(space.facts.mentioned):
         yield bounds.from_below(form)
         yield times(Signs.NEGATIVE, bounds.from_below(-form))

@@ -1,0 +1,74 @@
+"""Each stage of the normal form keeps the value that the independent evaluator gives the tree."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from derive.judge import evaluate
+from derive.language.expr import ONE
+from derive.language.printing import text
+from derive.prover import assuming, equality, heads, inequality, lowering, signs
+from derive.prover.budget import Budget, OutOfWork, Unsupported
+from derive.prover.context import Context
+from derive.prover.facts import Signs
+from derive.prover.rewriting import rewritten_deeply
+from derive.prover.scope import Need, Scope
+from derive.prover.space import Space
+from tests.prover.random_claims import AIMS, ASSUMPTIONS, Maker, m, n, sample, value_of
+
+ROUNDING = 1e-6
+
+
+def stages(expr, explicit):
+    context = Context(Space(Budget(30_000), explicit=explicit))
+    assuming.assume(context, assuming.relevant(expr, ASSUMPTIONS), frozenset())
+    scope = Scope(context, of_claim=True)
+    form, indices = lowering.tensor(expr, scope)
+    needs = [demand for demand in scope.demands if demand.need is not Need.LEMMA]
+    context.absorb(scope.demands)
+    deep = rewritten_deeply(form)
+    known = signs.sign_of(form)
+    for allowed in (Signs.NONNEGATIVE, Signs.POSITIVE, Signs.NONPOSITIVE):
+        known &= allowed if inequality.has_sign(form, allowed, 1_000) else Signs.ANY
+    return [form, heads.refreshed(form), deep, equality.by_labels(deep)], indices, needs, known
+
+
+def meets(demand, values):
+    indices = demand.form.running
+    for places in product(*(range(1, round(value_of(index.count, values, {})) + 1) for index in indices)):
+        value = value_of(demand.form, values, dict(zip(indices, places, strict=True)))
+        if signs.of_number(0 if abs(value) < ROUNDING else value) not in demand.signs:
+            return False
+    return True
+
+
+def comparisons(aim, seed):
+    """How many values were compared for one random expression."""
+    maker = Maker(f"{aim} {seed}", AIMS[aim])
+    expr = maker.make(maker.pick((ONE, ONE), (ONE, ONE), (n, ONE), (m, n), (n, n)), maker.pick(2, 2, 3))
+    try:
+        forms, indices, needs, known = stages(expr, explicit=seed % 2 == 1)
+    except (Unsupported, OutOfWork):
+        return 0
+    compared = 0
+    for values in map(sample, range(seed, seed + 4)):
+        expected = evaluate(expr, {symbol: own for symbol, own in values.items() if symbol in expr.free_symbols})
+        try:
+            if not np.all(np.abs(expected) < 1e4) or not all(meets(demand, values) for demand in needs):
+                continue
+        except OverflowError:
+            continue
+        for places in np.ndindex(expected.shape):
+            at = {index: place + 1 for index, place in zip(indices, places, strict=True)}
+            found = [value_of(form, values, at) for form in forms]
+            assert found == pytest.approx([expected[places]] * len(forms), rel=1e-4, abs=1e-4), text(expr)
+            assert abs(found[0]) < ROUNDING or signs.of_number(found[0]) in known, text(expr)
+            assert found[0] != 0 or Signs.ZERO in known, text(expr)
+            compared += 1
+    return compared
+
+
+@pytest.mark.parametrize("aim", AIMS)
+def test_forms_keep_their_values(aim):
+    assert sum(comparisons(aim, seed) for seed in range(16)) >= 20
