@@ -54,7 +54,7 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
     """
     text = text.removeprefix("\ufeff")
     if "\0" in text:
-        raise CannotRun(f"{name}: is a binary file, or text in an encoding that --encoding must name")
+        raise CannotRun(f"{name}: has NUL bytes: it is binary, or in an encoding that --encoding must name")
     suffix = PurePath(name).suffix.lower()
     cells: tuple[Cell, ...] = ()
     if suffix == NOTEBOOK or (suffix not in MARKUPS and _NOTEBOOK_START.match(text)):

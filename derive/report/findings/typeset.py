@@ -46,7 +46,7 @@ _REWRITES = [
         (rf"\\begin ?\{{(?:{_WITH_COLUMNS})\*?\}} ?\{{[^{{}}]*\}}", r"\\begin{aligned}"),
         (rf"\\(begin|end) ?\{{(?:align|flalign|split|eqnarray|{_WITH_COLUMNS})\*?\}}", r"\\\1{aligned}"),
         (r"\\(begin|end) ?\{(?:gather|multline)\*?\}", r"\\\1{gathered}"),
-        (r"& ?(=|\\(?:approx|leq?|geq?|propto|equiv)) ?&", r"&\1 "),
+        (r"& ?(:?=|[<>]|\\(?:approx|leq?|geq?|neq?|propto|equiv|in|sim|triangleq)) ?&", r"&\1 "),
         (r"\\\\ ?\[[-\d.]+ ?[a-z]{2}\]", r"\\\\"),
         (rf"\\substack ?{_GROUP}", r"\\begin{subarray}{c}\1\\end{subarray}"),
         (rf"\\(?:short)?intertext ?{_GROUP}", r"&\\text{\1}\\\\"),

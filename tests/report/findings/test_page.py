@@ -78,7 +78,7 @@ def test_in_a_browser_the_note_is_marked_and_nothing_in_it_runs(note, chromium, 
     assert page.locator("main a[href]").evaluate_all("links => links.map(a => a.href)") == ["https://example.invalid/"]
     assert page.inner_text("article h1") == "<script>alert(1)</script>"
     assert page.text_content(".link.refuted") == "3x"
-    assert page.inner_text(".error[open] ins") == "+ <b>2x</b>"
+    assert page.inner_text(".error[open] ins") == "<b>2x</b>"
     assert page.locator(page.get_attribute(".errors a", "href")).count() == 1
     assert page.locator(".step").count() == 2
     assert not page.locator(".step").first.is_visible()
