@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from derive.derivation import Chapter, Formula, Role, Step, Update, WorkedResult
 from derive.language.definitions import Call, Definition
 from derive.language.expr import Statement
+from derive.report.guide.formulas import symbol_name
 
 
 def provisos(worked: WorkedResult) -> list[Statement]:
@@ -18,13 +19,14 @@ def provisos(worked: WorkedResult) -> list[Statement]:
 
 def glossary(worked: WorkedResult, chapter: Chapter) -> list[Definition]:
     """The names in the headline that this derivation defines and the chapter's symbol table does not explain."""
-    explained = {entry.definition if isinstance(entry, Call) else entry for entry in chapter.symbols}
-    local = [step.formula for step in worked.steps if isinstance(step.formula, Definition)]
+    explained = set(map(symbol_name, chapter.symbols))
+    defined = [step.formula for step in worked.steps if isinstance(step.formula, Definition)]
+    local = [definition for definition in defined if symbol_name(definition) not in explained]
     needed = set(_names_in(worked.headline.formula))
     for definition in reversed(local):
-        if definition in needed and definition not in explained:
+        if definition in needed:
             needed |= set(_names_in(definition))
-    return [definition for definition in local if definition in needed and definition not in explained]
+    return [definition for definition in local if definition in needed]
 
 
 def _names_in(formula: Formula) -> Iterator[Definition]:
