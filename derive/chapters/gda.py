@@ -270,7 +270,7 @@ def logistic_form(d: Derivation) -> None:
         half * (distance(x, mu2) - distance(x, mu1)) + log(phi / (1 - phi)),
         "In the log-odds, the two Gaussians' constants cancel.",
     )
-    d.then(weights().T * x + offset(), r"Multiply out. Both distances hold $x^T \Sigma^{-1} x$, which cancels too.")
+    d.then(weights().T * x + offset(), r"Multiply out. Both distances hold $x^\top \Sigma^{-1} x$, which cancels too.")
     d.equal(
         one / (one + two), 1 / (1 + exp(-log(one / two))), "For the probability of class 1, divide through by $q_1$."
     )
@@ -373,5 +373,5 @@ def gda_ellipses(seed: int, axes: Axes) -> None:
     for mean, colour in ((fit.mean1, "C0"), (fit.mean2, "C1")):
         for radius in (1, 2):
             axes.plot(*(mean[:, None] + radius * ellipse), color=colour, linewidth=0.8)
-    w = np.linalg.solve(fit.covariance, fit.mean1 - fit.mean2)
+    w = np.asarray(np.linalg.solve(fit.covariance, fit.mean1 - fit.mean2), dtype=float)
     draw_line(axes, w, np.log(fit.prior / (1 - fit.prior)) - w @ (fit.mean1 + fit.mean2) / 2, color="C2")

@@ -248,7 +248,7 @@ chapter.add(
     Remark(
         B(103),
         "The inner product is a length only for a unit vector",
-        "Doubling $w$ doubles $w^T x$ but leaves the shadow where it was. No harm comes of this in LDA, where the "
+        r"Doubling $w$ doubles $w^\top x$ but leaves the shadow where it was. No harm comes of this in LDA, where the "
         "scale of $w$ cancels.",
         result="lda-projection",
         covers=["lda-projection-unit"],
@@ -308,4 +308,4 @@ def lda_directions(seed: int, plane: Axes, printed: Axes, derived: Axes) -> None
         axes.hist(one @ unit, bins, color="C0", alpha=0.6, histtype="stepfilled")
         axes.hist(two @ unit, bins, color="C1", histtype="step", linewidth=1.5)
         axes.set(title=f"{title}: J = {gaussian.fisher_quotient(one, two, unit):.1f}", xlabel="projection", yticks=[])
-    plane.legend(loc="upper left")
+    plane.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)

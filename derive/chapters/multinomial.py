@@ -181,7 +181,7 @@ def softmax_response(d: Derivation) -> None:
 
 @chapter.result("softmax-gradient", "The gradient of softmax regression", "Softmax 回归的梯度")
 def gradient_of_softmax_regression(d: Derivation) -> None:
-    """Let the scores be $W^T x$. The gradient is once more a sum of inputs times errors."""
+    r"""Let the scores be $W^\top x$. The gradient is once more a sum of inputs times errors."""
     d.assume(one_hot(labels), "Each sample has exactly one class.")
     d.define(softmax, "The predicted probabilities.")
     d.define(log_partition, "The logarithm of the softmax's denominator.")

@@ -79,7 +79,8 @@ def centre(d: Derivation) -> None:
     covers=["pca-projection", "pca-variance", "pca-elided-steps", "pca-lagrangian"],
 )
 def eigenvector(d: Derivation) -> None:
-    """The variance along $u$ is $u^T S u$. Among unit vectors, it is stationary exactly at the eigenvectors of $S$."""
+    r"""The variance along $u$ is $u^\top S u$. Among unit vectors, it is stationary exactly at the eigenvectors of
+    $S$."""
     centre(d)
     d.equal(1 / N * total(c.T * u, i), 0, "The centred samples sum to zero, and so do their projections onto any $u$.")
     d.define(variance, "So the variance of the projections is their mean square.")
@@ -142,7 +143,8 @@ def reconstruction(d: Derivation) -> None:
         "Multiply out the squared length.",
     )
     d.then(
-        1 / N * total(c.T * c, i) - 1 / N * total((u.T * c) ** 2, i), "Use $u^T u = 1$. This is Pythagoras' theorem."
+        1 / N * total(c.T * c, i) - 1 / N * total((u.T * c) ** 2, i),
+        r"Use $u^\top u = 1$. This is Pythagoras' theorem.",
     )
     d.then(
         trace(S()) - u.T * S() * u,
@@ -165,7 +167,7 @@ def uncorrelated(d: Derivation) -> None:
         1 / N * total(z * z.T, i), Q.T * S() * Q, "In their covariance matrix, $Q$ comes out of the sum on both sides."
     )
     d.then(Q.T * Q * diag(eigenvalues), "$S$ only stretches each column.")
-    d.then(diag(eigenvalues), "$Q^T Q$ is the identity. Every covariance between two different features is 0.")
+    d.then(diag(eigenvalues), r"$Q^\top Q$ is the identity. Every covariance between two different features is 0.")
 
 
 rival = vector("v", n)

@@ -31,11 +31,11 @@ def draw_line(axes: Axes, w: Array, b: float, **style: Any) -> None:
     axes.axline(tuple(nearest), tuple(nearest + np.array([-w[1], w[0]])), **style)
 
 
-def draw_band(axes: Axes, w: Array, b: float) -> None:
+def draw_band(axes: Axes, w: Array, b: float, colour: str = "C2") -> None:
     """An SVM's border, and its two margins dashed."""
-    draw_line(axes, w, b, color="C2")
+    draw_line(axes, w, b, color=colour)
     for side in (-1, 1):
-        draw_line(axes, w, b + side, color="C2", linestyle="--", linewidth=1)
+        draw_line(axes, w, b + side, color=colour, linestyle="--", linewidth=1)
 
 
 def ring(axes: Axes, points: Array) -> None:

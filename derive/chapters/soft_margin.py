@@ -15,6 +15,7 @@ from derive.chapters.hard_margin.results import (
     clearance,
     dual,
     i,
+    j,
     k,
     lam,
     objective,
@@ -100,7 +101,7 @@ def hinge_loss(d: Derivation) -> None:
         d.equal(
             clearance(k),
             1 - maximum(0, 1 - clearance(k)),
-            r"With the cheapest slack it lies on the plane $y (w^T x + b) = 1 - \xi$. Only such samples do.",
+            r"With the cheapest slack it lies on the plane $y (w^\top x + b) = 1 - \xi$. Only such samples do.",
         )
 
 
@@ -216,13 +217,13 @@ chapter.add(
         B(239),
         "Not every support vector gives the offset",
         "The weights have the same formula as for the hard margin, but the offset needs a multiplier strictly between "
-        "0 and $C$. In this solved problem, sample 3 is at the ceiling and inside the band. If no multiplier lies "
-        "strictly between, the inequalities above leave a range of offsets, all equally good.",
+        "0 and $C$. In this problem, solved at $C = 1$, sample $j$ is on the edge and fixes $b$. Sample $k$ is at the "
+        "ceiling and inside the band. If no multiplier lies strictly between, a range of offsets may be equally good.",
         result="soft-margin-offset",
         covers=["soft-solution-same-as-hard"],
         claim=equal(b, best_offset),
-        assumptions=[plus_or_minus_one(y), balanced, lam[k] > 0, clearance(k, best_weights()) <= 1],
-        instance={x: [[-2], [2], [0], [0]], y: [-1, 1, 1, -1], lam: [0.125, 0.125, 1, 1], b: 0, k: 3},
+        assumptions=[plus_or_minus_one(y), balanced, equal(clearance(j, best_weights()), 1), lam[k] > 0],
+        instance={x: [[-2], [2], [0], [0]], y: [-1, 1, 1, -1], lam: [0.125, 0.125, 1, 1], b: 0, j: 1, k: 3},
     )
 )
 
@@ -282,7 +283,7 @@ def printed_slack(seed: int, printed: Axes, derived: Axes) -> None:
     # With ξ = 1 − signed @ (b, w), the objective is ½wᵀw − Σ signed @ (b, w), and ξ ≥ 0 is the only constraint.
     found = svm.quadratic_programme(np.diag([0.0, 1, 1]), -signed.sum(axis=0), at_least=(-signed, -np.ones(len(X))))
     machine = svm.soft_margin(X, labels, cost=1)
-    draw_band(printed, found[1:], found[0])
+    draw_band(printed, found[1:], found[0], colour="C3")
     draw_band(derived, machine.w, machine.b)
     for axes, title in ((printed, "printed"), (derived, "derived")):
         draw_classes(axes, X, labels)

@@ -13,6 +13,7 @@ from sklearn.svm import SVC
 from derive.chapters import gda, lda, pca, soft_margin
 from derive.chapters.hard_margin import results as hard_margin
 from derive.chapters.perceptron import results as perceptron
+from derive.derivation import Derivation
 from derive.judge import evaluate
 
 
@@ -78,6 +79,17 @@ def test_gda_estimates_and_posterior_match_scikit_learn(labelled):
     assert_allclose(fit[gda.Sigma], reference.covariance_, atol=1e-10)
     posterior = [value(gda.logistic_posterior, fit | {gda.x: x}) for x in X[::20]]
     assert_allclose(posterior, reference.predict_proba(X[::20])[:, 1], atol=1e-8)
+
+
+def test_the_covariance_that_the_engine_solves_for_matches_scikit_learn():
+    X, y = tumours()
+    derivation = Derivation()
+    gda.covariance_estimate(derivation)
+    solution = derivation.headline.formula.right.right
+    known = {"N": len(y), "n": X.shape[1], "N_1": np.sum(y == 1), "N_2": np.sum(y == 0)}
+    known |= {"S_1": np.cov(X[y == 1].T, bias=True), "S_2": np.cov(X[y == 0].T, bias=True)}
+    found = value(solution, {symbol: known[symbol.name] for symbol in solution.free_symbols})
+    assert_allclose(found, LinearDiscriminantAnalysis("lsqr").fit(X, y).covariance_, atol=1e-10)
 
 
 def test_pca_formulas_match_scikit_learn(labelled):

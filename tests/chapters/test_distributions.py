@@ -33,7 +33,9 @@ def test_bernoulli_form_is_the_bernoulli_distribution(outcome):
 
 
 def test_bernoulli_response_is_the_logistic_function():
-    assert derived("bernoulli-response", {family.eta: -0.8}) == pytest.approx(special.expit(-0.8))
+    solution = guide().work("bernoulli-response").headline.formula.right
+    assert solution.left == family.Phi
+    assert evaluate(solution.right, {family.eta: -0.8}) == pytest.approx(special.expit(-0.8))
 
 
 def test_gaussian_log_partition_normalises_the_density():

@@ -69,14 +69,14 @@ chapter = Chapter(
     "The exponential family and GLMs",
     "指数族与广义线性模型",
     r"Linear and logistic regression have the same update rule, and that is no accident. Both of their distributions "
-    r"can be written as $b(y) \exp(\eta^T T(y) - a(\eta))$, in which the parameter $\eta$ meets the data only through "
-    r"one product. This chapter puts five distributions into that form, and then builds a regression model from any "
-    r"of them.",
+    r"can be written as $b(y) \exp(\eta^\top T(y) - a(\eta))$, in which the parameter $\eta$ meets the data only "
+    r"through one product. This chapter puts five distributions into that form, and then builds a regression model "
+    r"from any of them.",
     {
         y: "an outcome",
-        eta: "the natural parameter, a number or a vector",
-        statistic: "the sufficient statistic $T(y)$ at each of the $k$ outcomes",
-        weight: "the base weight $b(y)$ at each outcome",
+        etas: "the natural parameters; some families have only one",
+        statistic[j]: "the sufficient statistic $T(y)$ at outcome $j$, of $k$",
+        weight[j]: "the base weight $b(y)$ at that outcome",
         log_partition: "the log-partition function",
         Phi: "the probability that a Bernoulli outcome is 1",
         mu: "a Gaussian's mean",
@@ -247,6 +247,12 @@ def gaussian_moments(d: Derivation) -> None:
     d.compare(slope, mu, "The mean of $y$, as promised.")
     slope = d.differentiate(a(first, second), second, "Now both terms vary.")
     d.compare(slope, mu**2 + sigma**2, "The mean of $y^2$: the squared mean plus the variance.")
+    d.equal(
+        block([[gradient(a(first, second), first)], [gradient(a(first, second), second)]]),
+        block([[mu], [mu**2 + sigma**2]]),
+        "Together, the gradient is the mean of $T(y)$.",
+        uses="log-partition-moments",
+    )
 
 
 @chapter.result("beta-family", "The Beta distribution", "贝塔分布", A(97), covers=["beta-dirichlet-wishart"])
@@ -320,12 +326,12 @@ def wishart_family(d: Derivation) -> None:
 )
 def glm_bernoulli(d: Derivation) -> None:
     r"""A generalised linear model makes three choices: $y$ comes from an exponential family, the prediction is the
-    mean of $T(y)$, and the natural parameter is $\theta^T x$. For a coin, these leave nothing else to choose."""
+    mean of $T(y)$, and the natural parameter is $\theta^\top x$. For a coin, these leave nothing else to choose."""
     outcome = Symbol("c", kind=Kind.COUNT)
     d.define(response, "The response function, which gives the probability of a 1.")
     coin = d.define(
         named("P(#1)", exp(theta.T * x * y - log(1 + exp(theta.T * x))), y),
-        r"The Bernoulli family, with $\eta = \theta^T x$.",
+        r"The Bernoulli family, with $\eta = \theta^\top x$.",
     )
     h = d.define(
         named(r"h_\theta(#1)", total(outcome * coin(outcome), outcome, 0, 1), x),
@@ -357,7 +363,7 @@ def glm_gradient(d: Derivation) -> None:
     d.equal(
         gradient(likelihood(theta), theta),
         total(targets[i] * inputs[i] - g(score) * inputs[i], i),
-        r"The chain rule: the gradient of $\theta^T x$ is $x$.",
+        r"The chain rule: the gradient of $\theta^\top x$ is $x$.",
     )
     d.then(
         total((targets[i] - g(score)) * inputs[i], i),

@@ -47,7 +47,8 @@ chapter.add(
         correct=clearance(i) >= 1,
         matters=r"With only the signs constrained, $w$ can shrink towards 0 and the problem has no solution. Take the "
         r"samples $\pm 1$ on a line, with those labels. The widest margin has $w = 1$ and the objective $\frac{1}{2}$, "
-        r"so nothing allowed should score less. The printed constraints allow weights that do.",
+        r"so nothing allowed should score less. The printed constraints, $w + b > 0$ and $-w + b < 0$, allow weights "
+        r"that do.",
         result="svm-margin",
         covers=["svm-primal-constraints"],
         changes_answer=True,
@@ -133,13 +134,13 @@ chapter.add(
     Remark(
         B(213),
         "The offset needs a support vector",
-        "The notes do not say which sample $k$ is. One that merely keeps its constraint gives the wrong offset. Here "
-        "the samples are 1, 2 and $-1$, and the second is not a support vector.",
+        "The notes do not say which sample $k$ is. One that merely keeps its constraint gives the wrong offset. In "
+        "this solved problem, the support vector $j$ fixes $b$, and sample $k$ lies beyond the band.",
         result="svm-offset",
         covers=["svm-bias-support-vector"],
         claim=equal(b, best_offset),
-        assumptions=[*valid_multipliers, clearance(k, best_weights()) >= 1],
-        instance={x: [[1], [2], [-1]], y: [1, 1, -1], lam: [0.5, 0, 0.5], b: 0, k: 2},
+        assumptions=[*valid_multipliers, equal(clearance(j, best_weights()), 1), clearance(k, best_weights()) >= 1],
+        instance={x: [[1], [2], [-1]], y: [1, 1, -1], lam: [0.5, 0, 0.5], b: 0, j: 1, k: 2},
     )
 )
 chapter.add(
@@ -147,7 +148,7 @@ chapter.add(
         B(213),
         "The classifier needs a transpose",
         "The notes write $w x$ for the inner product. That is common shorthand, but two columns cannot be multiplied: "
-        "the prediction is the sign of $w^T x + b$.",
+        r"the prediction is the sign of $w^\top x + b$.",
         result="svm-offset",
         covers=["svm-missing-transpose"],
         claim=lambda: equal(sign(w * x[k] + b), sign(w.T * x[k] + b)),

@@ -67,7 +67,7 @@ chapter = Chapter(
 
 @chapter.result("svm-distance", "The distance from a point to a plane", "点到超平面的距离", B(193, 197))
 def distance(d: Derivation) -> None:
-    """The score $w^T p + b$ of a point $p$ is its signed distance from the plane, times the length of $w$."""
+    r"""The score $w^\top p + b$ of a point $p$ is its signed distance from the plane, times the length of $w$."""
     p, z = vector("p", n), vector("z", n)
     score = w.T * p + b
     d.assume(unequal(w, 0), "A plane needs a normal.")
@@ -93,8 +93,8 @@ def distance(d: Derivation) -> None:
 )
 def widest_margin(d: Derivation) -> None:
     r"""Scaling $w$ and $b$ together does not move the plane. We spend that freedom on making the nearest sample score
-    exactly 1. The problem becomes: minimise $\frac{1}{2} w^T w$, subject to $y_i (w^T x_i + b) \ge 1$ for every $i$. It
-    is safe to write $\ge$: if every sample had room to spare, $w$ could shrink further."""
+    exactly 1. The problem becomes: minimise $\frac{1}{2} w^\top w$, subject to $y_i (w^\top x_i + b) \ge 1$ for every
+    $i$. It is safe to write $\ge$: if every sample had room to spare, $w$ could shrink further."""
     c, v = scalar("c"), vector("v", n)
     with d.supposing(
         absolute(b) < 1, r"On a line, take the samples $\pm 1$ with those labels, $w = 1$, and any such offset."

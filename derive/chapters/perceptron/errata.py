@@ -58,7 +58,7 @@ chapter.add(
         "prose",
         "One update need not put its sample right",
         printed="After an update on a misclassified sample, that sample is classified correctly.",
-        correct=r"The update raises $y w^T x$ by $\lambda \|x\|^2$, which may leave it negative.",
+        correct=r"The update raises $y w^\top x$ by $\lambda \|x\|^2$, which may leave it negative.",
         matters="A program that visits each sample once, trusting this, can finish with mistakes on separable data.",
         result="perceptron-progress",
         covers=["pla-one-update-fixes"],
@@ -107,8 +107,8 @@ chapter.add(
     Remark(
         B(59),
         "A score of zero must count as a mistake",
-        r"Passing the test $y w^T x < 0$ without alarm does not make a sample right. At $w = 0$ every score is 0, so "
-        r"nothing would ever be updated. Test $y w^T x \le 0$.",
+        r"Passing the test $y w^\top x < 0$ without alarm does not make a sample right. At $w = 0$ every score is 0, "
+        r"so nothing would ever be updated. Test $y w^\top x \le 0$.",
         result="perceptron-sign-test",
         covers=["pla-zero-score"],
         claim=equal(predict(x), y),

@@ -61,7 +61,7 @@ chapter = Chapter(
     covers=["pla-sign", "pla-sign-test", "pla-bias-absorbed"],
 )
 def sign_test(d: Derivation) -> None:
-    r"""With the labels $\pm 1$, the prediction is right when $y w^T x$ is positive and wrong when it is negative."""
+    r"""With the labels $\pm 1$, the prediction is right when $y w^\top x$ is positive and wrong when it is negative."""
     d.equal(
         w.T * x + b,
         block([[b], [w]]).T * block([[1], [x]]),
@@ -72,7 +72,8 @@ def sign_test(d: Derivation) -> None:
     d.equal(
         w.T * x,
         Mul((y, agreement)),
-        "As $y^2 = 1$, the score is the label times $y w^T x$. So the sign of that product says whether they agree.",
+        r"As $y^2 = 1$, the score is the label times $y w^\top x$. So the sign of that product says whether they "
+        r"agree.",
     )
     with d.supposing(agreement < 0, "They have opposite signs."):
         d.equal(predict(x), -y, "The prediction is wrong, whichever the label.")
