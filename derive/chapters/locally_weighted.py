@@ -96,12 +96,12 @@ def local_weights(d: Derivation) -> None:
     """
     d.assume(positive(tau), "The bandwidth is a distance.")
     d.define(weight, "With several features, the squared difference of the notes becomes a squared length.")
+    d.conclude()
     d.equal(
         weight(i),
         product(exp(-((x(i)[j] - point[j]) ** 2 / (2 * tau**2))), j),
         "This is the one-feature weight, multiplied over the features: a sample must be near in all of them.",
     )
-    d.conclude()
     d.claim(weight(i) > 0, "An exponential is positive, so no sample is ever quite ignored.")
     d.claim(weight(i) <= 1, "The exponent is never above 0.")
     d.equal(limit(weight(i), tau, infinity), 1, "A very wide bandwidth weights all alike: ordinary least squares.")
@@ -129,7 +129,7 @@ def weighted_normal_equation(d: Derivation) -> None:
     slope = d.differentiate(J(theta), theta, "A quadratic form and a linear one.", uses="quadratic-form-gradient")
     d.compare(slope, 2 * X.T * W() * (X * theta - y), "Multiplying entry by entry is what $W$ does.")
     d.assume(positive(omega), "Every weight is positive.")
-    d.assume(full_column_rank(X), "The features are independent. With positive weights, $X^T W X$ then has an inverse.")
+    d.assume(full_column_rank(X), r"With linearly independent features too, $X^\top W X$ has an inverse.")
     best = d.solve(equal(X.T * W() * X * theta, X.T * W() * y), theta, "Set the gradient to zero, and solve.")
     d.compare(best, theta_hat.body, "Write the weights as the matrix again.")
     d.claim(
@@ -143,7 +143,7 @@ def weighted_minimum(d: Derivation) -> None:
     """As for ordinary least squares, any other cost is this one plus squares."""
     best, away = theta_hat(), theta - theta_hat()
     d.assume(positive(omega), "Every weight is positive.")
-    d.assume(full_column_rank(X), "The features are independent.")
+    d.assume(full_column_rank(X), "The features are linearly independent.")
     d.define(J, "The weighted cost.")
     d.define(W, "The weights, on a diagonal.")
     d.define(theta_hat, "The point at which the cost is level.")

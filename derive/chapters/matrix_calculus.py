@@ -20,11 +20,11 @@ chapter = Chapter(
     "is the sum of a square matrix's diagonal. It is useful because factors may be moved round inside it, until the "
     "variable stands where a known rule applies.",
     {
-        A: r"an $m \times n$ matrix; $B$ and $C$ have whatever shapes make the products square",
+        A: "any matrix; $B$ and $C$ have whatever shapes make the products square",
         A[i, j]: "the entry in row $i$ and column $j$",
-        M: r"a square matrix, $n \times n$",
+        M: "a square matrix",
         trace(M): "the trace: the sum of the diagonal entries",
-        x: "a column of length $n$, as is $a$",
+        x: "a column, as is $a$",
         norm(x): "the Euclidean length of $x$",
     },
 )
@@ -32,7 +32,7 @@ chapter = Chapter(
 
 @chapter.result(
     "trace-transpose",
-    "The trace ignores a transpose",
+    "The trace of a transpose, and of a number",
     "迹与转置",
     notes(26, 27),
     covers=["trace-needs-square", "trace-transpose", "trace-scalar"],
@@ -136,7 +136,7 @@ def quadratic_form_gradient(d: Derivation) -> None:
 
 @chapter.result("gram-matrix", "A Gram matrix is never negative", "格拉姆矩阵的半正定性")
 def gram_matrix(d: Derivation) -> None:
-    """$X^T X$ is the matrix version of a square. This is why least squares has a minimum and not a saddle."""
+    r"""$X^\top X$ is the matrix version of a square. This is why least squares has a minimum and not a saddle."""
     d.equal(x.T * X.T * X * x, (X * x).T * (X * x), "Group the factors in pairs.")
     d.then(norm(X * x) ** 2, "A vector times itself is its squared length.")
     d.at_least(0, "A square is not negative. It is 0 only if $Xx = 0$: with independent columns, only if $x = 0$.")
@@ -145,7 +145,7 @@ def gram_matrix(d: Derivation) -> None:
 @chapter.result("product-cost", "The cost of a matrix product", "矩阵乘法的计算量", notes(37), covers=["matmul-cost"])
 def product_cost(d: Derivation) -> None:
     r"""Count the work in multiplying an $m \times n$ matrix by an $n \times p$ one. With $m$ samples and $n$ features,
-    it follows that forming $X^T X$ takes $mn^2$ multiplications, and solving a system with it about $n^3/3$ more. A
+    it follows that forming $X^\top X$ takes $mn^2$ multiplications, and solving a system with it about $n^3/3$ more. A
     gradient step is two products of a matrix and a vector, only $2mn$.
     """
     B = matrix("B", n, p)

@@ -86,7 +86,11 @@ def gaussian_integral(d: Derivation) -> None:
         r"Go over to polar coordinates: the ring at distance $r$ has length $2\pi r$.",
     )
     d.then(2 * pi, "The extra factor $r$ gives us the antiderivative $-e^{-r^2/2}$, which rises from −1 to 0.")
-    d.equal(area, sqrt(2 * pi), "Take the positive root. Dividing the bell by this makes it a density.")
+    d.equal(
+        integral(exp(-(z**2 / 2)), z),
+        sqrt(2 * pi),
+        "Take the positive root. Dividing the bell by this makes it a density.",
+    )
 
 
 @chapter.result(
@@ -120,7 +124,7 @@ def normal_moments(d: Derivation) -> None:
     covers=["gauss-markov-proof-deferred", "noise-implies-gaussian", "gaussian-noise-model"],
 )
 def gaussian_targets(d: Derivation) -> None:
-    r"""The model is $y = \theta^T x + \epsilon$. Once $x$ is given, the first term is a fixed number, so the target has
+    r"""The model is $y = \theta^\top x + \epsilon$. Once $x$ is given, the first term is fixed, so the target has
     the distribution of the noise, slid along by the prediction.
     """
     d.assume(positive(sigma), "There is some noise.")
@@ -136,9 +140,12 @@ def gaussian_targets(d: Derivation) -> None:
         named("F(#1)", integral(p(noise), noise, -infinity, target - mean), target),
         r"The chance of a target below $y$ is the chance of noise below $y - \mu$.",
     )
-    d.equal(gradient(F(target), target), p(target - mean), "The target's density is the slope of that chance.")
+    density = d.define(
+        named("f(#1)", gradient(F(target), target), target), "The target's density is the slope of that chance."
+    )
+    d.equal(density(target), p(target - mean), "An integral's slope by its upper limit is the integrand there.")
     d.then(
-        bell(target - theta.T * point), r"This is the normal density with mean $\theta^T x$ and variance $\sigma^2$."
+        bell(target - theta.T * point), r"This is the normal density with mean $\theta^\top x$ and variance $\sigma^2$."
     )
 
 
@@ -182,7 +189,7 @@ def likelihood_maximum(d: Derivation) -> None:
     best = theta_hat()
     excess = norm(X * (theta - best)) ** 2 / (2 * sigma**2)
     d.assume(positive(sigma), "There is some noise.")
-    d.assume(full_column_rank(X), "The features are independent.")
+    d.assume(full_column_rank(X), "The features are linearly independent.")
     d.define(L, "The likelihood.")
     d.define(l, "Its logarithm.")
     d.define(J, "The least-squares cost.")
@@ -226,7 +233,7 @@ def _design_matrix_slip(line: int, place: str, printed: str, correct: Expr, row:
         printed=Quoted(printed),
         correct=correct,
         matters=r"Term $i$ needs the prediction for sample $i$, a number. The parameters have length $n$ and $X$ has "
-        r"$m$ rows, so $\theta^T X$ cannot even be formed.",
+        r"$m$ rows, so $\theta^\top X$ cannot even be formed.",
         claim=lambda: equal(y[i] - theta.T * X, error),
         result="mle-is-least-squares",
         covers=[row],

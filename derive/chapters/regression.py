@@ -25,9 +25,9 @@ gaussian_likelihood = named(
 DATA_SYMBOLS: dict[Expr | Definition, str] = {
     m: "the number of samples",
     n: "the number of features",
-    x(i): "the features of sample $i$, a column of length $n$",
+    x(i): "the features of sample $i$",
     y[i]: "the target of sample $i$",
-    X: r"the $m \times n$ design matrix, with one sample in each row",
+    X: "the design matrix, with one sample in each row",
     y: "all $m$ targets, as a column",
     theta: "the parameters, one for each feature",
 }

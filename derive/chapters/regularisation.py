@@ -83,7 +83,7 @@ def ridge_solution(d: Derivation) -> None:
     best = d.solve(
         equal(gradient(R(theta), theta), 0),
         theta,
-        r"$X^T X$ is never negative and $\lambda I$ is positive, so their sum has an inverse.",
+        r"$X^\top X$ is never negative and $\lambda I$ is positive, so their sum has an inverse.",
         uses="gram-matrix",
     )
     d.conclude()
@@ -111,7 +111,7 @@ def ridge_minimum(d: Derivation) -> None:
 def ridge_shrinks(d: Derivation) -> None:
     """The effect is easiest to see when the features do not interact. No weight that was nonzero ever reaches zero."""
     d.assume(positive(lam), "There is a real penalty.")
-    d.assume(orthonormal(X), "Then $X^T X = I$, and plain least squares gives $X^T y$.")
+    d.assume(orthonormal(X), r"Then $X^\top X = I$, and plain least squares gives $X^\top y$.")
     d.define(theta_hat, "The ridge solution.")
     d.equal(
         theta_hat(),
@@ -149,7 +149,7 @@ def soft_threshold(d: Derivation) -> None:
     with d.supposing(absolute(z) <= lam, "Last, a small weight."):
         d.equal(S(z), 0, "The threshold removes it altogether.")
         d.equal(F(t) - F(S(z)), half * t**2 + (lam * absolute(t) - z * t), "Compare any $t$ with 0.")
-        d.at_least(half * t**2 + (lam - absolute(z)) * absolute(t), "A product is at most the product of the sizes.")
+        d.at_least(half * t**2 + (lam - absolute(z)) * absolute(t), "Whatever their signs, $zt$ is at most $|z||t|$.")
         d.at_least(0, "Leaving zero costs more in penalty than it gains in fit.")
 
 
@@ -247,25 +247,26 @@ chapter.add(
 
 @chapter.demo("ridge-fit", "Ridge with too few samples", result="ridge-solution")
 def ridge_fit(seed: int) -> list[Measurement]:
-    r"""Four samples, five features and $\lambda = 1$, so plain least squares has no single answer. The algorithm adds
+    r"""Two samples, three features and $\lambda = 1$, so plain least squares has no single answer. The algorithm adds
     one made-up sample for each weight, which pulls that weight towards 0.
     """
-    features, targets = data.noisy_plane(seed, samples=4, features=5)
+    features, targets = data.noisy_plane(seed, samples=2)
     found = regression.ridge(features, targets, 1.0)
     return [Measurement("The ridge weights", found, theta_hat.body, {X: features, y: targets, lam: 1.0})]
 
 
 @chapter.demo("lasso-fit", "Coordinate descent for the LASSO", result="soft-threshold")
 def lasso_fit(seed: int) -> list[Measurement]:
-    """Thirty samples of five features, each scaled to length 1. The algorithm improves one weight at a time
+    """Thirty samples of three features, each scaled to length 1. The algorithm improves one weight at a time
     until none moves. Each weight is then the soft threshold of the value that it would take without the penalty.
     """
-    features, targets = data.noisy_plane(seed, features=5)
+    features, targets = data.noisy_plane(seed)
     features = features / np.linalg.norm(features, axis=0)
-    found = regression.lasso(features, targets, 4.0)
+    penalty = 0.6 * float(np.abs(features.T @ targets).max())
+    found = regression.lasso(features, targets, penalty)
     free = theta - X.T * (X * theta - y)
     formula = stack(S(free[j]), j)
-    return [Measurement("The LASSO weights", found, formula, {X: features, y: targets, theta: found, lam: 4.0})]
+    return [Measurement("The LASSO weights", found, formula, {X: features, y: targets, theta: found, lam: penalty})]
 
 
 @chapter.figure(
@@ -276,8 +277,8 @@ def lasso_fit(seed: int) -> list[Measurement]:
     panels=2,
 )
 def shrinkage_paths(seed: int, left: Axes, right: Axes) -> None:
-    """The same five weights as the penalty grows. Ridge only ever scales them down. The LASSO drops them one by one,
-    and so chooses among the features.
+    """The same five weights as the penalty grows. Ridge draws them smoothly towards zero. The LASSO drops them one by
+    one, and so chooses among the features.
     """
     features, targets = data.noisy_plane(seed, features=5)
     penalties = np.linspace(0, 1.1 * np.abs(features.T @ targets).max(), 40)

@@ -55,9 +55,11 @@ class Derivation:
 
     @property
     def conditions(self) -> tuple[Statement, ...]:
-        """What was assumed, and what the proofs needed besides. A passing supposition counts only for the headline."""
+        """What was assumed, and what the proofs needed besides, apart from cases that are not the headline's."""
         passing = {step.formula for step in self.steps if step.role is Role.SUPPOSITION}
-        needed = [each for step in self.steps for each in step.judgement.conditions if each not in passing]
+        passing -= set(self.headline.assumptions)
+        lasting = [step for step in self.steps if passing.isdisjoint(step.assumptions)]
+        needed = [condition for step in lasting for condition in step.judgement.conditions]
         return tuple(dict.fromkeys([*self.assumptions, *self.headline.assumptions, *needed]))
 
     def conclude(self) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from derive.derivation.builder import Derivation, DerivationError
-from derive.derivation.entries import Chapter, Claim, Demo, Erratum, Form, Measurement, Remark, Result
+from derive.derivation.entries import Chapter, Claim, Demo, Erratum, Form, Measurement, Quoted, Remark, Result
 from derive.derivation.steps import Step, Update, weakest
 from derive.judge import Judgement, Verdict, evaluate, ill_formed, judge
 from derive.language.build import equal
@@ -30,7 +30,7 @@ class WorkedResult:
 
 @dataclass(frozen=True)
 class JudgedErratum:
-    """`judgement` is on `claim`, which is None where its shapes clash. Both are None where there is nothing to run."""
+    """`judgement` is on `claim`, which is None where it is ill-formed. Both are None where there is nothing to run."""
 
     erratum: Erratum
     claim: Statement | None
@@ -84,11 +84,18 @@ class RunDemo:
 
 
 class Guide:
-    """Chapters under one seed. A result is worked once, along with the results that it uses."""
+    """Chapters under one seed. A result is worked once, along with the results that it uses.
 
-    def __init__(self, chapters: Sequence[Chapter], seed: int = 0) -> None:
+    `find_error` reads quoted source text as it would a user's note. The caller supplies it, as the reader is not below
+    this layer.
+    """
+
+    def __init__(
+        self, chapters: Sequence[Chapter], seed: int = 0, find_error: Callable[[str], Judgement | None] | None = None
+    ) -> None:
         self.chapters = tuple(chapters)
         self.seed = seed
+        self.find_error = find_error
         self.results = {result.id: result for chapter in chapters for result in chapter.results}
         self._worked: dict[str, WorkedResult] = {}
 
@@ -109,6 +116,8 @@ class Guide:
         return WorkedResult(result, tuple(derivation.steps), derivation.headline, derivation.conditions, uses, verdict)
 
     def judge_erratum(self, erratum: Erratum) -> JudgedErratum:
+        if erratum.claim is None and isinstance(erratum.printed, Quoted) and self.find_error:
+            return JudgedErratum(erratum, None, self.find_error(erratum.printed.text), None)
         claim, judgement = self._try(_printed_claim(erratum) if erratum.claim is None else erratum.claim, erratum)
         correction = None
         if erratum.claim is None and isinstance(erratum.correct, Statement):

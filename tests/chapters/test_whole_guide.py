@@ -1,13 +1,16 @@
 """What must hold of every chapter."""
 
 from collections import Counter
+from functools import cache
+from random import Random
 
 import pytest
 
 from derive.chapters import load
 from derive.derivation import Guide, Role
-from derive.judge import Verdict, probe
+from derive.judge import Verdict, judge, probe
 from derive.language.mutants import mutants
+from derive.language.printing import text
 from derive.prover import Proof, prove
 
 CHAPTERS = load()
@@ -79,19 +82,26 @@ def test_chapter_is_complete(chapter):
     assert beside <= {result.id for result in chapter.results}
 
 
-def verdicts(guide, chapter):
-    judged = [*map(guide.judge_erratum, chapter.errata), *map(guide.judge_remark, chapter.remarks)]
-    return (
-        {result.id: [step.verdict for step in guide.work(result.id).steps] for result in chapter.results},
-        [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in judged],
-    )
+@each_chapter
+def test_seeds_0_to_19_give_the_same_verdicts(chapter, monkeypatch):
+    monkeypatch.setattr("derive.judge.prove", cache(prove))  # it never sees the seed, so one proof serves them all
+    steps = [step for result in chapter.results for step in claims(result.id)]
 
+    def verdicts(seed):
+        guide = Guide(CHAPTERS, seed)
+        entries = [*map(guide.judge_erratum, chapter.errata), *map(guide.judge_remark, chapter.remarks)]
+        return (
+            [
+                (text(step.formula), judge(step.formula, step.assumptions, seed=seed, theorem=step.theorem).verdict)
+                for step in steps
+            ],
+            [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in entries],
+        )
 
-@pytest.mark.parametrize("seed", range(1, 20))
-def test_the_seed_changes_no_verdict(seed):
-    guide = Guide(CHAPTERS, seed)
-    for chapter in CHAPTERS:
-        assert verdicts(guide, chapter) == verdicts(GUIDE, chapter)
+    first = verdicts(0)
+    assert [verdict for _, verdict in first[0]] == [step.verdict for step in steps]
+    for seed in range(1, 20):
+        assert verdicts(seed) == first, f"seed {seed}"
 
 
 @each("demos", "id")
@@ -99,14 +109,20 @@ def test_algorithm_agrees_with_its_formula(entry):
     assert [seed for seed in range(20) if not Guide(CHAPTERS, seed).run_demo(entry).confirmed] == []
 
 
+def false_mutants(step):
+    """One for each kind of slip, from a random place. Each failed proof spends the prover's whole budget."""
+    candidates = list(mutants(step.formula))
+    Random(0).shuffle(candidates)
+    found = {}
+    for mutant in candidates:
+        if mutant.kind not in found and probe(mutant.tree, step.assumptions) is False:
+            found[mutant.kind] = mutant.tree
+    return found.values()
+
+
 @each_result
 def test_no_false_mutant_is_proved(id):
     """The prover is asked directly, as the judge would hide its mistake behind a counterexample."""
-    false = [
-        (mutant.tree, step.assumptions)
-        for step in claims(id)
-        for mutant in mutants(step.formula)
-        if probe(mutant.tree, step.assumptions) is False
-    ]
+    false = [(claim, step.assumptions) for step in claims(id) for claim in false_mutants(step)]
     assert false, "no slip would be noticed in any step of this result"
-    assert [claim for claim, assumptions in false if isinstance(prove(claim, assumptions), Proof)] == []
+    assert [text(claim) for claim, assumptions in false if isinstance(prove(claim, assumptions), Proof)] == []

@@ -26,6 +26,7 @@ from derive import (
     symmetric,
     text,
     trace,
+    unequal,
     vector,
 )
 from derive.derivation import Role
@@ -130,10 +131,10 @@ def test_a_supposition_ends_with_its_block():
 def test_a_supposition_is_a_condition_only_of_a_headline_under_it():
     d = Derivation()
     with d.supposing(symmetric(S)):
-        d.equal(S, S.T)
-    assert symmetric(S) in d.conditions
+        d.equal(a * S / a, S.T)
+    assert set(d.conditions) == {symmetric(S), unequal(a, 0)}
     d.equal(trace(S), trace(S.T))
-    assert symmetric(S) not in d.conditions
+    assert d.conditions == ()
 
 
 def test_conclude_marks_the_headline():

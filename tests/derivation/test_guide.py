@@ -3,6 +3,7 @@ import pytest
 
 from derive import Verdict, equal, exp, matrix, scalar, size, vector
 from derive.derivation import A, Chapter, Erratum, Guide, Measurement, Quoted, Remark, Update
+from derive.judge import ill_formed
 
 a, b = scalar("a"), scalar("b")
 X, w = matrix("X", size("m"), size("n")), vector("w", size("n"))
@@ -85,6 +86,14 @@ def test_an_erratum_is_confirmed_by_the_judge(kind, fields, verdict, confirmed):
     judged = Guide([]).judge_erratum(Erratum(A(1), kind, "A slip", matters="", result="", covers=[], **fields))
     assert (judged.judgement and judged.judgement.verdict) is verdict
     assert judged.confirmed is confirmed
+
+
+def test_quoted_text_goes_to_the_reader():
+    guide = Guide([], find_error=lambda text: None if text.endswith(")") else ill_formed("Never closed."))
+    for text, verdict in (("(a", Verdict.ILL_FORMED), ("(a)", None)):
+        erratum = Erratum(A(1), "typo", "A slip", printed=Quoted(text), correct=a, matters="", result="", covers=[])
+        judgement = guide.judge_erratum(erratum).judgement
+        assert (judgement and judgement.verdict) is verdict
 
 
 @pytest.mark.parametrize(("claim", "confirmed"), [(None, True), (FALSE, True), (TRUE, False)])

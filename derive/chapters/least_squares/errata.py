@@ -123,8 +123,8 @@ chapter.add(
     Remark(
         A(33) + B(33),
         "Without independent features there is no inverse",
-        "Both sets of notes invert $X^T X$ without a word. If a feature repeats another, or there are fewer samples "
-        "than features, its determinant is 0. The normal equation then has many solutions, all equally good. The "
+        r"Both sets of notes invert $X^\top X$ without a word. If a feature repeats another, or there are fewer "
+        "samples than features, its determinant is 0. The normal equation then has many equally good solutions. The "
         "pseudo-inverse picks the shortest, and ridge regression is another way out.",
         result="normal-equation",
         covers=["ols-needs-rank", "ols-needs-rank-b"],

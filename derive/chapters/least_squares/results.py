@@ -48,7 +48,7 @@ chapter = Chapter(
 
 @chapter.result("intercept", "The intercept is one more weight", "截距并入权重", B(21), covers=["line-model"])
 def intercept(d: Derivation) -> None:
-    r"""A line $wx + b$ has an intercept, and the model $\theta^T x$ seems to have lost it. It is still there."""
+    r"""A line $wx + b$ has an intercept, and the model $\theta^\top x$ seems to have lost it. It is still there."""
     w, b = vector("w", n), scalar("b")
     d.equal(
         w.T * point + b,
@@ -124,7 +124,7 @@ def batch_gradient(d: Derivation) -> None:
     d.equal(gradient(J(theta), theta[j]), total(gradient(J_one(i, theta), theta[j]), i), "Differentiate term by term.")
     d.then(total(error * x(i)[j], i), "Each term is error times feature.", uses="one-sample-gradient")
     d.equal(gradient(J(theta), theta), total(error * x(i), i), "Stack these partial derivatives into a column.")
-    d.then(X.T * residual, "The samples are the columns of $X^T$, and a matrix product adds up weighted columns.")
+    d.then(X.T * residual, r"The samples are the columns of $X^\top$, and a matrix product adds up weighted columns.")
     d.conclude()
     d.update(theta, theta - alpha * X.T * residual, "Batch gradient descent moves all the parameters at once.")
     d.equal(
@@ -237,13 +237,13 @@ def normal_equation(d: Derivation) -> None:
     d.then(half * quadratic - linear, "Collect the two equal terms.")
     d.then(
         half * (X.T * X * theta + X.T * X * theta) - X.T * y,
-        r"The quadratic rule with $A = \theta$, $B = 1$ and $C = X^T X$; then the linear rule.",
+        r"The quadratic rule with $A = \theta$, $B = 1$ and $C = X^\top X$; then the linear rule.",
         uses=["trace-gradient-quadratic", "trace-gradient-linear"],
     )
     d.then(slope_of_cost, "Two halves make a whole.")
     slope = d.differentiate(J(theta), theta, "Differentiating the sum directly, entry by entry, gives the same.")
     d.compare(slope, slope_of_cost, "The two routes agree.")
-    d.assume(full_column_rank(X), "No feature is a combination of the others. Exactly then $X^T X$ has an inverse.")
+    d.assume(full_column_rank(X), r"No feature is a combination of the others. Exactly then $X^\top X$ has an inverse.")
     best = d.solve(
         equal(X.T * X * theta, X.T * y), theta, "A zero gradient is this linear system, the normal equation."
     )
@@ -264,7 +264,7 @@ def normal_equation(d: Derivation) -> None:
 def least_squares_minimum(d: Derivation) -> None:
     """Level ground could be a summit or a pass. To rule that out, we write any other cost as this one plus a square."""
     best, away = theta_hat(), X * (theta - theta_hat())
-    d.assume(full_column_rank(X), "The features are independent.")
+    d.assume(full_column_rank(X), "The features are linearly independent.")
     d.define(J, "The least-squares cost.")
     d.define(theta_hat, "The solution of the normal equation.")
     d.equal(X.T * (X * best - y), 0, "Its errors are at right angles to every feature.", uses="normal-equation")
@@ -283,17 +283,17 @@ def least_squares_minimum(d: Derivation) -> None:
 )
 def descent_convergence(d: Derivation) -> None:
     r"""Follow the distance from the closed-form answer. Each step multiplies it by one matrix. The eigenvectors of
-    $X^T X$ span all directions, so descent reaches that answer from any start if it shrinks every one of them: that
+    $X^\top X$ span all directions, so descent reaches that answer from any start if it shrinks every one of them: that
     is, if $0 < \alpha < 2 / \lambda$ for the largest eigenvalue $\lambda$.
     """
     lam, best = scalar(r"\lambda"), theta_hat()
     shrink = identity(n) - alpha * X.T * X
-    d.assume(full_column_rank(X), "The features are independent.")
+    d.assume(full_column_rank(X), "The features are linearly independent.")
     d.define(theta_hat, "The closed-form answer.")
     d.equal(
         theta - alpha * X.T * residual - best,
         theta - best - alpha * (X.T * X * theta - X.T * X * best),
-        r"Take one step and subtract the answer. By the normal equation, $X^T y$ is $X^T X \hat{\theta}$.",
+        r"Take one step and subtract the answer. By the normal equation, $X^\top y$ is $X^\top X \hat{\theta}$.",
         uses=["batch-gradient", "normal-equation"],
     )
     d.then(shrink * (theta - best), "The new distance is a matrix times the old one.")

@@ -10,8 +10,10 @@ chapter.add(
         A(61),
         "typo",
         "The last logarithm is never closed",
-        printed=Quoted(r"\sum_{i=1}^{m}y^{(i)} \log h_\theta(x^{(i)})+(1-y^{(i)})\cdot \log (1-h_\theta(x^{(i)})"),
-        correct=l.body,
+        printed=Quoted(
+            r"l(\theta)=\sum_{i=1}^{m}y^{(i)} \log h_\theta(x^{(i)})+(1-y^{(i)})\cdot \log (1-h_\theta(x^{(i)})"
+        ),
+        correct=l,
         matters="One closing bracket is missing at the very end. The sum is also meant to cover both terms, which is "
         "common shorthand; brackets make it plain.",
         result="logistic-likelihood",

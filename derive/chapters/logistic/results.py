@@ -43,7 +43,7 @@ chapter = Chapter(
     {
         **DATA_SYMBOLS,
         y[i]: "the label of sample $i$: 0 or 1",
-        z: r"a score, such as $\theta^T x$",
+        z: r"a score, such as $\theta^\top x$",
         sigmoid(z): "the sigmoid, or logistic function; of a column, it is taken entry by entry",
         h(theta, point): "the model's probability that the label of $x$ is 1",
         L(theta): "the likelihood",
@@ -64,32 +64,29 @@ def line_as_classifier(d: Derivation) -> None:
     """Take the inputs 0, 1, 2, 3 with labels 0, 0, 1, 1. Fit a line by least squares, and answer 1 wherever it is above
     one half. Then add one more sample, at 20 with label 1, which the rule already gets right.
     """
-    query = block([[1, 2]])
-    first = d.define(
-        named("a", block([[4, 6], [6, 14]]).inv() * block([[2], [5]])),
-        "The intercept and slope, by the normal equation. The matrix holds the count, the sum and the sum of squares "
-        "of the inputs; the column holds the sums of $y$ and of $xy$.",
-    )()
-    d.equal(
-        query * first,
-        as_expr(7) / 10,
-        "At the input 2 the line is above one half, which is right.",
-        uses="normal-equation",
+    t = scalar("x")
+    before = d.define(
+        named("f(#1)", block([[1, t]]) * block([[4, 6], [6, 14]]).inv() * block([[2], [5]]), t),
+        r"The line through four samples. The matrix is $X^\top X$: the count, the sum and the sum of squares of the "
+        r"inputs. The column is $X^\top y$.",
     )
-    second = d.define(
-        named("b", block([[5, 26], [26, 414]]).inv() * block([[3], [25]])), "The same sums with the new sample."
-    )()
-    d.equal(query * second, as_expr(343) / 697, "The line flattens, so as not to overshoot the label at 20.")
-    d.claim(query * second < half, "Now the input 2 is misclassified. Squared error punishes being too right.")
+    d.equal(before(t), (4 * t - 1) / 10, "Work it out.", uses="normal-equation")
+    d.claim(before(2) > half, "The input 2 gets label 1, which is right.")
+    after = d.define(
+        named("g(#1)", block([[1, t]]) * block([[5, 26], [26, 414]]).inv() * block([[3], [25]]), t),
+        "The same sums with the new sample.",
+    )
+    d.equal(after(t), (47 * t + 592) / 1394, "The line flattens, so as not to overshoot the label at 20.")
+    d.claim(after(2) < half, "Now the input 2 is misclassified. Squared error punishes being too right.")
 
 
 @chapter.result("sigmoid", "The sigmoid", "Sigmoid 函数", A(54, 55), covers=["sigmoid"])
 def sigmoid_range(d: Derivation) -> None:
     """The sigmoid turns any score into a probability. It comes as near to 0 and 1 as you like, but reaches neither."""
     d.define(g, "An S-shaped curve through one half at $z = 0$.")
+    d.conclude()
     d.claim(g(z) > 0, "The numerator and the denominator are both positive.")
     d.claim(g(z) < 1, "The denominator is more than 1.")
-    d.conclude()
     d.equal(limit(g(z), z, infinity), 1, "For a large score the exponential vanishes.")
     d.equal(limit(g(z), z, -infinity), 0, "For a very negative score it grows without bound.")
 
@@ -144,7 +141,7 @@ def log_odds(d: Derivation) -> None:
         d.then(p, "We get it back: the sigmoid is the inverse of the log-odds.")
     d.claim(
         Equivalent(g(z) > half, z > 0),
-        r"We predict the likelier label: 1 where the score is positive. So the boundary $\theta^T x = 0$ is flat.",
+        r"We predict the likelier label: 1 where the score is positive. So the boundary $\theta^\top x = 0$ is flat.",
     )
 
 
@@ -217,7 +214,7 @@ def logistic_gradient(d: Derivation) -> None:
     d.then(total((y[i] - h_i) * x(i), i), "The two products of label and probability cancel as well.")
     d.conclude()
     slope = d.differentiate(l(theta), theta, "The same gradient, computed directly in matrix form.")
-    d.compare(slope, slope_of_l, "The samples are the columns of $X^T$, each weighted by its error.")
+    d.compare(slope, slope_of_l, r"The samples are the columns of $X^\top$, each weighted by its error.")
     d.update(theta, theta + alpha * slope_of_l, "Gradient ascent. The sign is a plus because we seek a maximum.")
     d.equal(
         gradient(-l(theta), theta),
@@ -240,7 +237,11 @@ def logistic_hessian(d: Derivation) -> None:
         gradient(total((y[i] - h_i) * x(i)[j], i), theta[k]), "We know the first derivative.", uses="logistic-gradient"
     )
     d.then(-total(h_i * (1 - h_i) * x(i)[j] * x(i)[k], i), "Only the probability varies.", uses="sigmoid-slope")
-    d.equal(H, curvature_of_l, "Each sample adds its outer product, weighted by how unsure the model is of it.")
+    d.equal(
+        hessian(l(theta), theta),
+        curvature_of_l,
+        "Each sample adds its outer product, weighted by how unsure the model is of it.",
+    )
 
 
 @chapter.result(
@@ -292,6 +293,7 @@ def separable_labels(d: Derivation) -> None:
         two(t), -2 * log(1 + exp(-t)), "By the sigmoid's symmetry the two terms are equal.", uses="sigmoid-symmetry"
     )
     slope = d.differentiate(two(t), t, "Look for a level point.")
+    d.compare(slope, 2 * sigmoid(-t), "It is twice the probability of a mistake.")
+    d.claim(gradient(two(t), t) > 0, "There is none, as a sigmoid is never 0. The log-likelihood rises for ever.")
     d.conclude()
-    d.claim(slope > 0, "There is none, as a sigmoid is never 0. The log-likelihood rises for ever.")
     d.equal(limit(two(t), t, infinity), 0, "It approaches 0, a perfect fit, but no finite weight gets there.")

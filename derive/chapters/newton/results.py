@@ -22,6 +22,7 @@ from derive.language.build import (
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import Definition
 from derive.language.expr import Expr, as_expr
+from derive.language.statements import Equivalent
 
 t, s, r = scalar(r"\theta"), scalar("s"), scalar("r")
 move, g, H, c = vector("s", n), vector("g", n), matrix("H", n, n), scalar("c")
@@ -30,10 +31,6 @@ Q = named("Q(#1)", c + g.T * move + half * move.T * H * move, move)
 
 def derivative(template: str, of: Expr) -> Definition:
     return named(template, gradient(of, t), t)
-
-
-def newton_map(function: Expr) -> Definition:
-    return named("N(#1)", t - function / gradient(function, t), t)
 
 
 chapter = Chapter(
@@ -50,7 +47,7 @@ chapter = Chapter(
         log_likelihood(theta): "a smooth function whose maximum we seek, such as the log-likelihood",
         s: "a step away from the present guess",
         r: "the root",
-        newton_map(Arbitrary("f", (t,)))(t): "the next guess",
+        Arbitrary("N", (t,)): "the next guess",
         g: "the gradient at the present guess",
         H: "the Hessian at the present guess",
     },
@@ -72,8 +69,10 @@ def newton_tangent(d: Derivation) -> None:
     slope = d.define(derivative("f'(#1)", f), "The slope at the present guess.")(t)
     d.assume(unequal(slope, 0), "A level tangent would never meet the axis.")
     tangent = d.define(named("T(#1)", f + slope * s, s), "The tangent's height, a step $s$ further on.")
-    step = d.solve(equal(tangent(s), 0), s, "Find the step at which the tangent reaches zero.")
-    d.compare(step, -(f / slope), "Height over slope, taken backwards.")
+    d.claim(
+        Equivalent(equal(tangent(s), 0), equal(s, -(f / slope))),
+        "It reaches zero a step of height over slope behind us.",
+    )
     N = d.define(named("N(#1)", t - f / slope, t), "The next guess.")
     with d.supposing(unequal(t - N(t), 0), "Unless we are at the root already, the two guesses differ."):
         d.equal(f / (t - N(t)), slope, "This is how the notes find the rule: the tangent's slope is rise over run.")
@@ -103,20 +102,19 @@ def newton_scalar(d: Derivation) -> None:
     d.equal(
         gradient(parabola(s), s), first + second * s, r"Its slope is the tangent to $\ell'$.", uses="newton-tangent"
     )
-    step = d.solve(equal(first + second * s, 0), s, "The vertex is where this vanishes.")
-    d.compare(step, -(first / second), "Slope over curvature.")
+    d.claim(Equivalent(equal(first + second * s, 0), equal(s, -(first / second))), "The vertex is where this vanishes.")
     d.update(t, t - first / second, "Near a maximum the curvature is negative, so the minus sign takes us uphill.")
     d.conclude()
 
 
 @chapter.result("newton-step", "The Newton step for many parameters", "多维牛顿法的迭代公式", A(78, 79))
 def newton_step(d: Derivation) -> None:
-    r"""The parabola becomes a quadratic bowl, built from the height $c$, the gradient $g$ and the Hessian $H$ of $\ell$
+    r"""The parabola becomes a quadratic surface, built from the height $c$, the gradient $g$ and the Hessian $H$ of $\ell$
     at the present guess. Dividing by the curvature becomes multiplying by $H^{-1}$, and the minus sign stays.
     """
     d.assume(symmetric(H), "The order of two derivatives does not matter.")
     d.assume(invertible(H), "The surface is curved in every direction.")
-    d.define(Q, "The second-order Taylor model, a step $s$ further on.")
+    d.define(Q, "The second-order Taylor model, a step $s$ away.")
     slope = d.differentiate(Q(move), move, "A linear form and a quadratic one.", uses="quadratic-form-gradient")
     d.compare(slope, H * move + g, "The half cancels the 2.")
     step = d.solve(equal(slope, 0), move, "Go to the point at which the model is level.")
@@ -193,7 +191,7 @@ def newton_failures(d: Derivation) -> None:
 @chapter.result("newton-least-squares", "Least squares takes one Newton step", "牛顿法一步求解最小二乘", A(69))
 def newton_least_squares(d: Derivation) -> None:
     """If the function is itself quadratic, the model is exact, and one step from anywhere lands on the answer."""
-    d.assume(full_column_rank(X), "The features are independent.")
+    d.assume(full_column_rank(X), "The features are linearly independent.")
     d.define(J, "The least-squares cost.")
     curvature = d.differentiate(gradient(J(theta), theta), theta, "The Hessian is the same everywhere.")
     d.compare(curvature, X.T * X, "It is the Gram matrix.")

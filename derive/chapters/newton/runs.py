@@ -10,7 +10,7 @@ import numpy as np
 from derive.chapters.logistic.results import curvature_of_l, slope_of_l
 from derive.chapters.newton.results import chapter
 from derive.chapters.regression import X, theta, y
-from derive.derivation import Measurement
+from derive.derivation import Measurement, named
 from numeric.algorithms import Array, data, descent, logistic
 
 if TYPE_CHECKING:
@@ -19,19 +19,18 @@ if TYPE_CHECKING:
 
 @chapter.demo("newton-logistic", "Newton's method on logistic regression", result="newton-step")
 def newton_logistic(seed: int) -> list[Measurement]:
-    """Eighty random samples with three features. The algorithm's second step is set beside the derived update. After
-    eight steps the derived gradient should be zero, and the update should leave the end of a long gradient ascent
-    where it is.
+    """Eighty random samples with three features. Here $g$ and $H$ are the gradient and Hessian derived in the last
+    chapter. A few Newton steps reach the point that gradient ascent approaches in many.
     """
     features, labels = data.logistic_labels(seed)
     path = logistic.logistic_newton(features, labels, 8)
     climbed = logistic.logistic_ascent(features, labels, 500)[-1]
-    update = theta - curvature_of_l.inv() * slope_of_l
+    update = theta - named("H", curvature_of_l)().inv() * named("g", slope_of_l)()
     given = {X: features, y: labels}
     return [
         Measurement("The second Newton step", path[2], update, {**given, theta: path[1]}),
         Measurement("Level ground after 8 steps", np.zeros(3), slope_of_l, {**given, theta: path[-1]}),
-        Measurement("The end of 500 gradient steps", climbed, update, {**given, theta: path[-1]}),
+        Measurement("500 gradient steps, beside a ninth Newton step", climbed, update, {**given, theta: path[-1]}),
     ]
 
 
