@@ -265,7 +265,7 @@ class FormulaReader:
             return False
         if len({name.key for name in names}) < len([name for name in names if name.text not in "ijk"]):
             return False
-        is_case = bool(Cue.IS_A_CASE.within(context.lead[-12:])) and all(name.text in "ijkl" for name in names)
+        is_case = context.opens_case() and all(name.text in "ijkl" for name in names)
         is_case |= comparisons == ["!="] and all(tree.is_letter and tree.text in "ijkl" for tree in trees)
         if not is_case:
             if len(trees) == 3 and declarations.declare_sign(self.scope, trees[1:2], comparisons, trees[::2]):

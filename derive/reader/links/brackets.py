@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from derive.reader.syntax.chains import Side
 from derive.reader.syntax.lexeme import Lexeme, split, walk
-from derive.reader.syntax.tree import Tree, bound_letters, free_letters
+from derive.reader.syntax.tree import Tree, bound_letters
 
 _SHORT = 3  # lexemes; (i = 1) and p(y = k) are no equations in brackets
 
@@ -45,7 +45,7 @@ def unbound_index(trees: Sequence[Tree], formula_trees: Sequence[Tree]) -> tuple
         for total in (part for part in tree.walk() if part.kind == "reduction"):
             own = bound_letters(total)
             for name in total.parts[0].names:
-                loose = {index.text for index in name.indices if index.is_letter} & (summed - own) & free_letters(tree)
+                loose = {index.text for index in name.indices if index.is_letter} & (summed - own) & tree.free_letters
                 if (
                     len(name.indices) == 1
                     and loose
@@ -57,7 +57,7 @@ def unbound_index(trees: Sequence[Tree], formula_trees: Sequence[Tree]) -> tuple
 
 
 def _stands_once(index: str, trees: Sequence[Tree]) -> bool:
-    loose = [tree for tree in trees if index in free_letters(tree)]
+    loose = [tree for tree in trees if index in tree.free_letters]
     return len(loose) == 1 and sum(name.text == index for name in loose[0].names) == 1
 
 

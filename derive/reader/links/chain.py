@@ -80,7 +80,9 @@ class Walk:
     def _make(self, left: Phrase, at: int, right: Phrase | None = None) -> tuple[Link, Setting]:
         comparison = self.comparisons[at - 1]
         right = right or self.phrases[at]
-        in_force = premises.in_force(self.scope, left, right, is_first=self._is_first(at))
+        in_force = premises.in_force(
+            self.scope, left, right, is_first=self._is_first(at), is_equality=comparison == "="
+        )
         link = Link(
             left, "=" if comparison in ("≡", ":=") else comparison, right, self.context, self.head, self.about, in_force
         )
@@ -207,8 +209,8 @@ class Walk:
                 if found.judgement.verdict.is_error:
                     return found
         found = self._misshapen(at) or DEFINITION
-        is_case = self.context.imposes() and bool(Cue.IS_A_CASE.within(self.context.lead[-12:]))
-        if is_case and head.kind == "name":
+        is_case = self.context.opens_case() and len(right.tree.names) < 2
+        if is_case and head.kind == "name" and right.tree.letters:
             self.scope.conditions.append(Condition(left, "=", right, self.scope.now, case=True))
         elif not found.judgement.verdict.is_error:
             self._define(head, right, weak=is_solved)
@@ -270,9 +272,12 @@ class Walk:
         if trial.held and trial.judgement:
             if is_first and premises.was_used(trial.held.reading, trial.link):
                 premises.impose(self.scope, left, trial.link.comparison, right, premise=True)
+            elif is_first and left.tree and naming.is_name(left.tree) and trial.link.comparison == "=":
+                self._restate(left.tree, right, trial.held.reading)
             return Diagnosis(diagnosis.confirmed(trial.held, trial.judgement))
         restates = is_first and naming.is_name(left.tree) and trial.link.comparison == "="
-        if restates and left.tree and self._is_redefinition(left.tree):
+        is_literal = right.tree is not None and right.tree.has("grid", "tuple") and not right.tree.letters
+        if restates and left.tree and ((is_literal and left.tree.kind == "name") or self._is_redefinition(left.tree)):
             self._define(left.tree, right)
             return Diagnosis(verdicts.given("A new definition of the name."))
         is_solving = is_first and not restates and premises.is_solving(self.scope, left, right)
@@ -284,7 +289,20 @@ class Walk:
             self._define(left.tree, right)
         elif found.role is Role.CONDITION or (is_solving and found.judgement.verdict.is_error):
             self._impose(left, at, found, is_solving)
+        elif (
+            is_first
+            and not found.judgement.verdict.is_error
+            and Condition(left, "=", right, self.scope.now, True).is_implicit
+        ):
+            self._impose(left, at, found, is_solving)
         return found
+
+    def _restate(self, head: Tree, body: Phrase, reading: Reading) -> None:
+        """Keep a second form of a quantity, for derivatives by the names that only this form has."""
+        found = definitions.find(self.scope, head)
+        is_same = found is not None and not found[1] and not naming.mentions_itself(head, body.tree)
+        if is_same and not reading.taken and (definition := naming.define(self.scope, head, body)):
+            definition.restated = True
 
     def _impose(self, left: Phrase, at: int, found: Diagnosis, is_solving: bool) -> None:
         right, comparison = self.phrases[at], self._make(left, at)[0].comparison
@@ -302,7 +320,7 @@ class Walk:
         )
         if condition:
             condition.wrong = found.judgement.verdict.is_error
-            condition.case = bool(Cue.IS_A_CASE.within(self.context.lead[-12:]))
+            condition.case = self.context.opens_case()
             self.zero = condition if at == 1 and self.phrases[0] is right and len(self.phrases) > 2 else None
 
     def _may_redefine(self, name: Tree) -> bool:
@@ -329,12 +347,17 @@ class Walk:
         if found.role is Role.NAMING:
             return Finding(right.span, found.judgement)
         is_carried = at + 1 < len(self.phrases) and self._try(right, at + 1, confirm=False).held is not None
-        may_be_left = not self.verified and not is_operator(left.tree) and not naming.is_name(left.tree) and left.side
-        repair = None if is_carried and may_be_left else found.repair
-        if repair is None and not (is_carried and may_be_left) and not (may_be_left and _is_plain_number(right)):
-            repair = self.workshop.repair(link, setting, found.taken)
-        if repair is None and may_be_left and (mended := self.workshop.repair(link, setting, found.taken, left=True)):
-            if mended.edit.kind != "term":
+        # The left side is suspect only if nothing has confirmed it, and it is not what the chain sets out to find.
+        is_inline = "\n" not in self.workshop.document.text[left.span.end : right.span.start]
+        may_be_left = not (self.verified or is_operator(left.tree) or naming.is_name(left.tree))
+        may_be_left &= is_inline or left is self.phrases[0]
+        is_left_likelier = may_be_left and is_inline and (is_carried or _is_plain_number(right))
+        repair = None
+        for on_left in (True, False) if is_left_likelier else (False, True) if may_be_left else (False,):
+            if not on_left and (repair := found.repair or self.workshop.repair(link, setting, found.taken)):
+                break
+            mended = self.workshop.repair(link, setting, found.taken, left=True) if on_left else None
+            if mended and mended.edit.kind != "term":
                 self._prefer(right)
                 self.verified = True
                 return Finding(left.span, _with_repair(found.judgement, mended), fix=mended.edit.text)

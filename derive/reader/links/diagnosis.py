@@ -7,13 +7,14 @@ from enum import Enum, auto
 
 from derive import judge as verdicts
 from derive.judge import Judgement, judge, probe
+from derive.language.expr import ONE, Kind
 from derive.language.printing import to_unicode
 from derive.language.statements import FreeOf
 from derive.reader.links.evidence import Unknowns, is_operator, unknowns
 from derive.reader.links.repairs import Repair, Workshop
 from derive.reader.links.rescues import find_rescue
 from derive.reader.links.trial import Trial
-from derive.reader.meaning.definitions import FOLDED, TABLES, VALUES
+from derive.reader.meaning.definitions import FOLDED, SOLVED_FOR, TABLES, VALUES
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.names import UNHAT
@@ -23,6 +24,7 @@ from derive.reader.reading import Alternative, Unreadable
 from derive.reader.syntax.tree import Tree
 
 _RECENT = 700  # characters within which a value such as x = 2 is still the one meant
+_SENTENCE_OPENERS = ("a", "an", "the", "it", "its", "only", "this", "with", "words", "conditioning")
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -63,13 +65,9 @@ def _plain(words: str) -> str:
 
 
 def undecided(reason: str, hint: str | None = None) -> Diagnosis:
-    plain = _plain(reason)
-    return Diagnosis(
-        verdicts.undecided(
-            plain[:1].upper() + plain[1:] + "." if plain[:2].islower() and plain[:2].isalpha() else plain + "."
-        ),
-        hint=hint,
-    )
+    first, _, rest = _plain(reason).partition(" ")
+    first = first.capitalize() if first in _SENTENCE_OPENERS else first
+    return Diagnosis(verdicts.undecided(f"{first} {rest}."), hint=hint)
 
 
 CONDITION = Diagnosis(verdicts.given("A condition on the symbols."), Role.CONDITION)
@@ -111,6 +109,8 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
         return _doubtful(trial.doubtful)
     if clause := _vague_restriction(trial, model):
         return undecided(f'the sides differ in general, but the text says "{clause}"')
+    if trial.cut_short:
+        return undecided("the sides differ as usually read, and trying the other readings is too much work")
     untried = {part.words for part in trial.unknown.reading.taken} if trial.unknown else set()
     if trial.unknown and not rescue and (not untried or untried & {words for words, _ in link.conditions}):
         return undecided(
@@ -120,6 +120,9 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
     repair = None
     if not is_sure and _is_worth_mending(known, place):
         repair = workshop.repair(link, trial.setting, model.reading.taken, telling=True)
+        # Exchanging a symbol also mends a true step that puts in what an unknown stands for.
+        is_weak = bool(model.world.doubts or known.opaque - known.declared or known.left - known.right - known.declared)
+        repair = None if repair and repair.edit.kind == "symbol" and is_weak else repair
     if not (is_sure or repair):
         return _open(trial, model, known, place)
     judgement = confirmed(model, judge(model.claim, model.assumptions, seed=trial.seed))
@@ -174,13 +177,15 @@ def is_firm(clash: Clash) -> bool:
     world = clash.world
     if world is None or any(not known.moment.is_fresh(world.scope.now) for known in world.unfolded):
         return False
+    if any(ONE not in pair and bool(pair[0].free_symbols) != bool(pair[1].free_symbols) for pair in clash.sizes):
+        return False  # an example with n = 2
     uses = list(world.uses.values())
     shaped = [use for use in uses if not use.symbol.is_scalar]
     is_stated = all(
         use.declaration and use.declaration.firm and use.declaration.moment.is_fresh(world.scope.now) for use in shaped
     )
     guessed = [pattern for pattern in world.open_ranks if pattern != "I" and not world.knows("kind", pattern)]
-    is_partial = any(use.pattern in guessed and not use.declaration for use in uses if use.symbol.kind.value == "real")
+    is_partial = any(use.pattern in guessed and not use.declaration for use in uses if use.symbol.kind is Kind.REAL)
     return is_stated and not is_partial and not any(pattern.endswith("()") for pattern in guessed)
 
 
@@ -208,8 +213,8 @@ def _most_telling(trial: Trial) -> Model:
         now = model.world.scope.now
         if extra == {VALUES} and all(known.moment.is_fresh(now, _RECENT) for known in model.world.unfolded):
             is_better = len(unknowns(model).lopsided) < len(unknowns(best).lopsided)
-        elif extra & premises and extra <= premises | {UNHAT}:
-            is_better = best is usual or (UNHAT in extra and len(extra) == 2 and UNHAT not in best.reading.describe())
+        elif len(extra & premises) == 1 and extra <= premises | {UNHAT, SOLVED_FOR}:
+            is_better = len(model.reading.taken) > len(best.reading.taken)
         else:
             is_better = len(model.world.doubts) == 0 < len(best.world.doubts) and extra <= {
                 TABLES,
@@ -233,7 +238,8 @@ def _is_constraint(trial: Trial, model: Model, known: Unknowns, place: Place) ->
         return False
     constant, varying = (link.right, model.left) if known.left else (link.left, model.right)
     is_zero = constant.tree is not None and constant.tree.key in ("0", r"\mathbf{0}")
-    if not is_zero and (not place.is_first or is_operator(link.left.tree) or place.is_solving):
+    is_at_point = is_operator(link.left.tree) and not known.all_declared
+    if not (is_zero or is_at_point) and (not place.is_first or is_operator(link.left.tree) or place.is_solving):
         return False
     return not probe(
         FreeOf(varying, tuple(sorted(real_symbols(varying), key=str))), model.assumptions, seed=trial.seed
@@ -254,8 +260,9 @@ def _is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> boo
         return True
     if link.comparison in _FLIPPED:
         return known.all_declared and not place.is_first and known.is_nested
-    if is_operator(link.left.tree):
-        return known.right <= known.left or known.all_declared
+    if is_operator(link.left.tree) and known.lopsided.isdisjoint(known.opaque):
+        is_mean = link.left.tree is not None and not link.left.tree.has("derivative", "integral", "limit")
+        return known.all_declared or (known.right <= known.left and not (is_mean and known.lopsided - known.declared))
     if not place.is_first:
         return not known.lopsided or (known.lopsided <= known.declared and known.is_nested)
     if place.is_solving:

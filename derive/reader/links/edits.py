@@ -26,12 +26,15 @@ class Edit:
 class Editor:
     """`others` are the trees that the side is compared with; their symbols and terms are the raw material."""
 
-    def __init__(self, source: str, side: Side, tree: Tree | None, others: Sequence[Tree], shaped: set[str]) -> None:
+    def __init__(
+        self, source: str, side: Side, tree: Tree | None, others: Sequence[Tree], shaped: set[str], sizes: set[str]
+    ) -> None:
         self.source = source
         self.side = side
         self.tree = tree
         self.others = others
         self.shaped = shaped
+        self.sizes = sorted(sizes | (frozenset().union(*(tree.letters for tree in others)) & set("nmkdNKLD")))
         self.parts = [part for part in tree.walk() if self._is_placed(part)] if tree else []
         self.indices = {id(index) for name in self.parts if name.kind == "name" for index in name.indices}
 
@@ -86,7 +89,7 @@ class Editor:
 
     def _scaled(self, factor: str) -> list[Change]:
         start, end = self.side.span
-        if self.tree and self.tree.kind == "add":
+        if any(lexeme.is_sign("+", "-") for lexeme in self.side.lexemes[1:]):
             return [(start, start, factor + r"\left("), (end, end, r"\right)")]
         if self.source[start] == "-":
             return [(start, start + 1, factor[1:] if factor[0] == "-" else "-" + factor)]
@@ -203,15 +206,11 @@ class Editor:
                 for shift in ("+1", "-1") if exponent.letters else ():
                     yield [(exponent.start, exponent.end, f"^{{{self._text(exponent.core).strip('{}')}{shift}}}")]
         powered = {id(part.parts[0]) for part in self._of("transpose", "pow")}
-        for power in ("2", "3", *self._sizes()):
+        for power in ("2", "3", *self.sizes):
             for part in self._of("name", "group", "bars"):
                 if id(part) not in powered and (part.kind != "group" or self.source[part.end - 1] in ")]"):
                     if "^" not in self._text(part) or part.kind == "group":
                         yield [(part.end, part.end, f"^{power}")]
-
-    def _sizes(self) -> list[str]:
-        letters = frozenset().union(*(tree.letters for tree in self.others))
-        return sorted(letters & set("nmkdNKLD"))
 
     def _bounds(self) -> Iterator[Sequence[Change]]:
         for total in self._of("reduction"):
@@ -220,7 +219,7 @@ class Editor:
             ]
             for limit in filter(self._is_placed, limits):
                 stem = self._text(terms_of(limit)[0])
-                for new in (stem, f"{stem}-1", f"{stem}+1", *self._sizes()) if limit.letters else ():
+                for new in (stem, f"{stem}-1", f"{stem}+1", *self.sizes) if limit.letters else ():
                     yield [(limit.start, limit.end, self._like(limit, new))]
 
     def _indices(self) -> Iterator[Sequence[Change]]:
@@ -241,6 +240,8 @@ class Editor:
         for stray in (lexeme for lexeme in lexemes if lexeme.kind == "stray"):
             opens, sized = stray.text == "(", self._text(stray).startswith((r"\left", r"\right"))
             partner = (r"\right" * sized + ")") if opens else (r"\left" * sized + "(")
+            if not opens:
+                yield [(stray.start, stray.end, "")]
             for other in sorted(lexemes, key=lambda lexeme: abs(lexeme.start - stray.start)):
                 if (other.start > stray.start) == opens and other.kind != "sign":
                     place = other.end if opens else other.start
@@ -283,7 +284,7 @@ class Editor:
         for part in self._of("number"):
             for other in sorted(decimals - {part.text}):
                 yield [(part.start, part.end, self._like(part, other))]
-        vocabulary = [*self._sizes(), *self._vocabulary().values()]
+        vocabulary = [*self.sizes, *self._vocabulary().values()]
         for factor in [*vocabulary, *(rf"\frac{{1}}{{{typed}}}" for typed in vocabulary)]:
             for term in self._all_terms():
                 yield [(term.start, term.start, factor + " ")]

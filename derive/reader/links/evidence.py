@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Expr, Kind, Symbol
 from derive.reader.meaning.models import Model
+from derive.reader.meaning.world import Use, World
+from derive.reader.prose.cues import Trait
 from derive.reader.syntax.tree import Tree, factors_of
 
 _OPERATORS = ("derivative", "integral", "limit", "expectation", "at", "optimum")
@@ -48,7 +50,7 @@ def _opaque(value: Expr) -> set[str]:
 def _is_unknown(symbol: Symbol, model: Model) -> bool:
     """A count is an unknown too, unless it is only a size or an index."""
     if symbol.kind is Kind.INDEX and not symbol.axes:
-        return False
+        return bool(model.world.knows("outcome", symbol.name))
     return (
         symbol.kind is not Kind.SIZE
         or all(symbol not in side.free_symbols for side in _real(model))
@@ -71,23 +73,25 @@ def unknowns(model: Model) -> Unknowns:
         frozenset(names | {symbol.name for symbol in side.free_symbols if _is_unknown(symbol, model)})
         for names, side in zip(opaque, (model.left, model.right), strict=True)
     )
-    declared = {
-        use.symbol.name
-        for use in world.uses.values()
-        if use.declaration and use.declaration.moment.is_fresh(world.scope.now)
+    lopsided = left ^ right
+    made_up = {symbol.name for symbol in model.claim.free_symbols} - {use.symbol.name for use in world.uses.values()}
+    declared = made_up | {
+        use.symbol.name for use in world.uses.values() if _is_free(use, world, use.symbol.name in lopsided)
     }
-    declared |= {
-        symbol.name
-        for symbol in model.claim.free_symbols
-        if symbol.name not in {u.symbol.name for u in world.uses.values()}
-    }
-    declared |= {
-        name
-        for name in opaque[0] | opaque[1]
-        if name.startswith("the law") or name.split("_{[")[0] in world.scope.functions
-    }
-    declared |= {name for name in opaque[0] & opaque[1] if name in world.scope.declarations}
+    scope = world.scope
+    for name in opaque[0] & opaque[1]:
+        said = scope.declarations.get(name)
+        is_general = name in scope.functions or said is not None or name.startswith("the law")
+        declared |= {name} if is_general and not (said and Trait.SPECIAL in said.traits) else set()
     return Unknowns(left, right, frozenset(declared), frozenset(opaque[0] | opaque[1]))
+
+
+def _is_free(use: Use, world: World, is_lopsided: bool) -> bool:
+    """Whether the note declares the symbol as one that can be anything of its kind."""
+    declared = use.declaration
+    if declared is None or not declared.moment.is_fresh(world.scope.now):
+        return False
+    return not (is_lopsided and not declared.traits.isdisjoint((Trait.PARTICULAR, Trait.SPECIAL)))
 
 
 def is_operator(tree: Tree | None) -> bool:

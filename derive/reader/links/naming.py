@@ -8,7 +8,7 @@ from derive.reader.meaning.world import Clash, World
 from derive.reader.prose.context import Context
 from derive.reader.reading import Reading, Unreadable
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, free_letters, over
+from derive.reader.syntax.tree import Tree, over
 
 _NOT_NAMES = (r"\mathbf{0}", r"\mathbf{1}", r"\infty", "const", "constant")
 
@@ -39,7 +39,8 @@ def has_value(scope: Scope, context: Context, phrase: Phrase) -> bool:
     tree = phrase.tree
     assert tree
     if found := definitions.find(scope, tree):
-        return not found[0].weak
+        older = definitions.find(scope, tree, (found[0],)) if found[0].weak and tree.kind == "call" else None
+        return not (older or found)[0].weak
     if tree.kind == "call":
         plain = tree.parts[0].text.rstrip("'")
         return plain != tree.parts[0].text and any(known.head.kind == "call" for known in scope.definitions_of(plain))
@@ -63,7 +64,7 @@ def mentions_itself(name: Tree, body: Tree | None) -> bool:
         return False
     if name.kind == "pow":
         return any(other.key == name.parts[0].key for other in body.names)
-    is_free = stem(name).text in free_letters(body)
+    is_free = stem(name).text in body.free_letters
     return is_free and any(part.key == name.key and part.bold == name.bold for part in body.walk())
 
 
@@ -80,8 +81,9 @@ def define(scope: Scope, head: Tree, body: Phrase, *, weak: bool = False) -> Def
         indexed = {name.text for name in tree.names if name.lowered and name.lowered[0].text in "ijk"}
         found |= {pattern_of(part): 1 for part in head.parts[1:] if part.is_letter and part.text in indexed}
     is_constant = tree is not None and not tree.letters and not tree.has("grid", "tuple")
-    is_passing = head.kind == "name" and tree is not None and (is_constant or tree.core.kind == "optimum")
-    definition = Definition(head, body, scope.now, found, weak or is_passing, _labels(scope, head, tree))
+    is_general = head.kind == "name" or (head.kind == "call" and all(part.kind == "name" for part in head.parts))
+    is_passing = (is_general and is_constant) or (tree is not None and tree.core.kind == "optimum")
+    definition = Definition(head, body, scope.now, found, weak or is_passing, labels=_labels(scope, head, tree))
     scope.define(definition)
     return definition
 
@@ -91,7 +93,7 @@ def _labels(scope: Scope, head: Tree, body: Tree | None) -> frozenset[str]:
 
     def hide(part: Tree) -> Tree | None:
         found = definitions.find(scope, part) if part.kind == "name" and part.indices else None
-        is_fixed = found is not None and part.letters.isdisjoint(found[0].letters - found[0].labels)
+        is_fixed = found is not None and (part.letters - {part.text}).isdisjoint(found[0].letters - found[0].labels)
         return over("dots") if is_fixed else None
 
-    return head.letters - free_letters(body.rewrite(hide)) if body and head.kind == "name" else frozenset()
+    return head.letters - body.rewrite(hide).free_letters if body and head.kind == "name" else frozenset()

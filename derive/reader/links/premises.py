@@ -8,10 +8,10 @@ from derive.reader.links.evidence import is_operator
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.names import without_hat
-from derive.reader.meaning.scope import Condition, Scope
+from derive.reader.meaning.scope import ATTENTION, Condition, Scope
 from derive.reader.reading import Reading
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import free_letters, number
+from derive.reader.syntax.tree import number
 
 _CASE_REACH = 900  # characters
 _SOLVING_REACH = 900
@@ -57,12 +57,12 @@ def _current(scope: Scope) -> list[Condition]:
         condition
         for condition in reversed(scope.conditions)
         if condition.moment.is_fresh(scope.now, _CASE_REACH)
-        or (not condition.case and condition.moment.section in (scope.now.section, -1))
+        or (not condition.case and condition.moment.is_fresh(scope.now, 2 * ATTENTION))
     ]
 
 
 def in_force(
-    scope: Scope, left: Phrase, right: Phrase, *, is_first: bool
+    scope: Scope, left: Phrase, right: Phrase, *, is_first: bool, is_equality: bool
 ) -> tuple[tuple[str, tuple[Condition, ...]], ...]:
     """The sets of conditions that a link may rest on, each with the words that name it."""
     if not scope.conditions:
@@ -76,10 +76,12 @@ def in_force(
         if own - {"I", r"\mathbf{0}"} - _INTEGERS <= letters or condition.premise or len(own & letters - _INTEGERS) > 1
     ]
     cases = [condition for condition in related if condition.case and condition.moment == related[0].moment]
-    constraints = [condition for condition in related if not condition.premise and not condition.case][:4]
+    constraints = [condition for condition in related if not condition.premise and not condition.case]
+    constraints = [constraint for constraint in constraints if constraint.comparison == "=" or not is_equality][:4]
     # A gradient that is being worked out is not yet zero: any multiple of it would pass.
     is_equation = is_first and not (is_operator(left.tree) and right.tree is not None and right.tree.letters)
-    premises = [condition for condition in related if condition.premise][:_MOST_PREMISES] if is_equation else []
+    premises = [condition for condition in related if condition.premise][:_MOST_PREMISES]
+    premises = [premise for premise in premises if is_equation or (is_first and premise.is_implicit)]
     groups = [
         ("the case under discussion", cases[-1:] if len(cases) < 2 else cases[:1]),
         ("the constraints above", constraints),
@@ -110,6 +112,6 @@ def is_solving(scope: Scope, left: Phrase, right: Phrase) -> bool:
     if last is None or not last.premise or not last.moment.is_fresh(scope.now, _SOLVING_REACH):
         return False
     own = frozenset(
-        map(without_hat, frozenset().union(*(free_letters(side.tree) for side in (left, right) if side.tree)))
+        map(without_hat, frozenset().union(*(side.tree.free_letters for side in (left, right) if side.tree)))
     )
     return own - _INTEGERS - {"I"} <= _letters(scope, last.left, last.right)

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from derive.judge import judge, probe
+from derive.language.build import equal
 from derive.language.expr import Statement
+from derive.reader.effort import FOR_A_REPAIR, FOR_EVIDENCE, Effort
 from derive.reader.links.edits import Edit, Editor
 from derive.reader.meaning import models, ranks
 from derive.reader.meaning.claims import Link
+from derive.reader.meaning.models import Model
 from derive.reader.meaning.scope import ChainRoles
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.reading import Alternative, Reading, Unreadable
@@ -21,8 +24,7 @@ from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
-MOST_EDITS = 400
-MOST_TELLING_EDITS = 160
+MOST_EDITS = 600
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class Workshop:
         shaped |= {
             name.text for tree in setting.trees for name in tree.names if (d := scope.declaration(name)) and d.rank
         }
-        for edit in Editor(self.document.text, phrase.side, phrase.tree, others, shaped).edits():
+        declared = [scope.declaration(name) for tree in others for name in tree.names]
+        sizes = {size.key for known in declared if known for size in known.sizes if size and size.is_letter}
+        for edit in Editor(self.document.text, phrase.side, phrase.tree, others, shaped, sizes).edits():
             blocks = read_text(f"$${edit.text}$$", macros=self.document.macros).blocks
             found = chains(lex(blocks[0].tokens, scope.words)) if blocks and isinstance(blocks[0], Formula) else []
             if len(found) == 1 and len(found[0].sides) == 1 and found[0].sides[0]:
@@ -65,9 +69,11 @@ class Workshop:
             return None
         others = _with_definitions(setting, other.tree, own.tree)
         seen: set[Statement] = set()
-        for repair in islice(self.variants(own, setting, others), MOST_TELLING_EDITS if telling else MOST_EDITS):
+        is_zero = not other.tree.letters
+        effort = Effort(FOR_EVIDENCE if telling else FOR_A_REPAIR)
+        for repair in islice(self.variants(own, setting, others), MOST_EDITS):
             tree = repair.phrase.tree
-            if telling and not repair.edit.telling:
+            if effort.is_spent or (telling and not repair.edit.telling):
                 break
             if (
                 tree is None
@@ -77,17 +83,26 @@ class Workshop:
                 continue
             trees = (tree, other.tree) if left else (other.tree, tree)
             mended = replace(link, left=repair.phrase) if left else replace(link, right=repair.phrase)
-            around = replace(setting, trees=trees, evidence=ranks.evidence(trees) | dict(setting.evidence))
+            around = replace(
+                setting, trees=trees, evidence=ranks.evidence(trees) | dict(setting.evidence), effort=effort
+            )
             try:
                 model = models.model(mended, around, Reading(taken), rankings=1)
             except (Clash, Unreadable):
                 continue
-            if model.claim not in seen and model.left != model.right or (model.left == model.right and not telling):
+            if model.claim not in seen and not (telling and model.left == model.right):
                 seen.add(model.claim)
-                if probe(model.claim, model.assumptions, seed=self.seed):
-                    if judge(model.claim, model.assumptions, seed=self.seed).verdict.holds:
-                        return repair
+                if self._holds(model, may_vanish=is_zero):
+                    return repair
         return None
+
+    def _holds(self, model: Model, *, may_vanish: bool) -> bool:
+        """An edit that leaves only 0 = 0 has changed the subject."""
+        if not model.world.setting.effort.probe(model.claim, model.assumptions, self.seed):
+            return False
+        if not may_vanish and probe(equal(model.left, 0), model.assumptions, seed=self.seed):
+            return False
+        return judge(model.claim, model.assumptions, seed=self.seed).verdict.holds
 
 
 def _with_definitions(setting: Setting, other: Tree, own: Tree | None) -> list[Tree]:

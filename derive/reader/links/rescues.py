@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
-from derive.judge import probe
 from derive.language import build
 from derive.language.expr import ONE, Kind, Statement
 from derive.language.printing import text
 from derive.language.statements import Quality
+from derive.reader.effort import FOR_EVIDENCE, Effort
 from derive.reader.meaning import facts
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.world import Use
@@ -27,7 +28,6 @@ _USUAL = (
     (Quality.ONE_HOT, "y t z", "one-hot"),
     (Quality.DIAGONAL, r"D \Lambda \Sigma S W", "diagonal"),
 )
-_MOST_TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,9 @@ class Rescue:
 
 
 def find_rescue(model: Model, seed: int) -> Rescue | None:
-    for _, rescue in zip(range(_MOST_TRIES), _candidates(model), strict=False):
-        if probe(model.claim, [*model.assumptions, *rescue.statements], seed=seed):
+    effort = Effort(FOR_EVIDENCE)
+    for rescue in takewhile(lambda _: not effort.is_spent, _candidates(model)):
+        if effort.probe(model.claim, [*model.assumptions, *rescue.statements], seed):
             return rescue
     return None
 

@@ -29,6 +29,7 @@ class Trial:
     doubtful: Model | None = None
     unknown: Model | None = None
     failed: list[Model] = field(default_factory=list)
+    cut_short: bool = False  # some reading one fork away from the usual one was not tried
     problem: Clash | Unreadable | None = None  # of the usual reading
 
 
@@ -39,7 +40,7 @@ def try_link(link: Link, setting: Setting, seed: int, *, confirm: bool = True) -
         is_doubtful = model.reading.doubtful or bool(model.demoted)
         if is_doubtful and trial.doubtful:
             continue
-        holds = probe(model.claim, model.assumptions, seed=seed)
+        holds = setting.effort.probe(model.claim, model.assumptions, seed)
         if holds and is_doubtful:
             trial.doubtful = model
         elif holds:
@@ -62,6 +63,9 @@ def _models(trial: Trial) -> Iterator[Model]:
     claims = set()
     for _ in range(MOST_READINGS):
         if not waiting:
+            return
+        if trial.setting.effort.is_spent:
+            trial.cut_short = any(len(taken) == 1 for taken in waiting)
             return
         reading = Reading(waiting.pop(0))
         model = _model(trial, reading)

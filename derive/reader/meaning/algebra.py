@@ -31,7 +31,7 @@ from derive.language.expr import (
 )
 from derive.language.matrices import Apply, Block, Cases, Column, Determinant, Hadamard, Indicator, Norm, Stack
 from derive.language.statements import All
-from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning import definitions, indices, moments, symbols
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
@@ -149,6 +149,9 @@ def divide(world: World, tree: Tree) -> Expr:
 def power(world: World, tree: Tree) -> Expr:
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if tree.key.startswith(r"pow(\sigma") and tree.parts[1].key == "2":
+        if (variance := moments.customary(world, tree.parts[0])) is not None:
+            return variance
     base = world.value(tree.parts[0])
     if base == Constant("e"):
         return Apply("exp", (world.value(tree.parts[1]),))

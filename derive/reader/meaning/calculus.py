@@ -6,22 +6,24 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derive.language import build
-from derive.language.calculus import At, Derivative, Integral, Limit, Optimum
-from derive.language.expr import ONE, ZERO, Entry, Expr, Member, Symbol
+from derive.language.calculus import Arbitrary, At, Derivative, Integral, Limit, Optimum
+from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol
 from derive.language.matrices import Block, Column
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions, indices, names, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, World
-from derive.reader.prose.cues import Cue
+from derive.reader.prose.cues import Cue, Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax import dots
-from derive.reader.syntax.tree import Tree, free_letters, letter, over
+from derive.reader.syntax.tree import Tree, letter, over
 
 
 def derivative(world: World, tree: Tree) -> Expr:
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if world.knows("implicit") and world.instead(definitions.SOLVED_FOR):
+        return _as_unknown(world, tree)
     operand, (variable, order) = tree.parts[0], tree.parts[-1].parts
     if len(tree.parts) > 2:
         operand = replace(tree, parts=tree.parts[:-1])
@@ -32,7 +34,36 @@ def derivative(world: World, tree: Tree) -> Expr:
     if variable.kind == "pow" and variable.parts[1].key == "2" and order.key == "1":
         base = _as_in(operand, variable.parts[0])
         return _by(world, operand, base, order) / (2 * world.value(base))  # by σ², through σ
+    if _is_at_point(world, operand.core, variable):
+        return _at_argument(
+            world, operand.core, lambda value, by: _gradient(world, value, by, _order(world, order), tree.text)
+        )
     return _by(world, operand, _as_in(operand, variable), order, style=tree.text)
+
+
+def _is_at_point(world: World, operand: Tree, variable: Tree) -> bool:
+    """∇ₓ f(x₀) and df(0)/dx are the derivative of f, taken at the argument."""
+    if operand.kind != "call" or len(operand.parts) != 2 or not variable.is_letter:
+        return False
+    if any(name.key == variable.key for name in operand.names):
+        return False
+    found = definitions.find(world.scope, operand)
+    if found and found[0].head.kind == "call":
+        return (
+            found[0].head.parts[1].key == variable.key
+            and variable.text not in world.scope.reached_letters(operand.parts[1]) - operand.letters
+        )
+    argument = operand.parts[1]
+    return not argument.letters or (argument.kind == "name" and names.without_hat(argument.text) == variable.text)
+
+
+def _as_unknown(world: World, tree: Tree) -> Expr:
+    """An equation with a derivative on both sides is solved for it by algebra alone."""
+    operand, variable = tree.parts[0].core, tree.parts[-1].parts[0]
+    if operand.kind != "name" or len(tree.parts) > 2:
+        raise Unreadable("only the derivative of a letter can be solved for")
+    shape = Derivative(symbols.symbol(world, operand), symbols.symbol(world, variable)).shape
+    return Symbol(rf"\partial {operand.key} / \partial {variable.key}", shape)
 
 
 def _as_in(operand: Tree, variable: Tree) -> Tree:
@@ -119,13 +150,21 @@ def _by(
 ) -> Expr:
     if variable.kind not in ("name", "call"):
         raise Unreadable("a derivative by a formula is not read")
+    is_entry = variable.kind == "name" and len(variable.lowered) == 1 and variable.lowered[0].text in "ijk"
+    if is_entry and not variable.bold and any(name.key == variable.text for name in operand.names):
+        world.learn("rank", variable.text, value=1)
     _note_dependence(world, operand.core, variable)
     bindings, outer = _cut(world, variable)
     with world.binding(bindings):
         by, value = world.value(variable), world.value(operand)
     if not _is_variable(by):
         raise Unreadable(f"{variable.key} is not a variable here")
-    if by.free_symbols and Derivative(ZERO, by).symbol not in value.free_symbols and value.free_symbols:
+    if Derivative(ZERO, by).symbol not in value.free_symbols and value.free_symbols:
+        if _is_only_differentiated_by(world, variable):
+            for name in operand.names:
+                if name.key in world.uses and world.uses[name.key].symbol.kind is Kind.REAL:
+                    if Trait.CONSTANT not in symbols.traits_of(world, name):
+                        _note_dependence(world, name, variable)
         unsaid = [
             use.name.key for use in world.uses.values() if use.symbol in value.free_symbols and not use.declaration
         ]
@@ -137,11 +176,18 @@ def _by(
     return At(result, (outer[0],), (outer[1],)) if outer else result
 
 
+def _is_only_differentiated_by(world: World, variable: Tree) -> bool:
+    """Such a variable must be hidden in the other letters, or the link would be about nothing but zeros."""
+
+    sides = world.setting.operands
+    return variable.text not in world.scope.reached_letters(*sides) and all(side.letters for side in sides)
+
+
 def _is_variable(value: Expr) -> bool:
     while isinstance(value, Entry | Column):
         value = value.operand
     symbol = value.family if isinstance(value, Member) else value
-    return isinstance(symbol, Symbol) and symbol.kind.value == "real"
+    return isinstance(symbol, Symbol) and symbol.kind is Kind.REAL
 
 
 def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol, Expr] | None]:
@@ -177,13 +223,10 @@ def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
     is_unknown = operand.kind == "name" and operand.text != variable.text and operand.key not in world.bindings
     if not is_unknown or variable.kind != "name" or operand.text in world.bindings:
         return
-    before = len(world.unfolded)
     value = world.value(operand)
-    if len(world.unfolded) > before or definitions.find(world.scope, operand) and not isinstance(value, Symbol):
+    if not isinstance(value, Symbol) and any(definition.name.text == operand.text for definition in world.unfolded):
         return
-    if not isinstance(value, Symbol) and not world.knows("depends", operand.key):
-        if any(definition.name.text == operand.text for definition in world.unfolded):
-            return
+    if operand.key not in world.uses and not world.knows("depends", operand.key):
         raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}", f"${operand.key} = …$")
     if isinstance(world.value(variable), Member | Entry):
         whole = letter(variable.text, bold=variable.bold)
@@ -220,7 +263,7 @@ def integral(world: World, tree: Tree) -> Expr:
     body, name, below, above = tree.parts[0], tree.parts[1], tree.parts[2].parts, tree.parts[3].parts
     if world.knows("tables") and world.knows("outcome", name.text.rstrip("'")) and not above:
         return world.value(over("reduction", body, over("list", name), over("list"), text="sum"))
-    if not below and not world.unfolding and all(name.text in free_letters(side) for side in world.setting.trees):
+    if not below and not world.unfolding and all(name.text in side.free_letters for side in world.setting.trees):
         if not any(side.has("integral") for side in world.setting.trees if tree not in side.walk()):
             world.doubts.append("the integral has no limits")
     variable = symbols.bound_variable(world, name)
@@ -260,4 +303,7 @@ def optimum(world: World, tree: Tree) -> Expr:
     ):
         world.doubts.append(f"{below[0].key} may be constrained")
     with world.binding({below[0].key: Binding(variable)}):
-        return Optimum(world.value(body), variable, "min" if tree.text.endswith("min") else "max", "arg" in tree.text)
+        objective = world.value(body)
+    if any(isinstance(part, Arbitrary) for part in objective.walk()):
+        raise Unreadable("the optimum of a function that has no formula cannot be found")
+    return Optimum(objective, variable, "min" if tree.text.endswith("min") else "max", "arg" in tree.text)

@@ -9,6 +9,7 @@ from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.meaning import moments
 from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Declaration, Definition, Law, Scope, pattern_of
 from derive.reader.prose.cues import Trait
 from derive.reader.syntax import dots
@@ -195,8 +196,12 @@ def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> None:
             scope.laws.update(
                 dict.fromkeys([*_keys(scope, name), name.text], Law(variables, mean, covariance, scope.now))
             )
-    if covariance is not None:
-        describe(scope, covariance.core, Quality.POSITIVE if covariance.kind == "pow" else Quality.POSITIVE_DEFINITE)
+    for factor in factors_of(covariance.core) if covariance else ():
+        is_inverse = factor.kind == "pow" and factor.parts[1].key == "-1"
+        named = factor.parts[0] if is_inverse else factor
+        is_matrix = named.kind == "grid" or (named.kind == "name" and is_capital(named.text))
+        if named.text != "I" and (named.kind != "name" or len(factors_of(covariance or factor)) < 3):
+            describe(scope, named, Quality.POSITIVE_DEFINITE if is_matrix else Quality.POSITIVE)
 
 
 def named_by(subject: Tree, trait: Trait | Quality) -> Tree:
@@ -211,6 +216,8 @@ def describe(
     subject = named_by(subject, trait)
     if subject.kind == "call" and trait is Trait.FUNCTION and subject.parts[0].text not in "pPqQ":
         scope.functions.setdefault(subject.parts[0].text, Declaration(scope.now))
+    if subject.kind in ("call", "pow") and trait in (Trait.SPECIAL, Trait.VARIANCE) and subject.parts[0].kind == "name":
+        subject = subject.parts[0]
     if subject.kind != "name":
         if isinstance(trait, Quality) and not negated and subject.kind in ("add", "mul", "grid"):
             scope.properties.append((trait, subject, scope.now))
@@ -220,7 +227,7 @@ def describe(
             scope.functions[subject.text] = Declaration(scope.now)
         return
     if trait in (Trait.MEAN, Trait.VARIANCE):
-        return
+        trait = Trait.PARTICULAR
     if isinstance(trait, Trait):
         _note_fonts(scope, subject, _RANKS.get(trait))
     declared = entry_for(scope, subject)

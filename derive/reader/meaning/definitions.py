@@ -15,6 +15,7 @@ from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
 
 FOLDED = "each symbol standing for itself"
 VALUES = "the values given earlier"
+SOLVED_FOR = "each derivative an unknown of its own"
 TABLES = "the rules of probability"
 PROBABILITIES = frozenset({"p", "P", "q", "Q", r"\mathbb{P}"})
 _DEEPEST = 24
@@ -44,6 +45,8 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
         pairs: Pairs | None = None if fixed else []
     else:
         pairs = _match_indices(definition, name)
+        if pairs and not is_function and name.key in scope.declarations and head.key not in scope.declarations:
+            return None  # m_1 was declared for itself, and is no instance of m_c
     if pairs is None or use.kind == "name":
         return pairs
     if not is_function:
@@ -147,7 +150,9 @@ def _previous(head: Tree) -> Tree:
 
 def unfold(world: World, use: Tree) -> Expr | None:
     """The value of a name, a call or a quantity that the note has defined; None if it has not."""
-    found = find(world.scope, use, tuple(world.unfolding))
+    passed = tuple(world.unfolding)
+    while (found := find(world.scope, use, passed)) and _yields(world, found[0], use, passed):
+        passed += (found[0],)
     if found is None:
         return _gathered(world, use) if use.is_letter else None
     definition, pairs = found
@@ -161,6 +166,21 @@ def unfold(world: World, use: Tree) -> Expr | None:
     if len(pairs) == 1 and _acts_on_entries(definition, pairs[0][0], bindings[pairs[0][0].key].value):
         return _entry_by_entry(world, definition, pairs[0][0], world.value(pairs[0][1]))
     return body_of(world, definition, bindings)
+
+
+def _yields(world: World, definition: Definition, use: Tree, passed: tuple[Definition, ...]) -> bool:
+    """Whether to look past this definition: a passing value, or a form without the quantity differentiated by."""
+    older = find(world.scope, use, (*passed, definition))
+    if older is None or older[0].head.kind == "name" != definition.head.kind:
+        return False
+    if definition.weak:
+        return not older[0].weak and older[0].moment.is_fresh(world.scope.now) and not world.instead(VALUES)
+    if not definition.restated or not (definition.body.tree and older[0].body.tree):
+        return False
+    parts = [part for side in world.setting.trees for part in side.walk() if part.kind == "derivative"]
+    variables = frozenset().union(*(part.parts[-1].parts[0].letters for part in parts))
+    own, other = (world.scope.reached_letters(tree) & variables for tree in (definition.body.tree, older[0].body.tree))
+    return not own > other
 
 
 def _applies(world: World, definition: Definition, use: Tree) -> bool:
@@ -181,6 +201,8 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
         return False
     if world.unfolding and not world.mentions("derivative"):
         return True
+    if world.knows("implicit") and world.instead(SOLVED_FOR):
+        return False
     if not world.mentions("derivative", "expectation", "integral", "limit", "optimum"):
         return use.kind == "call" or not world.instead(FOLDED)
     # Under a derivative, forgetting what a letter depends on is itself a common slip.

@@ -10,8 +10,9 @@ from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Qual
 from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.scope import Condition, pattern_of
 from derive.reader.meaning.world import Binding, Clash, Use, World
+from derive.reader.prose.cues import Trait
 from derive.reader.reading import Unreadable
-from derive.reader.syntax.tree import Tree, free_letters, letter, over
+from derive.reader.syntax.tree import Tree, letter, over
 
 ENTRYWISE = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Quality.PROBABILITY, Quality.BINARY, Quality.SIGN})
 
@@ -25,9 +26,11 @@ def assume_declared(world: World) -> None:
         if is_current and (bound.letters <= letters or (bound.letters & letters and len(bound.letters) <= 3)):
             _if_it_fits(world, lambda bound=bound: statement_of(world, bound))  # type: ignore[misc]
     for quality, tree, moment in scope.properties:
-        if moment.is_fresh(scope.now) and free_letters(tree) - {"I"} <= scope.reached_letters(*world.setting.trees):
+        if moment.is_fresh(scope.now) and tree.free_letters - {"I"} <= world.setting.letters:
             _if_it_fits(world, lambda quality=quality, tree=tree: Property(quality, world.value(tree)))  # type: ignore[misc]
     for use in list(world.uses.values()):
+        if use.declaration and Trait.SPECIAL in use.declaration.traits:
+            world.doubts.append(f"the text gives {use.name.key} a property that is not read")
         for quality in qualities_of(world, use):
             for statement in as_properties(quality, use.symbol):
                 world.assume(statement)
@@ -74,7 +77,7 @@ def as_properties(quality: Quality, symbol: Symbol) -> list[Statement]:
 def statement_of(world: World, condition: Condition) -> Statement:
     """An index that is free in a condition, but not in the link, means "for each"."""
     trees = [side.read(world.reading) for side in (condition.left, condition.right)]
-    in_link = frozenset().union(*map(free_letters, world.setting.trees))
+    in_link = frozenset().union(*(side.free_letters for side in world.setting.trees))
     each = sorted(_running_letters(world, trees) - in_link)
     variables = [
         symbols.bound_variable(world, letter(name), Kind.INDEX, world.unknown_size("range", name)) for name in each
@@ -95,7 +98,7 @@ def _running_letters(world: World, trees: Iterable[Tree]) -> set[str]:
         for tree in trees
         for name in tree.names
         for index in name.indices
-        if index.is_letter and index.text in free_letters(tree) and index.text in "ijkn"
+        if index.is_letter and index.text in tree.free_letters and index.text in "ijkn"
         if world.knows("indexed", pattern_of(name))
     }
 

@@ -154,12 +154,13 @@ def arbitrary(world: World, tree: Tree) -> Expr:
     label = name.text if extra else name.key
     settings = [indices.index(world, index) if index.text in "ijk" else world.value(index) for index in extra]
     values = (*settings, *argument_values(world, tree.parts[1:]))
-    return Arbitrary(
-        label if len(values) == 1 else f"{label}_{{[{len(values)}]}}", values, _result_shape(world, tree, values)
-    )
+    # One letter with another number of arguments is another function.
+    while world.arities.setdefault(label, len(values)) != len(values):
+        label += "'"
+    return Arbitrary(label, values, _result_shape(world, tree))
 
 
-def _result_shape(world: World, tree: Tree, values: tuple[Expr, ...]) -> Shape:
+def _result_shape(world: World, tree: Tree) -> Shape:
     name = tree.parts[0]
     declared = world.scope.functions.get(name.text)
     if declared and declared.rank is not None:

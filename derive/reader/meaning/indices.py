@@ -114,6 +114,7 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
             world.unite(axis, as_expr(world.knows("length", pattern, place)))
         if linear_terms(axis).keys() - {ONE} and excess > 1:
             world.assume(axis >= excess)
+            world.written_lengths[axis] = max(int(excess), world.written_lengths.get(axis, 0))
     elif list(greatest.values()) == [1] and isinstance(limit := next(iter(greatest)), Symbol):
         if sizes.is_unknown(limit):
             world.unite(limit, shifted(axis, -start))

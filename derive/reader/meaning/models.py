@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from derive.language.build import equal
+from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Statement
 from derive.reader.meaning import claims, facts, indices, ranks
 from derive.reader.meaning.claims import Link
@@ -59,11 +61,16 @@ def model(link: Link, setting: Setting, reading: Reading, rankings: int = MOST_R
     def attempt(world: World) -> Model:
         if any(condition.premise for _, group in link.conditions for condition in group):
             world.learn("solving")
+        if any(condition.is_implicit for _, group in link.conditions for condition in group):
+            world.learn("implicit")
         claim = claims.claim(world, link)
         for words, group in link.conditions:
             if world.instead(words):
                 for condition in group:
-                    world.assume(facts.statement_of(world, condition))
+                    statement = facts.statement_of(world, condition)
+                    if any(isinstance(part, Arbitrary) for part in statement.walk()) and not condition.premise:
+                        raise Unreadable("a condition on a function with no formula cannot be met at random")
+                    world.assume(statement)
         _name_the_size(world)
         facts.assume_declared(world)
         return Model(claim.statement, claim.left, claim.right, world)
@@ -74,11 +81,18 @@ def model(link: Link, setting: Setting, reading: Reading, rankings: int = MOST_R
 def _name_the_size(world: World) -> None:
     """In det(cA) = cⁿ det A with A undeclared, n is its size."""
     sizes = world.guess.sizes
-    unknown = {size for use in world.uses.values() for size in use.symbol.shape if sizes.is_unknown(size)}
+    unknown = {size: use.name for use in world.uses.values() for size in use.symbol.shape if sizes.is_unknown(size)}
     counts = [use.name for use in world.uses.values() if use.name.key in "ndmpkDN" and not use.declaration]
-    for name in counts if len(unknown) == 1 else ():
-        if world.instead(f"{name.key} the number of dimensions"):
-            world.unite(next(iter(unknown)), indices.size(world, letter(name.key)))
+    for name in counts:
+        for axis, (size, owner) in enumerate(unknown.items() if len(unknown) < 4 else ()):
+            if world.instead(
+                f"{name.key} {'the' if len(unknown) == 1 else 'a' if not axis else 'another'} size of {owner.key}"
+            ):
+                world.unite(size, indices.size(world, letter(name.key)))
+    lengths = world.written_lengths.items()
+    if lengths and world.instead("no more entries than are written out"):
+        for axis, length in lengths:
+            world.assume(equal(axis, length))
 
 
 def settle(
@@ -89,7 +103,7 @@ def settle(
     seen: list[dict[str, int]] = [{}]
     first: Clash | None = None
     for _ in range(rankings):
-        if not waiting:
+        if not waiting or (first and setting.effort.is_spent):
             break
         chosen = waiting.popleft()
         try:
@@ -108,7 +122,7 @@ def settle(
 
 
 def _repeat(setting: Setting, reading: Reading, chosen: dict[str, int], attempt: Callable[[World], Result]) -> Result:
-    guess = Guess(Sizes(setting.scope.reached_letters(*setting.trees) | setting.scope.size_letters), chosen)
+    guess = Guess(Sizes(setting.letters | setting.scope.size_letters), chosen)
     for _ in range(MOST_ATTEMPTS):
         world = World(setting, reading, guess)
         try:

@@ -15,7 +15,7 @@ from derive.reader.meaning.scope import Law, pattern_of
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue, Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, free_letters, letter
+from derive.reader.syntax.tree import Tree, letter
 
 UNRELATED = "the random variables independent"
 Mean = Callable[[Expr], Expr]
@@ -36,7 +36,7 @@ def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
 def _random_letters(world: World) -> frozenset[str]:
     """Those that the note calls random; failing that, those that occur only inside expectations."""
     scope, sides = world.scope, world.setting.trees
-    reached = scope.reached_letters(*sides)
+    reached = world.setting.letters
     said = {
         stem
         for stem in reached
@@ -46,9 +46,25 @@ def _random_letters(world: World) -> frozenset[str]:
     inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
     outside = {name.text for side in sides for name in _parts(side, inside=False)}
     guessed = {stem for stem in inside - outside if Trait.CONSTANT not in symbols.traits_of(world, letter(stem))}
+    guessed -= {r"\mu", r"\sigma", r"\Sigma"}
     if said and not (guessed - said and world.instead("every symbol that stays inside an expectation being random")):
         return frozenset(said)
     return frozenset(said | guessed)
+
+
+def customary(world: World, name: Tree) -> Expr | None:
+    """Beside an expectation, μ, σ² and Σ with no definition may be the random variable's mean and variance."""
+    if not any(_is_moment(part) for side in world.setting.trees for part in side.walk()) or name.key in world.bindings:
+        return None
+    random = _random_letters(world) - {r"\mu", r"\sigma", r"\Sigma"}
+    owners = [index.text for index in name.indices] if name.indices else sorted(random)
+    owner = next((other for side in world.setting.trees for other in side.names if [other.key] == owners), None)
+    if owner is None or owner.text not in random or _law_of(world, owner):
+        return None
+    if not world.instead("μ the mean, and σ² or Σ the variance"):
+        return None
+    mean, value = _mean(world, (), ()), world.value(owner)
+    return mean(value) if name.text == r"\mu" else spread(mean, value, value)
 
 
 def expectation(world: World, tree: Tree) -> Expr:
@@ -221,7 +237,7 @@ def _under_each_normal(world: World, body: Expr, law: Law, symbol: Symbol) -> Ex
     assert law.mean and law.covariance
     member = law.variables[0]
     counters = frozenset().union(*(index.letters for index in member.indices))
-    if not counters.isdisjoint(free_letters(law.mean) | free_letters(law.covariance)) or (
+    if not counters.isdisjoint(law.mean.free_letters | law.covariance.free_letters) or (
         symbol.axes and not symbol.is_scalar
     ):
         raise Unreadable(f"a law that differs between the members {member.key} is not read")

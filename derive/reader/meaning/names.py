@@ -9,7 +9,7 @@ from derive.language.build import equal
 from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled
 from derive.language.matrices import Identity, Indicator
-from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning import definitions, indices, moments, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Trait
@@ -66,6 +66,8 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return _filled(world, tree)
     if stem.startswith(r"\bar{") and not declared:
         return _mean(world, tree)
+    if stem in (r"\mu", r"\Sigma") and (moment := moments.customary(world, tree)) is not None:
+        return moment
     if declared and declared.moment.is_fresh(world.scope.now) and (declared.rank is not None or declared.traits):
         return None
     if stem == r"\delta" and len(tree.lowered) == 2 and all(indices.is_index(world, part) for part in tree.lowered):

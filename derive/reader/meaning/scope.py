@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.prose.cues import Trait
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, free_letters
+from derive.reader.syntax.tree import Tree
 
 # What was said within this many characters, under the same heading, is taken to be in the author's mind.
 ATTENTION = 2500
@@ -61,6 +62,7 @@ class Definition:
     moment: Moment
     ranks: dict[str, int]
     weak: bool = False
+    restated: bool = False  # it was shown to equal the one before it
     labels: frozenset[str] = frozenset()  # letters in the head that only label, as c does where m_c uses Σ_c
 
     @property
@@ -69,7 +71,7 @@ class Definition:
 
     @property
     def letters(self) -> frozenset[str]:
-        return free_letters(self.body.tree) if self.body.tree else frozenset()
+        return self.body.tree.free_letters if self.body.tree else frozenset()
 
 
 @dataclass(eq=False)
@@ -88,9 +90,19 @@ class Condition:
     case: bool = False
     wrong: bool = False
 
+    @cached_property
+    def is_implicit(self) -> bool:
+        """Whether it has derivatives of bare letters to be solved for, as after implicit differentiation."""
+        parts = [part for side in (self.left, self.right) if side.tree for part in side.tree.walk()]
+        keys = [part.key for part in parts if part.kind == "derivative" and part.parts[0].core.kind == "name"]
+        is_alone = (
+            self.left.tree is not None and self.left.tree.core.kind == "derivative" and len(set(keys)) == len(keys)
+        )
+        return self.premise and bool(keys) and not is_alone
+
     @property
     def letters(self) -> frozenset[str]:
-        return frozenset().union(*(free_letters(side.tree) for side in (self.left, self.right) if side.tree))
+        return frozenset().union(*(side.tree.free_letters for side in (self.left, self.right) if side.tree))
 
 
 @dataclass(frozen=True)
@@ -144,7 +156,9 @@ class Scope:
         if stem in self.functions:
             said.append((self.functions[stem].moment, "function"))
         declared = self.declaration(name)
-        if declared and (declared.rank is not None or declared.kind or Quality.POSITIVE in declared.traits):
+        if declared and (declared.rank is not None or declared.kind or declared.traits & set(Quality)):
+            if name.indices and name.key in self.declarations and declared.moment.is_fresh(self.now):
+                return "value"  # p_1 is a number, whatever p is
             said.append((declared.moment, "value"))
         said = [(moment, role) for moment, role in said if role == "function" or moment.is_fresh(self.now)]
         return max(said, key=lambda entry: (entry[0].offset, entry[1] == "function"))[1] if said else None
@@ -152,7 +166,7 @@ class Scope:
     def reached_letters(self, *trees: Tree) -> frozenset[str]:
         """The free letters of the trees, and of the definitions that they use."""
         found: set[str] = set()
-        waiting = [name for tree in trees for name in free_letters(tree)]
+        waiting = [name for tree in trees for name in tree.free_letters]
         while waiting:
             if (name := waiting.pop()) not in found:
                 found.add(name)

@@ -14,7 +14,7 @@ from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax import dots
-from derive.reader.syntax.tree import Tree, free_letters, letter, over, running_names
+from derive.reader.syntax.tree import Tree, letter, over, running_names
 
 Operation = Literal["sum", "product", "max", "min"]
 
@@ -72,7 +72,7 @@ def _limits(world: World, tree: Tree) -> _Limits:
 
 
 def _unstated_index(world: World, body: Tree) -> list[Tree]:
-    free = free_letters(body) - world.bindings.keys()
+    free = body.free_letters - world.bindings.keys()
     found = sorted({index.text for name in body.names for index in name.indices if index.text in free & set("ijkn")})
     if len(found) != 1:
         raise Unreadable("the sum does not say which index runs")
@@ -103,7 +103,7 @@ def _add_comparison(world: World, limits: _Limits, item: Tree, body: Tree, high:
     bound = {name.key for span in limits.ranges for name in span.names}
     for at, term in enumerate(terms):
         is_new = term.is_letter and term.key not in bound and (at == 0 or term.key not in world.bindings)
-        is_pair = low is not None or (not bound and term.text in free_letters(body) and _runs_too(world, term))
+        is_pair = low is not None or (not bound and term.text in body.free_letters and _runs_too(world, term))
         if is_new and (at == 0 or is_pair):
             limits.ranges.append(_Range([term], low, high))
     limits.conditions += [
@@ -113,7 +113,7 @@ def _add_comparison(world: World, limits: _Limits, item: Tree, body: Tree, high:
 
 def _runs_too(world: World, name: Tree) -> bool:
     """Under i ≠ j both run, unless the other side of the link has j free."""
-    sides = [free_letters(side) for side in world.setting.trees]
+    sides = [side.free_letters for side in world.setting.trees]
     usual = name.text in "ijkl" and not world.unfolding and not all(name.text in letters for letters in sides)
     return name.text in "ijkl" and usual != world.instead(f"{name.text} {'staying fixed' if usual else 'running too'}")
 

@@ -12,7 +12,7 @@ from derive.reader.meaning.ranks import is_capital, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Trait
-from derive.reader.reading import Unreadable
+from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, number, over
 
 FORGET = "the letters taken afresh, without what was said of them further up"
@@ -28,9 +28,7 @@ def stem_of(world: World, name: Tree) -> str:
     if pattern in world.scope.two_fonts:
         return f"{{{name.text}}}"
     declared = world.scope.declaration(name)
-    has_bold_twin = (declared is not None and declared.bold) or any(
-        other.bold and pattern_of(other) == pattern for tree in world.setting.trees for other in tree.names
-    )
+    has_bold_twin = (declared is not None and declared.bold) or pattern in world.setting.bold
     if has_bold_twin and world.instead(f"plain {name.text} being another symbol than bold {name.text}"):
         return f"{{{name.text}}}"
     return name.text
@@ -73,7 +71,13 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
     if name.is_letter and any(world.knows("indexed", name.text + mark) for mark in ("_.", "^.")):
         return 1 if world.knows("scalars", name.text) else 0
     if not world.knows("shaped") and not world.setting.evidence:
-        return 0
+        is_open = is_capital(name.text) and name.text not in _SCALAR_CAPITALS and len(name.indices) < 2
+        is_matrix = world.scope.leanings.get(pattern) == 2
+        return 2 * (
+            is_open
+            and is_matrix
+            != world.instead(f"{name.text} a {'scalar' if is_matrix else 'matrix'}", Standing(2 * is_matrix))
+        )
     if name.bold and len(name.lowered) < 2:
         return typed_rank(name)
     if pattern in world.scope.leanings:
@@ -119,7 +123,7 @@ def symbol(world: World, name: Tree, axes: tuple[Expr, ...] = ()) -> Symbol:
             )
         made = Symbol(stem if axes else key, shape, axes, kind or Kind.REAL, upto, bool(name.raised and axes))
         if any(use.symbol.name == made.name for use in world.uses.values()):
-            made = replace(made, name=made.name + (r"^{(\cdot)}" if name.raised else r"_{\cdot}"))
+            made = replace(made, name=f"{{{made.name}}}")
         world.uses[key] = Use(made, name, pattern, declared)
         if shape != SCALAR:
             world.learn("present", pattern if axes else key)
@@ -226,8 +230,7 @@ def _entry(world: World, name: Tree, whole: Tree, count: int) -> Expr | None:
 
 def _is_bold(world: World, whole: Tree) -> bool:
     declared = world.scope.declaration(whole)
-    named = (other for tree in world.setting.trees for other in tree.names if pattern_of(other) == pattern_of(whole))
-    return bool(declared and declared.bold) or any(other.bold for other in named)
+    return bool(declared and declared.bold) or pattern_of(whole) in world.setting.bold
 
 
 def _sample(world: World, name: Tree, design: Tree) -> Expr | None:

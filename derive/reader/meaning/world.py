@@ -9,24 +9,27 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from derive.language.expr import Expr, ShapeError, Statement, Symbol
-from derive.reader.meaning.scope import Declaration, Definition, Scope
+from derive.reader.effort import FOR_READINGS, Effort
+from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
 from derive.reader.meaning.sizes import Sizes
 from derive.reader.prose.context import Context
 from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax.tree import Tree
 
-MOST_NODES = 20_000  # unfolded definitions can double at each level
+MOST_NODES = 5_000  # unfolded definitions can double at each level
 Rule = Callable[["World", Tree], Expr]
 
 
 class Clash(Exception):
     """Shapes that no choice of unknown sizes can fit; `tree` is the smallest part that shows it."""
 
-    def __init__(self, message: str, tree: Tree | None) -> None:
-        super().__init__(message)
+    def __init__(self, error: ShapeError, tree: Tree | None) -> None:
+        super().__init__(str(error))
+        self.sizes = error.sizes
         self.tree = tree
         self.world: World | None = None
 
@@ -51,6 +54,25 @@ class Setting:
     trees: tuple[Tree, ...]
     evidence: Mapping[str, int]
     rules: Mapping[str, Rule]
+    effort: Effort = field(default_factory=lambda: Effort(FOR_READINGS))
+
+    @cached_property
+    def operands(self) -> tuple[Tree, ...]:
+        """The trees, with each derivative replaced by what it differentiates."""
+
+        def operand_only(part: Tree) -> Tree | None:
+            return part.parts[0].rewrite(operand_only) if part.kind == "derivative" else None
+
+        return tuple(tree.rewrite(operand_only) for tree in self.trees)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """Those of the trees and of the definitions that they use."""
+        return self.scope.reached_letters(*self.trees)
+
+    @cached_property
+    def bold(self) -> frozenset[str]:
+        return frozenset(pattern_of(name) for tree in self.trees for name in tree.names if name.bold)
 
 
 @dataclass(frozen=True)
@@ -89,10 +111,13 @@ class World:
         self.doubts: list[str] = []  # why a failure of this link would not show an error
         self.conventions: list[str] = []
         self.random: dict[str, Symbol] = {}
+        self.arities: dict[str, int] = {}
+        self.written_lengths: dict[Expr, int] = {}  # the greatest number used as an index along each axis
         self._nodes = 0
 
     def value(self, tree: Tree) -> Expr:
         self._nodes += 1
+        self.setting.effort.left -= 1
         if self._nodes > MOST_NODES:
             raise Unreadable("with its definitions written out, the formula is too large")
         if self.bindings and tree.kind in ("name", "call") and (binding := self.bindings.get(tree.key)):
@@ -112,7 +137,7 @@ class World:
             united = [self.guess.sizes.unite(*pair) for pair in error.sizes]
             if any(united) or self.outdated:
                 raise Retry from error
-            raise Clash(str(error), None if self.unfolding else tree) from error
+            raise Clash(error, None if self.unfolding else tree) from error
 
     @contextmanager
     def binding(self, values: Mapping[str, Binding], hiding: str = "") -> Iterator[None]:

@@ -53,8 +53,17 @@ class Context:
 
     def imposes(self) -> bool:
         """Whether the last words before the formula make it a condition."""
-        ending = re.sub(rf"(?:\bthat|\bwe have|{INLINE}\s*(?:,?\s*and|且|和)|\bis|[\s:：,，为有])*$", "", self.lead[-80:])
-        return any(found.end() == len(ending) for found in Cue.IMPOSES.value.finditer(ending))
+        return self._ends_with(Cue.IMPOSES)
+
+    def opens_case(self) -> bool:
+        """Whether they make it a condition for the moment only, as "if" does."""
+        return self._ends_with(Cue.IS_A_CASE)
+
+    def _ends_with(self, cue: Cue) -> bool:
+        ending = re.sub(
+            rf"(?:\bthat|\bwe have|{INLINE}\s*(?:,?\s*and|且|和)|\bis|[\s:：,，为有])*$", "", self.lead[-80:]
+        )
+        return any(found.end() == len(ending) for found in cue.value.finditer(ending))
 
 
 class Text:

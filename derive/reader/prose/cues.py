@@ -106,6 +106,8 @@ class Trait(Enum):
     CONSTANT = "constant"
     SMALL = "small"
     CENTRED = "of mean zero"
+    PARTICULAR = "a particular quantity, described in words"
+    SPECIAL = "of a kind that is not read"
     MEAN = "the mean of the symbol before"
     VARIANCE = "the variance of the symbol before"
 
@@ -114,13 +116,22 @@ _NOT_A_HEAD = r"(?! (product|multiplication|space|form|notation|calculus|norm|in
 
 # Earlier rows win where two overlap.
 TRAITS: tuple[tuple[re.Pattern[str], tuple[Trait | Quality, ...]], ...] = (
+    (words("invertible|non ?singular|nonsingular", "可逆|非奇异"), (Quality.INVERTIBLE,)),
     (words("positive semi ?definite|positive semidefinite|PSD", "半正定"), (Quality.POSITIVE_SEMIDEFINITE,)),
     (words("positive definite|SPD|precision matrix", "正定|精度矩阵"), (Quality.POSITIVE_DEFINITE,)),
     (words("covariance( matri(x|ces))?", "协方差(矩阵)?"), (Quality.POSITIVE_DEFINITE, Trait.VARIANCE)),
-    (words("(skew|anti) ?symmetric|antisymmetric", "反对称"), (Trait.SQUARE,)),
+    (
+        words(
+            r"""(skew|anti) ?symmetric|antisymmetric|idempotent|projection|projector|triangular|stochastic matrix|
+            permutation|nilpotent|commut(e|es|ing)|eigen\w+|singular|convex|concave|linear (map|function|operator)|
+            homogeneous|even|odd|periodic|parallel|perpendicular|orthogonal (to|vectors)|complex|unitary|hermitian|
+            low rank|rank (one|1)|normali[sz]ed|standardi[sz]ed|toeplitz|circulant|reflection""",
+            "反对称|幂等|投影矩阵|三角矩?阵|置换|可交换|特征值|特征向量|凸函数|凹函数|奇函数|偶函数|垂直|平行|复数|归一化|标准化",
+        ),
+        (Trait.SPECIAL,),
+    ),
     (words("symmetric|hessian( matrix)?|(gram|kernel|scatter) matrix", "对称|散度矩阵"), (Quality.SYMMETRIC,)),
     (words("diagonal(?! (entr|elem))", "对角(?!线)"), (Quality.DIAGONAL,)),
-    (words("invertible|non ?singular|nonsingular", "可逆|非奇异"), (Quality.INVERTIBLE,)),
     (words("full (column )?rank", "列满秩|满秩"), (Quality.FULL_COLUMN_RANK,)),
     (
         words(
@@ -184,3 +195,7 @@ ENDS_DESCRIPTION = words(
 JOINS = re.compile(r"\s*(?:,\s*(?:and\s+)?|and(?:\s+their\s+\w+)?|[和与、及])\s*", re.IGNORECASE)
 SINGULAR = words("is|an?|being|denotes|has")
 SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶)")
+# "H is the Hessian of f": the symbol has a meaning, but no formula.
+PARTICULAR = re.compile(
+    rf"{INLINE}(?:\s*,?\s*(?:is|are|be|being|denotes?|for)\s+(?:the|its|their)\b|[为是表][^，。{INLINE}]*{INLINE}?[^，。{INLINE}]*的)"
+)

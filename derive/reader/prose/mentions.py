@@ -33,7 +33,8 @@ def mentions(text: Text) -> list[Mention]:
             if word.start() not in taken and word.end() - 1 not in taken:
                 taken.update(range(*word.span()))
                 found.extend(_mentions_of(text, word, traits))
-    return found
+    particular = [text.formula_at(word.start()) for word in cues.PARTICULAR.finditer(text.text)]
+    return found + [Mention(subject, Trait.PARTICULAR) for subject in particular]
 
 
 def _mentions_of(text: Text, word: re.Match[str], traits: tuple[Trait | Quality, ...]) -> Iterator[Mention]:

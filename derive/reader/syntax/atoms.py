@@ -149,7 +149,8 @@ class AtomParser(Cursor):
         name, power = self.name(first)
         following = self.peek()
         is_inverse = power is not None and spell(power.inside) in ("-1", "(-1)")
-        if following.kind == "bracket" and not (power and self.is_transpose(power)) and self._is_call(name, following):
+        may_call = power is None or is_inverse or spell(power.inside).isdigit()
+        if following.kind == "bracket" and may_call and self._is_call(name, following):
             if is_inverse:
                 raise Unreadable(f"the inverse of the function {name.text} is not read")
             arguments, separators = self.arguments(self.take())
@@ -158,7 +159,7 @@ class AtomParser(Cursor):
 
     def name(self, first: Lexeme) -> tuple[Tree, Lexeme | None]:
         """A letter with its marks and indices, and the superscript that is a power of it."""
-        text, power = first.text, None
+        text, power, end = first.text, None, first.end
         raised: tuple[Tree, ...] = ()
         lowered: tuple[Tree, ...] = ()
         while self.sees("'") or self.peek().kind == "sub" or (self.peek().kind == "sup" and not power):
@@ -178,8 +179,10 @@ class AtomParser(Cursor):
                 text += rf"^{{\text{{{inside[0].text}}}}}"
             elif inside:
                 power = replace(script, parts=(inside,))
+                continue
+            end = script.end
         parts = (over("list", *raised), over("list", *lowered))
-        return Tree("name", text, parts, first.start, self.last.end, first.style == "bold"), power
+        return Tree("name", text, parts, first.start, end, first.style == "bold"), power
 
     def _is_raised_index(self, base: str, bracket: Lexeme | None, inside: Lexemes) -> bool:
         if base == "e":

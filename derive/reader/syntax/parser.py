@@ -10,7 +10,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
 from derive.reader.syntax.cursor import differentials, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, spell, split
-from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, free_letters, mul_of, number, over
+from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, mul_of, number, over
 
 _TIMES = ("·", "×", "*", "⊙")
 _REDUCTIONS = {r"\Sigma": "sum", r"\Pi": "product"}
@@ -26,7 +26,7 @@ def parse(lexemes: Sequence[Lexeme], roles: Roles, reading: Reading) -> Tree:
 class Parser(AtomParser):
     def expression(self) -> Tree:
         terms = [self._signed_term()]
-        while self.sees("+", "-"):
+        while self.sees("+", "-", "…"):
             terms.append(self._signed_term())
         if len(terms) > 2 and dots.is_dots(terms[-1]):
             raise Unreadable("the dots at the end do not say which terms are left out")
@@ -51,6 +51,8 @@ class Parser(AtomParser):
                 self.take()
                 factors, signs = [over("div", mul_of(factors, signs), self._denominator(factors))], ""
                 continue
+            if self.sees("…") and self.peek(1).is_sign("+", "-") and factors[-1].kind != "number":
+                break  # a − b ⋯ − z, with no sign before the dots
             mark = self.at
             sign = self.take().text if self.sees(*_TIMES) else " "
             if (sign == " " and not self.starts_factor()) or (until_derivative and self.sees_derivative()):
@@ -133,7 +135,7 @@ class Parser(AtomParser):
         if operation == "sum":
             return over("reduction", self._reach(body, running), below, above, text=operation)
         factors = list(factors_of(body))
-        reach = max((at for at, factor in enumerate(factors, 1) if running & free_letters(factor)), default=0)
+        reach = max((at for at, factor in enumerate(factors, 1) if running & factor.free_letters), default=0)
         if 0 < reach < len(factors) and self.reading.instead(
             "a product ending with the last factor that has its index"
         ):
@@ -151,7 +153,7 @@ class Parser(AtomParser):
             term, self.at = self.later_terms[self.at]
             terms.append(term)
             marks.append(self.at)
-        reach = max((at for at, term in enumerate(terms) if running & free_letters(term)), default=0)
+        reach = max((at for at, term in enumerate(terms) if running & term.free_letters), default=0)
         if reach and self.reading.instead("a sum ending at the next + or −", Standing.DOUBTFUL):
             reach = 0
         elif reach + 1 < len(terms) and not any(term.has("reduction") for term in terms[reach + 1 :]):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -73,10 +73,23 @@ class Tree:
         detail = "" if self.kind in ("mul", "transpose", "derivative") else self.text
         return f"{self.kind}{detail}({','.join(part.key for part in self.parts)})"
 
-    def walk(self) -> Iterator[Tree]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+    def walk(self) -> tuple[Tree, ...]:
+        """This tree and all within it, parents first."""
+        return self._within
+
+    @cached_property
+    def _within(self) -> tuple[Tree, ...]:
+        return (self, *(inner for part in self.parts for inner in part.walk()))
+
+    @cached_property
+    def _kinds(self) -> frozenset[str]:
+        return frozenset(part.kind for part in self.walk())
+
+    @cached_property
+    def free_letters(self) -> frozenset[str]:
+        """The letters that no sum within the tree binds."""
+        own = frozenset({self.text} if self.kind == "name" else ())
+        return own.union(*(part.free_letters for part in self.parts)) - bound_letters(self)
 
     @cached_property
     def names(self) -> tuple[Tree, ...]:
@@ -87,7 +100,7 @@ class Tree:
         return frozenset(name.text for name in self.names)
 
     def has(self, *kinds: str) -> bool:
-        return any(part.kind in kinds for part in self.walk())
+        return not self._kinds.isdisjoint(kinds)
 
     def rewrite(self, change: Callable[[Tree], Tree | None]) -> Tree:
         """Replace the outermost parts for which `change` gives a tree."""
@@ -124,12 +137,6 @@ def mul_of(factors: list[Tree], signs: str = "") -> Tree:
     if len(factors) < 2:
         return factors[0] if factors else number(1)
     return over("mul", *factors, text=signs or " " * (len(factors) - 1))
-
-
-def free_letters(tree: Tree) -> frozenset[str]:
-    """The letters that no sum within the tree binds."""
-    found = frozenset({tree.text} if tree.kind == "name" else ()).union(*map(free_letters, tree.parts))
-    return found - bound_letters(tree)
 
 
 def bound_letters(tree: Tree) -> frozenset[str]:
