@@ -3,6 +3,7 @@
 # Past these, a file is refused.
 FILE_BYTES = 50_000_000  # notebooks carry their pictures
 TEXT_CHARACTERS = 2_000_000  # of a note, or of a notebook's Markdown cells
+TEXT_LINES = 100_000
 NOTE_FORMULAS = 50_000
 NOTE_TOKENS = 1_000_000  # in all of a note's formulas
 
@@ -16,7 +17,7 @@ NUMBER_DIGITS = 100
 NOTE_MACRO_TOKENS = 500_000
 
 # Backstops. The judge's budgets count work, and end a step long before these do.
-STEP_SECONDS = 20
+STEP_SECONDS = 20  # of processor time
 PROCESS_MEGABYTES = 500
 # Each stop means checking the note again. After so many, or so many by the clock, the rest of it is undecided.
 STOPS_PER_NOTE = 24

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -28,6 +28,7 @@ from derive.reader.source.document import Document, Span
 Progress = Callable[[str, float], None]
 
 _SERVE = "from derive.checking.worker import serve; serve()"
+_OUT_OF_TIME = 1 if sys.platform == "win32" else -signal.SIGPROF  # the status that the worker's clock ends it with
 
 
 @contextmanager
@@ -127,18 +128,16 @@ class _Worker:
     def _exchange(self, task: Task) -> Iterator[object]:
         process = self._start()
         assert process.stdin and process.stdout
-        message, last_heard = None, time.monotonic()
+        message = None
         try:
             send(task, process.stdin)
             while not isinstance(message, Ending):
                 yield (message := pickle.load(process.stdout))
-                last_heard = time.monotonic()
         except (EOFError, OSError, pickle.UnpicklingError):
-            # The worker's clock starts a moment before this one does.
-            if time.monotonic() - last_heard > task.settings.seconds / 2:
+            if (status := self.stop()) == _OUT_OF_TIME:
                 yield Ending(broke=f"it ran past the limit of {task.settings.seconds:g} seconds", timed_out=True)
             else:
-                yield Ending(broke=f"the process that checked it ended with status {process.wait()}")
+                yield Ending(broke=f"the process that checked it ended with status {status}")
 
     def _start(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -166,11 +165,13 @@ class _Worker:
             if self._process:
                 self._process.kill()
 
-    def stop(self) -> None:
+    def stop(self) -> int | None:
+        """The status that the process ended with, if there was one."""
         with self._lock:
             process, self._process = self._process, None
-        if process:
-            # Closing its input fails if a task was still on the way.
-            with suppress(OSError), process:
-                process.kill()
-            process.wait()
+        if not process:
+            return None
+        # Closing its input fails if a task was still on the way.
+        with suppress(OSError), process:
+            process.kill()
+        return process.wait()

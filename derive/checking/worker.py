@@ -5,6 +5,7 @@ from __future__ import annotations
 import faulthandler
 import os
 import pickle
+import signal
 import sys
 import threading
 import traceback
@@ -32,11 +33,8 @@ def serve() -> None:
     _cap_memory()
 
     def answer(message: object) -> None:
-        # This timer runs outside the interpreter, so it also ends a computation that never returns to Python.
-        faulthandler.cancel_dump_traceback_later()
+        _set_clock(0 if isinstance(message, Ending) else task.settings.seconds)
         send(message, answers)
-        if not isinstance(message, Ending):
-            faulthandler.dump_traceback_later(task.settings.seconds, exit=True)
 
     while task := tasks.get():
         answer(_attempt(task, answer))
@@ -49,6 +47,19 @@ def _listen(tasks: SimpleQueue[Task]) -> None:
             tasks.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
+
+
+def _set_clock(seconds: float) -> None:
+    """End this process after so long, or never for 0, even inside a computation that does not return to Python.
+
+    It counts processor time where it can, so that a busy or suspended machine changes no verdict.
+    """
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _cap_memory() -> None:
@@ -68,6 +79,8 @@ def _attempt(task: Task, answer: Callable[[object], None]) -> Ending:
         return Ending(refused=str(error))
     except MemoryError:
         return Ending(broke=f"it needed more than the limit of {limits.PROCESS_MEGABYTES} MB of memory")
+    except RecursionError:
+        return Ending(broke="its operations are nested too deeply to follow")
     except Exception as error:  # A bug of ours. It is reported as one, and must not cost the rest of the note.
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{os.path.basename(frame.filename)}:{frame.lineno}"

@@ -36,6 +36,8 @@ def _act(word, document, givens, seed):
             os._exit(3)
         case "raise":
             raise KeyError("a bug")
+        case "recurse":
+            return _act(word, document, givens, seed)
         case "grow":
             return len(bytearray(2**31))
         case "print":

@@ -61,14 +61,15 @@ def test_a_fix_has_the_files_own_line_ends():
 @pytest.mark.parametrize(
     ("word", "cause"),
     [
-        ("hang", "limit of 2 seconds"),
+        ("hang", "limit of 1 seconds"),
+        ("recurse", "nested too deeply"),
         ("crash", "status 3"),
         ("raise", "bug (KeyError at stand_in.py"),
         pytest.param("grow", "MB of memory", marks=on_linux),
     ],
 )
 def test_a_step_that_stops_the_worker_is_undecided_and_the_rest_is_checked(word, cause):
-    note, next_note = check(f"$wrong$\n${word}$\n$after$", "$next$", seconds=2 if word == "hang" else 60)
+    note, next_note = check(f"$wrong$\n${word}$\n$after$", "$next$", seconds=1 if word == "hang" else 60)
     assert [(step.line, step.verdict) for step in note.steps] == [(1, "refuted"), (2, "undecided"), (3, "given")]
     assert cause in note.steps[1].message
     assert note.stops[0].startswith("0.md:2:1: stopped: ")
@@ -78,7 +79,7 @@ def test_a_step_that_stops_the_worker_is_undecided_and_the_rest_is_checked(word,
 @pytest.mark.parametrize(("word", "limit"), [("raise", "STOPS_PER_NOTE"), ("hang", "TIMEOUTS_PER_NOTE")])
 def test_a_note_that_keeps_stopping_is_given_up_on(monkeypatch, word, limit):
     monkeypatch.setattr(limits, limit, 2)
-    (note,) = check("$first$ " + f"${word}$ " * 50, seconds=2 if word == "hang" else 60)
+    (note,) = check("$first$ " + f"${word}$ " * 50, seconds=1 if word == "hang" else 60)
     assert [step.verdict for step in note.steps] == ["given"] + ["undecided"] * 50
     assert (len(note.stops), "not tried" in messages(note)[-1]) == (2, True)
 

@@ -65,6 +65,8 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
         markup = MARKUPS.get(suffix) or (Markup.TEX if _TEX_DOCUMENT.search(text) else Markup.MARKDOWN)
     if len(text) > limits.TEXT_CHARACTERS:
         raise CannotRun(f"{name}: longer than the limit of {limits.TEXT_CHARACTERS:,} characters")
+    if text.count("\n") > limits.TEXT_LINES:
+        raise CannotRun(f"{name}: longer than the limit of {limits.TEXT_LINES:,} lines")
     reader = BlockReader(text, markup, macros or {})
     try:
         reader.read([cell.span for cell in cells] or [Span(0, len(text))])

@@ -66,6 +66,7 @@ def test_a_notebook_counts_every_cell_and_lines_within_one(name):
         ("a.ipynb", b"[1]", "not a Jupyter notebook"),
         ("a.ipynb", notebook(("markdown", [1])).encode(), "not a Jupyter notebook"),
         ("a.md", b"a" * (limits.TEXT_CHARACTERS + 1), "limit"),
+        ("a.md", b"\n" * (limits.TEXT_LINES + 1), "limit"),
         ("a.tex", b"$a$ " * (limits.NOTE_FORMULAS + 1), "limit"),
     ],
     ids=lambda value: value[:16] if isinstance(value, str) else "",
