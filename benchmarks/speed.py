@@ -9,6 +9,7 @@ The exit status is 1 if a target is missed. Needs Linux or macOS.
 from __future__ import annotations
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -129,6 +130,8 @@ def main() -> int:
     parser.add_argument("--skip-prover", action="store_true", help="leave out the prover beside SymPy")
     arguments = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    for package in ("derive", "numeric"):  # as an installation does, and as SymPy and NumPy are
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         met = measure_commands(Path(folder), max(1, arguments.repeat))
     if not arguments.skip_prover:
