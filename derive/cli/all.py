@@ -36,12 +36,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise CannotRun("--format pdf needs pdflatex on the PATH; install TeX Live, or use --format latex")
     require_writable(arguments.out)
 
-    from derive import chapters
-    from derive.derivation import Guide
+    from derive.report.guide.loading import load_guide
     from derive.report.guide.writing import make_book, render, summary
 
     jobs = min(arguments.jobs or os.cpu_count() or 1, MOST_JOBS)
-    book = make_book(Guide(chapters.load(), arguments.seed), arguments.format, jobs, _tell)
+    book = make_book(load_guide(arguments.seed), arguments.format, jobs, _tell)
     publish(arguments.out, render(book, arguments.format, _tell))
     first, *others = (arguments.out / name for format, name in FORMATS.items() if format in arguments.format)
     print(*summary(book), sep="\n")

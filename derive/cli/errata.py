@@ -12,12 +12,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from derive import chapters
-    from derive.derivation import Guide
     from derive.report.guide.book import by_importance
+    from derive.report.guide.loading import load_guide
     from derive.report.guide.terminal import Terminal
 
-    guide = Guide(chapters.load(), arguments.seed)
+    guide = load_guide(arguments.seed)
     errata = by_importance([guide.judge_erratum(erratum) for chapter in guide.chapters for erratum in chapter.errata])
     Terminal().errata(errata)
     return OK if all(judged.confirmed for judged in errata) else WRONG

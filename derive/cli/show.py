@@ -16,11 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from derive import chapters
-    from derive.derivation import Guide
+    from derive.report.guide.loading import load_guide
     from derive.report.guide.terminal import Terminal
 
-    guide = Guide(chapters.load(), arguments.seed)
+    guide = load_guide(arguments.seed)
     choices = {chapter.id: [result.id for result in chapter.results] for chapter in guide.chapters}
     choices |= {id: [id] for id in guide.results}
     if arguments.id not in choices:

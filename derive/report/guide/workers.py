@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import multiprocessing
 import os
@@ -15,20 +16,24 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from derive import chapters
 from derive.derivation import Chapter, Guide
 from derive.errors import CannotRun
 from derive.report.guide.book import WorkedChapter, work_chapter
+from derive.report.guide.loading import load_guide
+
+# Proofs make many small objects and few cycles. At its default of 700, the collector takes an eighth of the time.
+GC_THRESHOLD = 200_000
 
 
 @contextmanager
 def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[WorkedChapter]]:
     """The chapters in order. With more than one job they are under way at once, and the caller can do other work."""
+    gc.set_threshold(GC_THRESHOLD)
     if jobs == 1:
         yield (work_chapter(guide, chapter, for_study=for_study) for chapter in guide.chapters)
         return
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker) as pool:
         try:
             with _deaf_to_interrupts():
                 futures = [pool.submit(_work, place, guide.seed, for_study) for place in range(len(guide.chapters))]
@@ -50,19 +55,18 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _end_with_parent() -> None:
-    def watch() -> None:
+def _prepare_worker() -> None:
+    def end_with_parent() -> None:
         parent = multiprocessing.parent_process()
         assert parent is not None
         parent.join()
         os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    gc.set_threshold(GC_THRESHOLD)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-@cache
-def _guide(seed: int) -> Guide:
-    return Guide(chapters.load(), seed)
+_guide = cache(load_guide)
 
 
 def _work(place: int, seed: int, for_study: bool) -> bytes:

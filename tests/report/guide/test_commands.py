@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from derive.cli import main
+from derive.derivation import Quoted
 from derive.errors import CannotRun
 from derive.language import build as b
 from derive.report.guide import latex, writing
@@ -167,6 +168,13 @@ def test_an_unknown_id_suggests_the_nearest(typed, hint, capsys):
     assert main(["show", typed]) == 2
     error = capsys.readouterr().err
     assert hint in error and error.count("\n") == 1
+
+
+def test_a_quoted_formula_is_judged_as_a_users_note_would_be(write, sample, tmp_path):
+    sample.errata[:] = [replace(sample.errata[0], printed=Quoted(source)) for source in ("y = (1 + x", "y = (1 + x)")]
+    assert write("--format", "json") == 0
+    errata = json.loads((tmp_path / "results.json").read_bytes())["errata"]
+    assert [erratum["verdict"] for erratum in errata] == ["ill-formed", None]
 
 
 def test_errata_that_change_an_answer_come_first(sample, capsys):
