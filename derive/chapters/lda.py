@@ -94,7 +94,7 @@ def projection(d: Derivation) -> None:
     found = d.solve(equal(w.T * (x - t * w), 0), t, "What is left of $x$ must be perpendicular to $w$.")
     d.equal(found * norm(w), w.T * x / norm(w), "The shadow's signed length is $t$ times the length of $w$.")
     d.conclude()
-    with d.supposing(orthonormal(w), "The direction is a unit vector."):
+    with d.supposing(orthonormal(w), "Often the direction is scaled to length 1."):
         d.equal(w.T * x / norm(w), w.T * x, "Then the length is just the inner product, as the notes have it.")
 
 
@@ -163,7 +163,7 @@ def direction(d: Derivation) -> None:
     )
 
 
-@chapter.result("lda-maximum", "No direction does better", "最优性", B(109, 113))
+@chapter.result("lda-maximum", "No direction does better", "投影方向的最优性", B(109, 113))
 def maximum(d: Derivation) -> None:
     """The quotient is also stationary where it is 0, at its minimum. To be sure that we have the maximum, we write the
     shortfall of any other direction as a square."""

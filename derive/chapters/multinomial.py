@@ -29,10 +29,12 @@ from derive.language.build import (
     vector,
 )
 from derive.language.expr import Kind, Symbol
-from numeric.algorithms import data, logistic
+from numeric.algorithms import Array, data, logistic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+NUDGE = 1e-5  # the step of a finite difference
 
 k, m, features = size("k"), size("m"), size("d")
 i, j, sample = index("i", k), index("j", k), index("i", m)
@@ -232,22 +234,22 @@ def count_sequences(seed: int) -> list[Measurement]:
 
 @chapter.demo("softmax-fit", "Fitting softmax regression", result="softmax-gradient")
 def softmax_fit(seed: int) -> list[Measurement]:
-    """Gradient ascent runs on 90 random samples of three classes. We measure the slope of the log-likelihood after one
-    step, by nudging each weight in turn, and again look at the formula where the ascent ends."""
+    """Gradient ascent runs on 90 random samples of three classes. We measure the slopes of the log-likelihood by
+    nudging each weight in turn: after one step, and at the end, where they should have vanished."""
     X, Y = data.softmax_labels(seed)
-    path, nudge = logistic.softmax_ascent(X, Y, steps=400), 1e-5
+    path = logistic.softmax_ascent(X, Y, steps=400)
 
-    def height(weights: np.ndarray) -> float:
+    def height(weights: Array) -> float:
         return float(np.sum(Y * np.log(logistic.softmax(X @ weights))))
 
-    nudges = nudge * np.eye(path[1].size).reshape(-1, *path[1].shape)
-    slopes = np.reshape([height(path[1] + step) - height(path[1] - step) for step in nudges], path[1].shape) / (
-        2 * nudge
-    )
-    return [
-        Measurement("The slopes after one step", slopes, softmax_gradient, {inputs: X, labels: Y, W: path[1]}),
-        Measurement("The slopes at a maximum", 0 * slopes, softmax_gradient, {inputs: X, labels: Y, W: path[-1]}),
-    ]
+    def measured(label: str, weights: Array) -> Measurement:
+        nudges = NUDGE * np.eye(weights.size).reshape(-1, *weights.shape)
+        slopes = [(height(weights + nudge) - height(weights - nudge)) / (2 * NUDGE) for nudge in nudges]
+        return Measurement(
+            label, np.reshape(slopes, weights.shape), softmax_gradient, {inputs: X, labels: Y, W: weights}
+        )
+
+    return [measured("The slopes after one step", path[1]), measured("The slopes at the end", path[-1])]
 
 
 @chapter.figure(

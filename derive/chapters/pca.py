@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 N, n = size("N"), size("n")
 i, j, k = index("i", N), index("j", N), index("k", n)
 x, u, multiplier = family("x", N, n), vector("u", n), scalar(r"\lambda")
-Q, eigenvalues = matrix("Q", n, n), vector(r"\lambda", n)
+Q, eigenvalues = matrix("Q", n, n), vector("s", n)
 
 mean = named(r"\bar{x}", 1 / N * total(x[j], j))
 centred = named("c_{#1}", x[i] - mean(), i)
@@ -61,6 +61,7 @@ chapter = Chapter(
         error: "the mean squared error of keeping only $u$",
         multiplier: "a Lagrange multiplier, which turns out to be an eigenvalue",
         Q: "the eigenvectors of $S$, as columns",
+        eigenvalues: "their eigenvalues",
     },
 )
 
@@ -103,18 +104,19 @@ def largest(d: Derivation) -> None:
     """Every eigenvector is stationary, including the worst. The variance along one is its eigenvalue, and no unit
     vector at all does better than the largest of those."""
     top, parts = scalar("M"), Q.T * u
-    d.assume(orthonormal(u), "A unit vector.")
+    d.assume(orthonormal(u), "Only its direction matters.")
     d.assume(symmetric(any_S), "All that we need of the covariance matrix.")
     with d.supposing(equal(any_S * u, multiplier * u), "First let $u$ be an eigenvector."):
         d.equal(u.T * any_S * u, multiplier * u.T * u, "Replace $S u$.", uses="pca-eigenvector")
         d.then(multiplier, "The variance is the eigenvalue.")
-    spectrum = vector("s", n)
     d.assume(orthonormal(Q), "Now let $u$ be any unit vector, and take perpendicular unit eigenvectors as axes.")
-    d.assume(equal(any_S, Q * diag(spectrum) * Q.T), "Every symmetric matrix has such axes. Its eigenvalues are $s_k$.")
-    d.assume(for_each(k, spectrum[k] <= top), "No eigenvalue is above the largest, $M$.")
+    d.assume(
+        equal(any_S, Q * diag(eigenvalues) * Q.T), "Every symmetric matrix has such axes. Its eigenvalues are $s_k$."
+    )
+    d.assume(for_each(k, eigenvalues[k] <= top), "No eigenvalue is above the largest, $M$.")
     d.equal(
         u.T * any_S * u,
-        total(spectrum[k] * parts[k] ** 2, k),
+        total(eigenvalues[k] * parts[k] ** 2, k),
         "On these axes the variance is a weighted sum of the eigenvalues.",
         theorem="the spectral theorem",
     )
@@ -134,7 +136,7 @@ def largest(d: Derivation) -> None:
 def reconstruction(d: Derivation) -> None:
     """Rebuild each sample from its projection alone. The error and the variance kept add up to a constant, so making
     one small is the same as making the other large."""
-    d.assume(orthonormal(u), "A unit vector.")
+    d.assume(orthonormal(u), "Only its direction matters.")
     centre(d)
     d.define(error, "The mean squared distance from each sample to its shadow on the line.")
     d.equal(

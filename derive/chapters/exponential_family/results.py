@@ -123,7 +123,7 @@ def normalisation(d: Derivation) -> None:
     d.then(1, "The factors cancel. No other value of $a$ would do this.")
 
 
-@chapter.result("log-partition-moments", "Its derivatives are the mean and the variance", "对数配分函数的导数", A(102))
+@chapter.result("log-partition-moments", "Moments from the log-partition function", "对数配分函数的导数", A(102))
 def moments(d: Derivation) -> None:
     """Differentiating $a$ gives the moments of the statistic with no further sum or integral to do. The second
     derivative is a variance, so $a$ is convex."""

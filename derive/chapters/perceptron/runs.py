@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derive.chapters.perceptron.results import agreement, chapter, errors, inputs, labels, loss, rate, w, x, y
+from derive.chapters.perceptron.results import agreement, chapter, errors, inputs, labels, rate, w, x, y
 from derive.chapters.plotting import draw_classes, draw_line
 from derive.derivation import Measurement
 from derive.language.build import (
@@ -21,13 +21,18 @@ if TYPE_CHECKING:
 
 @chapter.demo("perceptron-run", "Running the perceptron", result="perceptron-convergence")
 def perceptron_run(seed: int) -> list[Measurement]:
-    """The perceptron runs on 20 random samples that a plane separates. It should stop with no mistake left, and so with
-    no loss. We also follow its last update."""
+    """The perceptron runs on 20 random samples that a plane separates, and should stop with no mistake left. We also
+    follow its last update."""
     X, signs = data.separable(seed, features=3, margin=0.1)
     path = algorithm.perceptron(X, signs)
     last = np.argmin(np.linalg.norm(signs[:, None] * X - (path[-1] - path[-2]), axis=1))
     return [
-        Measurement("The loss at the end", 0, loss(w), {inputs: X, labels: signs, w: path[-1]}),
+        Measurement(
+            "The mistakes at the end",
+            algorithm.mistakes(X, signs, path[-1]),
+            errors(w),
+            {inputs: X, labels: signs, w: path[-1]},
+        ),
         Measurement(
             "Label times score, for the last sample to be updated",
             signs[last] * path[-1] @ X[last],
