@@ -15,6 +15,7 @@ from derive.language import printing
 from derive.language.definitions import Definition
 from derive.language.expr import ONE, Add, Expr, Kind, Relation, Symbol
 from derive.language.printing import Run, to_unicode
+from derive.language.statements import Equivalent, Implies
 
 PHONE_WIDTH = 22  # characters of a formula that surely fit on one line
 STUB_WIDTH = 5  # too few to be left alone on a line, as in "= ½"
@@ -58,6 +59,16 @@ def parts(formula: Printable) -> list[Part]:
         return [Part(*run) for run in _cut(formula)]
     whole = parts(formula.formula)
     return whole[_sign_place(whole) :] if formula.continues else whole
+
+
+def opening(step: Step) -> list[Part]:
+    """What a student is told of a line before working it out: its left side, if it has one, and its relation sign."""
+    if not isinstance(step.formula, Relation | Equivalent | Implies):
+        return []
+    whole = parts(step.formula)
+    place = _sign_place(whole)
+    sign = _atoms(whole[place])[0]
+    return [*([] if step.continues else whole[:place]), sign._replace(latex=sign.latex + r" \text{?}")]
 
 
 def latex(formula: Formula | Expr) -> str:

@@ -9,6 +9,8 @@ from derive.language.definitions import Call, Definition
 from derive.language.expr import Statement
 from derive.report.guide.formulas import symbol_name
 
+MOST_NAMES = 4  # more would repeat the derivation
+
 
 def provisos(worked: WorkedResult) -> list[Statement]:
     """The result's conditions, less those that are assumed only after the headline has been shown."""
@@ -26,7 +28,8 @@ def glossary(worked: WorkedResult, chapter: Chapter) -> list[Definition]:
     for definition in reversed(local):
         if definition in needed:
             needed |= set(_names_in(definition))
-    return [definition for definition in local if definition in needed]
+    found = [definition for definition in local if definition in needed]
+    return found if len(found) <= MOST_NAMES else []
 
 
 def _names_in(formula: Formula) -> Iterator[Definition]:

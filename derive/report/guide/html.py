@@ -14,7 +14,7 @@ PAGES = ("index.html", "formulas.html", "errata.html")
 
 def html_files(book: Book) -> dict[str, bytes]:
     environment = web.environment()
-    environment.filters.update(wording.FILTERS, grouped=formulas.grouped, inline_svg=_svg)
+    environment.filters.update(wording.FILTERS, grouped=formulas.grouped, opening=formulas.opening, inline_svg=_svg)
     environment.tests.update(wording.TESTS)
     environment.globals.update(wording.GLOBALS, book=book)
     pages = {name: environment.get_template(name).render(page=name) for name in PAGES}

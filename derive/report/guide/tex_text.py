@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from derive.language.printing.unicode import ATOMS
+
 SPELLINGS = {
     **{sign: "\\" + sign for sign in "#%&"},
     **{sign: rf"\ensuremath{{{sign}}}" for sign in "<>|"},
@@ -18,31 +20,9 @@ SPELLINGS = {
     "…": r"\dots{}",
     "\u00a0": "~",
 }
-MATH_SPELLINGS = {
-    "−": "-",
-    "×": r"\times",
-    "·": r"\cdot",
-    "±": r"\pm",
-    "≤": r"\le",
-    "≥": r"\ge",
-    "≠": r"\neq",
-    "≈": r"\approx",
-    "∞": r"\infty",
-    "∈": r"\in",
-    "→": r"\to",
-    "∇": r"\nabla",
-    "∂": r"\partial",
-    "‖": r"\|",
-    "½": r"\frac12",
-    "²": "^2",
-    "³": "^3",
-    "ᵀ": r"^\top",
-    "λ": r"\lambda",
-    "Λ": r"\Lambda",
-    "ℓ": r"\ell",
-    "√": r"\surd",
-    "°": r"^\circ",
-}
+# Whatever a formula prints as in Unicode can be read back, and a few more.
+MATH_SPELLINGS = {atom.text: token for token, atom in ATOMS.items() if not atom.text.isascii()}
+MATH_SPELLINGS |= {"½": r"\frac12", "²": "^2", "³": "^3", "ᵀ": r"^\top", "‖": r"\|", "√": r"\surd", "Σ": r"\Sigma"}
 GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"
 ACCENTED = "áàâäéèêëíïóôöúüñç"
 # pdflatex has no Chinese, and would drop it without a word.

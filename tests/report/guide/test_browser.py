@@ -55,7 +55,7 @@ def test_an_exercise_is_worked_by_keyboard(chromium, guide, javascript):
 
 def test_study_mode_shows_one_line_at_a_time(chromium, guide):
     with opened(chromium, guide / "least-squares.html") as page:
-        lines = page.locator("#normal-equation .claim .formula:visible")
+        lines = page.locator("#normal-equation .claim .what > .formula:visible")
         total = lines.count()
         page.get_by_role("button", name="Hide each line").press("Enter")
         page.emulate_media(media="print")
@@ -64,6 +64,7 @@ def test_study_mode_shows_one_line_at_a_time(chromium, guide):
         page.locator("#normal-equation .reveal").focus()
         for shown in range(total):
             assert lines.count() == shown
+            assert page.locator("#normal-equation .opening:visible").text_content().endswith("?")
             page.keyboard.press("Enter")
         assert lines.count() == total and page.locator("#normal-equation .headline").is_visible()
         page.locator("#study").click()

@@ -21,6 +21,7 @@ def complaints(pdflatex, folder):
 
 def test_the_guide_compiles_cleanly(pdflatex, guide, tmp_path):
     assert complaints(pdflatex, shutil.copytree(guide, tmp_path / "copy")) == []
+    assert "[U+" not in (guide / "guide.tex").read_text(encoding="utf-8")
 
 
 def test_awkward_text_long_formulas_and_failures_compile_cleanly(pdflatex, sample, write, tmp_path):
