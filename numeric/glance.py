@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
 from numeric.arrays import Array
-from numeric.budget import PROBE_WORK, SLOW_TRIALS_PER_PLAN, TRIAL_WORK, TRIALS_PER_PLAN, Budget, NoValue
+from numeric.budget import PROBE_WORK, SLOW_TRIALS_PER_PLAN, TRIAL_WORK, TRIALS_PER_PLAN, Budget, NoValue, OverBudget
 from numeric.confirmation import confirm
 from numeric.evaluation import arithmetic, truths
 from numeric.problem import Points, Problem
 from numeric.sampling import ORDINARY, Sampler, generator
+from numeric.shrinking import fails_clearly
 from numeric.sizes import Sizes, size_plans
 
 PLANS_TRIED = 8
@@ -51,10 +54,16 @@ def _truths(problem: Problem, points: Points, budget: Budget) -> Array:
     if problem.needs_precision:
         return confirm(problem, points, budget).truths
     holds = truths(points.scope(budget, problem.tolerance), problem.claim)
-    if 0 < (holds == 0).sum() * 3 < (holds == 1).sum() and not problem.accuracy:
-        # A claim that mostly holds may only have lost digits, so its first failures get a closer look.
-        return np.append(holds[holds == 1], confirm(problem, points[np.flatnonzero(holds == 0)[:2]], budget).truths)
-    return holds
+    failing = np.flatnonzero(holds == 0)
+    if not len(failing) or problem.accuracy:
+        return holds
+    is_mostly_wrong = len(failing) * 3 >= (holds == 1).sum()
+    if is_mostly_wrong and (not problem.is_piecewise or fails_clearly(problem.loosened, points[failing], budget).any()):
+        return holds
+    # A rare failure or a tie may only be lost digits, so the first few get a closer look.
+    with suppress(OverBudget):
+        return np.append(holds[holds == 1], confirm(problem, points[failing[:2]], budget).truths)
+    return holds[holds == 1]
 
 
 def seems_impossible(problem: Problem) -> bool:

@@ -13,65 +13,13 @@ from numeric.arrays import Array
 from numeric.budget import MAX_PROJECTED_ENTRIES, PROJECTION_STEPS, Budget, OverBudget
 from numeric.dual import Dual
 from numeric.evaluation import at_each_point
+from numeric.gaps import EQUATION, LOOSE, STRICT, cancelled, gaps
 from numeric.problem import Points, Problem
-from numeric.tree import ONE, ZERO, Term, compare, minus
+from numeric.tree import Term
 
-EQUATION, STRICT, LOOSE = ("=",), ("<", ">"), ("<=", ">=")
 COMMON_DENOMINATOR = 5040
 PATIENCE = 8  # steps, after which a point must be seen to converge
 RUNAWAY = 1e3  # a point that has grown this much is heading for a solution at infinity
-
-
-def gaps(statement: Term, comparisons: tuple[str, ...]) -> Term | None:
-    """A column that is zero where the statement's equations hold, or positive where its inequalities do."""
-    if statement.op == "compare" and statement.data in comparisons:
-        left, right = statement.args[:: -1 if statement.data.startswith("<") else 1]
-        return Term("flatten", _base(left) if _is_zero(right) and comparisons == EQUATION else minus(left, right))
-    if statement.op == "all":
-        parts = [part for arg in statement.args if (part := gaps(arg, comparisons))]
-        return Term("join", *parts, data=-2) if parts else None
-    if statement.op == "for each" and (body := gaps(statement.args[0], comparisons)):
-        return Term("flatten", Term("stack", Term("transpose", body), statement.args[1], binds=statement.binds))
-    if statement.op == "implies" and (body := gaps(statement.args[1], comparisons)):
-        met = Term("add", Term("multiply", body, ZERO), ZERO if comparisons == EQUATION else ONE)
-        return Term("cases", statement.args[0], body, met)
-    if statement.op == "let" and (body := gaps(statement.args[0], comparisons)):
-        return Term("let", body, *statement.args[1:], binds=statement.binds)
-    return None
-
-
-def _is_zero(term: Term) -> bool:
-    return term.op == "number" and not term.data
-
-
-def _base(term: Term) -> Term:
-    """What must vanish for a norm or a power to. Newton's method crawls towards a double root."""
-    if term.op == "apply" and term.data in ("sqrt", "abs"):
-        return _base(term.args[0])
-    if term.op == "power" and term.args[1].op == "number" and term.args[1].data > 0:
-        return _base(term.args[0])
-    if term.op == "entry sum" and term.args[0].op == "multiply" and len(set(term.args[0].args)) == 1:
-        return _base(term.args[0].args[0])
-    return term
-
-
-def _cancelled(equation: Term, assumptions: tuple[Term, ...]) -> Term:
-    """λg = 0 as g = 0, where λ > 0 is assumed too. Otherwise the steps head for λ = 0 and stall at its bound."""
-    if (
-        (equation.op, equation.data) != ("compare", "=")
-        or equation.args[0].op != "multiply"
-        or not _is_zero(equation.args[1])
-    ):
-        return equation
-    unequal = [set(a.args) for a in assumptions if a.op == "compare" and a.data in ("!=", *STRICT)]
-
-    def is_nonzero(factor: Term) -> bool:
-        if factor.op == "add" and len(factor.args) == 2 and factor.args[1].op == "negate":
-            return {factor.args[0], factor.args[1].args[0]} in unequal
-        return any(factor in sides and any(map(_is_zero, sides)) for sides in unequal)
-
-    rest = [factor for factor in equation.args[0].args if not is_nonzero(factor)]
-    return compare(rest[0], "=", ZERO) if len(rest) == 1 else equation
 
 
 def snapped(values: Array) -> Array:
@@ -88,7 +36,7 @@ class Projection:
     @cached_property
     def residuals(self) -> dict[tuple[str, ...], Term]:
         assumptions = self.problem.assumptions
-        premise = Term("all", *(_cancelled(assumption, assumptions) for assumption in assumptions))
+        premise = Term("all", *(cancelled(assumption, assumptions) for assumption in assumptions))
         found = {kind: gaps(premise, kind) for kind in (EQUATION, STRICT, LOOSE)}
         return {kind: self.problem.with_definitions(term) for kind, term in found.items() if term}
 
@@ -152,15 +100,16 @@ class Projection:
     def refine(self, points: Points, pinned: Mapping[str, Array]) -> Points:
         """Polish precise points until their equations hold to the working precision. The slopes can stay rough."""
         if EQUATION in self.residuals and self.names:
-            position, slopes = self._pack(points.values), None
+            position, slopes, previous = self._pack(points.values), None, 1e-4
             noise = arrays.rounding_noise() * 1e-10
             for _ in range(arrays.mp().dps // 4):
                 scope = points.scope(self.budget, noise, precise=True)
                 residual = at_each_point(scope, self.residuals[EQUATION])[..., 0]
                 residual = np.where(arrays.undefined(residual), 0, residual)
                 size = abs(residual).max(axis=1, keepdims=True)
-                if not ((size > noise) & (size < 1e-6)).any():
+                if not ((size > noise) & (size * 100 < previous)).any():
                     break
+                previous = size
                 if slopes is None:
                     _, slopes, kinds = self._linearise(points.map(arrays.floats))
                     slopes = slopes[:, kinds == 0] * ~self._pack(pinned)[:, None]

@@ -12,8 +12,8 @@ from numeric.budget import CLIMB_STEPS, MIN_INEQUALITY_TRIALS, RECHECK_WORK, SEA
 from numeric.confirmation import confirm
 from numeric.domains import Style
 from numeric.evaluation import arithmetic, at_each_point
+from numeric.gaps import LOOSE, STRICT, gaps
 from numeric.problem import Points, Problem
-from numeric.projection import LOOSE, STRICT, gaps
 from numeric.sampling import MIXED, Sampler, generator
 from numeric.sizes import Sizes
 from numeric.tree import Term, compare
@@ -111,7 +111,7 @@ def _recheck(trials: Trials) -> None:
     if problem.accuracy or trials.precise:
         return
     budget, rechecked, obstacle = Budget(RECHECK_WORK), 0, None
-    batches = sorted(evidence.agreeing, key=lambda points: abs(min(points.sizes.values(), default=2) - 2.4))
+    batches = sorted(evidence.agreeing, key=lambda points: (1 in points.sizes.values(), sum(points.sizes.values())))
     for points in batches[: 2 * HUNTED_PLANS]:
         for place in range(min(points.count, RECHECKED_POINTS)):
             try:

@@ -11,7 +11,7 @@ from derive.language.statements import All, ForEach, Property, Quality
 from derive.prover import contraction, functions, heads, learning, matrices, meaning
 from derive.prover.budget import Contradiction, Unsupported
 from derive.prover.context import Context
-from derive.prover.facts import Fact, Metric, Signs, Sources
+from derive.prover.facts import LOCAL, Fact, Metric, Signs, Sources
 from derive.prover.form import Tensor
 from derive.prover.meaning import Saying, Subject
 from derive.prover.scope import Scope
@@ -21,13 +21,14 @@ Numbered = tuple[Statement, Sources]
 
 def relevant(claim: Node, assumptions: Sequence[Statement]) -> list[Numbered]:
     """The assumptions that share a symbol with the claim or with each other. Sharing only a size does not count."""
-    waiting = [(part, frozenset({place})) for place, whole in enumerate(assumptions) for part in split(whole)]
-    links = {id(item): _links(item[0]) for item in waiting}
-    symbols, chosen = set(claim.free_symbols), set()
-    while found := [item for item in waiting if id(item) not in chosen and _touches(links[id(item)], symbols)]:
-        chosen.update(map(id, found))
-        symbols.update(*(statement.free_symbols for statement, _ in found))
-    return [item for item in waiting if id(item) in chosen]
+    parts = [(part, frozenset({place})) for place, whole in enumerate(assumptions) for part in split(whole)]
+    waiting = {place: _links(statement) for place, (statement, _) in enumerate(parts)}
+    symbols = set(claim.free_symbols)
+    while found := [place for place, links in waiting.items() if not links or not links.isdisjoint(symbols)]:
+        for place in found:
+            symbols |= parts[place][0].free_symbols
+            del waiting[place]
+    return [item for place, item in enumerate(parts) if place not in waiting]
 
 
 def _links(statement: Statement) -> frozenset[Symbol]:
@@ -41,10 +42,6 @@ def _links(statement: Statement) -> frozenset[Symbol]:
 def _sizes_as_values(statement: Statement) -> frozenset[Symbol]:
     sides = (statement.left, statement.right) if isinstance(statement, Relation) else ()
     return frozenset(side for side in sides if isinstance(side, Symbol))
-
-
-def _touches(links: frozenset[Symbol], symbols: set[Symbol]) -> bool:
-    return not links or not links.isdisjoint(symbols)
 
 
 def split(statement: Statement) -> Iterator[Statement]:
@@ -83,7 +80,7 @@ def assume(
         with context.space.facts.apart() as used:
             used |= sources
             try:
-                take(statement, Scope(context, of_claim=(statement, sources) in premises))
+                take(statement, Scope(context, of_claim=not sources, masked=LOCAL in sources))
             except Contradiction:
                 context.contradicting |= used
                 raise
@@ -133,7 +130,8 @@ def take(statement: Statement, scope: Scope) -> None:
     found = list(meaning.sayings(statement, scope))
     inner = scope
     while isinstance(statement, ForEach):
-        statement, inner = statement.body, meaning.each(statement.variable, inner)
+        inner = meaning.each(statement.variable, inner)
+        statement = statement.body
     if isinstance(statement, Property) and statement.quality in CONSEQUENCES:
         found += CONSEQUENCES[statement.quality](Subject(statement.subject, inner))
     found += _other_side(statement, inner)

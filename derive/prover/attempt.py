@@ -12,14 +12,13 @@ from derive.language.node import Node
 from derive.language.statements import Comparable, Expansion, FreeOf, Proportional, UpToConstant
 from derive.prover import assuming, comparing, equality, functions, heads, inequality, meaning, signs, squares, trees
 from derive.prover.assuming import Numbered
-from derive.prover.budget import UNROLLED_TERMS, Budget, Contradiction, Unsupported
+from derive.prover.budget import EXPONENTIATED_TERMS, Budget, Contradiction, Unsupported
 from derive.prover.context import Context
 from derive.prover.facts import Fact, Metric, Signs, Sources
 from derive.prover.form import Form, Op
 from derive.prover.scope import Need, Scope
 from derive.prover.space import Space
 
-LOCAL = -1  # the source of an assumption that the proof makes for itself
 LOGARITHMS = "comparing the logarithms of both sides"
 SQUARES = "comparing the squares of both sides"
 
@@ -52,7 +51,6 @@ class Attempt:
         self.task = task
         self.space = Space(budget, explicit=explicit)
         self.context = Context(self.space)
-        self.settled: tuple[Statement, ...] = ()  # the conditions without which the claim is not defined
 
     def start(self, keep: frozenset[Symbol] = frozenset()) -> None:
         """Take on the assumptions and the premises."""
@@ -91,19 +89,19 @@ class Attempt:
             sayings = list(meaning.sayings(claim, scope))
             self.absorb(scope)
             method = all_hold(sayings)
-        return self.found(method) if method and not (quick and self.context.conditions) else None
+        if not method or (quick and self.context.conditions):
+            return None
+        self.require_generic_to_be_harmless()
+        return self.found(method)
 
     def absorb(self, scope: Scope, *, needed: bool = True) -> None:
         if needed or any(demand.need is not Need.LEMMA for demand in scope.demands):
-            self.context.absorb(scope.demands, [Need.OWN])
-            self.settled = tuple(self.context.conditions)
             self.context.absorb(scope.demands)
 
     def found(self, method: str) -> Found:
-        self._require_generic_to_be_harmless()
         return Found(frozenset(self.space.facts.used), tuple(self.context.conditions), method)
 
-    def _require_generic_to_be_harmless(self) -> None:
+    def require_generic_to_be_harmless(self) -> None:
         """A condition that only our rules need may not be what makes the claim true.
 
         It cannot be, for an equation between continuous functions that no other equation restricts.
@@ -136,7 +134,7 @@ def equal(left: Form, right: Form) -> str | None:
     if Op.ABS in ops and Signs.NONZERO not in common and equality.vanishes(left * left - right * right):
         return SQUARES
     difference = left - right
-    if any(factor.op is Op.LOG for factor in difference.factors) and len(difference) <= UNROLLED_TERMS // 4:
+    if any(factor.op is Op.LOG for factor in difference.factors) and len(difference) <= EXPONENTIATED_TERMS:
         return equality.vanishes(functions.exp(difference) - 1)
     return None
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from derive.prover import contraction, heads, matching, signs
 from derive.prover.budget import BOUND_DEPTH, BOUND_STEPS
 from derive.prover.facts import Fact, Signs
-from derive.prover.form import Atom, Form, Monomial, Op, Variable, ratio
+from derive.prover.form import Atom, Form, Monomial, Op, Variable, ratio, size_of
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
@@ -37,7 +37,7 @@ class _Search:
         known = signs.by_terms(form) | Signs.POSITIVE
         if known == Signs.POSITIVE:
             return known
-        best = Signs.ANY if Signs.NEGATIVE in known else known
+        best: Signs = Signs.ANY if Signs.NEGATIVE in known else known
         if not depth or form in self.seen:
             return best
         self.seen.add(form)
@@ -55,7 +55,7 @@ class _Search:
                 if Signs.NEGATIVE not in found and found & best != best:
                     self.space.facts.used |= fact.sources
                     best &= found | Signs.POSITIVE
-                    if best == Signs.POSITIVE:
+                    if Signs.ZERO not in best:
                         return best
         return best
 
@@ -120,7 +120,7 @@ def _patterns(fact: Fact) -> list[Monomial]:
     if fact.signs != Signs.ZERO:
         return monomials
     flats = {monomial: matching.flat(fact.form.space, monomial, "pattern") for monomial in monomials}
-    sizes = {monomial: sum(abs(exponent) for _, _, exponent in flat.atoms) for monomial, flat in flats.items()}
+    sizes = {monomial: sum(size_of(exponent) for _, _, exponent in flat.atoms) for monomial, flat in flats.items()}
     return [
         m for m in monomials if not any(flats[m].heads <= flats[o].heads and sizes[m] < sizes[o] for o in monomials)
     ]

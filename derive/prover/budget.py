@@ -6,9 +6,9 @@ Work is counted and never timed, so that a claim gets the same answer on every m
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-WORK = 200_000  # for one call; a unit is about one atom handled once
+WORK = 120_000  # for one call; a unit is about one atom handled once
 LOWERING_TERMS = 4_000  # terms in one form
-COMPUTING_WORK = 400_000  # for a derivative or a solution, which is also read back in many ways
+COMPUTING_WORK = 300_000  # for a derivative or a solution, which is also read back in many ways
 TREE_PARTS = 20_000  # nodes of a claim, with its names spelt out
 NUMBER_BITS = 20_000
 LARGEST_POWER = 64  # of a sum or a matrix, multiplied out
@@ -22,15 +22,17 @@ FACTORED_TERMS = 40
 FACTORED_DEGREE = 12
 FACTORED_VARIABLES = 10
 EMBEDDINGS = 24  # of one pattern in one term
+MERGED_FUNCTIONS = 6  # whose arguments are compared in pairs
+EXPONENTIATED_TERMS = 6
 REWRITES = 600  # rounds
 CLEARED_INVERSES = 3  # multiplications of one equation by a matrix
 SEARCH_INSTANCES = 500
 GLANCE_WORK = 4_000  # for an attempt that leaves the assumptions out or the names unopened
 TACTIC_WORK = 30_000  # for induction, for cases, or for one way of going term by term
-SEARCH_WORK = 25_000
+SEARCH_WORK = 15_000
 EVIDENCE_WORK = 3_000  # to see that a side condition need not be listed
-INEQUALITY_WORK = 25_000
-TIDYING_WORK = 40_000  # for one way of writing a result
+INEQUALITY_WORK = 15_000
+TIDYING_WORK = 25_000  # for one way of writing a result
 BOUND_DEPTH = 4  # inequalities added up to decide one sign
 BOUND_STEPS = 40
 SQUARES = 6  # squares completed in one inequality

@@ -52,10 +52,6 @@ def _forms(parts: Opened) -> list[Form]:
     return [form for form, _ in parts.arguments]
 
 
-def _unchanged(op: Op) -> Callable[[Space, Opened], Form]:
-    return lambda space, f: heads.opaque(space, op, f.arguments, tag=f.tag, ports=f.ports, binds=f.binds)
-
-
 RULES: dict[Op, Callable[[Space, Opened], Form]] = {
     Op.LOOKUP: lambda space, f: positions.lookup(space, f.tag, _forms(f)),
     Op.POSITION: lambda space, f: positions.position(space, *f.ports),
@@ -76,6 +72,6 @@ RULES: dict[Op, Callable[[Space, Opened], Form]] = {
     Op.EXPECTATION: lambda _, f: integrals.expectation(f.form, f.binds, f.tag, f.arguments[1:]),
     Op.INTEGRAL: lambda _, f: integrals.integral(f.form, f.binds[0], *integrals.bounds_of(f)),
     Op.OPTIMUM: lambda _, f: optima.optimum(f.form, f.binds[0], f.tag, f.ports, f.arguments[1:]),
-    Op.ROOT: _unchanged(Op.ROOT),
+    Op.ROOT: lambda _, f: optima.root(f),
     Op.RECURRENCE: lambda _, f: optima.recurrence(f),
 }

@@ -7,14 +7,14 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from derive.language import build
-from derive.language.calculus import Binder, Derivative
+from derive.language.calculus import Derivative
 from derive.language.definitions import fresh, substitute
-from derive.language.expr import ZERO, Div, Expr, Inverse, Kind, Member, Number, Pow, Relation, Statement, Symbol
+from derive.language.expr import ZERO, Expr, Kind, Member, Number, Relation, Statement, Symbol
 from derive.language.matrices import Apply, Cases, Diag, Identity, Indicator
 from derive.language.node import Node
 from derive.language.statements import All, Equivalent, ForEach, Implies, Property
 from derive.prover import assuming, induction, termwise, trees
-from derive.prover.attempt import LOCAL, Attempt, Found, Task
+from derive.prover.attempt import Attempt, Found, Task
 from derive.prover.budget import (
     CASE_SPLITS,
     EXPLICIT_SIZE,
@@ -25,12 +25,13 @@ from derive.prover.budget import (
     OutOfWork,
     Unsupported,
 )
+from derive.prover.closing import Closing
+from derive.prover.facts import LOCAL
 from derive.prover.outcome import Proof, Unproved
 from derive.prover.termwise import Part
 
 NO_PROOF = "the two sides do not reduce to the same form"
 TOO_LARGE = "the step is too large to expand"
-TOTAL_FUNCTIONS = ("exp", "abs", "sign", "sigmoid", "max", "min", "sin", "cos", "tanh")
 BY_CASES = "taking each case in turn"
 
 
@@ -83,16 +84,15 @@ def _simple(task: Task, budget: Budget) -> Found:
         with budget.at_most(GLANCE_WORK):
             if found := Attempt(Task(task.claim, ()), budget).run(quick=True):
                 return found
-    is_identity = isinstance(task.claim, Relation) and task.claim.comparison == "="
-    closed = termwise.with_names_closed(task) if isinstance(task.claim, Relation | Property) else None
-    if closed and (task.premises or not is_identity or any(map(_is_piecewise, trees.parts(closed.task.claim)))):
-        with budget.at_most(GLANCE_WORK):
-            return _in_parts([closed], budget, CASE_SPLITS)
+    with budget.at_most(GLANCE_WORK):
+        closing = Closing(task.free_symbols)
+        claim, *premises = map(closing.closed, (task.claim, *task.premises))
+        if closing.symbols and isinstance(claim, Relation | Property):
+            closed = Task(
+                claim, tuple((closing.closed(own), sources) for own, sources in task.assumptions), (*premises,)
+            )
+            return _in_parts([Part(closed, closing.reopened)], budget, CASE_SPLITS)
     return _thorough(task, budget, CASE_SPLITS)
-
-
-def _is_piecewise(part: Node) -> bool:
-    return any(_comparisons(part))
 
 
 def _thorough(task: Task, budget: Budget, splits: int, *, is_case: bool = False) -> Found:
@@ -121,7 +121,7 @@ def _thorough(task: Task, budget: Budget, splits: int, *, is_case: bool = False)
                 return found
     for cases in islice(_ways_to_split(task), 1 if splits else 0):
         with budget.at_most(TACTIC_WORK):
-            return _by_cases(task, cases, attempt.settled, budget, splits - 1)
+            return _by_cases(task, cases, attempt.context.own, budget, splits - 1)
     raise Unsupported(reason)
 
 
@@ -161,7 +161,7 @@ def _all_splits(claim: Statement) -> Iterator[list[Statement]]:
     everything = list(trees.parts(claim, bound=False))
     for part in reversed(everything):
         for left, right, ordered in _comparisons(part):
-            if left.is_scalar and right.is_scalar and not any(map(_may_be_undefined, trees.parts(left - right))):
+            if left.is_scalar and right.is_scalar:
                 yield [
                     build.equal(left, right),
                     *([left < right, left > right] if ordered else [build.unequal(left, right)]),
@@ -175,19 +175,6 @@ def _all_splits(claim: Statement) -> Iterator[list[Statement]]:
 
 def _upto(index: Expr) -> Expr | None:
     return index.family.upto if isinstance(index, Member) else index.upto if isinstance(index, Symbol) else None
-
-
-def _may_be_undefined(part: Node) -> bool:
-    """Cases are assumed, and what is assumed is taken to be defined."""
-    if isinstance(part, Apply):
-        return part.function not in TOTAL_FUNCTIONS
-    if isinstance(part, Pow):
-        return not (
-            isinstance(part.exponent, Number) and part.exponent.value.denominator == 1 and part.exponent.value >= 0
-        )
-    return (isinstance(part, Div) and not isinstance(part.denominator, Number)) or isinstance(
-        part, Inverse | Binder | Derivative
-    )
 
 
 def _comparisons(part: Node) -> Iterator[tuple[Expr, Expr, bool]]:

@@ -11,6 +11,7 @@ from derive.language.calculus import Derivative
 from derive.language.expr import ONE, ZERO, Expr, Filled, Shape, ShapeError, Statement
 from derive.language.matrices import Apply, Block, Cases, Indicator
 from derive.language.node import Node
+from derive.language.statements import Property, Quality
 from derive.prover import (
     assuming,
     contraction,
@@ -24,9 +25,11 @@ from derive.prover import (
     trees,
 )
 from derive.prover.budget import COMPUTING_WORK, TIDIED_VARIANTS, TIDYING_WORK, Budget, OutOfWork, Unsupported
+from derive.prover.claims import prove
+from derive.prover.closing import AnyNode, Closing
 from derive.prover.context import Context
 from derive.prover.form import Atom, Form, Index, Op, Tensor
-from derive.prover.outcome import CannotCompute
+from derive.prover.outcome import CannotCompute, Proof
 from derive.prover.reading.pieces import piece
 from derive.prover.reading.reader import Reader
 from derive.prover.scope import Scope
@@ -49,7 +52,9 @@ class Workspace:
     def __init__(self, source: Node, assumptions: Sequence[Statement], *, names: bool) -> None:
         self.source, self.names = source, names
         self.parts = list(trees.parts(source))
-        literal = any(isinstance(part, Block) and all(own.is_scalar for own in part.children) for part in self.parts)
+        literal = any(
+            isinstance(part, Block) and all(own.is_scalar for row in part.rows for own in row) for part in self.parts
+        )
         self.space = Space(Budget(COMPUTING_WORK), explicit=literal)
         self.context = Context(self.space)
         relevant = assuming.relevant(source, assumptions)
@@ -131,10 +136,28 @@ def _folded(form: Form, name: str, way: int) -> Form:
     return heads.replace_atoms(form, replacement, lambda factor: any(atom[0].op is Op.BASE for atom in factor.atoms))
 
 
+def with_names_closed(
+    closing: Closing, source: AnyNode, assumptions: Sequence[Statement]
+) -> tuple[AnyNode, list[Statement]]:
+    """The source and the assumptions, and what a computation needs to know of the names that are left unopened."""
+    closed = closing.closed(source)
+    qualities = [
+        Property(quality, symbol)
+        for call, symbol in closing.symbols.items()
+        for quality in ([Quality.POSITIVE] if call.is_scalar else [Quality.SYMMETRIC] if call.is_square else [])
+        if isinstance(prove(Property(quality, call), assumptions), Proof)
+    ]
+    return closed, [*map(closing.closed, assumptions), *qualities]
+
+
 def differentiate(expr: Expr, by: Expr, assumptions: Sequence[Statement] = ()) -> Expr:
     """The gradient, Jacobian or plain derivative, with the shape that `Derivative` gives it."""
     with clear_errors():
-        return _computed(Derivative(expr, by), assumptions, names=True)
+        slope = Derivative(expr, by)
+        closing = Closing(
+            slope.free_symbols.union(*(own.free_symbols for own in assumptions)), frozenset({slope.symbol})
+        )
+        return closing.reopened(_computed(*with_names_closed(closing, slope, assumptions), names=True))
 
 
 def simplify(expr: Expr, assumptions: Sequence[Statement] = ()) -> Expr:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import combinations
 
 from derive.language import build
 from derive.language.definitions import fresh
@@ -10,7 +11,7 @@ from derive.language.expr import ONE, Entry, Expr, Kind, Statement, Symbol
 from derive.language.statements import ForEach, Quality
 from derive.prover import contraction, heads, inequality, learning, lowering, signs
 from derive.prover.budget import EVIDENCE_WORK, Contradiction, Unsupported
-from derive.prover.facts import Fact, Signs, Sources
+from derive.prover.facts import LOCAL, Fact, Signs, Sources
 from derive.prover.form import Form, Range, Tensor, Variable
 from derive.prover.rewriting import rewritten
 from derive.prover.scope import Demand, Need, Scope
@@ -31,6 +32,7 @@ class Context:
         self.defined: dict[Symbol, tuple[Expr, Sources]] = {}
         self.sizes: dict[Range, Expr] = {}
         self.conditions: list[Statement] = []
+        self.own: list[Statement] = []  # those of the conditions without which the claim is not defined
         self.contradicting: set[int] = set()
         self.generic: list[Form] = []
         self.stand_ins: dict[Symbol, Tensor] = {}  # in an induction, for the size; shapes keep the size itself
@@ -80,16 +82,17 @@ class Context:
             if not variable.integer:
                 variable.integer, facts.declared["integer", variable] = True, qualities[quality]
         structure = [qualities[quality] for quality in SYMMETRIC if quality in qualities and ONE not in symbol.dims]
+        sizes = frozenset().union(*(self._values[own][1] for own in symbol.free_symbols if own in self._values))
         if not structure:
-            return variable, frozenset()
+            return variable, sizes
         last = len(variable.axes) - 1
         variable.symmetries = ((*range(last - 1), last, last - 1),)
         variable.diagonal = Quality.DIAGONAL in qualities
-        return variable, qualities.get(Quality.DIAGONAL, structure[0])
+        return variable, sizes | qualities.get(Quality.DIAGONAL, structure[0])
 
     def _definition(self, symbol: Symbol) -> tuple[Tensor, Sources]:
         expr, sources = self.defined[symbol]
-        scope = Scope(self)
+        scope = Scope(self, masked=LOCAL in sources)
         stand_ins, self.stand_ins = self.stand_ins, {}
         with self.space.facts.apart() as used:
             used |= sources
@@ -139,6 +142,8 @@ class Context:
         if demand.need is Need.GENERIC:
             self.generic.append(demand.form)
         self.conditions.append(demand.statement())
+        if demand.need is Need.OWN:
+            self.own.append(self.conditions[-1])
 
     def _learn(self, demand: Demand, sources: Sources) -> None:
         learning.learn(demand.form, demand.signs, sources)
@@ -164,8 +169,10 @@ class Context:
 def _in_order(demands: list[Demand]) -> list[Demand]:
     """Strong conditions first, so that they make the weak ones evident."""
     strength = {Signs.POSITIVE: 0, Signs.NONNEGATIVE: 1, Signs.NONZERO: 2}
-    kept = {(d.form, d.signs, d.need): d for d in reversed(demands) if d.need is not Need.LEMMA}
-    ordered = [d for d in demands if kept.get((d.form, d.signs, d.need)) is d]
+    kept: dict[tuple[Form, Signs, Need], Demand] = {}
+    for demand in demands:
+        kept.setdefault((demand.form, demand.signs, demand.need), demand)
+    ordered = [demand for demand in kept.values() if demand.need is not Need.LEMMA]
     return sorted(ordered, key=lambda demand: (ORDER_OF_NEEDS.index(demand.need), strength[demand.signs]))
 
 
@@ -176,8 +183,6 @@ def is_evident(demand: Demand) -> bool:
 def _require_possible(demand: Demand) -> None:
     """A condition on all pairs i, j also speaks of i = j."""
     form = demand.form
-    for first in form.running:
-        for second in form.running:
-            if first < second and first.range == second.range and Signs.ZERO not in demand.signs:
-                if not rewritten(contraction.rename(form, {second: first})):
-                    raise Contradiction(learning.IMPOSSIBLE)
+    for first, second in combinations(form.running if Signs.ZERO not in demand.signs else (), 2):
+        if first.range == second.range and not rewritten(contraction.rename(form, {second: first})):
+            raise Contradiction(learning.IMPOSSIBLE)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from derive.prover import contraction, factoring, functions, heads, matching, matrices, positions, search, signs
-from derive.prover.budget import CLEARED_INVERSES, SEARCH_WORK, UNROLLED_TERMS, Unsupported
+from derive.prover.budget import CLEARED_INVERSES, MERGED_FUNCTIONS, SEARCH_WORK, UNROLLED_TERMS, Unsupported
 from derive.prover.facts import Fact, Signs
-from derive.prover.form import Atom, Form, Index, Op, Tensor, Variable, add, multiply
+from derive.prover.form import Atom, Factor, Form, Index, Monomial, Op, Tensor, Variable, add, multiply
 from derive.prover.rewriting import rewritten, rewritten_deeply
 
 if TYPE_CHECKING:
@@ -66,10 +67,11 @@ def _plainly_zero(form: Form) -> bool:
 def cleared(form: Form, *, assumed: bool = True) -> Iterator[Form]:
     """Forms that are zero exactly where this one is: without denominators, then without outer inverses."""
     top = factoring.numerator(form)
+    level = [form]
     if top != form:
         yield top
-        yield (form := rewritten(top, assumed=assumed))
-    level = [form]
+        level.append(rewritten(top, assumed=assumed))
+        yield level[-1]
     for _ in range(CLEARED_INVERSES):
         following = []
         for current in level:
@@ -118,7 +120,7 @@ def hypotheses(space: Space) -> list[Fact]:
                 found.setdefault(form, Fact(form, Signs.ZERO, fact.sources | used))
         return list(found.values())
 
-    key = ("hypotheses", len(space.facts.equations), len(space.facts.known))
+    key = ("hypotheses", tuple(space.facts.equations), len(space.facts.known))
     if key not in space.memo:
         space.memo[key] = compute()
     known: list[Fact] = space.memo[key]
@@ -176,7 +178,7 @@ def by_labels(form: Form) -> Form:
     def replacement(atom: Atom) -> Form | None:
         return _on_both_values(space, atom) if atom[0].arguments else None
 
-    def has_label(factor: heads.Factor) -> bool:
+    def has_label(factor: Factor) -> bool:
         return not factor.variables.isdisjoint(space.facts.two_valued)
 
     return heads.deeply(form, lambda inner: rewritten(heads.replace_atoms(inner, replacement, has_label)))
@@ -201,10 +203,12 @@ def _on_both_values(space: Space, atom: Atom) -> Form | None:
         return heads.replace_atoms(form, lambda own: heads.raised(space.number(value), own[2]), label.__eq__)
 
     try:
-        if (head.op is Op.LOG or exponent < 0) and head.op is not Op.EXP:
-            if head.op is Op.CALL or not all(signs.is_nonzero(fixed(parts.form, value)) for value in (low, high)):
-                return None
-        at_low, at_high = (heads.rebuild(space, atom, lambda form, v=v: fixed(form, v)) for v in (low, high))  # type: ignore[misc]
+        partial_function = head.op is Op.LOG or (exponent < 0 and head.op is not Op.EXP)
+        if partial_function and (
+            head.op is Op.CALL or not all(signs.is_nonzero(fixed(parts.form, v)) for v in (low, high))
+        ):
+            return None
+        at_low, at_high = (heads.rebuild(space, atom, partial(fixed, value=value)) for value in (low, high))
     except Unsupported:
         return None
     space.facts.used |= sources
@@ -213,29 +217,40 @@ def _on_both_values(space: Space, atom: Atom) -> Form | None:
 
 def _merged_functions(form: Form) -> Form:
     """Give one name to exponentials, and to other functions, whose arguments are equal but written differently."""
-    space = form.space
-    exponentials = dict.fromkeys(tuple(item for item in monomial if item[0].op is Op.EXP) for monomial in form.terms)
-    for first, second in combinations(list(exponentials)[: UNROLLED_TERMS // 4], 2):
-        if _plainly_zero(functions.log(space.term(first)) - functions.log(space.term(second))):
-            change = space.term(first) * functions.reciprocal(space.term(second))
-            form = add(
-                space,
-                (
-                    space.term(monomial, c)
-                    * (change if tuple(i for i in monomial if i[0].op is Op.EXP) == second else 1)
-                    for monomial, c in form
-                ),
-            )
+    exponentials = list(dict.fromkeys(map(_exponential, form.terms)))
+    for first, second in combinations(exponentials[:MERGED_FUNCTIONS], 2):
+        form = _with_exponential(form, first, second)
     calls = [factor for factor in form.factors if factor.op in (Op.CALL, Op.FUNCTION)]
-    for kept, gone in combinations(calls[: UNROLLED_TERMS // 4], 2):
-        ours, theirs = (heads.opened(space, factor.atoms[0]) for factor in (kept, gone))
-        if (ours.tag, ours.ports) == (theirs.tag, theirs.ports) and all(
-            [axis.range for axis in a.indices] == [axis.range for axis in b.indices]
-            and _plainly_zero(a.form - contraction.entry(b, *a.indices))
-            for a, b in zip(ours.arguments, theirs.arguments, strict=True)
-        ):
-            form = heads.replace_atoms(form, lambda own, k=kept: space.atom(k.head, k.indices, own[2]), gone.__eq__)  # type: ignore[misc]
+    for kept, gone in combinations(calls[:MERGED_FUNCTIONS], 2):
+        form = _with_call(form, kept, gone)
     return form
+
+
+def _exponential(monomial: Monomial) -> Monomial:
+    return tuple(item for item in monomial if item[0].op is Op.EXP)
+
+
+def _with_exponential(form: Form, kept: Monomial, gone: Monomial) -> Form:
+    space = form.space
+    change = space.term(kept) * functions.reciprocal(space.term(gone))
+    if not _plainly_zero(functions.log(change)):
+        return form
+    return add(space, (space.term(own, c) * (change if _exponential(own) == gone else 1) for own, c in form))
+
+
+def _with_call(form: Form, kept: Factor, gone: Factor) -> Form:
+    space = form.space
+    ours, theirs = (heads.opened(space, factor.atoms[0]) for factor in (kept, gone))
+    same = (ours.tag, ours.ports) == (theirs.tag, theirs.ports) and all(
+        [axis.range for axis in a.indices] == [axis.range for axis in b.indices]
+        and _plainly_zero(a.form - contraction.entry(b, *a.indices))
+        for a, b in zip(ours.arguments, theirs.arguments, strict=True)
+    )
+    return (
+        heads.replace_atoms(form, lambda own: space.atom(kept.head, kept.indices, own[2]), gone.__eq__)
+        if same
+        else form
+    )
 
 
 def summed_indices(form: Form) -> Iterator[Index]:

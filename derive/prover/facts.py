@@ -11,6 +11,7 @@ from derive.prover.form import Form, Index, Tensor, Variable
 
 Result = TypeVar("Result")
 Sources = frozenset[int]  # places in the list of assumptions
+LOCAL = -1  # the source of what a proof supposes for itself, such as a case. That does not make it defined.
 
 
 class Signs(Flag):

@@ -247,6 +247,10 @@ def whole(number: Rational) -> Rational:
     return number.numerator if number.denominator == 1 else number
 
 
+def size_of(number: Rational) -> Rational:
+    return number if number >= 0 else -number
+
+
 def ratio(numerator: Rational, denominator: Rational) -> Rational:
     return whole(Fraction(numerator, denominator))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from derive.prover import contraction, factoring, heads, positions, signs, steps
 from derive.prover.budget import LARGEST_POWER, NUMBER_BITS, OutOfWork, Unsupported
-from derive.prover.form import Atom, Form, Index, Op, Rational, Tensor, add, multiply, whole
+from derive.prover.form import Atom, Form, Index, Op, Rational, Tensor, add, multiply, size_of, whole
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
@@ -83,7 +83,7 @@ def absolute_by_parts(form: Form, exponent: Rational = 1) -> Form:
     coefficient, parts = factoring.factorise(form)
     if not coefficient:
         return power(space.zero, 1 if exponent > 0 else -1)
-    primes = {space.number(prime): times for prime, times in factoring.prime_powers(abs(coefficient)).items()}
+    primes = {space.number(prime): times for prime, times in factoring.prime_powers(size_of(coefficient)).items()}
     return multiply(space, (_absolute_power(part, whole(own * exponent)) for part, own in (primes | parts).items()))
 
 
@@ -121,7 +121,7 @@ def log(form: Form) -> Form:
     coefficient, parts = factoring.factorise(form)
     if not coefficient:
         raise Unsupported("it takes the logarithm of zero")
-    primes = {space.number(prime): times for prime, times in factoring.prime_powers(abs(coefficient)).items()}
+    primes = {space.number(prime): times for prime, times in factoring.prime_powers(size_of(coefficient)).items()}
     return add(space, (_log_part(part) * exponent for part, exponent in (primes | parts).items()))
 
 
@@ -229,4 +229,4 @@ def positive_content(form: Form, is_constant: Callable[[Form], bool]) -> tuple[F
             scale *= part_power(part, exponent)
         else:
             rest *= part_power(part, exponent)
-    return scale * abs(coefficient), rest if coefficient > 0 else -rest
+    return scale * size_of(coefficient), rest if coefficient > 0 else -rest

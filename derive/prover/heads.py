@@ -214,9 +214,9 @@ def substitute(form: Form, variable: Variable, value: Tensor) -> Form:
         require_continuous(atom, variable)
         if head == variable:
             return raised(contraction.entry(value, *indices), exponent)
-        return function(atom) if variable in head.variables else None
+        return inside(atom) if variable in head.variables else None
 
-    function = once_per_head(space, through)
+    inside: Callable[[Atom], Form] = once_per_head(space, through)
     return within(form)
 
 
@@ -228,12 +228,12 @@ def deeply(form: Form, change: Callable[[Form], Form]) -> Form:
         return bool(atom[0].arguments) or atom[0].op is Op.DELTA
 
     def replacement(atom: Atom) -> Form | None:
-        return function(atom) if rebuildable(atom) else None
+        return inside(atom) if rebuildable(atom) else None
 
     def within(inner: Form) -> Form:
         return change(replace_atoms(inner, replacement, lambda factor: any(map(rebuildable, factor.atoms))))
 
-    function = once_per_head(space, lambda atom: rebuild(space, atom, within))
+    inside: Callable[[Atom], Form] = once_per_head(space, lambda atom: rebuild(space, atom, within))
     return within(form)
 
 

@@ -53,6 +53,7 @@ def _on(counter: Symbol, claim: Relation, task: Task, budget: Budget) -> Found |
     scope = Scope(context, of_claim=True)
     meaning.sides(claim.left, claim.right, scope)
     own.absorb(scope)
+    own.require_generic_to_be_harmless()
     last = context.tensor(counter, scope).form
     first = int(counter.kind is not Kind.COUNT)
     allowed = meaning.COMPARISONS[claim.comparison]
@@ -78,7 +79,6 @@ def _on(counter: Symbol, claim: Relation, task: Task, budget: Budget) -> Found |
     context.peeled = variable
     after = sides_at(t + 1)
     learning.note(Fact(before[0] - before[1], allowed))
-    if allowed == Signs.ZERO and all(len(side) == 1 and signs.is_nonzero(side) for side in before):
-        if attempt.equal(after[0] * functions.reciprocal(before[0]), after[1] * functions.reciprocal(before[1])):
-            return own.found(INDUCTION)
-    return own.found(INDUCTION) if holds(*after) else None
+    by_ratios = allowed == Signs.ZERO and all(len(side) == 1 and signs.is_nonzero(side) for side in before)
+    ratios = (new * functions.reciprocal(old) for new, old in zip(after, before, strict=True))
+    return own.found(INDUCTION) if (by_ratios and holds(*ratios)) or holds(*after) else None

@@ -88,7 +88,7 @@ def _by_tangents(form: Form) -> Signs:
 
 def holds(fact: Fact) -> str | None:
     """How the fact was shown, if it was."""
-    if fact.signs == Signs.ZERO:
+    if not fact.signs & Signs.NONZERO:
         return equality.vanishes(fact.form)
     if has_sign(fact.form, fact.signs):
         return SIGNS

@@ -245,9 +245,9 @@ def _between(primitive: Form, variable: Variable, low: Form | None, high: Form |
 def _smooth_slope(parts: Opened, by: derivative.By) -> Form:
     """The slope of an integrand. A jump that moves would add to the integral's slope, so it is refused."""
     for head in parts.form.heads():
-        if head.op in (Op.SIGN, Op.IS_ZERO, Op.ABS) and not head.variables.isdisjoint(parts.binds):
-            if by.variable in head.variables:
-                raise Unsupported("it differentiates an integral whose integrand has a moving kink")
+        moving = by.variable in head.variables and not head.variables.isdisjoint(parts.binds)
+        if moving and head.op in (Op.SIGN, Op.IS_ZERO, Op.ABS):
+            raise Unsupported("it differentiates an integral whose integrand has a moving kink")
     return derivative.derivative(parts.form, by)
 
 

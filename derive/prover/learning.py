@@ -23,7 +23,7 @@ def learn(form: Form, allowed: Signs, sources: Sources = frozenset()) -> None:
     sources |= facts.used if known != Signs.ANY else frozenset()
     note(Fact(form, allowed, sources))
     sources |= facts.used
-    if allowed == Signs.ZERO:
+    if not allowed & Signs.NONZERO:
         _learn_square(form, sources)
         return
     _learn_parts(form, allowed, sources)
@@ -72,7 +72,7 @@ def note(fact: Fact) -> None:
     if form.number is not None or (allowed == Signs.ZERO and any(form == known.form for known in facts.equations)):
         return
     facts.mentioned |= form.variables
-    if allowed == Signs.ZERO:
+    if not allowed & Signs.NONZERO:
         facts.equations.append(fact)
     else:
         scale, part = factoring.primitive(form)

@@ -36,6 +36,7 @@ def is_smooth(form: Form, variable: Variable) -> bool:
     for monomial in form.terms:
         for atom in contraction.open_up(space, monomial)[0]:
             head, indices, exponent = atom
+            heads.require_continuous(atom, variable)
             if variable not in head.variables:
                 continue
             parts = heads.opened(space, atom)

@@ -66,14 +66,9 @@ def _split(expr: Derivative, at: Place) -> tuple[Place, Place]:
 def _inherit_open_bounds(variable: Variable, value: Tensor) -> None:
     """A strict inequality that holds at the point holds near it, unlike any other assumption."""
     own, indices = heads.whole_of(value.form.space, variable)
-    if (
-        own.space.facts.metrics
-        and len(indices) == 2
-        and indices[0].range == indices[1].range
-        and not variable.symbol.axes
-    ):
-        if signs.is_positive(matrices.determinant(value)):
-            learning.learn(matrices.determinant(Tensor(own, indices)), Signs.POSITIVE)
+    square = len(indices) == 2 and indices[0].range == indices[1].range and not variable.symbol.axes
+    if square and own.space.facts.metrics and signs.is_positive(matrices.determinant(value)):
+        learning.learn(matrices.determinant(Tensor(own, indices)), Signs.POSITIVE)
     if signs.is_positive(value.form):
         learning.learn(own, Signs.POSITIVE)
         if signs.is_positive(1 - value.form):
@@ -165,7 +160,7 @@ def optimum(expr: Optimum, at: Place, scope: Scope) -> Form:
     (variable,), inner = _inside([expr.variable], scope)
     way = 1 if expr.sense == "min" else -1
     form = lowering.scalar(expr.body, inner) * way
-    domain = {}
+    domain: dict[Form, Signs] = {}
     for demand in pass_out(inner, scope, [variable], strict=False):
         if demand.form.running:
             raise Unsupported("the objective may be undefined at some values of its variable")
@@ -178,10 +173,12 @@ def optimum(expr: Optimum, at: Place, scope: Scope) -> Form:
 
 
 def root(expr: Root, at: Place, scope: Scope) -> Form:
+    if scope.masked:
+        raise Unsupported("a root may not exist where its term is left out")
     variables, inner = _inside([expr.variable], scope)
     body = lowering.tensor(expr.body, inner)
     pass_out(inner, scope, variables, strict=True)
-    return heads.opaque(scope.space, Op.ROOT, [body], ports=lowering.present(at), binds=variables)
+    return optima.root(heads.Opened(expr, [body], lowering.present(at), tuple(variables)))
 
 
 def recurrence(expr: Recurrence, at: Place, scope: Scope) -> Form:

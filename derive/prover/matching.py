@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from derive.prover import contraction, positions
 from derive.prover.budget import EMBEDDINGS
-from derive.prover.form import Atom, Form, Head, Index, Monomial, Rational, whole
+from derive.prover.form import Atom, Form, Head, Index, Monomial, Rational, size_of, whole
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
@@ -87,7 +87,7 @@ class _Search(NamedTuple):
             return
         head, indices, exponent = self.atoms[done]
         for place, (other, targets, _) in enumerate(self.term.atoms):
-            if other != head or left[place] * exponent <= 0 or abs(left[place]) < abs(exponent):
+            if other != head or left[place] * exponent <= 0 or size_of(left[place]) < size_of(exponent):
                 continue
             self.space.budget.spend()
             rest = [*left[:place], whole(left[place] - exponent), *left[place + 1 :]]

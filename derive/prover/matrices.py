@@ -159,7 +159,7 @@ def _expanded(entries: list[list[Form]]) -> Form:
 
 def _cofactor(entries: list[list[Form]], row: int, column: int) -> Form:
     minor = [line[:column] + line[column + 1 :] for place, line in enumerate(entries) if place != row]
-    return (_expanded(minor) if minor else entries[0][0].space.one) * (-1) ** (row + column)
+    return (_expanded(minor) if minor else entries[0][0].space.one) * (-1 if (row + column) % 2 else 1)
 
 
 def _by_cofactors(entries: list[list[Form]], row: Index, column: Index) -> Form:

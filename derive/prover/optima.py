@@ -68,10 +68,16 @@ def _stationary_point(objective: Form, variable: Variable) -> Tensor | None:
     )
 
 
+def root(parts: Opened) -> Form:
+    """The tag is the author's expression, with the symbols by which it has been differentiated."""
+    if parts.binds[0] not in parts.form.variables:
+        raise Unsupported("an equation does not depend on its unknown")
+    return heads.opaque(parts.form.space, Op.ROOT, parts.arguments, tag=parts.tag, ports=parts.ports, binds=parts.binds)
+
+
 def _root(space: Space, parts: Opened) -> Tensor:
-    (variable,) = parts.binds
-    ports = tuple(map(space.index, variable.axes))
-    return Tensor(heads.opaque(space, Op.ROOT, parts.arguments, tag=parts.tag, ports=ports, binds=parts.binds), ports)
+    ports = tuple(map(space.index, parts.binds[0].axes))
+    return Tensor(root(parts._replace(ports=ports)), ports)
 
 
 def residual(space: Space, parts: Opened) -> Form:
@@ -88,13 +94,10 @@ def _linearised(form: Form, variable: Variable, value: Tensor, by: derivative.By
 
 
 def root_slope(parts: Opened, by: derivative.By) -> Form:
-    """The slope of a root solves the differentiated equation. It is named after the root, in case others do too."""
-    space = parts.form.space
-    root = _root(space, parts)
-    equation, slope = _linearised(parts.form, parts.binds[0], root, by)
-    name = (next(root.form.atoms())[0], by.variable.symbol)
+    """The slope of a root solves the differentiated equation."""
+    equation, slope = _linearised(parts.form, parts.binds[0], _root(parts.form.space, parts), by)
     arguments = [Tensor(equation, parts.arguments[0].indices)]
-    return heads.opaque(space, Op.ROOT, arguments, tag=name, ports=parts.ports, binds=[slope])
+    return root(parts._replace(tag=(parts.tag, by.variable.symbol), arguments=arguments, binds=(slope,)))
 
 
 def recurrence(parts: Opened) -> Form:

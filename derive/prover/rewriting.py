@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from derive.prover import contraction, functions, heads, matching, matrices, optima, signs, special, steps
 from derive.prover.budget import REWRITES
 from derive.prover.facts import Fact, Signs
-from derive.prover.form import Atom, Form, Monomial, Op, Rational, accumulate, ratio
+from derive.prover.form import Atom, Form, Monomial, Op, Rational, accumulate, ratio, size_of
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
@@ -66,8 +66,8 @@ def weight(monomial: Monomial) -> tuple[Any, ...]:
     counts: dict[heads.Head, Rational] = {}
     for factor, times in monomial:
         for head, indices, exponent in factor.atoms:
-            size += abs(times * exponent) * (1 + len(indices) if head.op is not Op.DELTA else 1)
-            counts[head] = counts.get(head, 0) + abs(times * exponent)
+            size += size_of(times * exponent) * (1 + len(indices) if head.op is not Op.DELTA else 1)
+            counts[head] = counts.get(head, 0) + size_of(times * exponent)
     return size, sorted(counts.items(), reverse=True)
 
 
@@ -122,12 +122,10 @@ def _identities(space: Space, atom: Atom) -> Iterator[Form]:
             yield from matrices.sylvester(parts.arguments[0])
         case Op.ROOT:
             yield optima.residual(space, parts)
-    if head.slots == 2 and not head.symmetries and head.op in (*EVEN, *ODD):
-        if contraction.rename(parts.form, dict(zip(indices, indices[::-1], strict=True))) == -parts.form:
-            power = -1 if head.op is Op.BASE else exponent
-            yield space.atom(head, indices, power) - space.atom(head, indices[::-1], power) * (
-                -1 if head.op in ODD else 1
-            )
+    swappable = head.slots == 2 and not head.symmetries and head.op in (*EVEN, *ODD)
+    if swappable and contraction.rename(parts.form, dict(zip(indices, indices[::-1], strict=True))) == -parts.form:
+        power, parity = -1 if head.op is Op.BASE else exponent, -1 if head.op in ODD else 1
+        yield space.atom(head, indices, power) - space.atom(head, indices[::-1], power) * parity
 
 
 def _reciprocal(form: Form, reciprocal: Form) -> Iterator[Form]:

@@ -57,6 +57,7 @@ def _instances(goals: Sequence[Form], hypotheses: Sequence[Fact]) -> Iterator[Fa
     waiting, met = deque((monomial, 0) for monomial in first), set(first)
     made: set[Form] = set()
     inserted = False
+    found: Iterator[Fact]
     while waiting or not inserted:
         if not inserted and (not waiting or waiting[0][1] == 2):
             inserted, depth = True, 0

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from derive.language.calculus import Reduction
 from derive.prover import derivative, functions, heads, lowering_binders, lowering_sums, signs, special
-from derive.prover.budget import CONSTANT_SHIFT, Unsupported
+from derive.prover.budget import Unsupported
 from derive.prover.form import Form, Op, Tensor, Variable, add, multiply
+from derive.prover.rewriting import rewritten
 from derive.prover.scope import Scope
 
 if TYPE_CHECKING:
@@ -27,22 +28,11 @@ def infinite_sum(expr: Reduction, low: Form, at: Place, scope: Scope) -> Form:
     inner = replace(scope.bind({expr.variable: Tensor(low + space.atom(counter))}), demands=[], of_claim=False)
     mask, term = lowering_sums.masked_term(expr, space.one, at, inner)
     lowering_binders.pass_out(inner, scope, [counter], strict=True)
-    term *= mask
-    if counter not in term.variables:
-        raise Unsupported(NO_RULE)
-    for shift in range(CONSTANT_SHIFT):
-        # A factorial such as (k + 1)! is k! once the series starts a term earlier.
-        moved = heads.substitute(term, counter, Tensor(space.atom(counter) - shift)) if shift else term
-        sums = [_summed(space.term(own), counter) for own in moved.terms]
-        if all(known is not None for known in sums):
-            early = (heads.substitute(moved, counter, Tensor(space.number(step))) for step in range(shift))
-            return add(space, (known * c for known, c in zip(sums, moved.terms.values(), strict=True))) - add(
-                space, early
-            )
-    raise Unsupported(NO_RULE)
+    term = rewritten(mask * term, assumed=False)
+    return add(space, (_summed(space.term(own), counter) * coefficient for own, coefficient in term))
 
 
-def _summed(term: Form, counter: Variable) -> Form | None:
+def _summed(term: Form, counter: Variable) -> Form:
     """The sum from 0 on of one term."""
     space = term.space
     k = space.atom(counter)
@@ -52,15 +42,10 @@ def _summed(term: Form, counter: Variable) -> Form | None:
     factorial = exponents.pop(special.gamma(k + 1).factors[0], 0)
     powers = {factor: exponent for factor, exponent in exponents.items() if counter in factor.variables}
     rates = [_rate(space.term((item,)), counter) for item in powers.items()]
-    if degree < 0 or factorial not in (0, -1) or None in rates:
-        return None
-    rate = multiply(space, filter(None, rates))
-    if (
-        not factorial
-        and not signs.is_positive(1 - rate * rate)
-        and not all(signs.is_positive(1 + rate * s) for s in (1, -1))
-    ):
-        return None
+    rate = multiply(space, rates)
+    converges = factorial or all(signs.is_positive(1 + rate * way) for way in (1, -1))
+    if degree < 0 or factorial not in (0, -1) or not converges:
+        raise Unsupported(NO_RULE)
     name = space.variable(counter.symbol, ())
     r = space.atom(name)
     result = functions.exp(r) if factorial else functions.reciprocal(1 - r)
@@ -70,15 +55,15 @@ def _summed(term: Form, counter: Variable) -> Form | None:
     return fixed * heads.substitute(result, name, Tensor(rate))
 
 
-def _rate(power: Form, counter: Variable) -> Form | None:
+def _rate(power: Form, counter: Variable) -> Form:
     """The r of a power rᵏ."""
     space, (factor,) = power.space, power.factors
     if factor.op not in (Op.EXP, Op.POWER):
-        return None
+        raise Unsupported(NO_RULE)
     *base, (exponent, _) = heads.opened(space, factor.atoms[0]).arguments
     if any(
         counter in form.variables
         for form in (exponent * functions.reciprocal(space.atom(counter)), *(b.form for b in base))
     ):
-        return None
+        raise Unsupported(NO_RULE)
     return heads.substitute(power, counter, Tensor(space.one))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from derive.prover import bounds, constants, factoring, functions, heads, matching, positions, squares, steps
 from derive.prover.budget import CONSTANT_SHIFT
 from derive.prover.facts import Signs
-from derive.prover.form import Atom, Factor, Form, Index, Monomial, Op, Rational, Tensor, Variable, orient
+from derive.prover.form import Atom, Factor, Form, Index, Monomial, Op, Rational, Tensor, Variable, orient, size_of
 
 if TYPE_CHECKING:
     from derive.prover.space import Space
@@ -242,7 +242,7 @@ def through_exp_or_log(form: Form) -> Form | None:
         if by_terms(high) == by_terms(-low) == Signs.POSITIVE:
             return functions.log(high) - functions.log(low)
     if ops == {Op.LOG} and not form.constant and all(len(m) == 1 and m[0][1] == 1 for m in form.terms):
-        scale = abs(factoring.primitive(form)[0])
-        if sum(map(abs, form.terms.values())) <= scale * CONSTANT_SHIFT * 2:
+        scale = size_of(factoring.primitive(form)[0])
+        if sum(map(size_of, form.terms.values())) <= scale * CONSTANT_SHIFT * 2:
             return functions.exp(form / scale) - 1
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from derive.language.expr import Relation, Statement, Symbol, Expr
+from derive.language.expr import Expr, Relation, Statement, Symbol
 from derive.prover import (
     contraction,
     derivative,
@@ -19,7 +19,8 @@ from derive.prover import (
     signs,
 )
 from derive.prover.budget import NESTED_FUNCTIONS, Unsupported
-from derive.prover.computing import Workspace, clear_errors
+from derive.prover.closing import Closing
+from derive.prover.computing import Workspace, clear_errors, with_names_closed
 from derive.prover.facts import Signs
 from derive.prover.form import Form, Op, Tensor, Variable, multiply, ratio
 from derive.prover.outcome import CannotCompute
@@ -30,17 +31,26 @@ def solve(equation: Relation, unknown: Symbol, assumptions: Sequence[Statement] 
     if equation.comparison != "=" or unknown.axes:
         raise CannotCompute("only an equation can be solved, and only for a single scalar, vector or matrix")
     with clear_errors():
-        work = Workspace(equation, assumptions, names=True)
-        goal = work.tensor(equation.left - equation.right)
-        variable = work.context.value(unknown, work.context.scope)
-        assert isinstance(variable, Variable)
-        if variable not in goal.form.variables:
-            raise Unsupported("the equation does not depend on the unknown")
-        for value in _solutions(goal, variable, NESTED_FUNCTIONS):
+        closing = Closing(equation.free_symbols.union(*(own.free_symbols for own in assumptions)), frozenset({unknown}))
+        closed = with_names_closed(closing, equation, assumptions)
+        if closing.symbols:
             with suppress(Unsupported):
-                if equality.vanishes(heads.substitute(goal.form, variable, value)):
-                    return work.written(value, unknown.shape)
-        raise Unsupported("no rule isolates the unknown; the equation may have no solution in closed form")
+                return closing.reopened(_solved(*closed, unknown))
+        return _solved(equation, assumptions, unknown)
+
+
+def _solved(equation: Relation, assumptions: Sequence[Statement], unknown: Symbol) -> Expr:
+    work = Workspace(equation, assumptions, names=True)
+    goal = work.tensor(equation.left - equation.right)
+    variable = work.context.value(unknown, work.context.scope)
+    assert isinstance(variable, Variable)
+    if variable not in goal.form.variables:
+        raise Unsupported("the equation does not depend on the unknown")
+    for value in _solutions(goal, variable, NESTED_FUNCTIONS):
+        with suppress(Unsupported):
+            if equality.vanishes(heads.substitute(goal.form, variable, value)):
+                return work.written(value, unknown.shape)
+    raise Unsupported("no rule isolates the unknown; the equation may have no solution in closed form")
 
 
 def _solutions(goal: Tensor, variable: Variable, depth: int) -> Iterator[Tensor]:

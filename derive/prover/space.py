@@ -23,8 +23,8 @@ class Space:
         self.budget = budget
         self.explicit = explicit
         self.facts = Facts()
-        self.zero = Form(self, {})
-        self.one = Form(self, {(): 1})
+        self.zero: Form = Form(self, {})
+        self.one: Form = Form(self, {(): 1})
         self.heads: dict[Hashable, Head] = {}
         self.named: dict[Hashable, Factor] = {}
         self.memo: dict[Hashable, Any] = {}  # results that hold whatever facts are added

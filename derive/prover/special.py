@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import factorial
 
-from derive.prover import factoring, functions, heads, signs, steps
+from derive.prover import factoring, functions, heads, positions, signs, steps
 from derive.prover.budget import CONSTANT_SHIFT, LARGEST_POWER, UNROLLED_TERMS, Unsupported
 from derive.prover.form import Form, Op, Tensor, multiply
 
@@ -80,7 +80,7 @@ def digamma(x: Form, name: str = "digamma") -> Form:
     """With a prime on the name for each derivative."""
     order = name.count("'")
     if _steps_down(x):
-        return digamma(x - 1, name) + functions.power(x - 1, -order - 1) * ((-1) ** order * factorial(order))
+        return digamma(x - 1, name) + functions.power(x - 1, -order - 1) * (factorial(order) * (-1 if order % 2 else 1))
     return _opaque(name, x)
 
 
@@ -90,7 +90,8 @@ def _steps_down(x: Form) -> bool:
 
 def binomial(n: Form, k: Form) -> Form:
     chosen = k.number
-    if chosen is not None and chosen.denominator == 1 and 0 <= chosen <= UNROLLED_TERMS and signs.is_nonnegative(n):
+    few = chosen is not None and chosen.denominator == 1 and 0 <= chosen <= UNROLLED_TERMS
+    if chosen is not None and few and signs.is_nonnegative(n if positions.is_integer(n) else n - k):
         return multiply(n.space, (n - taken for taken in range(int(chosen)))) / factorial(int(chosen))
     if signs.is_nonnegative(k) and signs.is_surely_nonnegative(n - k):
         return gamma(n + 1) * functions.reciprocal(gamma(k + 1)) * functions.reciprocal(gamma(n - k + 1))

@@ -19,7 +19,7 @@ def delta(space: Space, first: Index, second: Index) -> Form:
         return space.one
     if first.range is None or first.range != second.range:
         known = signs.sign_of(positions.position(space, first) - positions.position(space, second))
-        if known == Signs.ZERO or Signs.ZERO not in known:
+        if Signs.ZERO not in known or known == Signs.ZERO:
             return space.number(int(known == Signs.ZERO))
     return space.atom(space.delta, (first, second))
 
@@ -37,7 +37,7 @@ def _part_is_zero(part: Form) -> Form:
     if lone is not None and lone.op in (Op.ABS, Op.SIGN):
         return is_zero(heads.argument(space, lone.atoms[0]))
     known = signs.sign_of(part)
-    if known == Signs.ZERO or Signs.ZERO not in known:
+    if Signs.ZERO not in known or known == Signs.ZERO:
         return space.number(int(known == Signs.ZERO))
     for index in part.running:
         value = positions.solved_for(part, index)

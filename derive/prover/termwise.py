@@ -1,19 +1,19 @@
-"""Smaller claims that together imply a comparison: one for each summand, or one with its names left unopened."""
+"""Smaller claims that together imply a comparison: one for each term, or for each summand of a sum."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from derive.language import build
-from derive.language.calculus import Derivative, Reduction, Where
+from derive.language.calculus import Reduction, Where
 from derive.language.definitions import Call, fresh, substitute
 from derive.language.expr import ONE, ZERO, Add, Div, Expr, Kind, Mul, Neg, Relation, Statement, Symbol
-from derive.language.node import Node
+from derive.language.matrices import Apply
 from derive.prover import trees
-from derive.prover.attempt import LOCAL, Task
+from derive.prover.attempt import Task
+from derive.prover.facts import LOCAL
 from derive.prover.lowering_sums import for_each
 
 TERM_BY_TERM = "comparing the two sides term by term"
@@ -35,7 +35,7 @@ def plans(task: Task) -> Iterator[list[Part]]:
     terms = [*ours, *theirs]
     by_range: dict[tuple[Expr, Expr] | None, list[Expr]] = {}
     for term in terms:
-        by_range.setdefault((term.low, term.high) if _is_sum(term) else None, []).append(term)  # type: ignore[attr-defined]
+        by_range.setdefault((term.low, term.high) if _is_sum(term) else None, []).append(term)
     if claim.comparison == "=":
         if None not in by_range and len(terms) > len(by_range):
             yield [_part(task, group, "=") for group in by_range.values()]
@@ -47,9 +47,17 @@ def plans(task: Task) -> Iterator[list[Part]]:
         groupings.append([[term] for term in terms])
     for groups in groupings:
         yield [_part(task, group, ">=") for group in groups]
+    lower = [_tangent(term, upright=True) for term in terms]
+    gaps = [[term, _inside(own, Neg)] for term, own in zip(terms, lower, strict=True) if _has_log(term)]
+    if gaps and not any(map(_has_log, lower)):
+        yield [Part(replace(task, claim=Add(tuple(lower)) >= ZERO)), *(_part(task, gap, ">=") for gap in gaps)]
 
 
-def _is_sum(term: Expr) -> bool:
+def _has_log(term: Expr) -> bool:
+    return any(isinstance(part, Apply) and part.function == "log" for part in trees.parts(term))
+
+
+def _is_sum(term: Expr) -> TypeGuard[Reduction]:
     return isinstance(term, Reduction) and term.operation == "sum" and not isinstance(term.body, Where)
 
 
@@ -71,14 +79,14 @@ def _terms(expr: Expr) -> Iterator[Expr]:
 
 
 def _inside(term: Expr, change: Callable[[Expr], Expr], *others: Expr) -> Expr:
-    if isinstance(term, Reduction) and _is_sum(term) and not any(term.variable in own.free_symbols for own in others):
+    if _is_sum(term) and not any(term.variable in own.free_symbols for own in others):
         return replace(term, body=change(term.body))
     return change(term)
 
 
 def _part(task: Task, terms: Sequence[Expr], comparison: str) -> Part:
     compare = build.equal if comparison == "=" else Expr.__ge__
-    sums = [term for term in terms if isinstance(term, Reduction) and _is_sum(term)]
+    sums = [term for term in terms if _is_sum(term)]
     if len(sums) < len(terms) or len({(own.low, own.high) for own in sums}) > 1:
         return Part(replace(task, claim=compare(Add(tuple(terms)), ZERO)))
     low, high = sums[0].low, sums[0].high
@@ -91,28 +99,15 @@ def _part(task: Task, terms: Sequence[Expr], comparison: str) -> Part:
     return Part(Task(compare(body, ZERO), (*within, *task.assumptions), task.premises), for_each(index, low, high))
 
 
-def with_names_closed(task: Task) -> Part | None:
-    """The task with a new symbol for each named quantity. What holds for any value holds for that one."""
-    symbols: dict[Call, Symbol] = {}
-    taken = {symbol.name for symbol in task.free_symbols}
-    names = (name for number in count() if (name := f"q_{{{number}}}") not in taken)
-
-    def closed(tree: Node, hidden: frozenset[Symbol] = frozenset()) -> Node:
-        if isinstance(tree, Call) and hidden.isdisjoint(tree.free_symbols) and _is_large(tree):
-            if tree not in symbols:
-                symbols[tree] = Symbol(next(names), tree.shape)
-            return symbols[tree]
-        if isinstance(tree, Derivative):
-            return replace(tree, operand=closed(tree.operand, hidden | {tree.symbol}))
-        return tree.map(lambda child: closed(child, hidden.union(tree.binds)))
-
-    claim, *premises = (closed(own) for own in (task.claim, *task.premises))
-    if not symbols:
-        return None
-    assumptions = tuple((closed(own), sources) for own, sources in task.assumptions)
-    meanings = {symbol: call for call, symbol in symbols.items()}
-    return Part(Task(claim, assumptions, tuple(premises)), lambda statement: substitute(statement, meanings))
-
-
-def _is_large(call: Call) -> bool:
-    return any(isinstance(part, Reduction | Add) for part in trees.parts(call))
+def _tangent(term: Expr, upright: bool) -> Expr:
+    """The term with log x replaced by 1 − 1/x, which is below it, or if it is subtracted by x − 1, which is above."""
+    match term:
+        case Apply("log", (argument,)) if argument.is_scalar:
+            return 1 - 1 / argument if upright else argument - 1
+        case Neg(operand):
+            return Neg(_tangent(operand, not upright))
+        case Call():
+            return _tangent(term.meaning, upright)
+        case Mul() | Div() | Add() | Reduction() if _has_log(term):
+            return term.map(lambda part: _tangent(part, upright))
+    return term

@@ -11,7 +11,7 @@ from derive.reader.links import brackets, naming
 from derive.reader.links.chain import Walk
 from derive.reader.links.repairs import Workshop
 from derive.reader.meaning import declarations, definitions, moments, ranks
-from derive.reader.meaning.scope import ChainRoles, Condition, Scope
+from derive.reader.meaning.scope import ChainRoles, Condition, Scope, pattern_of
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
 from derive.reader.source.document import Document, Formula, Span
@@ -153,6 +153,7 @@ class FormulaReader:
         comparisons = chain.comparisons
         trees = [phrase.tree for phrase in phrases if phrase and phrase.tree]
         self.scope.leanings |= ranks.evidence(trees)
+        self.scope.typed_bold |= {pattern_of(name) for tree in trees for name in tree.names if name.bold}
         if given := self._declaration(chain, found, phrases, subjects, context, roles):
             yield from given[1:]
             return

@@ -300,6 +300,16 @@ true("sigmoid-range", probability(sigmoid(x)))
 true("sigmoid-slope-bound", sigmoid(x) * (1 - sigmoid(x)) <= 0.25)
 true("tangent", log(x) <= x - 1)
 true("exp-tangent", exp(x) >= 1 + x)
+true("gibbs", s * log(phi / s) + (1 - s) * log((1 - phi) / (1 - s)) <= 0, probability(s), probability(phi))
+true("divergence", total(u[j] * log(u[j] / v[j]), j) >= 0, positive(u), positive(v), sums_to_one(u), sums_to_one(v))
+true(
+    "hinge-sum",
+    total(alpha[i], i) >= total(maximum(0, 1 - cs[i]), i),
+    nonnegative(alpha),
+    for_each(i, cs[i] >= 1 - alpha[i]),
+)
+cost = Definition("E(#1)", (w,), total(indicator(y[i] * w.T * xs[i] <= 0), i))
+true("closed-names", minimum(cost(u), cost(v)) <= cost(v))
 true("chain", a < c, a < b, b <= c)
 true("triangle", absolute(a + b) <= absolute(a) + absolute(b))
 true("hinge-bound", maximum(0, 1 - x) >= indicator(x <= 0))

@@ -57,11 +57,15 @@ def comparisons(aim, seed):
         try:
             if not np.all(np.abs(expected) < 1e4) or not all(meets(demand, values) for demand in needs):
                 continue
+            everywhere = {
+                places: [
+                    value_of(form, values, {i: at + 1 for i, at in zip(indices, places, strict=True)}) for form in forms
+                ]
+                for places in np.ndindex(expected.shape)
+            }
         except OverflowError:
             continue
-        for places in np.ndindex(expected.shape):
-            at = {index: place + 1 for index, place in zip(indices, places, strict=True)}
-            found = [value_of(form, values, at) for form in forms]
+        for places, found in everywhere.items():
             assert found == pytest.approx([expected[places]] * len(forms), rel=1e-4, abs=1e-4), text(expr)
             assert abs(found[0]) < ROUNDING or signs.of_number(found[0]) in known, text(expr)
             assert found[0] != 0 or Signs.ZERO in known, text(expr)

@@ -71,7 +71,7 @@ def newton_tangent(d: Derivation) -> None:
     tangent = d.define(named("T(#1)", f + slope * s, s), "The tangent's height, a step $s$ further on.")
     d.claim(
         Equivalent(equal(tangent(s), 0), equal(s, -(f / slope))),
-        "It reaches zero a step of height over slope behind us.",
+        "Solve for the step at which the tangent meets the axis.",
     )
     N = d.define(named("N(#1)", t - f / slope, t), "The next guess.")
     with d.supposing(unequal(t - N(t), 0), "Unless we are at the root already, the two guesses differ."):
@@ -109,8 +109,8 @@ def newton_scalar(d: Derivation) -> None:
 
 @chapter.result("newton-step", "The Newton step for many parameters", "多维牛顿法的迭代公式", A(78, 79))
 def newton_step(d: Derivation) -> None:
-    r"""The parabola becomes a quadratic surface, built from the height $c$, the gradient $g$ and the Hessian $H$ of $\ell$
-    at the present guess. Dividing by the curvature becomes multiplying by $H^{-1}$, and the minus sign stays.
+    r"""The parabola becomes a quadratic surface, built from the height $c$, the gradient $g$ and the Hessian $H$
+    of $\ell$ at the present guess. Dividing by the curvature becomes multiplying by $H^{-1}$; the minus sign stays.
     """
     d.assume(symmetric(H), "The order of two derivatives does not matter.")
     d.assume(invertible(H), "The surface is curved in every direction.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from derive.language import build
@@ -171,14 +171,8 @@ def _raisings(reader: Reader, base: Form, exponent: Form, axes: Axes) -> Iterato
         lone = base.lone
         if lone is None or lone.bound:
             return reader.read(base, axes)
-        return reader.shortest(
-            iter(
-                [
-                    lambda: _atom(reader, lone.atoms[0], axes),
-                    *((lambda w=w: w) for w in reader.vocabulary.find(base, axes, reader.name)),
-                ]
-            )
-        )
+        found = list(reader.vocabulary.find(base, axes, reader.name))
+        return reader.shortest([partial(_atom, reader, lone.atoms[0], axes)], found)
 
     def raised() -> Piece:
         own = plain()
@@ -192,10 +186,10 @@ def _raisings(reader: Reader, base: Form, exponent: Form, axes: Axes) -> Iterato
         return piece(_power(expr, reader.expr(exponent)))
 
     yield raised
-    if number is not None and not axes and len(base) > 0 and signs.is_nonnegative(base):
+    if number is not None and not axes and signs.is_nonnegative(base):
         for norm in reader.vocabulary.find(functions.magnitude(base, Fraction(1, 2)), (), reader.name):
             if norm.coefficient == 1 and isinstance(norm.expr, M.Norm):
-                yield lambda norm=norm: piece(norm.expr if 2 * number == 1 else norm.expr ** (2 * number))
+                yield partial(piece, norm.expr if 2 * number == 1 else norm.expr ** (2 * number))
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:

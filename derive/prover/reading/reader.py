@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -117,15 +117,8 @@ class Reader:
 
     def _sum_over(self, body: Form, index: Index, axes: Axes) -> Piece:
         body, symbol = self.named(body, index)
-        inner = self.read(body, axes)
-        outside, inside = products.apart(inner, symbol)
-        if inside.top or inside.bottom or inside.chain:
-            inside = inside.scaled(signs_of(outside)).upright(self.vocabulary.exprs)
-            outside = outside.scaled(signs_of(outside) * inside.coefficient)
-            return outside * piece(
-                Reduction(inside.scaled(inside.coefficient).expr, symbol, ONE, self.size(index.range))
-            )
-        raise Unsupported("nothing is summed")
+        outside, inside = products.apart(self.read(body, axes).upright(self.vocabulary.exprs), symbol)
+        return outside * piece(Reduction(inside.expr, symbol, ONE, self.size(index.range)))
 
     def _ways_for_term(self, form: Form, axes: Axes) -> Iterator[Way]:
         lone = form.lone
@@ -151,24 +144,22 @@ class Reader:
 
     def _through(self, body: Form, index: Index, axes: Axes) -> Piece:
         """The sum over the index as a matrix product."""
-        ((monomial, coefficient),) = body.terms.items() if len(body) == 1 else [((), 0)]
+        if len(body) != 1:
+            raise Unsupported("the index does not part the term")
+        ((monomial, coefficient),) = body
         space = self.space
         if not axes:
-            vectors = [space.term(((factor, 1),)) for factor, e in monomial if e > 0 and e.denominator == 1]
-            others = [
-                Form(space, dict(space.settle({**dict(monomial), v.factors[0]: dict(monomial)[v.factors[0]] - 1})))
-                for v in vectors
-            ]
-            ways = [(v, w) for v, w in zip(vectors, others, strict=True) if index in w.free and index in v.free]
-            return self.shortest(partial(self._dot, v, w * coefficient, index) for v, w in ways)
+            vectors = (factor for factor, exponent in monomial if exponent >= 1 and index in factor.free)
+            halves = ((space.term(((factor, 1),)), factoring.divided(body, {factor: 1})) for factor in vectors)
+            return self.shortest(partial(self._dot, *pair, index) for pair in halves if index in pair[1].free)
         left = space.term(tuple(item for item in monomial if axes[0] in item[0].free))
-        right = space.term(tuple(item for item in monomial if axes[0] not in item[0].free), coefficient or 1)
-        if not coefficient or not left.free.isdisjoint(axes[1:]):
+        right = space.term(tuple(item for item in monomial if axes[0] not in item[0].free), coefficient)
+        if not left.free.isdisjoint(axes[1:]):
             raise Unsupported("the index does not part the term")
         return self.read(left, (axes[0], index)) * self.read(right, (index, *axes[1:]))
 
-    def shortest(self, ways: Iterator[Way]) -> Piece:
-        found = []
+    def shortest(self, ways: Iterable[Way], known: Iterable[Piece] = ()) -> Piece:
+        found = list(known)
         for way in ways:
             with suppress(Unsupported):
                 found.append(way())
@@ -210,9 +201,9 @@ class Reader:
         for grouping in GROUPINGS:
             yield partial(self._grouped, form, axes, partial(grouping, axes))
         yield from self._under_one_sum(form, axes)
-        if all(len(m) == 1 and m[0][0].op is Op.LOG and m[0][1] == 1 and c in (1, -1) for m, c in form):
-            if signs.is_positive(inner := functions.exp(form)):
-                yield lambda: piece(build.log(self.expr(inner, axes)))
+        only_logs = all(len(m) == 1 and m[0][0].op is Op.LOG and m[0][1] == 1 and c in (1, -1) for m, c in form)
+        if only_logs and signs.is_positive(inner := functions.exp(form)):
+            yield lambda: piece(build.log(self.expr(inner, axes)))
 
     def _grouped(self, form: Form, axes: Axes, key: Callable[[Monomial], Hashable]) -> Piece:
         groups: dict[Hashable, list[Form]] = {}
@@ -272,10 +263,6 @@ class Reader:
         else:
             own = self.read(rest, (axes[0], cut)) * self.read(end, ends[::-1])
         return summed([own, self.read(others, axes)]) if others else own
-
-
-def signs_of(own: Piece) -> int:
-    return -1 if own.coefficient < 0 else 1
 
 
 def _denominators(_: Axes, monomial: Monomial) -> Hashable:

@@ -29,7 +29,8 @@ def assume_declared(world: World) -> None:
         if moment.is_fresh(scope.now) and tree.free_letters - {"I"} <= world.setting.letters:
             _if_it_fits(world, lambda quality=quality, tree=tree: Property(quality, world.value(tree)))  # type: ignore[misc]
     for use in list(world.uses.values()):
-        if use.declaration and Trait.SPECIAL in use.declaration.traits:
+        is_current = use.declaration and use.declaration.moment.section == scope.now.section
+        if is_current and use.symbol.kind is Kind.REAL and Trait.SPECIAL in symbols.traits_of(world, use.name):
             world.doubts.append(f"the text gives {use.name.key} a property that is not read")
         for quality in qualities_of(world, use):
             for statement in as_properties(quality, use.symbol):

@@ -49,7 +49,10 @@ def _integer(world: World, tree: Tree, kind: Kind) -> Expr:
 
 def size(world: World, tree: Tree) -> Expr:
     """The value of a size or a limit, whose letters are then positive integers throughout the link."""
-    return _integer(world, tree, Kind.SIZE)
+    value = _integer(world, tree, Kind.SIZE)
+    if not is_integer(value) and not world.outdated:
+        raise Unreadable(f"{tree.key} is a size here, and something else elsewhere")
+    return value
 
 
 def count(world: World, tree: Tree) -> Expr:

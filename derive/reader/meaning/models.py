@@ -148,7 +148,7 @@ def _other_rankings(setting: Setting, chosen: dict[str, int], clash: Clash) -> l
     near = {pattern_of(name) for name in clash.tree.names} if clash.tree else set()
     transposed = {
         pattern_of(part.parts[0]) for tree in setting.trees for part in tree.walk()
-        if part.kind == "transpose" and part.parts[0].kind == "name"
+        if part.kind == "transpose" and part.text and part.parts[0].kind == "name"
     }  # fmt: skip
     open_ranks = clash.world.open_ranks if clash.world else {}
     others = []

@@ -17,6 +17,11 @@ def is_capital(stem: str) -> bool:
     return letters[:1].isupper() and (len(letters) == 1 or "\\" in stem)
 
 
+def is_entry(name: Tree) -> bool:
+    """Whether it has two indices that count, as A_{ij} has and the block Σ_{AB} has not."""
+    return len(name.indices) > 1 and not any(index.text.isupper() or index.text in "xyz" for index in name.indices)
+
+
 def typed_rank(name: Tree) -> int:
     """The rank of a name that is known not to be a scalar."""
     return 2 if is_capital(name.text) else 1
@@ -28,9 +33,9 @@ def evidence(trees: Iterable[Tree]) -> dict[str, int]:
     t_is_count = any(part.is_letter and part.text == "T" for part in parts)
     found: dict[str, int] = {}
     for part in parts:
-        if part.kind == "name" and part.bold and len(part.lowered) < 2:
+        if part.kind == "name" and part.bold and not (is_entry(part) and not part.raised):
             found[pattern_of(part)] = typed_rank(part)
-        elif part.kind == "transpose" and not (t_is_count and part.text == "T"):
+        elif part.kind == "transpose" and part.text and not (t_is_count and part.text == "T"):
             _mark(part.parts[0], found)
         elif part.kind == "function" and part.text in (*_SQUARE_FUNCTIONS, "inner", "diag"):
             for argument in part.parts[1:]:

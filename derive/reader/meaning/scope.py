@@ -128,6 +128,7 @@ class Scope:
         self.functions: dict[str, Declaration] = {}
         self.leanings: dict[str, int] = {}  # the ranks that earlier formulas suggested
         self.hinted: dict[str, set[Trait | Quality]] = defaultdict(set)  # said of a symbol later in the section
+        self.typed_bold: set[str] = set()
         self.words: set[str] = set()
         self.iterates: set[str] = set()
         self.two_fonts: set[str] = set()

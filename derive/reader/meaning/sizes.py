@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable
+from typing import cast
 
 from derive.language.definitions import substitute
-from derive.language.expr import ONE, Expr, Kind, Symbol, same_size
+from derive.language.expr import ONE, Add, Expr, Kind, Symbol, same_size
 
 _LETTERS = "ndmkpqrs"
 
@@ -41,7 +42,9 @@ class Sizes:
             return False
         unknowns = [size for size in (first, second) if isinstance(size, Symbol) and self.is_unknown(size)]
         if not unknowns:
-            return False
+            are_blocks = isinstance(first, Add) and isinstance(second, Add) and len(first.children) == len(second.children)
+            pairs = zip(first.children, second.children, strict=True) if are_blocks else ()
+            return any([self.unite(cast(Expr, a), cast(Expr, b)) for a, b in pairs])
         younger = max(unknowns, key=self._order.__getitem__)
         other = second if younger == first else first
         if younger in other.free_symbols:

@@ -8,7 +8,7 @@ from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, 
 from derive.language.matrices import Column
 from derive.language.statements import SQUARE_QUALITIES, Quality
 from derive.reader.meaning import indices
-from derive.reader.meaning.ranks import is_capital, typed_rank
+from derive.reader.meaning.ranks import is_capital, is_entry, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Trait
@@ -71,18 +71,18 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
     if name.is_letter and any(world.knows("indexed", name.text + mark) for mark in ("_.", "^.")):
         return 1 if world.knows("scalars", name.text) else 0
     if not world.knows("shaped") and not world.setting.evidence:
-        is_open = is_capital(name.text) and name.text not in _SCALAR_CAPITALS and len(name.indices) < 2
+        is_open = is_capital(name.text) and name.text not in _SCALAR_CAPITALS and not is_entry(name)
         is_matrix = world.scope.leanings.get(pattern) == 2
         return 2 * (
             is_open
             and is_matrix
             != world.instead(f"{name.text} a {'scalar' if is_matrix else 'matrix'}", Standing(2 * is_matrix))
         )
-    if name.bold and len(name.lowered) < 2:
+    if name.bold and not is_entry(name):
         return typed_rank(name)
-    if pattern in world.scope.leanings:
+    if pattern in world.scope.leanings and pattern not in world.scope.typed_bold:
         return world.scope.leanings[pattern]
-    return 2 if is_capital(name.text) and name.text not in _SCALAR_CAPITALS and len(name.indices) < 2 else 0
+    return 2 if is_capital(name.text) and name.text not in _SCALAR_CAPITALS and not is_entry(name) else 0
 
 
 def shape_of(world: World, name: Tree, key: str) -> Shape:
@@ -170,6 +170,10 @@ def _is_at_hand(world: World, whole: Tree) -> bool:
     """Whether the note has a vector or matrix of this name, of which an indexed name could be a part."""
     if whole.key in world.bindings or world.knows("present", whole.key) or world.knows("present", pattern_of(whole)):
         return True
+    law = world.scope.laws.get(whole.key)
+    if law and law.covariance and law.variables[0].key == whole.key and any(map(is_capital, law.covariance.letters)):
+        world.learn("rank", whole.key, value=1)
+        return True
     declared = world.scope.declaration(whole)
     if declared and declared.rank and (declared.moment.is_fresh(world.scope.now) or not world.instead(FORGET)):
         return True
@@ -182,10 +186,6 @@ def _is_at_hand(world: World, whole: Tree) -> bool:
 
 def _part_of_whole(world: World, name: Tree) -> Expr | None:
     rank = rank_of(world, name)
-    if len(name.lowered) == 1 and name.lowered[0].kind == "number" and len(name.lowered[0].text) == 2 and not rank:
-        digits = replace(name, parts=(name.parts[0], over("list", *map(number, name.lowered[0].text))))
-        if (entry := _entry(world, digits, _without_last(digits, 2), 2)) is not None:
-            return entry
     capital = _without_last(replace(name, text=_capital(name.text)), 2 - rank)
     if rank == 0:
         for count in (1, 2)[: len(name.indices)]:

@@ -57,7 +57,8 @@ class Cue(Enum):
         "设|令|记|定义|其中|考虑|取|例如|比如|假|模型|表示|改为|改写|换成|更新|迭代|类似|同理|加上|加入|若|如果|当|对于|推广",
     )
     EXPLAINS = words("where|with|here|in which", "其中|这里|式中")
-    INTRODUCES = words("let|if|when|now|suppose|assume|consider|special|case|for", "设|若|如果|当|特别|考虑")
+    INTRODUCES = words("let|if|when|now|consider|special|case|for", "(?<!假)设|若|如果|当|特别|考虑")
+    ASSUMES = words("suppose|assume|assuming", "假设|假定")
     THEN = words("so|then|thus|hence|therefore|we (get|obtain)", "则|所以|因此|可得|于是|代入")
     CONCLUDES = words(
         """therefore|thus|hence|so|gives?|giving|yields?|yielding|get|obtain|then|becomes?|follows|
@@ -126,7 +127,7 @@ TRAITS: tuple[tuple[re.Pattern[str], tuple[Trait | Quality, ...]], ...] = (
             permutation|nilpotent|commut(e|es|ing)|eigen\w+|singular|convex|concave|linear (map|function|operator)|
             homogeneous|even|odd|periodic|parallel|perpendicular|orthogonal (to|vectors)|complex|unitary|hermitian|
             low rank|rank (one|1)|normali[sz]ed|standardi[sz]ed|toeplitz|circulant|reflection""",
-            "反对称|幂等|投影矩阵|三角矩?阵|置换|可交换|特征值|特征向量|凸函数|凹函数|奇函数|偶函数|垂直|平行|复数|归一化|标准化",
+            "反对称|幂等|投影矩阵|三角矩?阵|置换|可交换|特征值|特征向量|凸函数|凹函数|奇函数|偶函数|垂直|平行|复数|(归一|标准)化(?!常数|因子)",
         ),
         (Trait.SPECIAL,),
     ),

@@ -205,6 +205,8 @@ class AtomParser(Cursor):
         if any(lexeme.kind in ("words", "function") or lexeme.is_sign("|", "mid") for lexeme in lexemes):
             return (Tree("label", spell(lexemes), (), lexemes[0].start, lexemes[-1].end),)
         items = self.items(lexemes).parts
+        if len(items) == 1 and items[0].kind == "number" and re.fullmatch("[1-9]{2}", items[0].text):
+            return tuple(map(number, items[0].text))  # a_{12} is an entry of a matrix
         if len(items) == 1 and items[0].kind == "mul" and not items[0].text.strip():
             parts = items[0].parts
             if all(part.kind in ("name", "number") for part in parts):

@@ -86,7 +86,6 @@ def _generalise(early: Tree, late: Tree, counter: Tree, ends: list[tuple[int, Tr
         if _split_constant(late) != (_split_constant(ends[0][1])[0], _split_constant(ends[0][1])[1] + shift):
             return None
         return _shifted(counter, shift)
-    early, late = _with_digits_apart(early, late), _with_digits_apart(late, early)
     if (early.kind, len(early.parts)) != (late.kind, len(late.parts)) or not early.parts:
         return None
     if early.text != late.text and early.kind != "mul":
@@ -94,15 +93,6 @@ def _generalise(early: Tree, late: Tree, counter: Tree, ends: list[tuple[int, Tr
     parts = [_generalise(a, b, counter, ends) for a, b in zip(early.parts, late.parts, strict=True)]
     known = tuple(part for part in parts if part is not None)
     return Tree(late.kind, late.text, known, late.start, late.end, late.bold) if len(known) == len(parts) else None
-
-
-def _with_digits_apart(indices: Tree, like: Tree) -> Tree:
-    """In a_{11} beside a_{1n}, the 11 is two indices."""
-    if indices.kind == "list" and len(indices.parts) == 1 and len(like.parts) == 2:
-        digits = indices.parts[0]
-        if digits.kind == "number" and len(digits.text) == 2:
-            return over("list", *map(number, digits.text))
-    return indices
 
 
 def _split_constant(tree: Tree) -> tuple[frozenset[str], int]:

@@ -56,8 +56,8 @@ def _line(cells: Sequence[Tree]) -> Tree:
     if not any(map(dots.is_dots, cells)):
         return over("list", *cells)
     run = dots.find_run(cells)
-    across = over("stack", over("transpose", run.body, text="⊤"), run.counter, run.first, run.last)
-    return over("list", *run.before, over("transpose", across, text="⊤"), *run.after)
+    across = over("stack", over("transpose", run.body), run.counter, run.first, run.last)
+    return over("list", *run.before, over("transpose", across), *run.after)
 
 
 def cases(lexeme: Lexeme, parse: Parse, items: Parse) -> Tree:

@@ -171,6 +171,7 @@ class Parser(AtomParser):
         self.integrals -= 1
         if variable is None and self.sees_differential(anywhere=True):
             variable = self._differential()
+        variable = variable or next((name for name in body.names if name.key == "x" and below.parts), None)
         if variable is None:
             raise Unreadable("the integral does not say what it is taken over")
         return over("integral", body, variable, below, above)

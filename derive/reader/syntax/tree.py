@@ -13,7 +13,8 @@ class Tree:
 
     number      digits                    name        letter; the list of raised and the list of lowered indices
     label       an index that is no formula                                       list    items
-    add, mul    terms; factors (`text` has the sign before each later factor)     neg, group, transpose, factorial
+    add, mul    terms; factors (`text` has the sign before each later factor)     neg, group, factorial
+    transpose   the mark as typed, or nothing where dots in a row implied it
     div, pow    two operands              bars        | or ‖; inside, and the list of its subscripts
     function    its name; the list of subscripts, then arguments
     call        the separators; a name, then arguments                            entry   operand, indices
