@@ -123,7 +123,9 @@ class NoteReader:
             start, end = text.sentence_round(text.places[number])
             before, sentence = text.text[start : text.places[number]].rpartition(DISPLAY)[1:]
             rest = text.text[text.places[number] : end]
-            is_afterthought = (before or text.text[max(0, start - 3) : start].strip(" .") == DISPLAY) and DISPLAY not in rest
+            is_afterthought = (
+                before or text.text[max(0, start - 3) : start].strip(" .") == DISPLAY
+            ) and DISPLAY not in rest
             looks_forward = Cue.INTRODUCES.within(sentence) or (Cue.ASSUMES.within(sentence) and not is_afterthought)
             if looks_forward or any(mention.negated for mention in found):
                 continue

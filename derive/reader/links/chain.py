@@ -283,16 +283,18 @@ class Walk:
         is_solving = is_first and not restates and premises.is_solving(self.scope, left, right)
         place = Place(is_first, self._is_bypassed(at), restates, is_solving)
         found = diagnosis.diagnose(trial, place, self.workshop)
-        if found.role is Role.NAMING and left.tree:
+        if (found.role is Role.NAMING and left.tree) or (
+            restates and left.tree and found.judgement.verdict is Verdict.UNDECIDED and self._may_redefine(left.tree)
+        ):
             self._define(left.tree, right)
-        elif restates and left.tree and found.judgement.verdict is Verdict.UNDECIDED and self._may_redefine(left.tree):
-            self._define(left.tree, right)
-        elif found.role is Role.CONDITION or (is_solving and found.judgement.verdict.is_error):
-            self._impose(left, at, found, is_solving)
         elif (
-            is_first
-            and not found.judgement.verdict.is_error
-            and Condition(left, "=", right, self.scope.now, True).is_implicit
+            found.role is Role.CONDITION
+            or (is_solving and found.judgement.verdict.is_error)
+            or (
+                is_first
+                and not found.judgement.verdict.is_error
+                and Condition(left, "=", right, self.scope.now, True).is_implicit
+            )
         ):
             self._impose(left, at, found, is_solving)
         return found

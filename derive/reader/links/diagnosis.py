@@ -113,7 +113,9 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
         return undecided("the sides differ as usually read, and trying the other readings is too much work")
     untried = {part.words for part in trial.unknown.reading.taken} if trial.unknown else set()
     if trial.unknown and not rescue and (not untried or untried & {words for words, _ in link.conditions}):
-        return undecided(f"it could not be tried {'with ' + ' and '.join(sorted(untried)) if untried else 'as written'}")
+        return undecided(
+            f"it could not be tried {'with ' + ' and '.join(sorted(untried)) if untried else 'as written'}"
+        )
     is_sure = _is_closed(trial, model, known, place) or (rescue is not None and known.is_nested)
     repair = None
     if not is_sure and _is_worth_mending(known, place):

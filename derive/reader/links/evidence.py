@@ -51,10 +51,8 @@ def _is_unknown(symbol: Symbol, model: Model) -> bool:
     """A count is an unknown too, unless it is only a size or an index."""
     if symbol.kind is Kind.INDEX and not symbol.axes:
         return bool(model.world.knows("outcome", symbol.name))
-    return (
-        symbol.kind is not Kind.SIZE
-        or all(symbol not in side.free_symbols for side in _real(model))
-        and not _is_limit(symbol, model)
+    return symbol.kind is not Kind.SIZE or (
+        all(symbol not in side.free_symbols for side in _real(model)) and not _is_limit(symbol, model)
     )
 
 

@@ -216,9 +216,8 @@ def _binding(world: World, definition: Definition, own: Tree, given: Tree) -> Bi
         return Binding(given)
     if given.kind == "name" and (rank := definition.ranks.get(pattern_of(own))):
         world.learn("rank", pattern_of(given), value=world.knows("rank", pattern_of(given)) or rank)
-    is_index = (
-        definition.head.kind == "name"
-        or own.text in indices.INDEX_LETTERS
+    is_index = definition.head.kind == "name" or (
+        own.text in indices.INDEX_LETTERS
         and any(own.text in index.letters for name in (definition.body.tree or own).names for index in name.indices)
     )
     if is_index and indices.is_index(world, given):

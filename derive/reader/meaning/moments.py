@@ -149,7 +149,7 @@ def _law_of(world: World, name: Tree) -> Law | None:
     law = laws.get(name.key) or laws.get(pattern_of(name)) or laws.get(name.text + "_.") or laws.get(name.text + "^.")
     return (
         law
-        if law and law.moment.section in (world.scope.now.section, -1) or law and not world.instead(symbols.FORGET)
+        if (law and law.moment.section in (world.scope.now.section, -1)) or (law and not world.instead(symbols.FORGET))
         else None
     )
 

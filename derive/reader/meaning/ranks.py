@@ -9,7 +9,9 @@ from derive.reader.syntax.tree import Tree, factors_of
 
 _SQUARE_FUNCTIONS = ("trace", "det", "logdet", "pseudoinverse")
 # Letters that stay scalars beside a matrix, as λ does in AᵀλB.
-_COEFFICIENTS = frozenset(r"\lambda \alpha \gamma \eta \sigma \tau \rho \pi c n m N e".split())
+_COEFFICIENTS = frozenset(
+    [r"\lambda", r"\alpha", r"\gamma", r"\eta", r"\sigma", r"\tau", r"\rho", r"\pi", r"c", r"n", r"m", r"N", r"e"]
+)
 
 
 def is_capital(stem: str) -> bool:

@@ -42,7 +42,9 @@ class Sizes:
             return False
         unknowns = [size for size in (first, second) if isinstance(size, Symbol) and self.is_unknown(size)]
         if not unknowns:
-            are_blocks = isinstance(first, Add) and isinstance(second, Add) and len(first.children) == len(second.children)
+            are_blocks = (
+                isinstance(first, Add) and isinstance(second, Add) and len(first.children) == len(second.children)
+            )
             pairs = zip(first.children, second.children, strict=True) if are_blocks else ()
             return any([self.unite(cast(Expr, a), cast(Expr, b)) for a, b in pairs])
         younger = max(unknowns, key=self._order.__getitem__)

@@ -13,7 +13,7 @@ from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, number, over
+from derive.reader.syntax.tree import Tree, over
 
 FORGET = "the letters taken afresh, without what was said of them further up"
 # Capitals that are counts or constants unless the note uses them as matrices.

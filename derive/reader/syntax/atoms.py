@@ -11,10 +11,11 @@ from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import grids
 from derive.reader.syntax.cursor import Cursor
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
+from derive.reader.syntax.spellings import spelt
 from derive.reader.syntax.tree import Tree, letter, number, over
 
 # Letters that are usually functions, so that brackets after them hold an argument.
-_FUNCTION_LETTERS = frozenset(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L}".split())
+_FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L}")
 _INDEX = re.compile(r"[a-zA-Z]'?([+-]\d)?|\d+|\\(ell|tau)")
 
 

@@ -8,7 +8,9 @@ from derive.reader.reading import Unreadable
 from derive.reader.syntax.lexeme import Lexeme, Lexemes
 
 _END = Lexeme("end", "", 0, 0)
-_ATOMS = frozenset("name number function fraction binomial root group bracket grid cases fence".split())
+_ATOMS = frozenset(
+    ["name", "number", "function", "fraction", "binomial", "root", "group", "bracket", "grid", "cases", "fence"]
+)
 
 
 class Cursor:

@@ -6,6 +6,10 @@ def _each(table: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
 
 
+def spelt(spellings: str) -> frozenset[str]:
+    return frozenset(spellings.split())
+
+
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
     chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
 _GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
@@ -60,10 +64,8 @@ RELATIONS = _each(
 )
 # Pairs of characters that are typed for one relation.
 RELATION_PAIRS = {":=": ":=", "<=": "<=", ">=": ">=", "==": "=", "=:": "=", "->": "→"}
-IMPLICATIONS = frozenset(
-    r"""\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \therefore
-    \Downarrow ⇒ ⇔ ⟹ ∴""".split()
-)
+IMPLICATIONS = spelt(r"""\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \therefore
+    \Downarrow ⇒ ⇔ ⟹ ∴""")
 
 SIGNS = _each(
     {
@@ -126,18 +128,14 @@ FUNCTIONS = _each(
         "lim": "lim",
         "variance": "Var var",
         "covariance": "Cov cov",
-        **{name: name for name in "sin cos tan cot sec csc sinh cosh tanh sech arcsin arccos arctan erf".split()},
+        **{name: name for name in spelt("sin cos tan cot sec csc sinh cosh tanh sech arcsin arccos arctan erf")},
     }
 )
 # Runs of letters that are one name, not a product.
-WORDS = frozenset(
-    """sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank vec
-    adj net out new old""".split()
-)
+WORDS = spelt("""sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank vec
+    adj net out new old""")
 # Words that separate formulas, when typed without \text.
-CONNECTIVES = frozenset(
-    "and or if for all where when with such that then so thus hence otherwise else subject to st".split()
-)
+CONNECTIVES = spelt("and or if for all where when with such that then so thus hence otherwise else subject to st")
 
 FONTS = _each(
     {
@@ -161,8 +159,8 @@ ACCENTS = _each(
     }
 )
 
-FRACTIONS = frozenset(r"\frac \dfrac \tfrac \cfrac \nicefrac".split())
-BINOMIALS = frozenset(r"\binom \dbinom \tbinom".split())
+FRACTIONS = spelt(r"\frac \dfrac \tfrac \cfrac \nicefrac")
+BINOMIALS = spelt(r"\binom \dbinom \tbinom")
 # Commands of common packages that put their argument between bars.
 FENCES = {r"\norm": "‖", r"\abs": "|"}
 SIZED = {
@@ -174,17 +172,17 @@ SIZED = {
 # Commands that change only the look, with the number of arguments that go with them.
 COSMETIC = {
     **dict.fromkeys(
-        r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline
+        spelt(r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline
         \small \large \Large \normalsize \footnotesize \pause \protect \allowbreak \qed \square \blacksquare \qedhere
         \hfill \mathstrut \strut \mathop \mathbin \mathrel \mathord \boxed \ensuremath \smash \substack \vcenter
-        \mathclap \mathllap \mathrlap \cancel \lefteqn""".split(),
+        \mathclap \mathllap \mathrlap \cancel \lefteqn"""),
         0,
     ),
     "\\ ": 0,
-    **dict.fromkeys(r"\label \tag \color \textcolor \phantom \hphantom \vphantom \vspace \require".split(), 1),
+    **dict.fromkeys(spelt(r"\label \tag \color \textcolor \phantom \hphantom \vphantom \vspace \require"), 1),
 }
 # Commands whose argument is a remark or a space between two formulas.
-REMARKS = frozenset(r"\hspace \eqref \ref \textcircled \intertext \shortintertext".split())
+REMARKS = spelt(r"\hspace \eqref \ref \textcircled \intertext \shortintertext")
 
 MATRIX_BRACKETS = {
     "matrix": "",
