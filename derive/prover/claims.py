@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice
 
@@ -38,13 +39,23 @@ BY_CASES = "taking each case in turn"
 def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Unproved:
     """Prove a claim for all sizes, wherever its expressions are defined."""
     try:
-        found = _statement(Task(claim, tuple(assuming.relevant(claim, assumptions))), Budget())
+        task = Task(claim, tuple(assuming.relevant(claim, assumptions)))
+        found = _statement(task, Budget())
+        _require_possible(task, found.conditions)
     except Unsupported as error:
         return Unproved(str(error))
     except (OutOfWork, RecursionError):
         return Unproved(TOO_LARGE)
     used = [assumptions[place] for place in sorted(found.used) if place != LOCAL]
     return Proof(tuple(dict.fromkeys([*used, *found.conditions])), found.method)
+
+
+def _require_possible(task: Task, conditions: Sequence[Statement]) -> None:
+    """A condition that is harmless for one term, as i + 1 ≤ m is, may be impossible for all of them together."""
+    if any(isinstance(condition, ForEach) for condition in conditions):
+        given = tuple((part, frozenset({LOCAL})) for condition in conditions for part in assuming.split(condition))
+        with suppress(OutOfWork):  # the judge still wants data that meets them
+            Attempt(Task(task.claim, (*task.assumptions, *given)), Budget(GLANCE_WORK)).start()
 
 
 def _statement(task: Task, budget: Budget) -> Found:

@@ -35,6 +35,8 @@ def _is_bounded(form: Form, allowed: Signs) -> bool:
 
 
 def _variants(form: Form) -> Iterator[Form]:
+    if equality.inverse_count(form):  # an M⁻¹M left in the form only multiplies the ways to complete a square
+        form = min(form, rewritten(form, assumed=False), key=len)
     seen = {form}
     yield form
     deep = rewritten_deeply(form)

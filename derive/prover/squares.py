@@ -8,7 +8,7 @@ from itertools import combinations, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from derive.language.expr import Symbol
-from derive.prover import contraction, heads, matching, signs
+from derive.prover import contraction, heads, matching, rewriting, signs
 from derive.prover.budget import SQUARE_CUTS, SQUARE_STEPS, SQUARES
 from derive.prover.facts import Metric, Signs
 from derive.prover.form import Atom, Form, Index, Monomial, Op, Tensor, Variable, ratio, whole
@@ -112,11 +112,24 @@ def _completions(form: Form) -> Iterator[tuple[Square, Form, Form]]:
             if own * coefficient <= 0:
                 continue
             scale = ratio(coefficient, own)
-            partner = _partner(form - square.of(square.half) * scale, square) / (2 * scale)
-            for half in dict.fromkeys([square.half + partner, square.half]):
+            rest = form - square.of(square.half) * scale
+            if through := _partner_through_inverse(rest, square):
+                half = square.half + through / (2 * scale)
+                yield square, half, rewriting.rewritten(square.of(half) * scale, assumed=False)
+            for half in dict.fromkeys([square.half + _partner(rest, square) / (2 * scale), square.half]):
                 taken = square.of(half) * scale
                 if len(taken) > 1:
                     yield square, half, taken
+
+
+def _partner_through_inverse(form: Form, square: Square) -> Form | None:
+    """Where the metric is M⁻¹, a cross term hᵀg that lacks it is hᵀM⁻¹(Mg)."""
+    if square.metric is None or (lone := square.metric.matrix.form.lone) is None or lone.op is not Op.INVERSE:
+        return None
+    row, column = square.metric.matrix.indices
+    plain = _partner(form, square._replace(cuts=(*square.cuts, row), metric=None))
+    matrix = contraction.entry(heads.opened(form.space, lone.atoms[0]).arguments[0], row, column)
+    return contraction.total(matrix * contraction.rename(plain, {row: column}), column)
 
 
 def _partner(form: Form, square: Square) -> Form:
