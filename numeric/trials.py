@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -145,18 +146,26 @@ class Trials:
         clear = np.ones(len(failing), bool)
         if len(failing) and not self.precise:
             clear = fails_clearly(self.problem, points[failing], self.budget)
-        suspects = [*failing[clear][:MAX_SUSPECTS], *failing[~clear][: MAX_SUSPECTS // 4]]
-        for place in suspects:
-            holds[place] = self.settle(points[[place]])
-            if self.evidence.counterexample or self.evidence.doubts:
+        if not self._cleared(points, holds, [*failing[clear][:MAX_SUSPECTS], *failing[~clear][: MAX_SUSPECTS // 4]]):
+            return 0
+        if len(rest := np.flatnonzero(holds == 0)) and not self.precise:
+            # Further ties may be passed over, but no clear failure, however many were only lost digits.
+            rest = rest[fails_clearly(self.problem.loosened, points[rest], self.budget)]
+            if not self._cleared(points, holds, rest):
                 return 0
-        if len(unsettled := np.flatnonzero(holds == 0)) and not self.precise:
-            self.evidence.doubts += int(fails_clearly(self.problem.loosened, points[unsettled], self.budget).sum())
         if (holds == 1).any():
             self.evidence.agreeing.append(points[holds == 1])
         elif not self.precise:
             self.undefined_at.append(points)
         return int((holds == 1).sum())
+
+    def _cleared(self, points: Points, holds: Array, suspects: Iterable[int]) -> bool:
+        """Settle each suspect in `holds`, unless one is a counterexample or stays in doubt."""
+        for place in suspects:
+            holds[place] = self.settle(points[[place]])
+            if self.evidence.counterexample or self.evidence.doubts:
+                return False
+        return True
 
     def _truths(self, points: Points) -> Array:
         if self.precise:
