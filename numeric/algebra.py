@@ -71,6 +71,14 @@ def _matrix_product(scope: Scope, term: Term) -> Value:
     return left @ right
 
 
+def _kronecker(scope: Scope, term: Term) -> Value:
+    left, right = map(scope.value, term.args)
+    rows, columns = dims(right)
+    scope.reserve(math.prod(dims(left)) * rows * columns, left, right)
+    stretched = linear(lambda array: array.repeat(rows, axis=-2).repeat(columns, axis=-1), left)
+    return stretched * linear(lambda array: np.tile(array, dims(left)), right)
+
+
 def _apply(scope: Scope, term: Term) -> Value:
     arguments = scope.values(term.args)
     if len(arguments) == 2:
@@ -208,6 +216,7 @@ RULES: dict[str, Rule] = {
     "multiply": _folded(mul),
     "divide": _of_values(dual.divide),
     "matrix product": _matrix_product,
+    "kronecker": _kronecker,
     "power": lambda scope, term: scope.noted(functions.power(*scope.values(term.args))),
     "matrix power": _matrix_power,
     "apply": _apply,

@@ -74,7 +74,7 @@ def degree(term: Term, name: str) -> int | None:
         return None
     if term.op in LINEAR:
         return max(degrees)
-    if term.op in ("multiply", "matrix product"):
+    if term.op in ("multiply", "matrix product", "kronecker"):
         return sum(degrees)
     if (term.op in LINEAR_IN_FIRST or (term.op, term.data) == ("reduce", "sum")) and not any(degrees[1:]):
         return degrees[0]

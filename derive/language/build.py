@@ -21,7 +21,20 @@ from derive.language.expr import (
     as_expr,
     relate,
 )
-from derive.language.matrices import Apply, Block, Column, Determinant, Diag, Identity, Indicator, Norm, Stack, Trace
+from derive.language.matrices import (
+    Apply,
+    Block,
+    Column,
+    Determinant,
+    Diag,
+    Identity,
+    Indicator,
+    Kronecker,
+    Norm,
+    Stack,
+    Trace,
+    Vec,
+)
 from derive.language.statements import ForEach, Property, Quality
 
 pi = Constant("pi")
@@ -102,6 +115,8 @@ trace = Trace
 det = Determinant
 norm = Norm
 diag = Diag
+kron = Kronecker
+vec = Vec
 indicator = Indicator
 
 

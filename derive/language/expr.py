@@ -11,6 +11,7 @@ from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
+from math import prod
 from typing import Any, Literal, Self, TypeAlias
 
 from derive.language.node import Node, node
@@ -331,14 +332,17 @@ def relate(comparison: Comparison, left: Operand, right: Operand) -> Relation:
 
 
 def linear_terms(size: Expr) -> dict[Expr, Fraction]:
-    """The coefficients of a size or an index such as m + n − 1; the constant is under ONE."""
+    """The coefficients of a size or an index such as mn + n − 1; the constant is under ONE."""
     match size:
         case Number(value):
             return {ONE: value} if value else {}
         case Neg(operand):
             return {part: -count for part, count in linear_terms(operand).items()}
-        case Mul((Number(value), operand)) if value:
-            return {part: value * count for part, count in linear_terms(operand).items()}
+        case Mul(factors) if all(factor.is_scalar for factor in factors):
+            scale = prod(factor.value for factor in factors if isinstance(factor, Number))
+            rest = [factor for factor in factors if not isinstance(factor, Number)] or [ONE]
+            counts = linear_terms(rest[0]) if len(rest) == 1 else {Mul(tuple(sorted(rest, key=repr))): Fraction(1)}
+            return {part: scale * count for part, count in counts.items() if scale}
         case Add(terms):
             total: Counter[Expr] = Counter()
             for term in terms:
@@ -386,8 +390,9 @@ def describe_shape(shape: Shape) -> str:
 
 
 def _size_text(size: Expr) -> str:
-    terms = [
-        str(count) if part == ONE else ("" if count == 1 else str(count)) + getattr(part, "name", "?").lstrip("\\")
-        for part, count in linear_terms(size).items()
-    ]
+    def name(part: Expr) -> str:
+        return "".join(map(name, part.factors)) if isinstance(part, Mul) else getattr(part, "name", "?").lstrip("\\")
+
+    counts = linear_terms(size).items()
+    terms = [str(count) if part == ONE else ("" if count == 1 else str(count)) + name(part) for part, count in counts]
     return terms[0] if len(terms) == 1 else "(" + "+".join(terms).replace("+-", "-") + ")"

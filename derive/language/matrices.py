@@ -10,6 +10,7 @@ from derive.language.expr import (
     SCALAR,
     Add,
     Expr,
+    Mul,
     Number,
     Shape,
     ShapeError,
@@ -109,6 +110,28 @@ class Hadamard(Expr):
 
 
 @node
+class Kronecker(Expr):
+    """The matrix of blocks whose block i, j is entry i, j of `left` times all of `right`."""
+
+    left: Expr
+    right: Expr
+
+    def _shape(self) -> Shape:
+        rows, columns = map(size_product, self.left.shape, self.right.shape)
+        return (rows, columns)
+
+
+@node
+class Vec(Expr):
+    """The columns, one under another."""
+
+    operand: Expr
+
+    def _shape(self) -> Shape:
+        return (size_product(*self.operand.shape), ONE)
+
+
+@node
 class Diag(Expr):
     """The diagonal matrix of a column, or the diagonal of a square matrix as a column."""
 
@@ -196,3 +219,11 @@ def _total(sizes: list[Expr]) -> Expr:
     if set(terms) == {ONE}:
         return Number(Fraction(terms[ONE]))
     return sizes[0] if len(sizes) == 1 else Add(tuple(sizes))
+
+
+def size_product(first: Expr, second: Expr) -> Expr:
+    if isinstance(first, Number) and isinstance(second, Number):
+        return Number(first.value * second.value)
+    if ONE in (first, second):
+        return second if first == ONE else first
+    return Mul(tuple(part for size in (first, second) for part in (size.factors if isinstance(size, Mul) else (size,))))

@@ -53,6 +53,7 @@ FORMS = [
     (b.trace(b.identity(n)), r"\operatorname{tr}(I_{n})", "tr(Iₙ)"),
     (b.det(A) ** -b.half, r"(\det A)^{-1/2}", "(det A)^(−1/2)"),
     (b.norm(A) + Norm(w, "1"), r"\lVert A \rVert_{F} + \lVert w \rVert_{1}", "‖A‖_F + ‖w‖₁"),
+    (b.kron(A.T, A) * b.vec(A), r"(A^{\top} \otimes A) \operatorname{vec}(A)", "(Aᵀ ⊗ A) vec(A)"),
     (Hadamard(A * w, w), r"(A w) \odot w", "(Aw) ⊙ w"),
     (b.diag(w), r"\operatorname{diag}(w)", "diag(w)"),
     (b.sqrt(2 * z) * b.absolute(z), r"\sqrt{2 z} \lvert z \rvert", "√(2z) |z|"),

@@ -215,6 +215,17 @@ def _hadamard(tree: matrices.Hadamard, printer: Printer) -> Piece:
 
 
 @rule.register
+def _kronecker(tree: matrices.Kronecker, printer: Printer) -> Piece:
+    left, right = _factor(printer, tree.left, False, False), _factor(printer, tree.right, False, True)
+    return printer.infix(Level.HADAMARD, left, r"\otimes", right)
+
+
+@rule.register
+def _vec(tree: matrices.Vec, printer: Printer) -> Piece:
+    return printer.call(r"\operatorname{vec}", tree.operand)
+
+
+@rule.register
 def _diag(tree: matrices.Diag, printer: Printer) -> Piece:
     return printer.call(r"\operatorname{diag}", tree.operand)
 

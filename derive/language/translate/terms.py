@@ -50,9 +50,11 @@ from derive.language.matrices import (
     Hadamard,
     Identity,
     Indicator,
+    Kronecker,
     Norm,
     Stack,
     Trace,
+    Vec,
 )
 from derive.language.translate.translator import Translator
 from derive.language.translate.unknowns import arbitrary_call, law_mean
@@ -217,6 +219,8 @@ RULES: dict[type, Callable[[Translator, Any], Term]] = {
     Determinant: _direct("determinant"),
     Norm: _norm,
     Hadamard: _direct("multiply"),
+    Kronecker: _direct("kronecker"),
+    Vec: lambda t, node: Term("flatten", Term("transpose", t.term(node.operand))),
     Diag: lambda t, node: Term("diagonal matrix" if node.operand.shape[1] == ONE else "diagonal", t.term(node.operand)),
     Column: _column,
     Block: _block,

@@ -12,7 +12,8 @@ from functools import reduce
 from operator import mul
 
 from derive.language.calculus import Arbitrary, Expectation
-from derive.language.expr import ONE, Add, Expr, Kind, Member, Number, Symbol, linear_terms
+from derive.language.expr import Add, Expr, Kind, Member, Number, Symbol, linear_terms
+from derive.language.matrices import size_product
 from derive.language.translate.translator import Translator
 from numeric import tree
 from numeric.domains import Domain, Structure
@@ -49,8 +50,7 @@ def law_mean(t: Translator, node: Expectation) -> Term:
 
 
 def _entries(value: Expr) -> Expr:
-    rows, columns = value.shape
-    return rows if columns == ONE else columns if rows == ONE else rows * columns
+    return size_product(*value.shape)
 
 
 def arbitrary_call(t: Translator, node: Arbitrary) -> Term:
