@@ -2,7 +2,8 @@
 
 A command is a row of `COMMANDS` and a module of the same name with two functions: `add_arguments(parser)`, and
 `run(arguments)`, which returns the exit status or raises `CannotRun`. Only the chosen command's module is imported, and
-it imports the mathematics inside `run`, so that `--help` stays quick.
+it imports the mathematics inside `run`, so that `--help` stays quick. A third function, `shielded(words)`, may change
+the words before they are parsed.
 """
 
 from __future__ import annotations
@@ -26,6 +27,8 @@ COMMANDS = {
     "show": "derive one result, or one chapter, in the terminal",
     "errata": "show the wrong lines of the guide's notes, each with its evidence",
     "check": "find the wrong lines in your own notes",
+    "diff": "differentiate a formula, and prove the answer",
+    "practice": "work through a derivation of the guide, typing each next line",
 }
 
 OK, WRONG, COULD_NOT_RUN = 0, 1, 2
@@ -92,7 +95,7 @@ def _run(words: Sequence[str]) -> int:
     summary = COMMANDS[words[0]]
     parser = _Parser(prog=f"derive {words[0]}", description=f"{summary[0].upper()}{summary[1:]}.")
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_intermixed_args(words[1:]))
+    status: int = command.run(parser.parse_intermixed_args(getattr(command, "shielded", list)(words[1:])))
     return status
 
 

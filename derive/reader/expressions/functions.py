@@ -1,0 +1,229 @@
+"""Reading a formula as a function of one of its symbols, with the shapes that declarations and use give them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from derive.language.calculus import Arbitrary
+from derive.language.expr import Expr, Statement, Symbol
+from derive.language.node import Node
+from derive.reader.check import scope_of
+from derive.reader.expressions import lines
+from derive.reader.expressions.keyboard import unwrapped
+from derive.reader.expressions.lines import CannotRead, IllFormed
+from derive.reader.meaning import facts, models, ranks
+from derive.reader.meaning.scope import Scope
+from derive.reader.meaning.world import World
+from derive.reader.prose.context import Context
+from derive.reader.reading import Reading
+from derive.reader.source import read_text
+from derive.reader.source.document import Document
+from derive.reader.statements import chains_of, roles_for
+from derive.reader.syntax.chains import Side
+from derive.reader.syntax.lexeme import Lexeme, Lexemes, split
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.spellings import ACCENTS, FONTS, LETTERS
+from derive.reader.syntax.tree import Tree, over
+
+# Capitals that are more often counts or constants than matrices.
+_COUNTS = frozenset("CEFJKLMNTZ")
+_DESCRIPTIVE = re.compile(
+    r"\b(is|are|has|have|symmetric|positive|non-?negative|definite|invertible|non-?singular|diagonal|ortho(gon|norm)al"
+    r"|sums?|square|scalars?|vectors?|matri(x|ces)|unit|full|one-hot|binary|row|column|spd|psd|constant|an?)\b(?![_^(])"
+    r"|[\u4e00-\u9fff]",
+    re.IGNORECASE,
+)
+_NAME_COMMANDS = {*LETTERS, *FONTS, *ACCENTS, r"\in", r"\imath", r"\jmath"}
+_SIZE = r"(?:\w|\d+|\([^()]*\))"
+
+
+@dataclass(frozen=True)
+class Function:
+    """`name` is the LaTeX before the formula's =, if any. `conventions` say how doubtful notation was read."""
+
+    body: Expr
+    variable: Expr
+    name: str | None
+    assumptions: tuple[Statement, ...]
+    conventions: tuple[str, ...]
+
+
+def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -> Function:
+    """`typed` is a formula, or `f(x) = formula`. Raises `CannotRead`, whose message names the part at fault."""
+    scope = scope_of([_declaration(each) for each in declarations])
+    with _blaming("the formula"):
+        formula, _ = lines.formula_of(typed)
+        roles = roles_for(scope, chains_of(formula, scope))
+        head, run = _named(lines.lexemes_of(formula, sorted(scope.words)))
+        body = Phrase.of(Side(_with_transposes(run)), roles)
+    with _blaming(f"the variable {_quoted(variable)}"):
+        by = Phrase.of(Side(lines.lexemes_of(lines.formula_of(variable)[0], sorted(scope.words))), roles)
+        lines.first_meaning(by.read)
+    if body.tree and by.tree and (space := _space_of_entries(scope, body.tree, by.tree)):
+        return read_function(typed, variable, [*declarations, space])
+    name = _name_of(Phrase.of(Side(head), roles).tree) if head else None
+
+    def attempt(world: World) -> Function:
+        value = world.value(body.read(world.reading))
+        symbol = world.value(_as_typed_in(body.read(world.reading), by.read(world.reading)))
+        for condition in scope.conditions:
+            world.assume(facts.statement_of(world, condition))
+        facts.assume_declared(world)
+        _require_plain_names(value, symbol, *world.assumptions)
+        notes = [*world.conventions, *(doubt for doubt in world.doubts if "the note" not in doubt)]
+        notes += filter(None, [world.reading.describe()])
+        return Function(value, symbol, name, tuple(world.assumptions), tuple(dict.fromkeys(notes)))
+
+    def mean(reading: Reading) -> Function:
+        tree = body.read(reading)
+        bodies = [known.body.tree for group in scope.definitions.values() for known in group if known.body.tree]
+        shaped = [over("transpose", part, text="⊤") for each in (tree, *bodies) for part in _no_scalars(each)]
+        setting = models.setting_of(scope, Context(), Phrase.fixed(tree), by, neighbours=tuple(shaped))
+        return models.settle(setting, reading, attempt)
+
+    with _blaming("the formula"):
+        return lines.first_meaning(mean)
+
+
+@contextmanager
+def _blaming(part: str) -> Iterator[None]:
+    try:
+        yield
+    except IllFormed as error:
+        raise IllFormed(f"the shapes in {part} clash: {error}") from None
+    except CannotRead as error:
+        raise CannotRead(f"{part} cannot be read: {error}") from None
+
+
+def _quoted(typed: str) -> str:
+    return f"`{typed if len(typed) <= 40 else typed[:39] + '…'}`"
+
+
+def _named(lexemes: Lexemes) -> tuple[Lexemes, Lexemes]:
+    """The name before an =, and the formula."""
+    *heads, body = split(lexemes, Lexeme.is_relation)
+    if not heads:
+        return (), body
+    is_name = bool(heads[0]) and heads[0][0].kind in ("name", "function") and len(heads) == 1
+    is_name = is_name and not any(lexeme.kind == "sign" and lexeme.text != "'" for lexeme in heads[0])
+    if not is_name or not any(lexeme.is_relation("=", ":=", "≡") for lexeme in lexemes):
+        raise CannotRead("it is a relation; give one expression, or `f(x) = …`")
+    return heads[0], body
+
+
+def _name_of(head: Tree | None) -> str | None:
+    name, *arguments = head.parts if head and head.kind == "call" else (head,)
+    if not head or not name or any(part.kind != "name" for part in (name, *arguments) if part):
+        return None
+    listed = "".join(f"{sign} {part.key}" for sign, part in zip(" " + head.text, arguments, strict=False) if part)
+    latex = name.key + (f"({listed.strip()})" if arguments else "")
+    return latex if _is_plain(latex) else None
+
+
+def _require_plain_names(*nodes: Node) -> None:
+    """A subscript may hold any words, and names go into LaTeX that someone will compile."""
+    symbols = [part for node in nodes for part in (*node.walk(), *node.free_symbols)]
+    for name in sorted({part.name for part in symbols if isinstance(part, Symbol | Arbitrary)}):
+        if not _is_plain(name):
+            raise CannotRead(f"{_quoted(name)} is not a name")
+
+
+def _is_plain(name: str) -> bool:
+    commands = set(re.findall(r"\\[A-Za-z]*", name))
+    return commands <= _NAME_COMMANDS and bool(re.fullmatch(r"(?:[\w\\{}(),;|'*+ -]|\^(?!\^))+", name))
+
+
+def _with_transposes(lexemes: Lexemes) -> Lexemes:
+    """A prime in front of another factor is a transpose, as in x'Ax. In ‖x − x'‖ and f'(x) it is not."""
+    out = [replace(lexeme, parts=tuple(map(_with_transposes, lexeme.parts))) for lexeme in lexemes]
+    for at, (before, mark, after) in enumerate(zip(out, out[1:], out[2:], strict=False), 1):
+        if mark.is_sign("'") and (after.kind == "name" or (after.kind == "bracket" and before.text not in "fgh")):
+            out[at] = replace(mark, text="⊤")
+    return tuple(out)
+
+
+def _as_typed_in(body: Tree, variable: Tree) -> Tree:
+    """`--wrt x` means the formula's x, be that bold or not."""
+    return next((name for name in body.names if name.key == variable.key), variable)
+
+
+def _space_of_entries(scope: Scope, body: Tree, variable: Tree) -> str | None:
+    """A declaration of x, where the formula has only x_1 to x_k."""
+    entries = [name.indices for name in body.names if name.text == variable.text]
+    numbers = [int(own[0].key) for own in entries if len(own) == 1 and re.fullmatch("[1-9]", own[0].key)]
+    if (
+        not variable.is_letter
+        or scope.declaration(variable)
+        or len(numbers) < len(entries)
+        or max(numbers, default=0) < 2
+    ):
+        return None
+    return rf"{variable.key} \in \mathbb{{R}}^{{{max(numbers)}}}"
+
+
+def _no_scalars(tree: Tree) -> Iterator[Tree]:
+    """Parts that are vectors or matrices when a formula stands alone, though a note would need more evidence."""
+    for part in tree.walk():
+        if part.kind == "mul" and any(map(_is_matrix_letter, part.parts[:-1])):
+            yield part
+        elif part.kind == "bars" and _is_matrix_letter(part.parts[0]):
+            yield part.parts[0]
+        elif part.kind == "call" and (part.parts[0].text.lower() == "softmax" or _is_joint_density(part)):
+            yield from part.parts[1:]
+        elif part.kind == "mul" and "⊙" in part.text:
+            yield from part.parts
+
+
+def _is_joint_density(call: Tree) -> bool:
+    return call.parts[0].text in ("N", r"\mathcal{N}") and _is_matrix_letter(call.parts[-1])
+
+
+def _is_matrix_letter(tree: Tree) -> bool:
+    return tree.is_letter and ranks.is_capital(tree.text) and tree.text not in _COUNTS
+
+
+def _declaration(typed: str) -> Document:
+    """As a sentence of a note: `A symmetric` is "Let $A$ be symmetric"."""
+    with _blaming(f"the declaration {_quoted(typed)}"):
+        lines.latex_of(typed)  # holds it to the limits
+        sentence = typed if "$" in unwrapped(typed) else _sentence(unwrapped(typed))
+        document = read_text(f"Let {sentence}.".replace("\0", " "), "declaration.tex")
+        if _is_empty(scope_of([document])):
+            raise CannotRead("write it like `X in R^(m x n)`, `A symmetric`, `s > 0` or `h(x) = …`")
+    return document
+
+
+def _sentence(text: str) -> str:
+    text = re.sub(r"\\text\{([^{}]*)\}\s*$", r" \1", text)
+    text = (
+        re.sub(rf"(?<=[\^({{\s:])({_SIZE}) ?(?:x|×|\*|\\times\b) ?(?={_SIZE}(?:[)}}]|$| [a-z]{{3}}))", r"\1×", text)
+        if re.search(r"\\in\b|\bin\b|∈|:|\b(is|an?)\b", text) and "=" not in text
+        else text
+    )
+    text = re.sub(rf"\s*(?::|\bis)\s*({_SIZE}×{_SIZE})$", r" in R^{\1}", text)
+    words = next((word for word in _DESCRIPTIVE.finditer(text) if word.start() and _starts_words(text, word)), None)
+    mathematics, prose = (text[: words.start()].rstrip(" :,"), text[words.start() :]) if words else (text, "")
+    names = mathematics.split(",") if prose and not re.search(r"[({\[]|\bin\b|∈", mathematics) else [mathematics]
+    for name in names:
+        lines.lexemes_of(lines.formula_of(name)[0])
+    prose = re.sub(rf"{_SIZE}×{_SIZE}", r"$\g<0>$", prose)
+    prose = re.sub(
+        r"(?i)\bspd\b", "symmetric positive definite", re.sub(r"(?i)\bpsd\b", "positive semidefinite", prose)
+    )
+    prose = re.sub(r"^(?:is|are) ", "", prose)
+    return " and ".join(f"${lines.latex_of(name)}$" for name in names) + f" be {prose}" * bool(prose)
+
+
+def _starts_words(text: str, word: re.Match[str]) -> bool:
+    is_article = word[0] in ("a", "an", "A")
+    return text[word.start() - 1] != "\\" and (
+        not is_article or (bool(re.match(r" (\S+×\S+ )?[a-z]{3}", text[word.end() :])) and "=" not in text)
+    )
+
+
+def _is_empty(scope: Scope) -> bool:
+    said = (scope.declarations, scope.functions, scope.bounds, scope.properties, scope.conditions)
+    return not any(said) and not any(scope.definitions.values())

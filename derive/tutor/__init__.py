@@ -1,0 +1,1 @@
+"""Answering what a student types: `derive diff` and `derive practice`."""

@@ -1,0 +1,194 @@
+"""Several ways to have the prover differentiate, of which the shortest answer reads most like a textbook's.
+
+Nothing here is trusted: whichever answer is chosen goes to the judge.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+from derive.language import build
+from derive.language.calculus import Derivative, Reduction
+from derive.language.definitions import AnyNode, Definition, substitute
+from derive.language.expr import ONE, ZERO, Add, Div, Entry, Expr, Kind, Member, Mul, Number, Statement, Symbol
+from derive.language.matrices import Apply, Block, Norm
+from derive.language.node import Node
+from derive.language.printing import text
+from derive.language.statements import Property, Quality
+from derive.prover import CannotCompute, differentiate, simplify
+
+Facts = tuple[Statement, ...]
+
+MOST_TERMS = 9
+_COUNTING = (Kind.INDEX, Kind.INTEGER)
+SOFTMAX = r"\operatorname{softmax}(#1)"
+
+
+def answers(body: Expr, by: Expr, facts: Facts) -> Iterator[Expr]:
+    """Forms of the first derivative, the tidiest first. Raises `CannotCompute` if there is none."""
+    by_parts = _shortest(partial(way, body, by, facts) for way in (_by_entries, _by_chain, _by_layers))
+    yield from by_parts
+    try:
+        yield from _direct(body, by, facts)
+    except CannotCompute:
+        if not by_parts:
+            raise
+
+
+def _shortest(ways: Iterable[Callable[[], Expr | None]]) -> list[Expr]:
+    found = []
+    for way in ways:
+        with suppress(CannotCompute):
+            found.append(way())
+    tidied = [rewritten(answer, _as_quotient) for answer in found if answer is not None]
+    return sorted(dict.fromkeys(tidied), key=lambda answer: len(text(answer)))
+
+
+def _direct(body: Expr, by: Expr, facts: Facts) -> list[Expr]:
+    whole = differentiate(body, by, facts)
+    # Of a diagonal W the prover writes diag(W) ⊙ r, where Wr will do.
+    weaker = tuple(map(_symmetric, facts))
+    ways = [
+        lambda: whole,
+        lambda: _by_softmax(whole, facts),
+        lambda: _with_constants_named(body, by, facts),
+        lambda: _by_terms(body, by, facts),
+        lambda: None if (other := rewritten(body, _by_absolute_value)) == body else differentiate(other, by, facts),
+        lambda: None if weaker == facts else differentiate(body, by, weaker),
+    ]
+    return _shortest(ways)
+
+
+def _by_terms(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """Term by term, so that none is drawn into another's sum."""
+    terms = [term for term in body.terms if _variable(by) in term.free_symbols] if isinstance(body, Add) else []
+    if not 1 < len(terms) <= MOST_TERMS or not any(isinstance(part, Reduction) for part in body.walk()):
+        return None
+    return Add(tuple(_with_constants_named(term, by, facts) or differentiate(term, by, facts) for term in terms))
+
+
+def _by_entries(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """A formula in x₁ and x₂ has its derivative written out."""
+    length = by.shape[0]
+    picks = [part for part in body.walk() if isinstance(part, Entry) and part.operand == by]
+    if not isinstance(length, Number) or by.shape[1] != ONE or not picks or length.value > MOST_TERMS:
+        return None
+    entries = {by[at]: Symbol(rf"\Xi_{at}") for at in range(1, int(length.value) + 1)}
+    outputs = [row[0] for row in body.rows] if isinstance(body, Block) else [body]
+    outputs = [replaced(output, entries) for output in outputs]
+    if any(not output.is_scalar or _variable(by) in output.free_symbols for output in outputs):
+        return None
+    rows = [[differentiate(output, entry, facts) for entry in entries.values()] for output in outputs]
+    slopes = build.block([[slope] for slope in rows[0]] if body.is_scalar else rows)
+    return substitute(slopes, {symbol: entry for entry, symbol in entries.items()})
+
+
+def _by_chain(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """The chain rule, through the vector that a function such as σ is applied to."""
+    return _chained(body, by, facts, [part.arguments[-1] for part in body.walk() if isinstance(part, Apply)])
+
+
+def _by_layers(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """The same, through the function's result, as backpropagation goes."""
+    return _chained(body, by, facts, [part for part in body.walk() if isinstance(part, Apply) and part is not body])
+
+
+def _chained(body: Expr, by: Expr, facts: Facts, parts: Sequence[Expr]) -> Expr | None:
+    for inner in parts if not by.is_scalar else ():
+        if inner == by or not inner.shape[1] == ONE != inner.shape[0] or not inner.free_symbols <= body.free_symbols:
+            continue
+        depth = sum(symbol.name.startswith(r"\Xi") for symbol in body.free_symbols)
+        middle = Symbol(rf"\Xi_{{{depth}}}", inner.shape)
+        outer = replaced(body, {inner: middle})
+        if _variable(by) in inner.free_symbols and _variable(by) not in outer.free_symbols:
+            slope = _direct(outer, middle, facts)[0]
+            weights = Symbol(rf"\Xi'_{{{depth}}}", slope.shape)
+            linear = (weights.T if body.is_scalar else weights) * inner
+            rest = _by_chain(linear, by, facts) if isinstance(inner, Apply) else None
+            rest = rest or _direct(linear, by, facts)[0]
+            return substitute(rest, {weights: substitute(slope, {middle: inner})})
+    return None
+
+
+def _variable(by: Expr) -> Symbol:
+    return Derivative(ZERO, by).symbol
+
+
+def replaced(tree: AnyNode, parts: Mapping[Any, Expr]) -> AnyNode:
+    return cast(AnyNode, parts[tree]) if tree in parts else tree.map(lambda child: replaced(child, parts))
+
+
+def rewritten(tree: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
+    """From the leaves up."""
+    return cast(AnyNode, change(tree.map(lambda child: rewritten(child, change))))
+
+
+def _symmetric(fact: Statement) -> Statement:
+    is_diagonal = isinstance(fact, Property) and fact.quality is Quality.DIAGONAL
+    return replace(fact, quality=Quality.SYMMETRIC) if is_diagonal and isinstance(fact, Property) else fact
+
+
+def _with_constants_named(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """With a symbol in its place, xᵢ − μ is not multiplied out in a derivative by Σ."""
+    meanings: dict[Symbol, Definition] = {}
+    names: dict[Add, Expr] = {}
+
+    def named(part: Node) -> Node:
+        if not isinstance(part, Add) or _variable(by) in part.free_symbols:
+            return part.map(named)
+        counters = sorted((own for own in part.free_symbols if own.kind in _COUNTING and not own.axes), key=text)
+        if not counters or any(counter.upto is None for counter in counters):
+            return part
+        family = Symbol(rf"\Upsilon_{{{len(names)}}}", part.shape, tuple(own.upto or ONE for own in counters))
+        meanings[family] = Definition(family.name, tuple(counters), part)
+        return names.setdefault(part, family[tuple(counters)])
+
+    def opened(part: Node) -> Node:
+        is_named = isinstance(part, Member) and part.family in meanings
+        return meanings[part.family](*part.indices).meaning if is_named and isinstance(part, Member) else part
+
+    short = body.map(named)
+    return rewritten(differentiate(short, by, facts), opened) if names else None
+
+
+def _by_absolute_value(part: Node) -> Node:
+    """The slope of max(0, z) for a vector z can be written with sign(z); the language has no vector of indicators."""
+    if isinstance(part, Apply) and part.function == "max" and ZERO in part.arguments and not part.is_scalar:
+        (z,) = (argument for argument in part.arguments if argument != ZERO)
+        return (z + build.absolute(z)) / 2
+    return part
+
+
+def _by_softmax(answer: Expr, facts: Facts) -> Expr | None:
+    """Where exp(z) stands only over its own sum, it can be scaled to sum to 1."""
+    exponentials = {part for part in answer.walk() if isinstance(part, Apply) and part.function == "exp"}
+    columns = [part for part in exponentials if part.shape[1] == ONE != part.shape[0]]
+    if len(columns) != 1 or not any(isinstance(part, Div) for part in answer.walk()):
+        return None
+    (logits,) = columns[0].arguments
+    shares = Symbol(r"\text{shares}", logits.shape)
+
+    def scaled(part: Node) -> Node:
+        match part:
+            case Apply("exp", (argument,)) if argument == logits:
+                return shares
+            case Apply("exp", (Entry(operand, indices),)) if operand == logits:
+                return Entry(shares, indices)
+        return part
+
+    z = Symbol("z", logits.shape)
+    softmax = Definition(SOFTMAX, (z,), build.exp(z) / (build.ones(z.shape[0]).T * build.exp(z)))
+    simpler = simplify(rewritten(answer, scaled), [*facts, build.sums_to_one(shares)])
+    return substitute(simpler, {shares: softmax(logits)})
+
+
+def _as_quotient(part: Node) -> Node:
+    """x/‖x‖ for (1/‖x‖)x."""
+    match part:
+        case Mul((Div(top, Norm() as length), Symbol() | Add() as vector)) if top == ONE:
+            return Div(vector, length)
+    return part
