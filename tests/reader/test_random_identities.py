@@ -1,0 +1,24 @@
+"""A small share of `benchmarks/identities.py`, and that the benchmark can tell a fault when it meets one."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.identities import FAULTS, SETTLED, Outcome, assess, trials
+from benchmarks.random_notes.notes import random_note
+from derive.checking import check_text
+
+SEEDS = range(60)
+
+
+def test_no_false_identity_passes_and_no_true_one_is_an_error():
+    done = list(trials(SEEDS, jobs=1))
+    assert [(trial.note.text, trial.reason) for trial in done if trial.outcome in FAULTS] == []
+    assert sum(trial.outcome in SETTLED for trial in done) >= 0.9 * len(SEEDS)
+
+
+@pytest.mark.parametrize(("seed", "fault"), [(2, Outcome.PASSED), (3, Outcome.FALSE_ALARM)])
+def test_a_verdict_against_the_truth_is_a_fault(seed, fault):
+    note = random_note(seed)
+    mislabelled = replace(note, claim=replace(note.claim, true=not note.claim.true))
+    assert assess(mislabelled, check_text(note.text, note.name)).outcome is fault
