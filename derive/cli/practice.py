@@ -5,17 +5,19 @@ from __future__ import annotations
 import argparse
 import io
 import sys
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from derive.cli import OK, natural
-from derive.cli.show import unknown_id
+from derive.cli.show import chosen
+from derive.errors import CannotRun
 from derive.report.findings.safe import printable
 
 if TYPE_CHECKING:
+    from derive.derivation import Guide
     from derive.tutor.dialogue import Dialogue
 
 FIRST_CHOICE = "normal-equation"
+LONGEST_ID = 80
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,14 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     guide, dialogue = load_guide(arguments.seed), Dialogue(arguments.seed)
-    choices = {chapter.id: [result.id for result in chapter.results] for chapter in guide.chapters}
-    choices |= {id: [id] for id in guide.results}
-    if arguments.id is not None and arguments.id not in choices:
-        raise unknown_id(arguments.id, choices)
     try:
-        if arguments.id is None:
-            dialogue.terminal.contents(guide.chapters)
-        for id in choices[arguments.id or _chosen(dialogue, choices)]:
+        for id in _asked_for(guide, dialogue) if arguments.id is None else chosen(guide, arguments.id):
             dialogue.practise(guide.work(id))
             dialogue.terminal.line()
     except Quit:
@@ -50,12 +46,11 @@ def run(arguments: argparse.Namespace) -> int:
     return OK
 
 
-def _chosen(dialogue: Dialogue, choices: Collection[str]) -> str:
-    from derive.tutor.dialogue import COMMANDS, Quit
-
-    while (id := dialogue.ask(f"Which one? [{FIRST_CHOICE}] ") or FIRST_CHOICE) not in choices:
-        if COMMANDS.get(id.lower()) == "quit":
-            raise Quit
-        dialogue.terminal.line(printable(str(unknown_id(id[:80], choices))))
-    dialogue.terminal.line()
-    return id
+def _asked_for(guide: Guide, dialogue: Dialogue) -> list[str]:
+    dialogue.terminal.contents(guide.chapters)
+    while True:
+        name = dialogue.ask(f"Which one? [{FIRST_CHOICE}] ") or FIRST_CHOICE
+        try:
+            return chosen(guide, name[:LONGEST_ID])
+        except CannotRun as unknown:
+            dialogue.terminal.line(printable(str(unknown)))

@@ -104,7 +104,7 @@ def _with_arrays(function: Function) -> Function:
         symbol: replace(
             symbol,
             name=symbol.name.strip("{}") if symbol.name[0] == "{" else symbol.name,
-            dims=(*symbol.axes, ONE)[:2],
+            dims=(symbol.axes[0], (*symbol.axes, ONE)[1]),
             axes=(),
         )
         for symbol in symbols
@@ -113,7 +113,8 @@ def _with_arrays(function: Function) -> Function:
     }
     name = by.name.strip("{}") if isinstance(by, Symbol) and by not in symbols else None
     whole = next((array for array in arrays.values() if array.name.strip("{}") == name), None)
-    if not whole and not any(isinstance(part, Entry) and part.operand == by for part in function.body.walk()):
+    picked = [part.operand for part in function.body.walk() if isinstance(part, Entry)]
+    if not whole and (by.is_scalar or not any(by in operand.free_symbols for operand in picked)):
         return function
 
     def gathered(part: Node) -> Node:

@@ -16,6 +16,7 @@ from derive.reader.expressions import CannotRead, IllFormed
 from derive.report.findings.safe import printable
 from derive.report.guide import formulas
 from derive.report.guide.formulas import plain
+from derive.report.guide.headlines import lines
 from derive.report.guide.terminal import Terminal
 from derive.tutor.clock import backstop
 from derive.tutor.exercise import Exercise, Outcome, Reply, has_blank, symbols_of
@@ -39,6 +40,13 @@ class Dialogue:
         self.asked = self.solved = 0
 
     def ask(self, prompt: str) -> str:
+        """Raises `Quit`."""
+        typed = self._next_line(prompt)
+        if COMMANDS.get(typed.lower().lstrip(":/")) == "quit":
+            raise Quit
+        return typed
+
+    def _next_line(self, prompt: str) -> str:
         """A line from a pipe is echoed, so that the output reads like the screen."""
         if sys.stdin is None:
             raise Quit
@@ -51,10 +59,10 @@ class Dialogue:
                 print()
                 raise (Quit if isinstance(ending, EOFError) else ending) from None
         sys.stdout.flush()
-        line = rest = sys.stdin.readline(limits.FORMULA_CHARACTERS + 2)
+        line = sys.stdin.readline(limits.FORMULA_CHARACTERS + 2)
         if not line:
             raise Quit
-        if len(line) > limits.FORMULA_CHARACTERS + 1 and not rest.endswith("\n"):
+        if len(line) > limits.FORMULA_CHARACTERS + 1 and not line.endswith("\n"):
             raise CannotRun(f"a line of the input is longer than the limit of {limits.FORMULA_CHARACTERS:,} characters")
         line = line.removeprefix("\ufeff").strip()
         print(prompt + printable(line[:LONGEST_ECHO]) + "…" * (len(line) > LONGEST_ECHO))
@@ -70,30 +78,28 @@ class Dialogue:
         line(Text(HELP, "dim"))
         line()
         exercise, reached = Exercise(steps, self.seed), -1
-        for place, step in enumerate(steps):
+        for place, (step, depth, _) in enumerate(lines(worked)):
             if has_blank(step) and place > reached:
-                reached = self._work_out(exercise, place)
-            self.terminal.step(place + 1, step)
+                reached = self._work_out(exercise, place, depth)
+            self.terminal.step(place + 1, step, depth)
         line()
-        line(Text.assemble("Result: ", (formulas.text(worked.headline), "bold")), hang=2)
+        self.terminal.conclusion(worked)
 
     def close(self, *, finished: bool) -> None:
         count = f" You worked out {self.solved} of {self.asked} line{'s' * (self.asked != 1)}." * bool(self.asked)
         self.terminal.line(("Done." if finished else "Stopped.") + count)
 
-    def _work_out(self, exercise: Exercise, place: int) -> int:
+    def _work_out(self, exercise: Exercise, place: int, depth: int) -> int:
         """The last step that the student's line, or the answer, has settled."""
         step = exercise.steps[place]
         opening = to_unicode(" ".join(part.latex for part in formulas.opening(step)))
         self.terminal.line(
-            Text.assemble((f"{place + 1:>2}  ", "dim"), "  " * step.continues, (opening, "bold cyan")), hang=8
+            Text.assemble((f"{place + 1:>2}  ", "dim"), "  " * (depth + step.continues), (opening, "bold cyan")), hang=8
         )
         hints = _hints(step)
         while True:
             typed = self.ask("> ")
             match COMMANDS.get(typed.lower().lstrip(":/")):
-                case "quit":
-                    raise Quit
                 case "help":
                     self._say(HELP)
                 case "hint":
@@ -112,12 +118,10 @@ class Dialogue:
                 reply = exercise.answer(place, typed)
         except IllFormed as clash:
             self._say(f"The shapes clash: {clash}.", "Wrong. ", "bold red")
-        except (CannotRead, CannotRun) as problem:
-            self._say(
-                f"That could not be read: {problem}. Try again."
-                if isinstance(problem, CannotRead)
-                else f"That could not be judged: {problem}. Try again."
-            )
+        except CannotRead as problem:
+            self._say(f"That could not be read: {problem}. Try again.")
+        except CannotRun as problem:
+            self._say(f"That could not be judged: {problem}. Try another form.")
         else:
             self._tell(reply, place)
             return reply

@@ -12,10 +12,22 @@ from derive.judge import Judgement, judge
 from derive.language import printing
 from derive.language.build import equal
 from derive.language.definitions import Definition
-from derive.language.expr import ONE, ZERO, Add, Expr, Mul, Neg, Relation, ShapeError, Statement, Symbol, relate
+from derive.language.expr import (
+    Add,
+    Comparison,
+    Expr,
+    Mul,
+    Relation,
+    ShapeError,
+    Statement,
+    Symbol,
+    relate,
+)
 from derive.language.node import Node
 from derive.language.statements import All, Equivalent, Implies
 from derive.reader.expressions import CannotRead, IllFormed, Vocabulary
+
+_MIRRORED: dict[Comparison, Comparison] = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 class Outcome(Enum):
@@ -138,11 +150,9 @@ class Exercise:
     def _earlier_lines(self, place: int) -> set[str]:
         """Those of the chain so far, as the guide has them and as the student typed them."""
         start = next(at for at in range(place, -1, -1) if not self.steps[at].continues)
-        lines = [getattr(step.formula, "left") for step in self.steps[start : place + 1]]  # noqa: B009
-        return {
-            _plain(line)
-            for line in (*lines, *(self._accepted[at] for at in range(start, place) if at in self._accepted))
-        }
+        lefts = [step.formula.left for step in self.steps[start : place + 1] if isinstance(step.formula, Relation)]
+        typed = [line for at, line in self._accepted.items() if start <= at < place]
+        return set(map(_plain, [*lefts, *typed]))
 
     def _lines_ahead(self, place: int) -> list[tuple[int, Expr]]:
         """The open line, and the later ones that are joined to it by = alone."""
@@ -155,8 +165,8 @@ class Exercise:
 def _both_ways(statement: Statement) -> list[Statement]:
     if not isinstance(statement, Relation):
         return [statement]
-    mirrored = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}.get(statement.comparison, statement.comparison)
-    return [statement, Relation(mirrored, statement.right, statement.left)]  # type: ignore[arg-type]
+    mirrored = _MIRRORED.get(statement.comparison, statement.comparison)
+    return [statement, Relation(mirrored, statement.right, statement.left)]
 
 
 def _plain(line: Node) -> str:
@@ -164,14 +174,10 @@ def _plain(line: Node) -> str:
 
     def stripped(part: Node) -> Node:
         part = part.map(stripped)
-        if isinstance(part, Add | Mul):
-            idle = (ZERO, Neg(ZERO)) if isinstance(part, Add) else (ONE,)
-            kept = tuple(
-                each
-                for each in part.parts[0]
-                if each not in idle and printing.latex(each) not in ("0", "-0") * isinstance(part, Add)
-            )
-            return kept[0] if len(kept) == 1 else type(part)(kept) if kept else part
-        return part
+        if not isinstance(part, Add | Mul):
+            return part
+        idle = ("0", "-0") if isinstance(part, Add) else ("1",)
+        kept = tuple(each for each in part.parts[0] if printing.latex(each) not in idle)
+        return kept[0] if len(kept) == 1 else type(part)(kept) if kept else part
 
     return printing.latex(stripped(line))

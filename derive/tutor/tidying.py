@@ -5,7 +5,7 @@ Nothing here is trusted: whichever answer is chosen goes to the judge.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from derive.language import build
 from derive.language.calculus import Derivative, Reduction
 from derive.language.definitions import AnyNode, Definition, substitute
 from derive.language.expr import ONE, ZERO, Add, Div, Entry, Expr, Kind, Member, Mul, Number, Statement, Symbol
-from derive.language.matrices import Apply, Block, Norm
+from derive.language.matrices import Apply, Block, Hadamard, Norm
 from derive.language.node import Node
 from derive.language.printing import text
 from derive.language.statements import Property, Quality
@@ -30,7 +30,7 @@ SOFTMAX = r"\operatorname{softmax}(#1)"
 
 def answers(body: Expr, by: Expr, facts: Facts) -> Iterator[Expr]:
     """Forms of the first derivative, the tidiest first. Raises `CannotCompute` if there is none."""
-    by_parts = _shortest(partial(way, body, by, facts) for way in (_by_entries, _by_chain, _by_layers))
+    by_parts = _shortest(partial(way, body, by, facts) for way in (_by_entries, _by_chain, _by_phase))
     yield from by_parts
     try:
         yield from _direct(body, by, facts)
@@ -44,7 +44,7 @@ def _shortest(ways: Iterable[Callable[[], Expr | None]]) -> list[Expr]:
     for way in ways:
         with suppress(CannotCompute):
             found.append(way())
-    tidied = [rewritten(answer, _as_quotient) for answer in found if answer is not None]
+    tidied = [rewritten(answer, _polished) for answer in found if answer is not None]
     return sorted(dict.fromkeys(tidied), key=lambda answer: len(text(answer)))
 
 
@@ -87,31 +87,62 @@ def _by_entries(body: Expr, by: Expr, facts: Facts) -> Expr | None:
     return substitute(slopes, {symbol: entry for entry, symbol in entries.items()})
 
 
-def _by_chain(body: Expr, by: Expr, facts: Facts) -> Expr | None:
-    """The chain rule, through the vector that a function such as σ is applied to."""
-    return _chained(body, by, facts, [part.arguments[-1] for part in body.walk() if isinstance(part, Apply)])
-
-
-def _by_layers(body: Expr, by: Expr, facts: Facts) -> Expr | None:
-    """The same, through the function's result, as backpropagation goes."""
-    return _chained(body, by, facts, [part for part in body.walk() if isinstance(part, Apply) and part is not body])
-
-
-def _chained(body: Expr, by: Expr, facts: Facts, parts: Sequence[Expr]) -> Expr | None:
-    for inner in parts if not by.is_scalar else ():
-        if inner == by or not inner.shape[1] == ONE != inner.shape[0] or not inner.free_symbols <= body.free_symbols:
+def _by_chain(body: Expr, by: Expr, facts: Facts, passed: Expr | None = None) -> Expr | None:
+    """The chain rule through a vector that all of the variable goes through, as backpropagation does it."""
+    for inner in _layers(body) if not by.is_scalar else ():
+        is_column = inner.shape[1] == ONE != inner.shape[0]
+        if inner in (by, body, passed) or not is_column or not inner.free_symbols <= body.free_symbols:
             continue
-        depth = sum(symbol.name.startswith(r"\Xi") for symbol in body.free_symbols)
+        depth = len(list(inner.walk()))  # tells the layers apart
         middle = Symbol(rf"\Xi_{{{depth}}}", inner.shape)
         outer = replaced(body, {inner: middle})
         if _variable(by) in inner.free_symbols and _variable(by) not in outer.free_symbols:
             slope = _direct(outer, middle, facts)[0]
+            slope = substitute(slope, {middle: inner})
+            if isinstance(inner, Apply) and (own := _own_slope(inner)):
+                slope, inner = Hadamard(slope, own[0]) if body.is_scalar else slope * build.diag(own[0]), own[1]
             weights = Symbol(rf"\Xi'_{{{depth}}}", slope.shape)
             linear = (weights.T if body.is_scalar else weights) * inner
-            rest = _by_chain(linear, by, facts) if isinstance(inner, Apply) else None
-            rest = rest or _direct(linear, by, facts)[0]
-            return substitute(rest, {weights: substitute(slope, {middle: inner})})
+            rest = _by_chain(linear, by, facts, inner) or _direct(linear, by, facts)[0]
+            return substitute(rest, {weights: slope})
     return None
+
+
+def _own_slope(activation: Apply) -> tuple[Expr, Expr] | None:
+    """The slope at each entry, as it is usually written, and the activation's input."""
+    ones = build.ones(*activation.shape)
+    match activation:
+        case Apply("sigmoid", (z,)):
+            return Hadamard(activation, ones - activation), z
+        case Apply("tanh", (z,)):
+            return ones - activation**2, z
+        case Apply("max", (Number(value=0), z) | (z, Number(value=0))):
+            return build.half * (ones + build.sign(z)), z
+    return None
+
+
+def _by_phase(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """The prover would open sin(ωt + φ) by the addition theorem."""
+    waves = [part for part in body.walk() if isinstance(part, Apply) and part.function in ("sin", "cos")]
+    phases = {wave.arguments[0] for wave in waves if wave.is_scalar and isinstance(wave.arguments[0], Add)}
+    if len(phases) != 1 or not body.is_scalar or not (phase := phases.pop()).free_symbols <= body.free_symbols:
+        return None
+    angle = Symbol(r"\Xi")
+    outer = replaced(body, {phase: angle})
+    if _variable(by) in outer.free_symbols:
+        return None
+    return substitute(simplify(Derivative(outer, angle) * Derivative(phase, by), facts), {angle: phase})
+
+
+def _layers(body: Expr) -> Iterator[Expr]:
+    """What goes into and comes out of each function, outermost first. A log is kept with what it may undo."""
+    calls = [part for part in body.walk() if isinstance(part, Apply)]
+    has_log = any(call.function == "log" for call in calls)
+    for call in calls:
+        if _own_slope(call) and not has_log:
+            yield call
+        if call.function != "log":
+            yield from call.arguments
 
 
 def _variable(by: Expr) -> Symbol:
@@ -186,9 +217,13 @@ def _by_softmax(answer: Expr, facts: Facts) -> Expr | None:
     return substitute(simpler, {shares: softmax(logits)})
 
 
-def _as_quotient(part: Node) -> Node:
-    """x/‖x‖ for (1/‖x‖)x."""
+def _polished(part: Node) -> Node:
+    """x/‖x‖ for (1/‖x‖)x, and no brackets round the first factors of a product."""
     match part:
         case Mul((Div(top, Norm() as length), Symbol() | Add() as vector)) if top == ONE:
             return Div(vector, length)
+        case Mul((Mul(first) as product, *rest)) if not product.is_scalar:
+            return Mul((*first, *rest))
+        case Hadamard(Mul((scale, left)), right) if isinstance(scale, Number):
+            return scale * Hadamard(left, right)
     return part

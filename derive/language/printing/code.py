@@ -340,7 +340,8 @@ def _stack(tree: matrices.Stack, writer: _Writer) -> Code:
 def _reduction(tree: calculus.Reduction, writer: _Writer) -> Code:
     body, loop = tree.body, writer.each(tree.variable, tree.low, tree.high)
     while isinstance(body, calculus.Where):
-        body, loop = body.term, f"{loop} if {writer.code(body.condition).text}"
+        loop += f" if {writer.code(body.condition).text}"
+        body = body.term
     terms = f"{writer.at_least(Level.SUM, body)} {loop}"
     if tree.operation == "sum":
         return Code(f"sum({terms})")

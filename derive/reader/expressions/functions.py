@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Statement, Symbol
+from derive.language.matrices import FUNCTIONS
 from derive.language.node import Node
 from derive.reader.check import scope_of
 from derive.reader.expressions import lines
@@ -36,6 +38,7 @@ _DESCRIPTIVE = re.compile(
     r"|[\u4e00-\u9fff]",
     re.IGNORECASE,
 )
+_ACTIVATIONS = (r"\sigma", "sigmoid", "relu", "softplus")
 _NAME_COMMANDS = {*LETTERS, *FONTS, *ACCENTS, r"\in", r"\imath", r"\jmath"}
 _SIZE = r"(?:\w|\d+|\([^()]*\))"
 
@@ -56,8 +59,9 @@ def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -
     scope = scope_of([_declaration(each) for each in declarations])
     with _blaming("the formula"):
         formula, _ = lines.formula_of(typed)
-        roles = roles_for(scope, chains_of(formula, scope))
+        found = chains_of(formula, scope)
         head, run = _named(lines.lexemes_of(formula, sorted(scope.words)))
+        roles = roles_for(scope, found)
         body = Phrase.of(Side(_with_transposes(run)), roles)
     with _blaming(f"the variable {_quoted(variable)}"):
         by = Phrase.of(Side(lines.lexemes_of(lines.formula_of(variable)[0], sorted(scope.words))), roles)
@@ -166,15 +170,33 @@ def _space_of_entries(scope: Scope, body: Tree, variable: Tree) -> str | None:
 
 def _no_scalars(tree: Tree) -> Iterator[Tree]:
     """Parts that are vectors or matrices when a formula stands alone, though a note would need more evidence."""
+    is_polynomial = any(part.kind == "pow" and re.fullmatch("[a-z]", part.parts[0].key) for part in tree.walk())
     for part in tree.walk():
-        if part.kind == "mul" and any(map(_is_matrix_letter, part.parts[:-1])):
-            yield part
-        elif part.kind == "bars" and _is_matrix_letter(part.parts[0]):
-            yield part.parts[0]
+        if part.kind == "mul":
+            for factor, following in pairwise(part.parts):
+                is_linear_map = _is_matrix_letter(factor) and not is_polynomial and _may_be_vector(following)
+                yield from [factor, _argument(following)] * is_linear_map
+                yield from [_argument(following)] * (factor.kind == "transpose" and following is part.parts[-1])
+            yield from part.parts * ("⊙" in part.text)
+        elif part.kind == "bars" and (part.text == "‖" or _is_matrix_letter(part.parts[0])):
+            yield _argument(part.parts[0])
         elif part.kind == "call" and (part.parts[0].text.lower() == "softmax" or _is_joint_density(part)):
             yield from part.parts[1:]
-        elif part.kind == "mul" and "⊙" in part.text:
-            yield from part.parts
+
+
+def _may_be_vector(factor: Tree) -> bool:
+    """As x is in Ax, and sin t is not in A sin t."""
+    return (factor.kind in ("name", "group", "call") and factor.key != "T") or (
+        factor.kind == "function" and factor.text == "tanh"
+    )
+
+
+def _argument(tree: Tree) -> Tree:
+    """What gives its shape to a function that acts on each entry."""
+    is_entrywise = (tree.kind == "function" and tree.text in FUNCTIONS) or (
+        tree.kind == "call" and tree.parts[0].text.lower() in _ACTIVATIONS
+    )
+    return _argument(tree.parts[-1].core) if is_entrywise else tree
 
 
 def _is_joint_density(call: Tree) -> bool:

@@ -142,7 +142,7 @@ def _curly(before: list[str], inside: list[str]) -> str:
     text, lead = "".join(inside), "".join(before[-3:]).rstrip()
     if "if" in inside and ";" in inside:
         return _environment("cases", inside)
-    if lead.endswith("1") and not set("<>=≤≥≠").isdisjoint(inside) and not lead.endswith(("_1", "^1")):
+    if lead.endswith(("1", "𝟏", "𝟙")) and not set("<>=≤≥≠").isdisjoint(inside) and not lead.endswith(("_1", "^1")):
         before[-1] = r"\mathbf{1}"
         return rf"\{{{text}\}}"
     return rf"\{{{text}\}}" if lead.endswith(("∈", r"\in")) else f"{{{text}}}"

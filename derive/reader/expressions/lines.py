@@ -51,8 +51,8 @@ def formula_of(typed: str) -> tuple[Formula, str]:
         document = read_text(f"\\[ {latex} \\]", "the text.tex")
     except CannotRun as error:
         raise CannotRead("it is not text") from error
-    formula, *others = [block for block in document.blocks if isinstance(block, Formula)] or [None]
-    if formula is None or others or formula.span.end < len(document.text):
+    formulas = [block for block in document.blocks if isinstance(block, Formula)]
+    if len(formulas) != 1 or (formula := formulas[0]).span != (0, len(document.text)):
         raise CannotRead("it is not one formula")
     if formula.problem:
         raise CannotRead(formula.problem.rstrip("."))

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
-from derive.language.calculus import Arbitrary, Expectation, Normal, Reduction
+from derive.language.build import gradient, hessian, index
+from derive.language.calculus import Arbitrary, Derivative, Expectation, Normal, Optimum, Reduction
 from derive.language.definitions import Call, Definition, substitute
-from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, ShapeError, Symbol, relate
+from derive.language.expr import ONE, Entry, Expr, Kind, Member, Number, ShapeError, Symbol, relate
 from derive.language.matrices import Apply
 from derive.language.node import Node
 from derive.language.printing import to_unicode
@@ -18,7 +19,7 @@ from derive.reader.expressions import lines
 from derive.reader.expressions.statements import LineReader
 from derive.reader.meaning import indices, laws, models, moments
 from derive.reader.meaning.rules import RULES
-from derive.reader.meaning.scope import Scope, pattern_of
+from derive.reader.meaning.scope import Scope
 from derive.reader.meaning.world import Binding, Setting, World
 from derive.reader.prose.context import Context
 from derive.reader.reading import Reading, Standing, Unreadable
@@ -48,7 +49,9 @@ class Vocabulary:
         formulas = list(formulas)
         found = [known for formula in formulas for known in _known_in(formula, deep=False)]
         found += [known for formula in formulas for known in _known_in(formula, deep=True)]
-        means = [part for formula in formulas for part in _body(formula).walk() if isinstance(part, Expectation)]
+        parts = [part for formula in formulas for part in _body(formula).walk()]
+        means = [part for part in parts if isinstance(part, Expectation)]
+        self._variable = next((part.by for part in parts if isinstance(part, Derivative)), None)
         self._laws = {variable: mean.law for mean in means for variable in mean.variables}
         self._by_stem: dict[str, list[tuple[Known, Tree]]] = {}
         for known in dict.fromkeys(found):
@@ -67,6 +70,7 @@ class Vocabulary:
         scope.size_letters |= self._by_stem.keys()
         rules = {**RULES, "name": self._value, "call": self._value, "derivative": self._derivative}
         rules |= {"expectation": self._expectation, "function": self._function, "reduction": self._reduction}
+        rules |= {"optimum": self._optimum}
 
         def mean(reading: Reading) -> Node:
             reader = LineReader(lexemes, source, lambda run: parse(run, self, reading), self._subject)
@@ -120,7 +124,7 @@ class Vocabulary:
             if world.instead(f"{name.key} in its sense number {place}", Standing.FALLBACK)
         )
         fit = next(others, fits[0])
-        return _picked(world, _filled_in(world, fit, tree), fit.picks, pattern_of(name))
+        return _picked(world, _filled_in(world, fit), fit.picks)
 
     def _subject(self, world: World, tree: Tree) -> Expr:
         """A quality, unlike an operation, can be said of a whole family."""
@@ -170,17 +174,31 @@ class Vocabulary:
         return moments.spread(mean, world.value(tree.parts[1]), world.value(tree.parts[-1]))
 
     def _reduction(self, world: World, tree: Tree) -> Expr:
-        """A sum from 0 runs over the known count of that name, if there is one."""
+        """A sum that does not start at 1 still runs over the known index of that name."""
         total = RULES["reduction"](world, tree)
-        if isinstance(total, Reduction) and total.low == ZERO:
-            count = replace(total.variable, kind=Kind.COUNT)
-            if any(known == count for known, _ in self._named(count.name)):
-                return replace(total, body=substitute(total.body, {total.variable: count}), variable=count)
+        if isinstance(total, Reduction) and total.variable.kind is Kind.INTEGER and isinstance(total.low, Number):
+            for own in (replace(total.variable, kind=Kind.COUNT), index(total.variable.name, total.high)):
+                if any(known == own for known, _ in self._named(own.name)):
+                    return replace(total, body=substitute(total.body, {total.variable: own}), variable=own)
         return total
+
+    def _optimum(self, world: World, tree: Tree) -> Expr:
+        """Over known variables, in their known shapes."""
+        below = tree.parts[1].parts
+        variables = [world.value(item) for item in below if item.kind == "name" and self._named(item.text)]
+        reals = [each for each in variables if isinstance(each, Symbol) and each.kind is Kind.REAL]
+        if not reals or len(reals) < len(below) or ("arg" in tree.text and len(reals) > 1):
+            return RULES["optimum"](world, tree)
+        body = world.value(tree.parts[0])
+        for variable in reversed(reals):
+            body = Optimum(body, variable, "min" if tree.text.endswith("min") else "max", "arg" in tree.text)
+        return body
 
     def _derivative(self, world: World, tree: Tree) -> Expr:
         """In a note, a bare letter under a derivative depends on the variable. Here it means what it is known to."""
-        operand = tree.parts[0].core
+        operand, (variable, order) = tree.parts[0].core, tree.parts[-1].parts
+        if variable.kind == "label" and self._variable and order.key in ("1", "2"):  # a bare ∇
+            return (gradient if order.key == "1" else hessian)(world.value(operand), self._variable)
         if operand.kind != "name" or operand.key in world.bindings:
             return RULES["derivative"](world, tree)
         with world.binding({operand.key: Binding(world.value(operand))}):
@@ -253,7 +271,7 @@ def _fit(known: Known, head: Tree, tree: Tree) -> _Fit | None:
     if tree.kind == "call" and (head.kind != "call" or len(head.parts) != len(tree.parts)):
         return None
     own_indices, typed_indices = own.indices, typed.indices
-    if own_indices and "".join(index.key for index in own_indices) == "".join(index.key for index in typed_indices):
+    if own_indices and "".join(each.key for each in own_indices) == "".join(each.key for each in typed_indices):
         own_indices = typed_indices = ()  # one label, whether or not it was cut into letters
     if len(typed_indices) < len(own_indices) and (head.kind != "call" or typed_indices):
         return None
@@ -272,29 +290,40 @@ def _fit(known: Known, head: Tree, tree: Tree) -> _Fit | None:
     return _Fit(known, slots, picks, distance)
 
 
-def _filled_in(world: World, fit: _Fit, tree: Tree) -> Expr:
+def _filled_in(world: World, fit: _Fit) -> Expr:
     known = fit.known
     if isinstance(known, Symbol):
         trees = [fit.slots[place] for place in range(len(known.axes))]
-        return Member(known, indices.fitted(world, trees, known.axes, known.name)) if trees else known
+        return Member(known, _indices(world, trees, known.axes)) if trees else known
     usual: Sequence[Expr] = known.parameters if isinstance(known, Definition) else known.arguments
     arguments = [
-        _argument(world, fit.slots[place], parameter, tree) if place in fit.slots else parameter
+        _argument(world, fit.slots[place], parameter) if place in fit.slots else parameter
         for place, parameter in enumerate(usual)
     ]
     return known(*arguments) if isinstance(known, Definition) else replace(known, arguments=tuple(arguments))
 
 
-def _argument(world: World, given: Tree, parameter: Expr, whole: Tree) -> Expr:
+def _argument(world: World, given: Tree, parameter: Expr) -> Expr:
     if isinstance(parameter, Symbol) and parameter.kind is Kind.INDEX and parameter.upto is not None:
-        return indices.fitted(world, [given], [parameter.upto], whole.key)[0]
+        return _indices(world, [given], [parameter.upto])[0]
     return relate("=", parameter, world.value(given)).right
 
 
-def _picked(world: World, value: Expr, picks: tuple[Tree, ...], pattern: str) -> Expr:
+def _picked(world: World, value: Expr, picks: tuple[Tree, ...]) -> Expr:
     axes = [size for size in value.shape if size != ONE]
     if not picks:
         return value
     if len(picks) < len(axes):
         raise ShapeError("an entry of a matrix has two indices")
-    return Entry(value, indices.fitted(world, picks, axes, pattern))
+    return Entry(value, _indices(world, picks, axes))
+
+
+def _indices(world: World, trees: Sequence[Tree], axes: Sequence[Expr]) -> tuple[Expr, ...]:
+    """A sum with no stated range runs over the axis that it indexes."""
+    values = tuple(map(world.value, trees))
+    for value, axis in zip(values, axes, strict=True):
+        if not indices.is_integer(value):
+            raise Unreadable("an index is a whole number")
+        if isinstance(value, Symbol) and value.upto is not None:
+            world.unite(value.upto, axis)
+    return values
