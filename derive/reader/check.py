@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from derive.language.statements import Quality
 from derive.reader.finding import Finding
@@ -21,6 +22,7 @@ from derive.reader.syntax.tree import Tree
 
 Watch = Callable[[Span], None]
 _FOR_GOOD = -1  # the section of hints and --given files
+_ENDS_CLAUSE = re.compile(rf"{DISPLAY}|{Cue.THEN.value.pattern}", re.IGNORECASE)
 _NAMED_VARIABLE = re.compile(rf"(?:{Cue.NAMES_VARIABLE.value.pattern})\s*{INLINE}", re.IGNORECASE)
 
 
@@ -73,6 +75,7 @@ class NoteReader:
             described[mention.subject].append(mention)
         if section != _FOR_GOOD or self.lasting:
             self._look_ahead(text, described)
+        self.scope.sums_implied |= bool(Cue.SUMMATION_CONVENTION.within(text.text))
         zeroed = {text.formula_at(found.end() - 1) + 1 for found in Cue.SETS_TO_ZERO.value.finditer(text.text)}
         for number in _reading_order(text):
             formula = text.formulas[number]
@@ -82,9 +85,8 @@ class NoteReader:
             self.scope.now = Moment(section, formula.span.start)
             if number in zeroed:
                 premises.set_to_zero(self.scope)
-            found = self.formulas.read(
-                formula, text.context(number), self._about(text, number), lambda f=formula: self.watch(f.span)
-            )  # type: ignore[misc]
+            tick = partial(self.watch, formula.span)
+            found = self.formulas.read(formula, text.context(number), self._about(text, number), tick)
             is_split = self._is_split(text, number)
             yield from (finding for finding in found if not (is_split and finding.judgement.verdict.is_error))
             for mention in described[number]:
@@ -107,13 +109,13 @@ class NoteReader:
 
     def _describe(self, text: Text, mention: Mention) -> None:
         sizes = self._subjects(text.formulas[mention.size]) if mention.size is not None else []
-        for subject in self._subjects(text.formulas[mention.subject]):
+        for subject in declarations.gathered(self._subjects(text.formulas[mention.subject])):
             declarations.describe(
                 self.scope, subject, mention.trait, negated=mention.negated, size=next(iter(sizes), None)
             )
             if mention.owner is not None and mention.trait in (Trait.MEAN, Trait.VARIANCE):
                 assert isinstance(mention.trait, Trait)
-                for owner in self._subjects(text.formulas[mention.owner])[:1]:
+                for owner in declarations.gathered(self._subjects(text.formulas[mention.owner]))[:1]:
                     declarations.name_moment(self.scope, subject, mention.trait, owner)
 
     def _look_ahead(self, text: Text, described: dict[int, list[Mention]]) -> None:
@@ -170,11 +172,9 @@ def _reading_order(text: Text) -> Iterator[int]:
     while number < len(text.formulas):
         place, explained = text.places[number], range(0)
         after = text.text[place + 1 : place + 40].lstrip(" \n,，.。")
-        if text.formulas[number].display and Cue.EXPLAINS.value.match(after):
+        if text.formulas[number].display and any(cue.value.match(after) for cue in (Cue.EXPLAINS, Cue.JUSTIFIES)):
             end = text.sentence_round(place + 1 + text.text[place + 1 : place + 40].index(after[:1]))[1]
-            clause = re.split(rf"{DISPLAY}|{Cue.THEN.value.pattern}", text.text[place + 1 : end], flags=re.IGNORECASE)[
-                0
-            ]
+            clause = _ENDS_CLAUSE.split(text.text[place + 1 : end])[0]
             explained = text.formulas_between(place + 1, place + 1 + len(clause))
         yield from explained
         yield number

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derive import judge as verdicts
 from derive.reader.finding import Finding
 from derive.reader.links import brackets, naming
 from derive.reader.links.chain import Walk
 from derive.reader.links.repairs import Workshop
-from derive.reader.meaning import declarations, definitions, moments, ranks
-from derive.reader.meaning.scope import ChainRoles, Condition, Scope, pattern_of
+from derive.reader.meaning import declarations, definitions, laws, ranks
+from derive.reader.meaning.scope import ChainRoles, Condition, Declaration, Scope, pattern_of
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
 from derive.reader.source.document import Document, Formula, Span
@@ -19,15 +21,18 @@ from derive.reader.syntax.chains import Chain, Side, chains
 from derive.reader.syntax.lexeme import Lexeme, spell, split, walk
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, over
+from derive.reader.syntax.tree import Tree, letter, over
 
 _LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=")
+_CONFUSION_COUNTS = re.compile(r"(?<![A-Za-z^])[TF][PN](?![A-Za-z])")
 _BOUNDS = ("<", "<=", ">", ">=", "!=", "≻", "⪰")
 
 
 def chains_of(formula: Formula, scope: Scope) -> list[Chain]:
     found = chains(lex(formula.tokens, scope.words))
     coined = {word for chain in found for word in _coined_words(chain, scope)}
+    counts = set(_CONFUSION_COUNTS.findall("".join(token.text for token in formula.tokens)))
+    coined |= {"TP", "TN", "FP", "FN"} if len(counts) > 1 else set()
     scope.words |= coined
     return chains(lex(formula.tokens, scope.words)) if coined else found
 
@@ -79,7 +84,20 @@ def roles_for(scope: Scope, found: Sequence[Chain]) -> ChainRoles:
             if side and not (len(side.lexemes) == 2 and side.lexemes[0].is_sign("∇")):
                 visit(side.lexemes)
         _note_iterates(scope, chain)
+        _note_error_function(scope, chain)
     return ChainRoles(scope, frozenset(values))
+
+
+def _note_error_function(scope: Scope, chain: Chain) -> None:
+    """E(w) = … defines a function, and no expectation, if the right side depends on w and averages over nothing."""
+    first, second = (*chain.sides, None)[:2]
+    if not (first and second and re.fullmatch(r"E(_\{\w+\})?\([^-+^]*\)", first.spelling)):
+        return
+    arguments = {lexeme.text for lexeme in first.lexemes[-1].inside if lexeme.kind == "name"}
+    used = {lexeme.text for lexeme in walk(second.lexemes)}
+    reached = scope.reached_letters(*map(letter, used))
+    if arguments & reached and used.isdisjoint(("E", "integral", "p", "P", "f")) and arguments.isdisjoint(scope.laws):
+        scope.functions["E"] = Declaration(scope.now)
 
 
 def _note_iterates(scope: Scope, chain: Chain) -> None:
@@ -88,9 +106,7 @@ def _note_iterates(scope: Scope, chain: Chain) -> None:
     if first and len(first.lexemes) == 2 and first.lexemes[1].kind == "sup" and len(chain.sides) > 1 and chain.sides[1]:
         counter, _, step = spell(first.lexemes[1].inside).partition("+")
         lexemes = [*walk(chain.sides[1].lexemes)]
-        raised = {
-            a.text for a, b in zip(lexemes, lexemes[1:], strict=False) if b.kind == "sup" and spell(b.inside) == counter
-        }
+        raised = {a.text for a, b in pairwise(lexemes) if b.kind == "sup" and spell(b.inside) == counter}
         if step == "1" and first.lexemes[0].text in raised and chain.sides[1].lexemes[0].text == first.lexemes[0].text:
             is_sum = any(lexeme.is_sign("+", "-") for lexeme in chain.sides[1].lexemes)
             scope.iterates |= raised if is_sum else set()
@@ -130,7 +146,7 @@ class FormulaReader:
             if lexeme.kind == "unknown" and len(lexeme.text) > 2
         ]
         if unknown:
-            yield Finding(formula.span, verdicts.undecided(f"{unknown[0].text} is not known."))
+            yield Finding(formula.span, verdicts.undecided(f"`{unknown[0].text}` is not known."))
 
     def _chain(
         self,
@@ -214,8 +230,8 @@ class FormulaReader:
         known = [tree for tree in trees if tree]
         if comparisons == ["="] and chain.after:
             if last := Phrase.of(chain.after[-1], roles).tree:
-                for name in (*subjects, known[0]):
-                    declarations.declare_range(self.scope, name, known[1], last)
+                for counter in (*subjects, known[0]):
+                    declarations.declare_range(self.scope, counter, known[1], last)
             return stated
         if set(comparisons) <= set(_BOUNDS) and self._bound(chain, known, [p for p in phrases if p], subjects, context):
             return stated
@@ -231,14 +247,14 @@ class FormulaReader:
         known = [part for part in parts if part]
         if len(known) < len(halves):
             return True
-        laws = self.scope.laws
-        is_block = known[0].key in laws and len(laws[known[0].key].variables) > 1
+        stated = self.scope.laws
+        is_block = known[0].key in stated and len(stated[known[0].key].variables) > 1
         is_derived = known[0].kind not in ("name", "grid") or definitions.find(self.scope, known[0]) is not None
         reached = self.scope.reached_letters(known[0])
         if (
-            moments.is_normal(right.tree)
+            laws.is_normal(right.tree)
             and (is_block or (is_derived and len(known) == 1))
-            and not reached.isdisjoint(laws)
+            and not reached.isdisjoint(stated)
         ):
             phrases[0] = left if len(known) == 1 else Phrase(lambda _: over("list", *known), left.side)
             return False

@@ -46,13 +46,9 @@ def unbound_index(trees: Sequence[Tree], formula_trees: Sequence[Tree]) -> tuple
             own = bound_letters(total)
             for name in total.parts[0].names:
                 loose = {index.text for index in name.indices if index.is_letter} & (summed - own) & tree.free_letters
-                if (
-                    len(name.indices) == 1
-                    and loose
-                    and _stands_once(*loose, formula_trees)
-                    and _is_twin(name, own, formula_trees)
-                ):
-                    return tree, f"The index {loose.pop()} is not bound: this sum runs over {', '.join(sorted(own))}."
+                index = loose.pop() if loose and len(name.indices) == 1 else None
+                if index and _stands_once(index, formula_trees) and _is_twin(name, own, formula_trees):
+                    return tree, f"The index {index} is not bound: this sum runs over {', '.join(sorted(own))}."
     return None
 
 

@@ -16,8 +16,7 @@ from derive.reader.links.repairs import Repair, Workshop
 from derive.reader.links.trial import Trial, try_link
 from derive.reader.meaning import declarations, definitions, models
 from derive.reader.meaning.claims import Link
-from derive.reader.meaning.names import without_hat
-from derive.reader.meaning.scope import Condition, Definition, Scope
+from derive.reader.meaning.scope import Condition, Definition, Scope, without_hat
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
@@ -90,7 +89,9 @@ class Walk:
         return link, models.setting_of(self.scope, self.context, left, right, neighbours=near)
 
     def _is_first(self, at: int) -> bool:
-        return at == 1 and not self.resumed
+        """The second link of a range, such as 0 < P(B) < 1, stands on its own as the first does."""
+        is_range = at == 2 and self.comparisons[0] in diagnosis.FLIPPED and self.comparisons[1] in diagnosis.FLIPPED
+        return (at == 1 or (is_range and (self.context.imposes() or not self.verified))) and not self.resumed
 
     def _try(self, left: Phrase, at: int, right: Phrase | None = None, *, confirm: bool = True) -> Trial:
         return try_link(*self._make(left, at, right), self.workshop.seed, confirm=confirm)
@@ -259,6 +260,13 @@ class Walk:
             return Diagnosis(diagnosis.confirmed(trial.held, trial.judgement))
         if self.context.imposes():
             self.scope.conditions.append(Condition(left, "=", right, self.scope.now))
+        elif trial and right.tree.letters <= left.tree.letters | {"I"} and len(right.tree.names) > 1:
+            # A = ½(A + Aᵀ) − ½(A − Aᵀ) is one small edit from an identity, as no update is.
+            if not Cue.UPDATES.within(self.context.around) and self.workshop.repair(
+                trial.link, trial.setting, frozenset(), telling=True
+            ):
+                found = diagnosis.diagnose(trial, Place(is_first=False), self.workshop)
+                return found if found.judgement.verdict.is_error else UPDATE
         return UPDATE
 
     def _claim(self, at: int) -> Diagnosis:
@@ -269,6 +277,8 @@ class Walk:
             note = "It follows from the row before, which is wrong."
             return Diagnosis(verdicts.annotated(diagnosis.confirmed(carried.held, carried.judgement), note))
         is_first = self._is_first(at)
+        if trial.held and is_first and trial.link.comparison in diagnosis.FLIPPED and self.context.imposes():
+            return diagnosis.CONDITION  # a stated assumption, which only happens to be known already
         if trial.held and trial.judgement:
             if is_first and premises.was_used(trial.held.reading, trial.link):
                 premises.impose(self.scope, left, trial.link.comparison, right, premise=True)
@@ -334,9 +344,13 @@ class Walk:
             return found is None and bool(Cue.DEFINES.within(self.context.lead)) and not name.key.startswith("call")
         moment = found[0].moment
         is_far = moment.section != self.scope.now.section or not moment.is_fresh(self.scope.now)
-        return is_far or (
-            moment != self.scope.now and bool(Cue.DEFINES.within(self.context.since or self.context.lead))
-        )
+        if is_far or moment == self.scope.now:
+            return is_far
+        between = self.workshop.document.text[found[0].body.span.end or moment.offset : self.scope.now.offset]
+        # A case may have a formula of its own, but "for n ≥ 2" before a recurrence or its solution only gives a range.
+        is_sequence = name.kind == "name" and bool(name.indices)
+        is_case = not is_sequence and Cue.IS_A_CASE.within(self.context.since or self.context.lead)
+        return bool(is_case or (Cue.DEFINES.within(between) and Cue.DEFINES.within(self.context.around)))
 
     def _is_bypassed(self, at: int) -> bool:
         if at + 1 >= len(self.phrases) or any(sign not in EQUALITIES for sign in self.comparisons[at - 1 : at + 1]):
@@ -348,6 +362,9 @@ class Walk:
         link, setting = self._make(left, at)
         if found.role is Role.NAMING:
             return Finding(right.span, found.judgement)
+        if found.is_reversed and (turned := self.workshop.turned_round(left, right)):
+            note = "The inequality points the wrong way."
+            return Finding(turned[0], verdicts.annotated(found.judgement, note), fix=turned[1])
         is_carried = at + 1 < len(self.phrases) and self._try(right, at + 1, confirm=False).held is not None
         # The left side is suspect only if nothing has confirmed it, and it is not what the chain sets out to find.
         is_inline = "\n" not in self.workshop.document.text[left.span.end : right.span.start]
@@ -366,7 +383,7 @@ class Walk:
         if repair and is_carried:
             note = f"It would hold as {repair.edit.text}; the next row carries the slip on."
             return Finding(right.span, verdicts.annotated(found.judgement, note))
-        return Finding(right.span, _with_repair(found.judgement, repair), fix=repair and repair.edit.text)
+        return Finding(right.span, _with_repair(found.judgement, repair), fix=repair.edit.text if repair else None)
 
     def _bracket_finding(self, at: int) -> Finding | None:
         phrase = self.phrases[at]
@@ -380,11 +397,11 @@ class Walk:
         repair = self.workshop.repair(link, setting, frozenset()) if link.comparison == "=" else None
         if repair and not at:
             self.phrases[0] = self.good = self.last = repair.phrase
-        return Finding(phrase.span, verdicts.ill_formed(problem), fix=repair and repair.edit.text)
+        return Finding(phrase.span, verdicts.ill_formed(problem), fix=repair.edit.text if repair else None)
 
 
 def _with_repair(judgement: Judgement, repair: Repair | None) -> Judgement:
-    return verdicts.annotated(judgement, f"One {repair.edit.kind} is off.") if repair else judgement
+    return verdicts.annotated(judgement, repair.edit.description) if repair else judgement
 
 
 def _has_probability(tree: Tree) -> bool:

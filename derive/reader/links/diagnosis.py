@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from derive import judge as verdicts
 from derive.judge import Judgement, judge, probe
-from derive.language.expr import ONE, Kind
+from derive.language.build import equal
+from derive.language.expr import ONE, Comparison, Kind, Relation, relate
 from derive.language.printing import to_unicode
-from derive.language.statements import FreeOf
+from derive.language.statements import Expansion, FreeOf, Proportional, UpToConstant
 from derive.reader.links.evidence import Unknowns, is_operator, unknowns
+from derive.reader.links.premises import CONSTRAINTS
 from derive.reader.links.repairs import Repair, Workshop
 from derive.reader.links.rescues import find_rescue
 from derive.reader.links.trial import Trial
@@ -18,14 +21,16 @@ from derive.reader.meaning.definitions import FOLDED, SOLVED_FOR, TABLES, VALUES
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.names import UNHAT
+from derive.reader.meaning.symbols import FORGET
 from derive.reader.meaning.world import Clash
 from derive.reader.prose.cues import INLINE, Cue
 from derive.reader.reading import Alternative, Unreadable
 from derive.reader.syntax.tree import Tree
 
+_LATEX = re.compile(r"^(?!`).*(\\|[_^]\{)|^\{\w\}")  # what stands in backticks is quoted as typed
 _RECENT = 700  # characters within which a value such as x = 2 is still the one meant
 _SENTENCE_OPENERS = ("a", "an", "the", "it", "its", "only", "this", "with", "words", "conditioning")
-_FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+FLIPPED: dict[str, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class Role(Enum):
@@ -51,6 +56,7 @@ class Diagnosis:
     hint: str | None = None
     repair: Repair | None = None
     taken: frozenset[Alternative] = frozenset()
+    is_reversed: bool = False  # it would hold with its inequality sign turned round
 
 
 def confirmed(model: Model, judgement: Judgement) -> Judgement:
@@ -61,7 +67,7 @@ def confirmed(model: Model, judgement: Judgement) -> Judgement:
 
 
 def _plain(words: str) -> str:
-    return " ".join(to_unicode(word) if set(word) & set("\\{") else word for word in words.split(" "))
+    return " ".join(to_unicode(word) if _LATEX.search(word) else word for word in words.split(" "))
 
 
 def undecided(reason: str, hint: str | None = None) -> Diagnosis:
@@ -116,7 +122,8 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
         return undecided(
             f"it could not be tried {'with ' + ' and '.join(sorted(untried)) if untried else 'as written'}"
         )
-    is_sure = _is_closed(trial, model, known, place) or (rescue is not None and known.is_nested)
+    is_reversed = _is_reversed(trial, model)
+    is_sure = _is_closed(trial, model, known, place) or (rescue is not None and known.is_nested) or is_reversed
     repair = None
     if not is_sure and _is_worth_mending(known, place):
         repair = workshop.repair(link, trial.setting, model.reading.taken, telling=True)
@@ -128,7 +135,18 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
     judgement = confirmed(model, judge(model.claim, model.assumptions, seed=trial.seed))
     if rescue and judgement.verdict.is_error:
         judgement = verdicts.annotated(judgement, f"It holds only if {rescue}.")
-    return Diagnosis(judgement, repair=repair, taken=model.reading.taken)
+    return Diagnosis(judgement, repair=repair, taken=model.reading.taken, is_reversed=is_reversed)
+
+
+def _is_reversed(trial: Trial, model: Model) -> bool:
+    """An inequality whose opposite always holds is no condition, and no bound that rests on something unsaid."""
+    claim = model.claim
+    if not isinstance(claim, Relation) or claim.comparison not in FLIPPED or not claim.free_symbols:
+        return False
+    opposite = relate(FLIPPED[claim.comparison], claim.left, claim.right)
+    is_tie = probe(equal(claim.left, claim.right), model.assumptions, seed=trial.seed)
+    is_likely = not is_tie and probe(opposite, model.assumptions, seed=trial.seed)
+    return bool(is_likely) and judge(opposite, model.assumptions, seed=trial.seed).verdict.holds
 
 
 def _doubtful(model: Model) -> Diagnosis:
@@ -145,7 +163,7 @@ def _vague_restriction(trial: Trial, model: Model) -> str | None:
 
 
 def _has_weaker_claim(trial: Trial) -> bool:
-    return any(type(model.claim).__name__ in ("Expansion", "UpToConstant", "Proportional") for model in trial.failed)
+    return any(isinstance(model.claim, Expansion | UpToConstant | Proportional) for model in trial.failed)
 
 
 def _is_quantity(tree: Tree | None) -> bool:
@@ -193,7 +211,9 @@ def _clash(trial: Trial, clash: Clash, place: Place, workshop: Workshop) -> Diag
     link = trial.link
     if link.context.objection() and Cue.DISOWNS.within(link.context.objection() or ""):
         return undecided(f'the shapes clash, but the text says "{link.context.objection()}"')
-    is_afresh = any("afresh" in model.reading.describe() for model in trial.failed)
+    if clash.in_definition and (trial.failed or not is_firm(clash)):
+        return None
+    is_afresh = any(FORGET in model.reading.describe() for model in trial.failed)
     repair = None
     if is_afresh or not (is_firm(clash) or place.is_bypassed):
         if trial.failed or trial.unknown or not trial.setting.evidence:
@@ -213,6 +233,8 @@ def _most_telling(trial: Trial) -> Model:
         now = model.world.scope.now
         if extra == {VALUES} and all(known.moment.is_fresh(now, _RECENT) for known in model.world.unfolded):
             is_better = len(unknowns(model).lopsided) < len(unknowns(best).lopsided)
+        elif extra == {CONSTRAINTS}:
+            is_better = best is usual
         elif len(extra & premises) == 1 and extra <= premises | {UNHAT, SOLVED_FOR}:
             is_better = len(model.reading.taken) > len(best.reading.taken)
         else:
@@ -232,7 +254,7 @@ def _is_worked_out(trial: Trial, place: Place) -> bool:
 def _is_constraint(trial: Trial, model: Model, known: Unknowns, place: Place) -> bool:
     """∇f = 0, uᵀu = 1, x > 0: one side is a constant, and the other is not."""
     link = trial.link
-    if link.comparison in _FLIPPED or link.comparison == "!=":
+    if link.comparison in FLIPPED or link.comparison == "!=":
         return place.is_first and not (known.left and known.left == known.right) and bool(known.left | known.right)
     if link.comparison != "=" or bool(known.left) == bool(known.right):
         return False
@@ -250,15 +272,17 @@ def _is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> boo
     link, world = trial.link, model.world
     if any(side.side and side.side.uncertain for side in (link.left, link.right)):
         return False
-    if place.is_bypassed and known.is_nested:
+    if place.is_bypassed and known.is_nested and known.right - known.left <= known.declared:
         return True
     if world.doubts or known.opaque - known.declared:
         return False
-    if any(not used.moment.is_fresh(world.scope.now) for used in world.unfolded) and not is_operator(link.left.tree):
-        return False
+    is_stale = any(not used.moment.is_fresh(world.scope.now) for used in world.unfolded)
+    is_stale = (is_stale and not is_operator(link.left.tree)) or FORGET in model.reading.describe()
+    if is_stale and len({side.free_letters - {"n", "m", "N"} for side in trial.setting.trees}) > 1:
+        return False  # it takes what was said long ago to relate the letters of one side to those of the other
     if not known.left and not known.right:
         return True
-    if link.comparison in _FLIPPED:
+    if link.comparison in FLIPPED:
         return known.all_declared and not place.is_first and known.is_nested
     if is_operator(link.left.tree) and known.lopsided.isdisjoint(known.opaque):
         is_mean = link.left.tree is not None and not link.left.tree.has("derivative", "integral", "limit")
@@ -267,10 +291,17 @@ def _is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> boo
         return not known.lopsided or (known.lopsided <= known.declared and known.is_nested)
     if place.is_solving:
         return False
+    if link.comparison == "~":
+        return known.right <= known.left
     if TABLES in model.reading.describe():
         return not known.lopsided
     if place.restates:
-        return not known.lopsided and (known.all_declared or bool(Cue.CONCLUDES.within(link.context.lead)))
+        bodies = [used.body.tree for used in world.unfolded[:1] if used.body.tree]
+        is_worked_out = any(body.has("integral", "reduction", "limit", "derivative") for body in bodies)
+        is_worked_out &= link.right.tree is not None and not link.right.tree.has("integral", "reduction")
+        return not known.lopsided and (
+            known.all_declared or is_worked_out or bool(Cue.CONCLUDES.within(link.context.lead))
+        )
     is_bare = any(side.tree and side.tree.core.kind == "name" for side in (link.left, link.right))
     return known.all_declared and known.is_nested and not (is_bare and known.lopsided)
 

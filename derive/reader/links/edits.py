@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from derive.reader.syntax.chains import Side
 from derive.reader.syntax.lexeme import Lexeme, walk
@@ -14,6 +14,21 @@ Change = tuple[int, int, str]
 Placed = Tree | Lexeme
 
 
+_DESCRIPTIONS = {
+    "sign": "A sign is wrong.",
+    "transpose": "A transpose is missing or extra.",
+    "inverse": "An inverse is missing or extra.",
+    "factor": "A factor is wrong.",
+    "order": "Factors or arguments are in the wrong order.",
+    "exponent": "An exponent is wrong.",
+    "bound": "A limit or a count is wrong.",
+    "index": "An index is wrong.",
+    "bracket": "A bracket is misplaced.",
+    "symbol": "One symbol stands for another.",
+    "term": "A term is missing or extra.",
+}
+
+
 @dataclass(frozen=True)
 class Edit:
     """A `telling` edit is so small that its mending a link shows the link to be a slip."""
@@ -21,6 +36,10 @@ class Edit:
     kind: str
     text: str
     telling: bool
+
+    @property
+    def description(self) -> str:
+        return _DESCRIPTIONS[self.kind]
 
 
 class Editor:
@@ -103,7 +122,8 @@ class Editor:
             if sign.is_sign("+", "-"):
                 if self.source[sign.start - 1] == "-" or sign.start in unary:
                     yield [(sign.start, sign.end, "")]
-                yield [(sign.start, sign.end, "-" if sign.text == "+" else "+")]
+                if self.source[sign.end : sign.end + 1] != "-":
+                    yield [(sign.start, sign.end, "-" if sign.text == "+" else "+")]
         yield self._scaled("-")
         for total in self._of("add"):
             yield [(total.start, total.start, "-")]
@@ -191,7 +211,7 @@ class Editor:
                     (factors[at].start, factors[at].end, self._text(factors[source])) for at, source in enumerate(order)
                 ]
             names = [factor.parts[0] if factor.kind == "transpose" else factor for factor in factors]
-            for first, second in zip(names, names[1:], strict=False):
+            for first, second in pairwise(names):
                 yield [(first.start, first.end, self._text(second)), (second.start, second.end, self._text(first))]
         for call in self._of("call"):
             if len(call.parts) == 3:
@@ -217,10 +237,16 @@ class Editor:
             limits = [item.parts[1] for item in total.parts[1].parts if item.kind == "relation"] + [
                 *total.parts[2].parts
             ]
-            for limit in filter(self._is_placed, limits):
-                stem = self._text(terms_of(limit)[0])
-                for new in (stem, f"{stem}-1", f"{stem}+1", *self.sizes) if limit.letters else ():
-                    yield [(limit.start, limit.end, self._like(limit, new))]
+            yield from self._off_by_one(limits)
+        for counted in self._of("function", "call"):
+            if counted.text == "binomial" or counted.parts[0].text == r"\Gamma":
+                yield from self._off_by_one(counted.parts[1:])
+
+    def _off_by_one(self, counts: Sequence[Tree]) -> Iterator[Sequence[Change]]:
+        for count in filter(self._is_placed, counts):
+            stem = self._text(terms_of(count)[0])
+            for new in (stem, f"{stem}-1", f"{stem}+1", *self.sizes) if count.letters else ():
+                yield [(count.start, count.end, self._like(count, new))]
 
     def _indices(self) -> Iterator[Sequence[Change]]:
         own = [part for part in self.parts if id(part) in self.indices]
@@ -285,16 +311,13 @@ class Editor:
             for other in sorted(decimals - {part.text}):
                 yield [(part.start, part.end, self._like(part, other))]
         vocabulary = [*self.sizes, *self._vocabulary().values()]
-        for factor in [*vocabulary, *(rf"\frac{{1}}{{{typed}}}" for typed in vocabulary)]:
+        for before in [*vocabulary, *(rf"\frac{{1}}{{{typed}}}" for typed in vocabulary)]:
             for term in self._all_terms():
-                yield [(term.start, term.start, factor + " ")]
-        for term in self._all_terms():
-            for factor in (
-                ("I", *(typed for key, typed in self._vocabulary().items() if key in self.shaped))
-                if self.shaped
-                else ()
-            ):
-                yield [(term.end, term.end, " " + factor)]
+                yield [(term.start, term.start, before + " ")]
+        matrices = ["I", *(typed for key, typed in self._vocabulary().items() if key in self.shaped)]
+        for term in self._all_terms() if self.shaped else ():
+            for after in matrices:
+                yield [(term.end, term.end, " " + after)]
 
     def _terms(self) -> Iterator[Sequence[Change]]:
         for total in self._of("add"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.reader.meaning import definitions, models, ranks
+from derive.reader.meaning import declarations, definitions, models, ranks
 from derive.reader.meaning.scope import Definition, Scope, pattern_of
 from derive.reader.meaning.world import Clash, World
 from derive.reader.prose.context import Context
@@ -76,6 +76,8 @@ def define(scope: Scope, head: Tree, body: Phrase, *, weak: bool = False) -> Def
     if head.kind not in ("name", "call", "pow", "derivative", "expectation", "function"):
         return None
     tree = body.tree
+    if tree:
+        declarations.declare_moment(scope, head, tree)
     found = ranks.evidence([head, tree] if tree else [head])
     if tree and head.kind == "call":
         indexed = {name.text for name in tree.names if name.lowered and name.lowered[0].text in "ijk"}

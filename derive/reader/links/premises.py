@@ -7,12 +7,12 @@ from collections.abc import Collection
 from derive.reader.links.evidence import is_operator
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.claims import Link
-from derive.reader.meaning.names import without_hat
-from derive.reader.meaning.scope import ATTENTION, Condition, Scope
+from derive.reader.meaning.scope import ATTENTION, Condition, Scope, without_hat
 from derive.reader.reading import Reading
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import number
 
+CONSTRAINTS = "the constraints above"
 _CASE_REACH = 900  # characters
 _SOLVING_REACH = 900
 _MOST_PREMISES = 3
@@ -84,7 +84,7 @@ def in_force(
     premises = [premise for premise in premises if is_equation or (is_first and premise.is_implicit)]
     groups = [
         ("the case under discussion", cases[-1:] if len(cases) < 2 else cases[:1]),
-        ("the constraints above", constraints),
+        (CONSTRAINTS, constraints),
     ]
     groups += [("the last constraint above", constraints[:1])] if len(constraints) > 1 else []
     groups += [

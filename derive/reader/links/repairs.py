@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -18,13 +19,16 @@ from derive.reader.meaning.scope import ChainRoles
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.reading import Alternative, Reading, Unreadable
 from derive.reader.source import read_text
-from derive.reader.source.document import Document, Formula
+from derive.reader.source.document import Document, Formula, Span
 from derive.reader.syntax.chains import chains
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
 MOST_EDITS = 600
+_PAIRS = {"<": ">", "≤": "≥", "⩽": "⩾", r"\le": r"\ge", r"\lt": r"\gt"}
+_OPPOSITES = _PAIRS | {greater: less for less, greater in _PAIRS.items()}
+_INEQUALITY = re.compile(r"[<>≤≥⩽⩾]|\\[lg][et](?=q|(?![a-z]))")
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,16 @@ class Workshop:
                 if self._holds(model, may_vanish=is_zero):
                     return repair
         return None
+
+    def turned_round(self, left: Phrase, right: Phrase) -> tuple[Span, str] | None:
+        """The inequality sign before `right` with that side, and the same text with the sign reversed."""
+        text = self.document.text
+        signs = list(_INEQUALITY.finditer(text, left.span.end, right.span.start))
+        if not signs:
+            return None
+        return Span(signs[-1].start(), right.span.end), _OPPOSITES[signs[-1][0]] + text[
+            signs[-1].end() : right.span.end
+        ]
 
     def _holds(self, model: Model, *, may_vanish: bool) -> bool:
         """An edit that leaves only 0 = 0 has changed the subject."""

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from derive.judge import judge
 from derive.language import build
-from derive.language.expr import ONE, Kind, Statement
+from derive.language.expr import ONE, Kind, Relation, Statement
 from derive.language.printing import text
 from derive.language.statements import Quality
 from derive.reader.effort import FOR_EVIDENCE, Effort
@@ -46,20 +47,34 @@ class Rescue:
 def find_rescue(model: Model, seed: int) -> Rescue | None:
     effort = Effort(FOR_EVIDENCE)
     for rescue in takewhile(lambda _: not effort.is_spent, _candidates(model)):
-        if effort.probe(model.claim, [*model.assumptions, *rescue.statements], seed):
-            return rescue
+        assumptions = [*model.assumptions, *rescue.statements]
+        if effort.probe(model.claim, assumptions, seed) and not _leaves_nothing(model, rescue, effort, seed):
+            # A quick look may have seen only the smallest sizes.
+            if not judge(model.claim, assumptions, seed=seed).verdict.is_error:
+                return rescue
     return None
+
+
+def _leaves_nothing(model: Model, rescue: Rescue, effort: Effort, seed: int) -> bool:
+    """Whether the link then says only 0 = 0, though neither side was written as 0."""
+    if not (model.left.free_symbols and model.right.free_symbols):
+        return False
+    is_zero = build.equal(build.norm(model.left), 0)
+    return bool(effort.probe(is_zero, [*model.assumptions, *rescue.statements], seed))
 
 
 def _candidates(model: Model) -> Iterator[Rescue]:
     world = model.world
     uses = [use for use in world.uses.values() if use.symbol in model.claim.free_symbols]
     yield from _index_cases(model, uses)
+    equations = [known for known in model.assumptions if isinstance(known, Relation) and known.comparison == "="]
+    tied = {symbol for equation in equations for symbol in equation.free_symbols}
     for quality, letters, words in _USUAL:
         fitting = [
             use
             for use in uses
             if use.symbol.kind is Kind.REAL and (not letters or use.name.text in letters.split())
+            if quality is not Quality.ONE_HOT or use.symbol not in tied
             if quality not in facts.qualities_of(world, use) and facts.as_properties(quality, use.symbol)
         ]
         groups = [[use] for use in fitting] if quality is not Quality.POSITIVE or len(fitting) < 4 else []
@@ -83,6 +98,7 @@ def _is_excluded(model: Model, use: Use, quality: Quality) -> bool:
     is_in_the_air = any(
         quality in traits and pattern.search(model.world.context.around) for pattern, traits in cues.TRAITS
     )
+    is_in_the_air |= any(use.name.text in known.letters and not known.premise for known in model.world.scope.conditions)
     is_pinned = any(quality in facts.qualities_of(model.world, other) for other in model.world.uses.values())
     return (
         declared.firm
@@ -98,7 +114,19 @@ def _index_cases(model: Model, uses: list[Use]) -> Iterator[Rescue]:
         is_other = bool(Cue.OTHER_INDEX.within(clause))
         is_same = bool(Cue.SAME_INDEX.within(clause)) and not is_other
         first, second = free
+        cues_of_case = (Cue.SAME_INDEX, Cue.OTHER_INDEX, Cue.IS_A_CASE, Cue.RESTRICTS)
+        words = f"{model.world.context.heading} {model.world.context.around}"
+        has_cases = any(cue.within(words) for cue in cues_of_case) or any(c.case for c in model.world.scope.conditions)
+        # An index that the left side lacks is left over, whatever cases there are.
+        excluded = not has_cases or (not clause and not {first, second} <= model.left.free_symbols)
         if not is_other:
-            yield Rescue((build.equal(first, second),), f"if ${first.name} = {second.name}$", granted=is_same)
+            yield Rescue(
+                (build.equal(first, second),), f"if ${first.name} = {second.name}$", granted=is_same, excluded=excluded
+            )
         if not is_same:
-            yield Rescue((build.unequal(first, second),), rf"if ${first.name} \neq {second.name}$", granted=is_other)
+            yield Rescue(
+                (build.unequal(first, second),),
+                rf"if ${first.name} \neq {second.name}$",
+                granted=is_other,
+                excluded=excluded,
+            )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from derive.judge import Judgement, judge, probe
+from derive.language.build import equal, norm
 from derive.reader.meaning import models
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.definitions import FOLDED
@@ -41,6 +42,8 @@ def try_link(link: Link, setting: Setting, seed: int, *, confirm: bool = True) -
         if is_doubtful and trial.doubtful:
             continue
         holds = setting.effort.probe(model.claim, model.assumptions, seed)
+        if holds and _says_nothing(model, trial):
+            continue
         if holds and is_doubtful:
             trial.doubtful = model
         elif holds:
@@ -54,6 +57,14 @@ def try_link(link: Link, setting: Setting, seed: int, *, confirm: bool = True) -
         elif holds is False and not model.reading.doubtful:
             trial.failed.append(model)
     return trial
+
+
+def _says_nothing(model: Model, trial: Trial) -> bool:
+    """A reading in which the variable of a derivative gets lost turns any formula into 0 = 0."""
+    written = [side.tree for side in (trial.link.left, trial.link.right) if side.tree]
+    if not model.world.knows("lost variable") or not all(tree.letters - {r"\mathbf{0}"} for tree in written):
+        return False
+    return bool(probe(equal(norm(model.left), 0), model.assumptions, seed=trial.seed))
 
 
 def _models(trial: Trial) -> Iterator[Model]:

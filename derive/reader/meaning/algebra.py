@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from derive.language.build import equal
+from derive.language.build import equal, ones
 from derive.language.calculus import At
 from derive.language.expr import (
     ONE,
@@ -29,13 +30,25 @@ from derive.language.expr import (
     same_shape,
     same_size,
 )
-from derive.language.matrices import Apply, Block, Cases, Column, Determinant, Hadamard, Indicator, Norm, Stack
-from derive.language.statements import All
+from derive.language.matrices import (
+    Apply,
+    Block,
+    Cases,
+    Column,
+    Determinant,
+    Diag,
+    Hadamard,
+    Indicator,
+    Kronecker,
+    Norm,
+    Stack,
+)
+from derive.language.statements import All, Quality
 from derive.reader.meaning import definitions, indices, moments, symbols
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
-from derive.reader.syntax.tree import Tree, letter, over
+from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 COMPARISONS: dict[str, Comparison] = {"=": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _NORMS = {"1": "1", "2": "2", "F": "2", r"\infty": "infinity"}
@@ -93,6 +106,15 @@ def _broadcast(term: Expr, shape: Shape) -> Expr:
 
 
 def multiply(world: World, tree: Tree) -> Expr:
+    if set(tree.text) & set("∩∪"):
+        raise Unreadable("a union or an intersection is read only inside a probability")
+    if "⊗" in tree.text:  # it binds more loosely than a product
+        at = tree.text.rindex("⊗")
+        left = world.value(mul_of([*tree.parts[: at + 1]], tree.text[:at]))
+        right = world.value(mul_of([*tree.parts[at + 1 :]], tree.text[at + 1 :]))
+        if left.shape[1] == right.shape[1] == ONE:
+            world.doubts.append("⊗ of two vectors may be an outer product, or one entry by entry")
+        return Kronecker(left, right)
     factors = [world.value(factor) for factor in tree.parts]
     run = [factors[0]]
     for sign, factor, source in zip(tree.text, factors[1:], tree.parts[1:], strict=True):
@@ -146,7 +168,23 @@ def divide(world: World, tree: Tree) -> Expr:
     return numerator / denominator
 
 
+def is_product(world: World, call: Tree) -> bool:
+    """Whether λ(x) is λ times x after all."""
+    if call.kind != "call" or len(call.parts) != 2 or call.key in world.bindings:
+        return False
+    is_value = world.scope.role(call.parts[0]) == "value" or call.parts[0].key in world.bindings
+    return is_value and call.parts[1].kind != "relation" and definitions.find(world.scope, call) is None
+
+
+def _regrouped(tree: Tree) -> Tree:
+    """In λ(x)², the mark belongs to the brackets alone."""
+    factor, bracket = tree.parts[0].parts
+    return mul_of([factor, replace(tree, parts=(over("group", bracket), *tree.parts[1:]))])
+
+
 def power(world: World, tree: Tree) -> Expr:
+    if is_product(world, tree.parts[0]):
+        return world.value(_regrouped(tree))
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
     if tree.key.startswith(r"pow(\sigma") and tree.parts[1].key == "2":
@@ -154,7 +192,7 @@ def power(world: World, tree: Tree) -> Expr:
             return variance
     base = world.value(tree.parts[0])
     if base == Constant("e"):
-        return Apply("exp", (world.value(tree.parts[1]),))
+        return world.value(over("function", over("list"), tree.parts[1], text="exp"))
     if base.is_scalar or ONE in base.shape:
         exponent = world.value(tree.parts[1])
         if _is_column(base) and exponent == Number(Fraction(2)) and world.instead("the square of a vector being xᵀx"):
@@ -163,14 +201,30 @@ def power(world: World, tree: Tree) -> Expr:
     if tree.parts[1].key == "-1":
         return Inverse(base)
     if tree.parts[1].has("div") or "." in tree.parts[1].key:
-        raise Unreadable("a fractional power of a matrix is not read")
+        return _root(world, tree, base)
     if not base.is_square:
         raise ShapeError("a power needs a square matrix", base.shape)
     return base ** indices.size(world, tree.parts[1])
 
 
+def _root(world: World, tree: Tree, base: Expr) -> Expr:
+    """A power of a diagonal matrix, or the symmetric square root of a matrix that is a symbol."""
+    name, exponent = tree.parts[0].core, tree.parts[1].key
+    traits = symbols.traits_of(world, name) if name.kind == "name" else set()
+    if isinstance(base, Diag) or Quality.DIAGONAL in traits:
+        return Diag(Diag(base) ** world.value(tree.parts[1]))
+    is_half = exponent.replace("-", "") in ("div(1,2)", "0.5")
+    if not (is_half and name.kind == "name" and base.is_square and definitions.find(world.scope, name) is None):
+        raise Unreadable("this power of a matrix is not read")
+    world.learn("square", name.key)
+    root = symbols.root_of(world, name)
+    return Inverse(root) if "-" in exponent else root
+
+
 def transpose(world: World, tree: Tree) -> Expr:
     inner = tree.parts[0]
+    if is_product(world, inner):
+        return world.value(_regrouped(tree))
     operand = world.value(grids.matrix([inner.parts]) if inner.kind == "tuple" and ";" not in inner.text else inner)
     if not operand.is_scalar:
         return operand.T
@@ -200,6 +254,9 @@ def bars(world: World, tree: Tree) -> Expr:
             return Apply("abs", (Determinant(value),)) if is_absolute else Determinant(value)
         return Apply("abs", (value,)) if value.is_scalar else Norm(value)
     kind = _NORMS.get(order[0].key if order else "2")
+    if kind is None and not is_matrix and (order[0].key in ("p", "q") or order[0].key.lstrip("0").isdigit()):
+        degree, entries = world.value(order[0]), Apply("abs", (value if _is_column(value) else value.T,))
+        return (ones(entries.shape[0]).T * entries**degree) ** (1 / degree)
     if kind is None or (is_matrix and order and order[0].key != "F" and kind != "2"):
         raise Unreadable(f"the norm with subscript {order[0].key} is not read here")
     if is_matrix and not (order and order[0].key == "F"):

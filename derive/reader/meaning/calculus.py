@@ -7,16 +7,18 @@ from dataclasses import replace
 
 from derive.language import build
 from derive.language.calculus import Arbitrary, At, Derivative, Integral, Limit, Optimum
-from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol
+from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, as_expr
 from derive.language.matrices import Block, Column
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions, indices, names, symbols
-from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.cues import Cue, Trait
-from derive.reader.reading import Unreadable
+from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, letter, over
+
+_USUAL_VARIABLES = ("x", "t", "u", "z", "y", r"\theta")
 
 
 def derivative(world: World, tree: Tree) -> Expr:
@@ -54,7 +56,9 @@ def _is_at_point(world: World, operand: Tree, variable: Tree) -> bool:
             and variable.text not in world.scope.reached_letters(operand.parts[1]) - operand.letters
         )
     argument = operand.parts[1]
-    return not argument.letters or (argument.kind == "name" and names.without_hat(argument.text) == variable.text)
+    if argument.kind == "name" and argument.indices and argument.text == variable.text:
+        return not world.instead(f"{operand.parts[0].key}({argument.key}) being a constant", Standing.DOUBTFUL)
+    return not argument.letters or (argument.kind == "name" and without_hat(argument.text) == variable.text)
 
 
 def _as_unknown(world: World, tree: Tree) -> Expr:
@@ -70,7 +74,7 @@ def _as_in(operand: Tree, variable: Tree) -> Tree:
     """∂L(θ̂)/∂θ is the derivative at θ̂."""
     if variable.kind != "name" or variable.text in operand.letters or operand.core.kind != "call":
         return variable
-    return next((name for name in operand.names if names.without_hat(name.text) == variable.text), variable)
+    return next((name for name in operand.names if without_hat(name.text) == variable.text), variable)
 
 
 def _gradient_by_arguments(world: World, tree: Tree, operand: Tree, order: Tree) -> Expr:
@@ -160,6 +164,7 @@ def _by(
     if not _is_variable(by):
         raise Unreadable(f"{variable.key} is not a variable here")
     if Derivative(ZERO, by).symbol not in value.free_symbols and value.free_symbols:
+        world.learn("lost variable")
         if _is_only_differentiated_by(world, variable):
             for name in operand.names:
                 if name.key in world.uses and world.uses[name.key].symbol.kind is Kind.REAL:
@@ -243,7 +248,7 @@ def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
 def _gradient(world: World, value: Expr, by: Expr, order: Expr, style: str) -> Expr:
     if by.is_scalar:
         return Derivative(value, by, order)
-    if order == build.as_expr(2) and value.is_scalar and by.shape[1] == ONE:
+    if order == as_expr(2) and value.is_scalar and by.shape[1] == ONE:
         return Derivative(Derivative(value, by), by)
     if order != ONE or (not value.is_scalar and (ONE not in value.shape or by.shape[1] != ONE)):
         if not world.open_ranks:
@@ -263,11 +268,12 @@ def integral(world: World, tree: Tree) -> Expr:
     body, name, below, above = tree.parts[0], tree.parts[1], tree.parts[2].parts, tree.parts[3].parts
     if world.knows("tables") and world.knows("outcome", name.text.rstrip("'")) and not above:
         return world.value(over("reduction", body, over("list", name), over("list"), text="sum"))
-    if not below and not world.unfolding and all(name.text in side.free_letters for side in world.setting.trees):
-        if not any(side.has("integral") for side in world.setting.trees if tree not in side.walk()):
-            world.doubts.append("the integral has no limits")
+    others = [side for side in world.setting.trees if not side.has("integral")]
+    if not below and not world.unfolding and any(other.key == name.key for side in others for other in side.names):
+        world.doubts.append("the integral has no limits")
     variable = symbols.bound_variable(world, name)
-    low, high = -build.infinity, build.infinity
+    low: Expr = -build.infinity
+    high: Expr = build.infinity
     if below and above:
         low, high = world.value(below[0]), world.value(above[0])
     elif Quality.POSITIVE in symbols.traits_of(world, name):
@@ -276,6 +282,25 @@ def integral(world: World, tree: Tree) -> Expr:
         world.doubts.append("the integral is taken over the whole line")
     with world.binding({name.key: Binding(variable)}):
         return Integral(world.value(body), variable, low, high)
+
+
+def between(world: World, tree: Tree) -> Expr:
+    """[F]_a^b"""
+    body, low, high = tree.parts
+    named = [end.parts[0] for end in (low, high) if end.kind == "relation"]
+    named += [part.parts[1] for side in world.setting.trees for part in side.walk() if part.kind == "integral"]
+    free = body.free_letters - low.letters - high.letters - {"e", r"\pi"}
+    named += [letter(name) for name in (sorted(free) if len(free) == 1 else _USUAL_VARIABLES) if name in free]
+    if not named:
+        raise Unreadable("the limits after the bracket do not say which variable takes them")
+    ends = [world.value(end.parts[1] if end.kind == "relation" else end) for end in (low, high)]
+    variable = symbols.bound_variable(world, named[0])
+    with world.binding({named[0].key: Binding(variable)}):
+        value = world.value(body)
+    first, last = (
+        Limit(value, variable, end) if build.infinity in end.walk() else At(value, (variable,), (end,)) for end in ends
+    )
+    return last - first
 
 
 def limit(world: World, tree: Tree) -> Expr:

@@ -9,10 +9,11 @@ from fractions import Fraction
 from derive.language import build
 from derive.language.calculus import Arbitrary, At
 from derive.language.definitions import unfold
-from derive.language.expr import Add, Div, Entry, Expr, Member, Mul, Neg, Pow, Statement, Symbol, Transpose
+from derive.language.expr import Expr, Statement, Symbol, as_expr
 from derive.language.matrices import Block
 from derive.language.statements import All, Expansion, Near, Proportional, UpToConstant
-from derive.reader.meaning import algebra, definitions, moments, symbols
+from derive.reader.meaning import algebra, definitions, laws, moments, shorthand, symbols
+from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.scope import Condition
 from derive.reader.meaning.world import World
@@ -51,6 +52,8 @@ def claim(world: World, link: Link) -> Claim:
     left, right = link.left.read(world.reading), link.right.read(world.reading)
     if link.comparison == "~":
         return _distribution(world, left, right)
+    if link.comparison == "=":
+        left, right = shorthand.written_out(world, (left, right))
     if link.comparison in ("=", "≈", "∝") and left.core.kind == right.core.kind == "optimum":
         if (same := _same_optimum(world, left.core, right.core)) is not None:
             return same
@@ -197,27 +200,6 @@ def _is_differential(name: Tree) -> bool:
     return len(name.text) == 2 and name.text[0] == "d"
 
 
-def degree(value: Expr, small: tuple[Symbol, ...]) -> int | None:
-    """The degree of a polynomial in the symbols; None for anything else."""
-    if value.free_symbols.isdisjoint(small):
-        return 0
-    if isinstance(value, Symbol | Member | Entry):
-        return 1
-    parts = [degree(child, small) for child in value.children if isinstance(child, Expr)]
-    known = [part for part in parts if part is not None]
-    if len(known) < len(parts):
-        return None
-    if isinstance(value, Mul):
-        return sum(known)
-    if isinstance(value, Pow):
-        power = getattr(value.exponent, "value", None)
-        return known[0] * int(power) if power is not None and power.denominator == 1 else None
-    if isinstance(value, Div):
-        return None if known[1] else known[0]
-    is_linear = isinstance(value, Add | Neg | Transpose | Block) or type(value).__name__ in ("Trace", "Reduction")
-    return max(known) if is_linear else None
-
-
 def _stated_order(world: World) -> int | None:
     words = world.context.lead
     return 2 if Cue.SECOND_ORDER.within(words) else 1 if Cue.FIRST_ORDER.within(words) else None
@@ -283,7 +265,7 @@ def _rounded(world: World, exact: Claim, left: Tree, right: Tree) -> Claim | Non
         if exact.left.is_scalar and world.instead("the decimal cut short"):
             gap = build.absolute(exact.left) - build.absolute(exact.right)
             is_same_sign = exact.left * exact.right >= 0
-            return replace(exact, statement=All((Near(gap, build.as_expr(unit / 2), unit / 2), is_same_sign)))
+            return replace(exact, statement=All((Near(gap, as_expr(unit / 2), unit / 2), is_same_sign)))
     digits = [int(text.replace(".", "")) for text in decimals]
     slack = sum((Fraction(1, 2 * value) for value in digits if value >= 10), Fraction(0))
     if (
@@ -297,7 +279,7 @@ def _rounded(world: World, exact: Claim, left: Tree, right: Tree) -> Claim | Non
 
 def _distribution(world: World, left: Tree, right: Tree) -> Claim:
     """An affine function of normal variables is normal, so only its two moments are in question."""
-    if not moments.is_normal(right):
+    if not laws.is_normal(right):
         raise Unreadable("only normal distributions are checked")
     subject, *given = left.parts if left.kind == "list" else (left,)
     value = world.value(subject)
@@ -306,7 +288,7 @@ def _distribution(world: World, left: Tree, right: Tree) -> Claim:
         raise Unreadable("the left side is not an affine function of normal variables")
     if len(random) > 1 and not given and not Cue.INDEPENDENT.within(world.context.around):
         world.conventions.append("the normal variables are independent")
-    mean, law = moments.mean_given(world, tuple(given)), moments.parameters(world, value, *right.parts[1:])
+    mean, law = moments.mean_given(world, tuple(given)), laws.parameters(world, value, *right.parts[1:])
     variance = moments.spread(mean, value, value)
     statement = All((build.equal(mean(value), law.mean), build.equal(variance, law.covariance)))
     return Claim(statement, Block(((mean(value), variance),)), Block(((law.mean, law.covariance),)))

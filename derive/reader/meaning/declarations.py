@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from derive.language.expr import Kind
 from derive.language.statements import Quality
-from derive.reader.meaning import moments
+from derive.reader.meaning import laws
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Declaration, Definition, Law, Scope, pattern_of
 from derive.reader.prose.cues import Trait
 from derive.reader.syntax import dots
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over
+from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, number, over
 
 _SAME_BREATH = 300  # characters within which two statements about a symbol add up
 _REALS = (r"\mathbb{R}", "R", r"\mathcal{R}")
@@ -65,13 +65,9 @@ def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, *, anew: bool) 
     declared = _element_of(scope, space.core)
     if declared is None:
         return
-    run = any(map(dots.is_dots, subjects))
-    if run and subjects[-1].kind == "name" and len(subjects[-1].indices) == 1:
-        last = subjects[-1]
-        counter = over("list", letter("i"))
-        subjects = [replace(last, parts=(counter, over("list")) if last.raised else (over("list"), counter))]
-        declared.count = last.indices[0]
-    for subject in subjects:
+    if gathered(subjects) is not subjects:
+        declared.count = subjects[-1].indices[0]
+    for subject in gathered(subjects):
         if subject.kind == "call":
             scope.functions[subject.parts[0].text] = replace(declared)
         elif subject.kind == "name":
@@ -96,7 +92,8 @@ def _enter(scope: Scope, name: Tree, new: Declaration, anew: bool) -> None:
         ]
         scope.definitions[name.text].clear()
         scope.definitions[name.text].extend(kept)
-        scope.laws.pop(name.key, None) if old and old.firm else None
+        if old and old.firm:
+            scope.laws.pop(name.key, None)
     scope.declarations.update(dict.fromkeys(keys, new))
 
 
@@ -189,12 +186,12 @@ def declare_sign(scope: Scope, subjects: Sequence[Tree], comparisons: Sequence[s
 
 
 def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> None:
-    mean, covariance = law.parts[1:] if moments.is_normal(law) else (None, None)
-    for subject in subjects:
+    mean, covariance = law.parts[1:] if laws.is_normal(law) else (None, None)
+    for subject in gathered(subjects):
         variables = tuple(row.parts[0] for row in subject.parts) if subject.kind == "grid" else (subject,)
         for name in variables if all(variable.kind == "name" for variable in variables) else ():
             scope.laws.update(
-                dict.fromkeys([*_keys(scope, name), name.text], Law(variables, mean, covariance, scope.now))
+                dict.fromkeys([*_keys(scope, name), name.text], Law(variables, mean, covariance, scope.now, law))
             )
     for factor in factors_of(covariance.core) if covariance else ():
         is_inverse = factor.kind == "pow" and factor.parts[1].key == "-1"
@@ -253,14 +250,60 @@ def _describe_shape(scope: Scope, declared: Declaration, trait: Trait, size: Tre
         scope.size_letters |= frozenset().union(*(part.letters for part in sizes))
 
 
-def name_moment(scope: Scope, name: Tree, trait: Trait, owner: Tree) -> None:
+def name_moment(scope: Scope, value: Tree, trait: Trait, owner: Tree) -> None:
     """ "x has mean μ" defines μ, where x is a random variable with no other law."""
+    if owner.kind != "name":
+        return
     declared = scope.declaration(owner)
     is_random = declared is not None and Trait.RANDOM in declared.traits
-    is_name = name.kind == "name" or (name.kind == "pow" and name.parts[0].kind == "name")
-    if is_random and is_name and owner.is_letter and owner.key not in scope.laws:
+    is_name = value.kind == "name" or (value.kind == "pow" and value.parts[0].kind == "name")
+    if is_random and (owner.indices or not is_name):
+        _state_moment(scope, owner, trait, value)
+    elif is_random and owner.key not in scope.laws:
         if trait is Trait.MEAN:
             body = over("expectation", owner, over("list"), over("list"))
         else:
             body = over("function", over("list"), owner, text="variance")
-        scope.define(Definition(name, Phrase.fixed(body), scope.now, {}))
+        scope.define(Definition(value, Phrase.fixed(body), scope.now, {}))
+
+
+def _state_moment(scope: Scope, owner: Tree, trait: Trait, value: Tree) -> None:
+    law = scope.laws.get(owner.key)
+    if law is None or not law.moment.is_fresh(scope.now):
+        law = Law((owner,), None, None, scope.now)
+    if law.named is None:
+        law = replace(law, mean=value) if trait is Trait.MEAN else replace(law, covariance=value)
+        scope.laws.update(dict.fromkeys([*_keys(scope, owner), owner.text], law))
+
+
+def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> None:
+    """E[x] = m, Var(x) = v, and E[x²] = s or E[xxᵀ] = S once the mean is known."""
+    is_mean = quantity.kind == "expectation" and not quantity.parts[2].parts
+    is_spread = quantity.kind == "function" and quantity.text in ("variance", "covariance") and len(quantity.parts) == 2
+    if not (is_mean or is_spread) or value.has("expectation", "reduction", "integral", "function"):
+        return
+    subject = quantity.parts[0 if is_mean else 1].core
+    owner = next(iter(subject.names), None)
+    if owner is None or owner.text in value.letters or any(scope.definitions_of(owner.text)):
+        return
+    law = scope.laws.get(owner.key)
+    if subject.kind == "name":
+        _state_moment(scope, owner, Trait.MEAN if is_mean else Trait.VARIANCE, value)
+    elif is_mean and law and law.mean and subject.key in [square.key for square in _squares(owner)]:
+        centred = over("add", value, over("neg", _squares(law.mean)[1]))
+        _state_moment(scope, owner, Trait.VARIANCE, value if law.mean.key in ("0", r"\mathbf{0}") else centred)
+
+
+def _squares(tree: Tree) -> list[Tree]:
+    return [over("pow", tree, number(2)), mul_of([tree, over("transpose", tree)])]
+
+
+def gathered(subjects: Sequence[Tree]) -> Sequence[Tree]:
+    """What is said of x_1, …, x_n is said of each x_i."""
+    is_run = any(map(dots.is_dots, subjects)) and subjects[-1].kind == "name" and len(subjects[-1].indices) == 1
+    return [_general_member(subjects[-1])] if is_run else subjects
+
+
+def _general_member(name: Tree) -> Tree:
+    counter = over("list", letter("i"))
+    return replace(name, parts=(counter, over("list")) if name.raised else (over("list"), counter))

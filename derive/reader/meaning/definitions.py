@@ -8,14 +8,14 @@ from derive.language.calculus import Recurrence
 from derive.language.expr import ONE, Entry, Expr, Kind, Symbol, linear_terms
 from derive.language.matrices import Stack
 from derive.reader.meaning import indices, symbols
-from derive.reader.meaning.scope import Definition, Scope, pattern_of
+from derive.reader.meaning.scope import Definition, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
 
 FOLDED = "each symbol standing for itself"
 VALUES = "the values given earlier"
-SOLVED_FOR = "each derivative an unknown of its own"
+SOLVED_FOR = "the derivatives as the unknowns"
 TABLES = "the rules of probability"
 PROBABILITIES = frozenset({"p", "P", "q", "Q", r"\mathbb{P}"})
 _DEEPEST = 24
@@ -55,7 +55,23 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
     if len(head.parts) != len(use.parts) or (is_probability and _roles(head.text) != _roles(use.text)):
         return None
     arguments = [_match_argument(a, b, is_probability) for a, b in zip(head.parts[1:], use.parts[1:], strict=True)]
-    return None if None in arguments else pairs + [pair for found in arguments if found for pair in found]
+    if None in arguments:
+        return None
+    pairs += [pair for found in arguments if found for pair in found]
+    return pairs + _counters(definition, pairs)
+
+
+def _counters(definition: Definition, pairs: Pairs) -> Pairs:
+    """In P(w_j) = … u_j …, an argument only carries its index into the body."""
+    body = definition.body.tree
+    unused = [(own, given) for own, given in pairs if body and own.kind == "name" and own.text not in body.letters]
+    return [
+        (mine, theirs)
+        for own, given in unused
+        if given.kind == "name" and pattern_of(own) == pattern_of(given)
+        for mine, theirs in zip(own.indices, given.indices, strict=True)
+        if mine.key != theirs.key and _is_setting(definition, mine)
+    ]
 
 
 def _roles(separators: str) -> str:
@@ -74,17 +90,8 @@ def _shows_dependence(scope: Scope, definition: Definition, call: Tree) -> bool:
 
 
 def _hatted(arguments: tuple[Tree, ...]) -> Pairs:
-    return [
-        (replace(part, text=plain), part)
-        for part in arguments
-        if part.kind == "name"
-        and (
-            plain := part.text.removesuffix("^*")
-            .removeprefix(r"\hat{")
-            .removesuffix("}" * part.text.startswith(r"\hat{"))
-        )
-        != part.text
-    ]
+    marked = [part for part in arguments if part.kind == "name" and without_hat(part.text) != part.text]
+    return [(replace(part, text=without_hat(part.text)), part) for part in marked]
 
 
 def _match_indices(definition: Definition, name: Tree) -> Pairs | None:
@@ -160,6 +167,8 @@ def unfold(world: World, use: Tree) -> Expr | None:
         return None
     if len(world.unfolding) >= _DEEPEST:
         raise Unreadable("its definitions are nested too deeply")
+    if is_recurrence(definition) and _takes_one_step(world):
+        return body_of(world, definition, {}) if use.key == definition.head.key else None
     if is_recurrence(definition):
         return _recurrence(world, definition, use)
     bindings = {own.key: _binding(world, definition, own, given) for own, given in pairs}
@@ -193,7 +202,8 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
         and symbols.stem_of(world, use) != symbols.stem_of(world, name)
     ):
         return False
-    is_model = r"\epsilon" in definition.letters and world.mentions("derivative", "optimum")  # y = Xβ + ε is data
+    noise = terms_of(definition.body.tree)[-1] if definition.body.tree else name
+    is_model = noise.text == r"\epsilon" and world.mentions("derivative", "optimum")  # in y = Xβ + ε, y is data
     if definition.weak or is_model:
         return world.instead(VALUES)
     is_stale = not definition.moment.is_fresh(world.scope.now)
@@ -294,6 +304,17 @@ def gather(world: World, definition: Definition, shape: tuple[Expr, Expr]) -> Ex
         return None
     line = Stack(entry, variables[-1], shape[len(variables) - 1])
     return line if len(variables) == 1 else Stack(line.T, variables[0], shape[0])
+
+
+def _takes_one_step(world: World) -> bool:
+    """A link that only has the two terms which a recurrence relates needs no unrolling."""
+    names = [name for side in world.setting.trees for name in side.names]
+    found = [(name, known[0].head) for name in names if (known := find(world.scope, name)) and is_recurrence(known[0])]
+    is_near = all(name.key in (head.key, _previous(head).key) for name, head in found)
+    if not (is_near and any(name.key == head.key for name, head in found)):
+        return False
+    is_usual = any(name.key != head.key for name, head in found) and not world.mentions("derivative", "expectation")
+    return is_usual != world.instead("the recurrence unrolled" if is_usual else "one step of the recurrence")
 
 
 def _recurrence(world: World, definition: Definition, use: Tree) -> Expr:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from derive.language import build
 from derive.language.expr import ONE, Expr, Kind, Statement, Symbol
@@ -24,12 +25,14 @@ def assume_declared(world: World) -> None:
     for bound in scope.bounds:
         is_current = bound.moment.section in (scope.now.section, -1)
         if is_current and (bound.letters <= letters or (bound.letters & letters and len(bound.letters) <= 3)):
-            _if_it_fits(world, lambda bound=bound: statement_of(world, bound))  # type: ignore[misc]
+            with _if_it_fits(world):
+                world.assume(statement_of(world, bound))
     for quality, tree, moment in scope.properties:
         if moment.is_fresh(scope.now) and tree.free_letters - {"I"} <= world.setting.letters:
-            _if_it_fits(world, lambda quality=quality, tree=tree: Property(quality, world.value(tree)))  # type: ignore[misc]
+            with _if_it_fits(world):
+                world.assume(Property(quality, world.value(tree)))
     for use in list(world.uses.values()):
-        is_current = use.declaration and use.declaration.moment.section == scope.now.section
+        is_current = use.declaration is not None and use.declaration.moment.section == scope.now.section
         if is_current and use.symbol.kind is Kind.REAL and Trait.SPECIAL in symbols.traits_of(world, use.name):
             world.doubts.append(f"the text gives {use.name.key} a property that is not read")
         for quality in qualities_of(world, use):
@@ -37,12 +40,11 @@ def assume_declared(world: World) -> None:
                 world.assume(statement)
 
 
-def _if_it_fits(world: World, read: Callable[[], Statement]) -> None:
-    try:
-        with world.shapes_of(None):
-            world.assume(read())
-    except (Clash, Unreadable):
-        return  # it was about other things with the same letters
+@contextmanager
+def _if_it_fits(world: World) -> Iterator[None]:
+    """A statement that cannot be read here was about other things with the same letters."""
+    with suppress(Clash, Unreadable), world.shapes_of(None):
+        yield
 
 
 def qualities_of(world: World, use: Use) -> list[Quality]:

@@ -8,9 +8,10 @@ from functools import reduce
 
 from derive.language import build
 from derive.language.calculus import Arbitrary
-from derive.language.expr import ONE, Expr, Inverse, Shape
+from derive.language.expr import ONE, Expr, Inverse, Shape, as_expr
 from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Indicator, Trace
-from derive.reader.meaning import algebra, calculus, definitions, indices, moments, probability
+from derive.language.statements import Quality
+from derive.reader.meaning import algebra, calculus, definitions, indices, laws, moments, probability
 from derive.reader.meaning.ranks import typed_rank
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
@@ -19,7 +20,6 @@ from derive.reader.syntax import dots, grids
 from derive.reader.syntax.tree import Tree, mul_of, over
 
 _INDICATORS = ("I", r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\delta")
-_NORMALS = (r"\mathcal{N}", "N", "Normal")
 
 
 def _total(vector: Expr) -> Expr:
@@ -46,7 +46,16 @@ _CUSTOMARY: dict[str, Callable[[Expr], Expr]] = {
     "logit": lambda x: build.log(x / (1 - x)),
     "relu": lambda x: build.maximum(0, x),
     "softmax": lambda x: build.exp(x) / _total(build.exp(x)),
-    r"\gamma": build.gamma,
+    "vec": build.vec,
+    "logsumexp": lambda x: build.log(_total(build.exp(x))),
+    r"\Gamma": build.gamma,
+}
+# What makes an arbitrary function take only the values that the note declares.
+_RANGES: dict[Quality, Callable[[Expr], Expr]] = {
+    Quality.SIGN: lambda x: 2 * build.maximum(0, build.sign(x)) - 1 if x.is_scalar else x,
+    Quality.BINARY: lambda x: build.maximum(0, build.sign(x)),
+    Quality.PROBABILITY: build.sigmoid,
+    Quality.POSITIVE: build.exp,
 }
 
 
@@ -74,6 +83,8 @@ def function(world: World, tree: Tree) -> Expr:
         world.doubts.append(f"{name} of a matrix is taken entry by entry")
     if name == "pseudoinverse":
         world.doubts.append("the pseudoinverse is taken to be that of a matrix of full column rank")
+    if name in ("sin", "cos", "tan") and arguments[0].core.key.isdigit() and int(arguments[0].core.key) >= 10:
+        value = value * build.pi / 180 if world.instead("angles in degrees") else value
     if name == "log":
         return _logarithm(world, value, below)
     if name == "diag":
@@ -101,9 +112,11 @@ def call(world: World, tree: Tree) -> Expr:
         return calculus.derived_function(world, tree, *order)
     if name.text in _INDICATORS and len(arguments) == 1 and arguments[0].core.kind == "relation":
         return Indicator(algebra.condition(world, arguments[0]))
-    if name.text in _NORMALS and len(arguments) == 3:
-        return moments.normal_density(world, *arguments)
-    if name.text in ("O", "o", r"\mathcal{O}", *_NORMALS):
+    if name.text in laws.NORMALS and len(arguments) == 3:
+        return laws.normal_density(world, *arguments)
+    if (density := laws.named_density(world, tree)) is not None:
+        return density
+    if name.text in ("O", "o", r"\mathcal{O}", *laws.NORMALS):
         raise Unreadable(f"{name.text}(…) is not read in this place")
     if name.text.endswith("KL") or (name.text == "D" and "KL" in name.key):
         return probability.divergence(world, tree)
@@ -126,7 +139,9 @@ def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
             world.doubts.append(r"the note does not say that \sigma is the sigmoid")
         world.conventions.append(r"\sigma is the sigmoid")
         return build.sigmoid
-    return _CUSTOMARY.get(name.text.lower()) if name.text != r"\gamma" and not name.indices else None
+    if name.text in (r"\psi", r"\Psi") and Cue.DIGAMMA.within(world.context.around):
+        return lambda x: Apply("digamma", (x,))
+    return None if name.indices else _CUSTOMARY.get(name.text) or _CUSTOMARY.get(name.text.lower())
 
 
 def _order_of_derivative(world: World, name: Tree) -> tuple[Tree, Expr] | None:
@@ -134,7 +149,7 @@ def _order_of_derivative(world: World, name: Tree) -> tuple[Tree, Expr] | None:
     stem = name.text.rstrip("'")
     plain = replace(name, text=stem, parts=(over("list"), name.parts[1]))
     if stem != name.text and not name.raised and stem not in definitions.PROBABILITIES:
-        return plain, build.as_expr(len(name.text) - len(stem))
+        return plain, as_expr(len(name.text) - len(stem))
     if len(name.raised) == 1 and (stem in world.scope.functions or stem == "f"):
         if not world.instead(f"{stem}^{{(k)}} numbering functions, not derivatives"):
             return plain, indices.count(world, name.raised[0])
@@ -157,7 +172,9 @@ def arbitrary(world: World, tree: Tree) -> Expr:
     # One letter with another number of arguments is another function.
     while world.arities.setdefault(label, len(values)) != len(values):
         label += "'"
-    return Arbitrary(label, values, _result_shape(world, tree))
+    result = Arbitrary(label, values, _result_shape(world, tree))
+    declared = world.scope.functions.get(name.text)
+    return next((squeeze(result) for kind, squeeze in _RANGES.items() if declared and kind in declared.traits), result)
 
 
 def _result_shape(world: World, tree: Tree) -> Shape:

@@ -51,6 +51,10 @@ def size(world: World, tree: Tree) -> Expr:
     """The value of a size or a limit, whose letters are then positive integers throughout the link."""
     value = _integer(world, tree, Kind.SIZE)
     if not is_integer(value) and not world.outdated:
+        for name in tree.names:
+            if name.is_letter and name.key not in world.bindings:
+                world.learn("only a size", name.key)
+    if not is_integer(value) and not world.outdated:
         raise Unreadable(f"{tree.key} is a size here, and something else elsewhere")
     return value
 

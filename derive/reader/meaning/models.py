@@ -89,10 +89,9 @@ def _name_the_size(world: World) -> None:
                 f"{name.key} {'the' if len(unknown) == 1 else 'a' if not axis else 'another'} size of {owner.key}"
             ):
                 world.unite(size, indices.size(world, letter(name.key)))
-    lengths = world.written_lengths.items()
-    if lengths and world.instead("no more entries than are written out"):
-        for axis, length in lengths:
-            world.assume(equal(axis, length))
+    if world.written_lengths and world.instead("no more entries than are written out"):
+        for size, length in world.written_lengths.items():
+            world.assume(equal(size, length))
 
 
 def settle(

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from derive.language import build
-from derive.language.calculus import Expectation, Normal
+from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
-from derive.language.expr import ONE, ZERO, Expr, Kind, Symbol
-from derive.language.matrices import Block, Determinant
-from derive.reader.meaning import algebra, definitions, probability, symbols
+from derive.language.expr import Expr, Kind, Symbol
+from derive.reader.meaning import algebra, definitions, laws, probability, symbols
+from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.scope import Law, pattern_of
-from derive.reader.meaning.world import World
+from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Cue, Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, letter
+from derive.reader.syntax.tree import Tree, letter, number
 
 UNRELATED = "the random variables independent"
+_ZERO = number(0)
 Mean = Callable[[Expr], Expr]
 
 
@@ -87,6 +87,8 @@ def covariance(world: World, tree: Tree) -> Expr:
     below, arguments = tree.parts[0].parts, tree.parts[1:]
     given = arguments[1:] if tree.text == "variance" else arguments[2:]
     values = [world.value(argument) for argument in arguments[: len(arguments) - len(given)]]
+    if len(values) > 1:
+        world.learn("has covariance")
     return spread(_mean(world, below, given), values[0], values[-1])
 
 
@@ -100,16 +102,15 @@ def mean_given(world: World, given: tuple[Tree, ...]) -> Mean:
 
 
 def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mean:
-    named = [_subscript_variables(item) for item in below]
-    stated = frozenset().union(*named) if named else frozenset()
+    stated = frozenset[str]().union(*map(_subscript_variables, below))
     measure = "".join(sorted({part.text for item in below for part in item.names} & definitions.PROBABILITIES))
     if any(part.kind != "name" for part in given):
         raise Unreadable("an expectation given a particular value is not read")
     fixed = {part.key for part in given}
     inline = {
-        item.parts[0].key: Law((item.parts[0],), *item.parts[1].parts[1:], world.scope.now)
+        item.parts[0].key: _inline_law(world, *item.parts)
         for item in below
-        if item.kind == "relation" and is_normal(item.parts[1])
+        if item.kind == "relation" and (laws.is_normal(item.parts[1]) or laws.family_of(item.parts[1]))
     }
 
     def mean(body: Expr) -> Expr:
@@ -122,18 +123,79 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
         lawless = []
         for use in random:
             law = inline.get(use.name.key) or _law_of(world, use.name)
-            if law and law.mean and (use.symbol in body.free_symbols):
-                body = _under_normal(world, body, law, use.symbol, fixed)
-            elif not (law and law.mean):
+            known = _under_law(world, body, law, use, fixed, is_alone=len(random) == 1) if law else None
+            if known is None:
                 lawless.append(use.symbol)
-                world.doubts += [f"the distribution of {use.name.key} is not read"] if law else []
-                if Trait.CENTRED in symbols.traits_of(world, use.name) and not use.symbol.axes:
-                    world.learn("centred", use.symbol.name)
+                _note_centre(world, use, law)
+            elif len(random) > 1 and law and len(law.variables) == 1 and not _are_independent(world):
+                world.conventions.append("the random variables are independent")
+            body = body if known is None else known
+        if lawless and fixed and not stated and (condition := _sole_condition(world, given)):
+            world.learn("conditioned on", value=condition)
+        if lawless and not stated and (condition := world.knows("conditioned on")) and fixed <= {condition.name}:
+            return _given_one(world, body, lawless, condition, is_fixed=bool(fixed))
         if lawless and (fixed or any(symbol.axes for symbol in lawless)):
             world.doubts.append("the note does not give the joint distribution in symbols")
         return _under_any_law(world, body, lawless, measure + "|".join(sorted(fixed)), partial=bool(stated or fixed))
 
     return mean
+
+
+def _inline_law(world: World, variable: Tree, named: Tree) -> Law:
+    mean, covariance = named.parts[1:] if laws.is_normal(named) else (None, None)
+    return Law((variable,), mean, covariance, world.scope.now, named)
+
+
+def _under_law(world: World, body: Expr, law: Law, use: Use, fixed: set[str], *, is_alone: bool) -> Expr | None:
+    """None if the law says too little for this body."""
+    is_absent = use.symbol not in body.free_symbols
+    if law.mean is None and Trait.CENTRED in symbols.traits_of(world, use.name):
+        law = replace(law, mean=_ZERO)
+    if law.named and laws.family_of(law.named):
+        return body if is_absent else laws.under_family(world, body, law.named, use.symbol)
+    if law.mean and law.covariance:
+        # The mean of a quadratic depends on two moments alone, so a normal law with the same two can stand in.
+        is_apart = _are_independent(world) or (is_alone and not use.name.indices)
+        if law.named or (is_apart and degree(body, (use.symbol,)) in (0, 1, 2)):
+            return body if is_absent else laws.under_normal(world, body, law, use.symbol, fixed)
+    if law.named or law.covariance:
+        world.doubts.append(f"the distribution of {use.name.key} is not known well enough")
+    return None
+
+
+def _note_centre(world: World, use: Use, law: Law | None) -> None:
+    if use.symbol.axes:
+        return
+    if law and law.mean:
+        world.learn("centre", use.symbol.name, value=law.mean)
+    elif Trait.CENTRED in symbols.traits_of(world, use.name):
+        world.learn("centre", use.symbol.name, value=_ZERO)
+    elif use.name.text == r"\epsilon" or Cue.ZERO_MEAN.within(world.context.around):
+        if world.instead(f"{use.name.key} having mean zero", Standing.DOUBTFUL):
+            world.learn("centre", use.symbol.name, value=_ZERO)
+
+
+def _are_independent(world: World) -> bool:
+    words = f"{world.context.heading} {world.context.around}"
+    return bool(Cue.INDEPENDENT.within(words)) and not Cue.DEPENDENT.within(words)
+
+
+def _sole_condition(world: World, given: tuple[Tree, ...]) -> Symbol | None:
+    value = world.value(given[0])
+    is_plain = len(given) == 1 and given[0].is_letter and not _are_independent(world)
+    return value if is_plain and isinstance(value, Symbol) and not _law_of(world, given[0]) else None
+
+
+def _given_one(world: World, body: Expr, random: list[Symbol], condition: Symbol, *, is_fixed: bool) -> Expr:
+    """Under any joint law, the other variables are some function of the condition and of independent noise."""
+    noise = Symbol(r"\text{noise}")
+    others = [symbol for symbol in random if symbol != condition and symbol in body.free_symbols]
+    if any(symbol.axes or world.knows("centre", symbol.name) for symbol in random):
+        raise Unreadable("the note does not give the joint distribution in symbols")
+    if others:
+        values: dict[Symbol, Expr] = {y: Arbitrary(y.name, (condition, noise), y.shape) for y in others}
+        body = Expectation(substitute(body, values), (noise,))
+    return body if is_fixed or condition not in body.free_symbols else Expectation(body, (condition,))
 
 
 def _subscript_variables(item: Tree) -> frozenset[str]:
@@ -145,13 +207,10 @@ def _subscript_variables(item: Tree) -> frozenset[str]:
 
 
 def _law_of(world: World, name: Tree) -> Law | None:
-    laws = world.scope.laws
-    law = laws.get(name.key) or laws.get(pattern_of(name)) or laws.get(name.text + "_.") or laws.get(name.text + "^.")
-    return (
-        law
-        if (law and law.moment.section in (world.scope.now.section, -1)) or (law and not world.instead(symbols.FORGET))
-        else None
-    )
+    keys = (name.key, pattern_of(name), name.text + "_.", name.text + "^.")
+    law = next((world.scope.laws[key] for key in keys if key in world.scope.laws), None)
+    is_stale = law is not None and law.moment.section not in (world.scope.now.section, -1)
+    return None if is_stale and world.instead(symbols.FORGET) else law
 
 
 def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str, *, partial: bool) -> Expr:
@@ -161,9 +220,9 @@ def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str,
         random = list(world.knows("random") or random)
     if body.free_symbols.isdisjoint(random):
         return body
-    words = f"{world.context.heading} {world.context.around}"
-    said = Cue.INDEPENDENT.within(words) and not Cue.DEPENDENT.within(Cue.INDEPENDENT.value.sub("", words))
-    apart = len(random) > 1 and (said or world.instead(UNRELATED, Standing.DOUBTFUL))
+    said = _are_independent(world)
+    may_be_apart = not world.knows("has covariance") and not Cue.DEPENDENT.within(world.context.around)
+    apart = len(random) > 1 and (said or (may_be_apart and world.instead(UNRELATED, Standing.DOUBTFUL)))
     if said and len(random) > 2:
         world.conventions.append("all the random variables are independent")
     for variables in [(symbol,) for symbol in random] if apart else [tuple(random)]:
@@ -175,91 +234,8 @@ def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str,
         )
         values: dict[Symbol, Expr] = dict(zip(variables, own, strict=True))
         for symbol, bound in zip(variables, own, strict=True):
-            if world.knows("centred", symbol.name):
-                values[symbol] = bound - Expectation(bound, own)
+            if centre := world.knows("centre", symbol.name):
+                deviation, offset = algebra.alike(world, [bound - Expectation(bound, own), world.value(centre)])
+                values[symbol] = deviation if centre.key == "0" else offset + deviation
         body = Expectation(substitute(body, values), own)
     return body
-
-
-def is_normal(tree: Tree) -> bool:
-    return tree.kind == "call" and tree.parts[0].text in (r"\mathcal{N}", "N", "Normal") and len(tree.parts) == 3
-
-
-def parameters(world: World, value: Expr, mean: Tree, covariance: Tree) -> Normal:
-    centre = algebra.alike(world, [value, world.value(mean)])[1]
-    width = world.value(covariance)
-    return Normal(build.equal(value, centre).right, width)
-
-
-def _under_normal(world: World, body: Expr, law: Law, symbol: Symbol, fixed: set[str]) -> Expr:
-    assert law.mean and law.covariance
-    if len(law.variables) == 1 and law.variables[0].indices and symbol.name != law.variables[0].key:
-        return _under_each_normal(world, body, law, symbol)
-    blocks = [world.value(variable) for variable in law.variables]
-    variables = [block for block in blocks if isinstance(block, Symbol)]
-    if len(variables) != len(blocks):
-        raise Unreadable("a normal law is stated for something that has a definition")
-    joint = Block(tuple((variable,) for variable in variables)) if len(variables) > 1 else variables[0]
-    normal = parameters(world, joint, law.mean, law.covariance)
-    world.assume(build.positive(normal.covariance) if joint.is_scalar else build.positive_definite(normal.covariance))
-    if len(variables) == 1:
-        return Expectation(body, (variables[0],), normal)
-    picks = [_selector(variables, variable) for variable in variables]
-    seen = [at for at, name in enumerate(law.variables) if name.key in fixed]
-    if not seen:
-        whole = Symbol(",".join(variable.name for variable in variables), joint.shape)
-        return Expectation(
-            substitute(body, {v: pick * whole for v, pick in zip(variables, picks, strict=True)}), (whole,), normal
-        )
-    if len(variables) != 2:
-        raise Unreadable("conditioning is read only for a normal law of two blocks")
-    known, other = seen[0], 1 - seen[0]
-    means = [_block(normal.mean, picks, at, None) for at in (known, other)]
-    own, cross = _block(normal.covariance, picks, known, known), _block(normal.covariance, picks, other, known)
-    centre = means[1] + cross * own.inv() * (variables[known] - means[0])
-    width = _block(normal.covariance, picks, other, other) - cross * own.inv() * cross.T
-    return Expectation(body, (variables[other],), Normal(centre, width))
-
-
-def _selector(variables: list[Symbol], chosen: Symbol) -> Expr:
-    rows = chosen.shape[0]
-    return Block((tuple(build.identity(rows) if v == chosen else build.zeros(rows, v.shape[0]) for v in variables),))
-
-
-def _block(whole: Expr, picks: list[Expr], row: int, column: int | None) -> Expr:
-    if isinstance(whole, Block) and len(whole.rows) == len(picks):
-        return whole.rows[row][column or 0]
-    return picks[row] * whole if column is None else picks[row] * whole * picks[column].T
-
-
-def _under_each_normal(world: World, body: Expr, law: Law, symbol: Symbol) -> Expr:
-    """Independent scalars with one law are the entries of one normal vector."""
-    assert law.mean and law.covariance
-    member = law.variables[0]
-    counters = frozenset().union(*(index.letters for index in member.indices))
-    if not counters.isdisjoint(law.mean.free_letters | law.covariance.free_letters) or (
-        symbol.axes and not symbol.is_scalar
-    ):
-        raise Unreadable(f"a law that differs between the members {member.key} is not read")
-    centre, width = world.value(law.mean), world.value(law.covariance)
-    world.assume(build.positive(width))
-    if symbol.is_scalar and not symbol.axes:
-        return Expectation(body, (symbol,), Normal(centre, width))
-    if symbol.axes:
-        world.learn("rank", member.text, value=1)
-        world.value(letter(member.text))
-        return body
-    length = symbol.shape[0]
-    return Expectation(body, (symbol,), Normal(centre * build.ones(length), width * build.identity(length)))
-
-
-def normal_density(world: World, point: Tree, mean: Tree, covariance: Tree) -> Expr:
-    value = world.value(point)
-    normal = parameters(world, value, mean, covariance)
-    gap = value if normal.mean == ZERO else value - normal.mean
-    if value.is_scalar:
-        return build.exp(-(gap**2) / (2 * normal.covariance)) / build.sqrt(2 * build.pi * normal.covariance)
-    if isinstance(normal.covariance, Symbol):
-        world.assume(build.positive_definite(normal.covariance))
-    scale = build.sqrt((2 * build.pi) ** value.shape[0] * Determinant(normal.covariance))
-    return build.exp(-(ONE / 2) * gap.T * normal.covariance.inv() * gap) / scale

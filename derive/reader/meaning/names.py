@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from derive.language.build import equal
 from derive.language.calculus import Arbitrary
-from derive.language.expr import ONE, Constant, Entry, Expr, Filled
+from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Identity, Indicator
 from derive.reader.meaning import definitions, indices, moments, symbols
-from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Trait
 from derive.reader.reading import Unreadable
@@ -24,6 +24,8 @@ def name(world: World, tree: Tree) -> Expr:
     if cut := world.bindings.get(pattern_of(tree)) if tree.indices else None:
         assert isinstance(cut.value, Expr)
         return Entry(cut.value, indices.fitted(world, tree.indices, cut.value.shape[:1], pattern_of(tree)))
+    if world.knows("only a size", tree.key):  # whatever else the letter has stood for
+        return Symbol(tree.key, kind=Kind.SIZE)
     if tree.text not in world.bindings and (defined := definitions.unfold(world, tree)) is not None:
         return defined
     if variables := world.knows("depends", tree.key):
@@ -33,12 +35,6 @@ def name(world: World, tree: Tree) -> Expr:
     if (plain := without_hat(tree.text)) != tree.text and world.knows("solving") and world.instead(UNHAT):
         return world.value(replace(tree, text=plain))
     return symbols.undefined(world, tree)
-
-
-def without_hat(stem: str) -> str:
-    if stem.endswith("^*"):
-        return stem.removesuffix("^*")
-    return stem[len(r"\hat{") : -1] if stem.startswith(r"\hat{") and stem.endswith("}") else stem
 
 
 def _dependent(world: World, tree: Tree, variables: tuple[Tree, ...]) -> Expr:
@@ -60,6 +56,11 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return Constant("infinity")
     if Trait.ONES in traits:
         return Filled(Fraction(1), symbols.shape_of(world, tree, tree.key))
+    is_pair = len(tree.lowered) == 2 and all(indices.is_index(world, part) for part in tree.lowered)
+    if is_pair and stem in ("I", r"\delta") and not (declared and declared.firm):
+        first, second = (indices.index(world, part) for part in tree.lowered)
+        world.unite(getattr(first, "upto", None) or ONE, getattr(second, "upto", None) or ONE)
+        return Indicator(equal(first, second))
     if Trait.IDENTITY in traits or (stem in ("I", r"\mathbb{I}") and not (declared and declared.rank in (0, 1))):
         return _identity(world, tree)
     if stem in (r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}"):
@@ -70,10 +71,6 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return moment
     if declared and declared.moment.is_fresh(world.scope.now) and (declared.rank is not None or declared.traits):
         return None
-    if stem == r"\delta" and len(tree.lowered) == 2 and all(indices.is_index(world, part) for part in tree.lowered):
-        first, second = (indices.index(world, part) for part in tree.lowered)
-        world.unite(getattr(first, "upto", None) or ONE, getattr(second, "upto", None) or ONE)
-        return Indicator(equal(first, second))
     if tree.is_letter and not tree.bold and stem in ("e", r"\pi") and pattern_of(tree) not in world.setting.evidence:
         return None if world.instead(f"{stem} being a variable") else Constant("e" if stem == "e" else "pi")
     return None

@@ -12,9 +12,10 @@ from derive.language import build
 from derive.language.calculus import Arbitrary, Reduction
 from derive.language.expr import ONE, Expr, Kind, Member, Mul, Number, Symbol, as_expr
 from derive.language.statements import Quality
-from derive.reader.meaning import indices
+from derive.reader.meaning import events, indices
 from derive.reader.meaning.definitions import TABLES
 from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, mul_of, over
@@ -61,6 +62,12 @@ def probability(world: World, call: Tree) -> Expr:
     if any(map(dots.is_dots, call.parts)):
         raise Unreadable("a probability of a list with dots is not read")
     asked, given = _split(call)
+    if any(map(events.combines_events, call.parts[1:])):
+        world.learn("events")
+    if world.knows("events"):
+        if Cue.RELATES_EVENTS.within(world.context.around):
+            world.doubts.append("the text relates the events in words")
+        return events.probability(world, asked, given)
     if world.knows("tables"):
         return _from_table(world, _letter_of(call), [*map(_event, asked)], [*map(_event, given)])
     world.doubts.append(f"{call.parts[0].key}(…) has no formula")
@@ -78,14 +85,14 @@ def _loosely(argument: Tree) -> _Event:
 
 
 def _from_table(world: World, table: str, asked: list[_Event], given: list[_Event]) -> Expr:
-    events = asked + given
-    if len({event.variable for event in events}) < len(events):
+    named = asked + given
+    if len({event.variable for event in named}) < len(named):
         raise Unreadable("a probability names one variable twice")
-    variables = tuple(dict.fromkeys((*(world.knows("variables", table) or ()), *(event.variable for event in events))))
+    variables = tuple(dict.fromkeys((*(world.knows("variables", table) or ()), *(event.variable for event in named))))
     if len(variables) > MOST_VARIABLES:
         raise Unreadable(f"a joint table of more than {MOST_VARIABLES} variables is too large")
     world.learn("variables", table, value=variables)
-    values = {event.variable: _outcome(world, event) for event in events}
+    values = {event.variable: _outcome(world, event) for event in named}
     if world.instead(INDEPENDENT, Standing.DOUBTFUL):
         factors = [
             _marginal(world, f"{table}({e.variable})", (e.variable,), {e.variable: values[e.variable]}) for e in asked

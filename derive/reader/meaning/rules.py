@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from derive.language.expr import Expr
-from derive.reader.meaning import algebra, calculus, functions, moments, names, sums
+from derive.reader.meaning import algebra, calculus, functions, moments, names, shorthand, sums
 from derive.reader.meaning.world import Rule, World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree
@@ -38,6 +38,8 @@ RULES: dict[str, Rule] = {
     "call": functions.call,
     "reduction": sums.reduction,
     "derivative": calculus.derivative,
+    "differential": shorthand.differential,
+    "between": calculus.between,
     "integral": calculus.integral,
     "limit": calculus.limit,
     "optimum": calculus.optimum,

@@ -34,6 +34,12 @@ def pattern_of(name: Tree, stem: str | None = None) -> str:
     return (stem or name.text) + "^" * len(name.raised) + "_" * len(name.lowered) + ("" if not name.indices else ".")
 
 
+def without_hat(stem: str) -> str:
+    if stem.endswith("^*"):
+        return stem.removesuffix("^*")
+    return stem[len(r"\hat{") : -1] if stem.startswith(r"\hat{") and stem.endswith("}") else stem
+
+
 @dataclass
 class Declaration:
     """`rank` is 0 for a scalar, 1 for a vector and 2 for a matrix. A size of None is not stated.
@@ -107,12 +113,13 @@ class Condition:
 
 @dataclass(frozen=True)
 class Law:
-    """`variables`, stacked, are normal. Mean and covariance are None for any other named distribution."""
+    """`variables`, stacked, have the distribution `named`. Of one with no name, only moments may be known."""
 
     variables: tuple[Tree, ...]
     mean: Tree | None
     covariance: Tree | None
     moment: Moment
+    named: Tree | None = None
 
 
 class Scope:
@@ -133,6 +140,7 @@ class Scope:
         self.iterates: set[str] = set()
         self.two_fonts: set[str] = set()
         self.size_letters: set[str] = set()
+        self.sums_implied = False
 
     def declaration(self, name: Tree, stem: str | None = None) -> Declaration | None:
         """Of this very name, else of its family."""

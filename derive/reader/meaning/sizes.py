@@ -46,7 +46,8 @@ class Sizes:
                 isinstance(first, Add) and isinstance(second, Add) and len(first.children) == len(second.children)
             )
             pairs = zip(first.children, second.children, strict=True) if are_blocks else ()
-            return any([self.unite(cast(Expr, a), cast(Expr, b)) for a, b in pairs])
+            changes = [self.unite(cast(Expr, a), cast(Expr, b)) for a, b in pairs]
+            return any(changes)
         younger = max(unknowns, key=self._order.__getitem__)
         other = second if younger == first else first
         if younger in other.free_symbols:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derive.language.build import positive_definite
 from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, Symbol
 from derive.language.matrices import Column
 from derive.language.statements import SQUARE_QUALITIES, Quality
@@ -13,9 +14,9 @@ from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, over
+from derive.reader.syntax.tree import Tree, letter, over
 
-FORGET = "the letters taken afresh, without what was said of them further up"
+FORGET = "earlier meanings of the letters set aside"
 # Capitals that are counts or constants unless the note uses them as matrices.
 _SCALAR_CAPITALS = frozenset("CEFJKLMNTZ")
 
@@ -68,6 +69,9 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
         return 2
     if not traits.isdisjoint((Quality.ORTHONORMAL, Quality.ONE_HOT)) and not name.indices:
         return typed_rank(name)
+    law = world.scope.laws.get(pattern)
+    if name.indices and law and law.covariance and not (name.bold or any(map(is_capital, law.covariance.letters))):
+        return 0
     if name.is_letter and any(world.knows("indexed", name.text + mark) for mark in ("_.", "^.")):
         return 1 if world.knows("scalars", name.text) else 0
     if not world.knows("shaped") and not world.setting.evidence:
@@ -80,6 +84,8 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
         )
     if name.bold and not is_entry(name):
         return typed_rank(name)
+    if Trait.RANDOM in traits:
+        return 0
     if pattern in world.scope.leanings and pattern not in world.scope.typed_bold:
         return world.scope.leanings[pattern]
     return 2 if is_capital(name.text) and name.text not in _SCALAR_CAPITALS and not is_entry(name) else 0
@@ -130,7 +136,16 @@ def symbol(world: World, name: Tree, axes: tuple[Expr, ...] = ()) -> Symbol:
     return world.uses[key].symbol
 
 
+def root_of(world: World, name: Tree) -> Symbol:
+    """Every positive definite matrix is the square of another, so the root can be the one that is free."""
+    root = Symbol(f"{name.key}^{{1/2}}", shape_of(world, name, name.key))
+    world.assume(positive_definite(root))
+    return root
+
+
 def undefined(world: World, name: Tree) -> Expr:
+    if world.knows("square", name.key):
+        return root_of(world, name) * root_of(world, name)
     if not name.indices:
         return symbol(world, name)
     pattern = pattern_of(name, stem_of(world, name))
@@ -194,22 +209,19 @@ def _part_of_whole(world: World, name: Tree) -> Expr | None:
     if len(name.indices) + rank != 2 or is_capital(name.text) or not world.knows("present", capital.key):
         return None
     if rank == 0:
-        return (
-            _entry(world, name, capital, 2)
-            if not world.instead(f"{name.text} and {capital.text} being unrelated")
-            else None
-        )
+        if world.instead(f"{name.text} and {capital.text} being unrelated"):
+            return None
+        has_samples = name.text == "x" or pattern_of(letter(name.text, name)) in world.scope.typed_bold
+        if has_samples and len(name.lowered) == 2 and world.instead(f"the samples being the columns of {capital.text}"):
+            name = replace(name, parts=(name.parts[0], over("list", *name.lowered[::-1])))
+        return _entry(world, name, capital, 2)
     return _sample(world, name, capital)
 
 
 def _capital(stem: str) -> str:
-    return (
-        "\\" + stem[1:].capitalize()
-        if stem.startswith("\\") and "{" not in stem
-        else stem.upper()
-        if len(stem) == 1
-        else stem
-    )
+    if stem.startswith("\\") and "{" not in stem:
+        return "\\" + stem[1:].capitalize()
+    return stem.upper() if len(stem) == 1 else stem
 
 
 def _entry(world: World, name: Tree, whole: Tree, count: int) -> Expr | None:
@@ -221,8 +233,6 @@ def _entry(world: World, name: Tree, whole: Tree, count: int) -> Expr | None:
             return None
     value = world.value(replace(whole, bold=pattern_of(whole) in world.scope.two_fonts or _is_bold(world, whole)))
     axes = tuple(size for size in value.shape if size != ONE)
-    if count == 2 and len(axes) == 1:
-        return None
     if len(axes) != count:
         return None
     return Entry(value, indices.fitted(world, picks, axes, pattern_of(name)))

@@ -32,6 +32,7 @@ class Clash(Exception):
         self.sizes = error.sizes
         self.tree = tree
         self.world: World | None = None
+        self.in_definition = False
 
 
 class Retry(Exception):
@@ -137,7 +138,9 @@ class World:
             united = [self.guess.sizes.unite(*pair) for pair in error.sizes]
             if any(united) or self.outdated:
                 raise Retry from error
-            raise Clash(error, None if self.unfolding else tree) from error
+            clash = Clash(error, None if self.unfolding else tree)
+            clash.in_definition = bool(self.unfolding)
+            raise clash from error
 
     @contextmanager
     def binding(self, values: Mapping[str, Binding], hiding: str = "") -> Iterator[None]:

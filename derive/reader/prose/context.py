@@ -36,7 +36,7 @@ class Context:
     def objection(self) -> str | None:
         """Words that disown the formula, or say that it is only approximate."""
         afterwards = _SENTENCE_END.split(self.sequel.lstrip(" \n.,。，"))[0]
-        points_back = Cue.POINTS_BACK.within(afterwards[:24])
+        points_back = Cue.POINTS_BACK.within(afterwards[:24]) and not Cue.LEADS_ON.within(afterwards[-12:])
         return (
             Cue.DISOWNS.within(f"{self.heading} {self.lead}")
             or (points_back and Cue.DISOWNS.within(afterwards))

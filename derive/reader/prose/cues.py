@@ -31,11 +31,13 @@ class Cue(Enum):
     POINTS_BACK = words(
         "this|that|which|but|however|above|it|these|unfortunately", "上式|上面|上述|这|该|此|但|然而|其实|实际上|不过"
     )
+    LEADS_ON = words(r"(that|write|writing)\W*$", "(写成|认为|以为)\\W*$")
     APPROXIMATES = words(
         """approximate(s|d|ly)?|approximations?|roughly|(first|second|higher|leading) order(?! condition)|
         neglect(s|ed|ing)?|ignor(e|es|ed|ing)|omit(s|ted|ting)?|discard(s|ed|ing)?|drop(s|ped|ping)?|up to|
-        abuse of notation|loosely|informally|heuristic(ally)?|taylor|absorb(s|ed|ing)?|without loss|rescal(e|ed|ing)""",
-        "近似|忽略|约等|省略|舍去|去掉|略去|泰勒|高阶|不妨|不失一般性",
+        abuse of notation|loosely|informally|heuristic(ally)?|taylor|absorb(s|ed|ing)?|without loss|rescal(e|ed|ing)|
+        modulo|mod|in (binary|base|octal|hex\\w*)|(integer|floor) division|floating point|overflows?|underflows?""",
+        "近似|忽略|约等|省略|舍去|去掉|略去|泰勒|高阶|不妨|不失一般性|二进制|取整|整除|浮点|溢出",
     )
     RESTRICTS = words(
         """if|when|whenever|unless|provided|assuming|in (the|this|that) (special )?(case|limit)|
@@ -47,14 +49,22 @@ class Cue(Enum):
         r"""such that|so that|subject to|s\.t\.?|st|satisf(y|ies|ying)|suppos(e|ing)|assum(e|es|ing|ption)|if|when|
         whenever|unless|iff|provided|requir(e|es|ing)|constraints?|conditions?|solv(e|es|ing)|given|with|for|
         equations?|propert(y|ies)|let|set(ting)?|impos(e|ing)|want|need|until|whether""",
-        "使得?|满足|假设|假定|若|如果|当|约束(条件)?|条件|令|要求|求解|方程组?|已知|设|且|对于?",
+        "使得?|满足|假设|假定|若|如果|当|约束(条件)?|条件|令|要求|求解|方程组?|已知|设|(?<!并)且|对于?",
     )
     IS_A_CASE = words("if|when|whenever|case|for", "若|如果|当|对于")
     DEFINES = words(
         """let|define[sd]?|defining|definition|denot(e|es|ed|ing)|put|set|write|call(ed)?|where|consider|take|now|
         names?|example|instance|model|choose|pick|suppose|assume|say|instead|new|another|redefined?|use|using|update[sd]?|
-        similarly|likewise|alternative(ly)?|general(ly|i[sz]ed?)?|add(s|ing)?|replac(e|ing)|if|when|case|for""",
-        "设|令|记|定义|其中|考虑|取|例如|比如|假|模型|表示|改为|改写|换成|更新|迭代|类似|同理|加上|加入|若|如果|当|对于|推广",
+        similarly|likewise|alternative(ly)?|general(ly|i[sz]ed?)?|add(s|ing)?|replac(e|ing)|convenient|switch|
+        modif(y|ied)|chang(e|ed|ing)|variant|version|work with""",
+        "设|令|记|定义|其中|考虑|取|例如|比如|假|模型|表示|改为|改写|换成|更新|迭代|类似|同理|加上|加入|推广|方便|修改|变体",
+    )
+    UPDATES = words(
+        r"updat\w+|iterat\w+|repeat\w*|steps?|replac\w+|assign\w*|set(ting)?|loop|fixed point",
+        "更新|迭代|重复|赋值|替换|不动点",
+    )
+    JUSTIFIES = words(
+        "(?-i:since|because|as|using)|this (uses|holds|follows)|we (have )?used", "(这是)?因为|注意(?!到)|用到"
     )
     EXPLAINS = words("where|with|here|in which", "其中|这里|式中")
     INTRODUCES = words("let|if|when|now|consider|special|case|for", "(?<!假)设|若|如果|当|特别|考虑")
@@ -69,7 +79,7 @@ class Cue(Enum):
         r"""(set|setting|equat(e|ing)|put(ting)?)\b[^.]{0,60}\b(zero|0)|first order conditions?|stationary|vanish(es)?""",
         "令[^。]{0,30}(等于|为)\\s*(0|零)|驻点",
     )
-    INDEPENDENT = words(r"independent(ly)?(?! of (the )?\W)|independence|i\.?i\.?d\.?|uncorrelated", "独立|不相关")
+    INDEPENDENT = words(r"independent(ly)?|independence|i\.?i\.?d\.?|uncorrelated", "独立|不相关")
     DEPENDENT = words("not (necessarily )?independent|dependent|correlated", "不独立|不一定独立")
     NAMES_VARIABLE = words(
         """function of|free of|independent of|dependence on|depend(s|ing)? (up)?on|involv(e|es|ing)|without|
@@ -82,6 +92,19 @@ class Cue(Enum):
     SAME_INDEX = words("coincide|equal|same|agree|diagonal", "相等|相同|对角")
     OTHER_INDEX = words("differ(ent)?|distinct|unequal|off diagonal|otherwise", "不同|不相等|不等|非对角")
     COLUMN_LAYOUT = words("denominator layout|(as|is) a column", "分母布局|写成列向量")
+    ZERO_MEAN = words(
+        "zero mean|mean (of )?(zero|0)|cent(re|ere)d|unbiased|noise", "零均值|均值为\\s*(0|零)|中心化|噪声"
+    )
+    RELATES_EVENTS = words(
+        "independent|disjoint|exclusive|partition|subset|implies|contained", "独立|互斥|不相容|划分|包含"
+    )
+    RATE = words("(?<!learning\\s)rate|inverse scale", "速率|率参数")
+    SCALE = words("(?<!inverse\\s)scale", "尺度")
+    DIGAMMA = words("digamma", "双伽[马玛]")
+    SUMMATION_CONVENTION = words(
+        "einstein|summation convention|repeated ind(ex|ices)|implicit(ly)? summ\\w+",
+        "爱因斯坦|求和约定|重复的?(指标|下标)",
+    )
     SIGMOID = words("sigmoid|logistic", "对数几率|逻辑")
     OTHER_BASE = words("bits?|base|digits|decibels?|entropy|information", "比特|为底|熵|位")
     NEGATES = words("not|non|never|need not|neither|nor|no", "不|非|未必|无需")
@@ -170,7 +193,7 @@ TRAITS: tuple[tuple[re.Pattern[str], tuple[Trait | Quality, ...]], ...] = (
     ),
     (words("zero mean|mean (zero|0)|cent(re|ere)d", "零均值|均值为\\s*(0|零)|中心化"), (Trait.CENTRED,)),
     (words("mean( vector)?|expectation", "均值(向量)?|期望"), (Trait.MEAN,)),
-    (words("random( variables?)?", "随机(变量)?"), (Trait.RANDOM,)),
+    (words(r"random( variables?)?|i\.?i\.?d\.?|identically distributed", "随机(变量)?|独立同分布"), (Trait.RANDOM,)),
     (words("constants?|deterministic|fixed", "常数|常量|常(?=向量|矩阵)|固定"), (Trait.CONSTANT,)),
     (words("small|tiny|infinitesimal", "很小|微小|充分小|足够小"), (Trait.SMALL,)),
     (words("functions?(?! of)|differentiable", "函数|可微|可导"), (Trait.FUNCTION,)),
@@ -194,6 +217,8 @@ ENDS_DESCRIPTION = words(
 )
 # What joins several symbols that one word describes.
 JOINS = re.compile(r"\s*(?:,\s*(?:and\s+)?|and(?:\s+their\s+\w+)?|[和与、及])\s*", re.IGNORECASE)
+PLURAL = words("matrices|vectors|variables|numbers|scalars|constants|integers|functions")
+HAVING = words("with|has|have|of", "具有")
 SINGULAR = words("is|an?|being|denotes|has")
 SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶)")
 # "H is the Hessian of f": the symbol has a meaning, but no formula.

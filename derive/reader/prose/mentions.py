@@ -44,7 +44,10 @@ def _mentions_of(text: Text, word: re.Match[str], traits: tuple[Trait | Quality,
     is_possessive = text.text[word.end() : word.end() + 1] == "的" and isinstance(traits[0], Trait)
     if following is None and is_possessive and traits[0] is not Trait.ONES:
         return
-    subjects = [following] if following is not None else described
+    subjects = described if following is None else _listed_from(text, following, word)
+    if not subjects and traits[0] is Trait.CENTRED:  # "x and y are random variables with mean zero"
+        having = cues.HAVING.search(text.text, max(start, word.start() - 12), word.start())
+        subjects = _described_before(text, start, having.start()) if having else []
     negated = bool(re.search(rf"(?:{Cue.NEGATES.value.pattern})(?:[\s-]|necessarily|assumed|be|an?|to|一定|必|是)*$",
                              text.text[max(start, word.start() - 30) : word.start()], re.IGNORECASE))  # fmt: skip
     for place in subjects:
@@ -71,6 +74,19 @@ def _described_after(text: Text, start: int, end: int, *, through_copula: bool) 
     if text.text[place : place + 1] in ("为", "是") and (through_copula or text.text[place] == "为"):
         place += 1
     return place if text.text[place : place + 1] == INLINE and place < end else None
+
+
+def _listed_from(text: Text, place: int, word: re.Match[str]) -> list[int]:
+    """A plural describes a whole list, as in "integers n and k"."""
+    places = [place]
+    is_plural = bool(cues.PLURAL.search(text.text[word.start() : place]))
+    while is_plural and (joint := cues.JOINS.match(text.text, places[-1] + 1)):
+        if text.text[joint.end() : joint.end() + 1] != INLINE:
+            break
+        places.append(joint.end())
+        if joint[0].strip() != ",":
+            return places
+    return places[:1]
 
 
 def _described_before(text: Text, start: int, end: int) -> list[int]:

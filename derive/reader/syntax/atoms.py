@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import methodcaller
 from typing import Literal, Protocol
 
 from derive.reader.reading import Reading, Standing, Unreadable
@@ -12,10 +13,10 @@ from derive.reader.syntax import grids
 from derive.reader.syntax.cursor import Cursor
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
 from derive.reader.syntax.spellings import spelt
-from derive.reader.syntax.tree import Tree, letter, number, over
+from derive.reader.syntax.tree import Tree, letter, mul_of, number, over
 
 # Letters that are usually functions, so that brackets after them hold an argument.
-_FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L}")
+_FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O")
 _INDEX = re.compile(r"[a-zA-Z]'?([+-]\d)?|\d+|\\(ell|tau)")
 
 
@@ -45,7 +46,7 @@ class AtomParser(Cursor):
 
     def whole(self) -> Tree:
         for kind, infix in (("fraction", "over"), ("binomial", "choose")):
-            halves = split(self.lexemes, lambda lexeme, infix=infix: lexeme.is_sign(infix))  # type: ignore[misc]
+            halves = split(self.lexemes, methodcaller("is_sign", infix))
             if len(halves) == 2:
                 return self.inner([Lexeme(kind, kind, self.lexemes[0].start, self.lexemes[-1].end, tuple(halves))])
         tree = self.expression()
@@ -216,10 +217,11 @@ class AtomParser(Cursor):
 
     def _is_call(self, name: Tree, bracket: Lexeme) -> bool:
         inside = bracket.inside
-        if not inside or bracket.text not in ("()", "[]", "{}") or inside[0].kind == "grid":
+        is_matrix = all(lexeme.kind == "grid" for lexeme in inside)
+        if is_matrix or bracket.text not in ("()", "[]", "{}"):
             return False
         if any(lexeme.is_sign(",", ";", "mid") or lexeme.kind == "relation" for lexeme in inside):
-            is_vector = bracket.text == "[]" or (self.roles.role(name) == "value" and not name.text[0] in "pP")
+            is_vector = bracket.text == "[]" or (self.roles.role(name) == "value" and name.text[0] not in "pP")
             return not is_vector or name.text.isalpha() or any(lexeme.kind == "relation" for lexeme in inside)
         if any(sum(lexeme.is_sign(bar) for lexeme in inside) % 2 for bar in "|‖"):
             return True
@@ -233,7 +235,8 @@ class AtomParser(Cursor):
         if bracket.text != "()":
             return False
         stem = name.text.rstrip("'")
-        repeats = any(lexeme.kind == "name" and lexeme.text == name.text for lexeme in inside) and not name.indices
+        bare = [lexeme for lexeme, after in zip(inside, (*inside[1:], None), strict=True) if not _is_bracket(after)]
+        repeats = any(lexeme.kind == "name" and lexeme.text == name.text for lexeme in bare) and not name.indices
         usual = is_simple or (stem in _FUNCTION_LETTERS and role is None and not repeats)
         if (
             role == "value"
@@ -245,10 +248,29 @@ class AtomParser(Cursor):
             return not self.reading.instead(f"{name.text}(…) being a product", Standing(0 if not is_simple else 1))
         return role is None and not repeats and self.reading.instead(f"{name.text} being a function")
 
+    def evaluated(self, body: Tree) -> Tree:
+        """The body at the point, or between the two limits, that the next scripts give."""
+        scripts = {}
+        while self.peek().kind in ("sub", "sup") and self.peek().kind not in scripts:
+            script = self.take()
+            scripts[script.kind] = script.inside
+        if "sup" not in scripts:
+            return over("at", body, *self.items(scripts["sub"]).parts)
+        return over("between", body, self.inner(scripts["sub"]), self.inner(scripts["sup"]))
+
+    def _sees_limits(self) -> bool:
+        """Two scripts that are no index and power, as those of [Ax]_i^2 are."""
+        scripts = {script.kind: spell(script.inside) for script in (self.peek(), self.peek(1)) if script.parts}
+        if set(scripts) != {"sub", "sup"} or re.fullmatch(r"[ijklmn,]+|\+|.*×.*", scripts["sub"]):
+            return False
+        return scripts["sup"] not in ("T", "⊤", "-1") and not self.reading.instead("[…] with an index and a power")
+
     def postfixed(self, tree: Tree) -> Tree:
         while True:
             script = self.peek()
-            if script.kind == "sup":
+            if tree.kind == "group" and tree.text == "[]" and self._sees_limits():
+                tree = self.evaluated(tree)
+            elif script.kind == "sup":
                 tree = self._powered(tree, self.take())
             elif script.kind == "sub":
                 tree = self._subscripted(tree, self.take())
@@ -282,6 +304,8 @@ class AtomParser(Cursor):
             tree = over("transpose", base, text="T" if is_plain else "⊤")
         elif typed in ("-T", "-⊤"):
             tree = over("transpose", over("pow", base, over("neg", number(1))), text="⊤")
+        elif typed == "⊙":  # degrees, typed as ^\circ
+            tree = over("div", mul_of([base, letter(r"\pi")]), number(180))
         elif typed in ("+", r"\dagger"):
             tree = over("function", over("list"), base, text="pseudoinverse")
         else:
@@ -289,6 +313,10 @@ class AtomParser(Cursor):
                 "pow", base, replace(over("group", self.inner(script.inside)), start=script.start, end=script.end)
             )
         return replace(tree, start=base.start, end=max(base.end, script.end))
+
+
+def _is_bracket(lexeme: Lexeme | None) -> bool:
+    return lexeme is not None and lexeme.kind == "bracket"
 
 
 def _could_condition(inside: Lexemes, at: int) -> bool:

@@ -10,7 +10,7 @@ from derive.reader.source.document import Span
 from derive.reader.syntax.brackets import nest
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
 
-_JOINING = ("+", "-", "·", "×", "*", "/", "⊙")
+_JOINING = ("+", "-", "·", "×", "*", "/", "⊙", "⊗")
 
 
 @dataclass(frozen=True, eq=False)

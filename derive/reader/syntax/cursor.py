@@ -42,7 +42,7 @@ class Cursor:
             return Unreadable("the formula ends too early")
         if lexeme.kind == "unknown":
             advice = "; if it is a macro, pass its definition with --given" if lexeme.text[1:].isalpha() else ""
-            return Unreadable(f"{lexeme.text} is not known{advice}")
+            return Unreadable(f"`{lexeme.text}` is not known{advice}")
         if lexeme.kind == "words":
             return Unreadable("words stand for a part of the formula")
         return Unreadable(f"{'|' if lexeme.text == 'mid' else lexeme.text} is not expected here")
@@ -63,10 +63,11 @@ class Cursor:
         return bar.style == "l" or after_operator or bar.text not in self.bars[-1:]
 
     def sees_evaluation(self) -> bool:
-        """The bar of f|_{x=2}."""
+        """The bar of f|_{x=2}, or of F|_a^b."""
         below = self.peek(1)
         has_point = below.kind == "sub" and any(lexeme.is_relation("=") for lexeme in below.inside)
-        return self.sees("|", "mid") and has_point
+        has_limits = {below.kind, self.peek(2).kind} == {"sub", "sup"} and "|" not in self.bars
+        return self.sees("|", "mid") and (has_point or has_limits)
 
     def sees_differential(self, *, anywhere: bool = False) -> bool:
         """The dx that closes an integral."""
@@ -97,6 +98,10 @@ def is_quotient_of_differentials(lexeme: Lexeme) -> bool:
     return bottom[1].kind in ("name", "group", "bracket", "sub", "sup") and not any(x.is_sign("+", "-") for x in bottom)
 
 
+def _ends_operand(lexeme: Lexeme) -> bool:
+    return lexeme.kind == "sign" and lexeme.text != "'"
+
+
 def _with_slashed_derivatives(lexemes: list[Lexeme]) -> list[Lexeme]:
     """Turn ∂f/∂x and {dy}/{dx} into the fractions that they stand for."""
     for at, slash in enumerate(lexemes):
@@ -104,7 +109,7 @@ def _with_slashed_derivatives(lexemes: list[Lexeme]) -> list[Lexeme]:
             continue
         start, end = at - 1, at + 2
         if lexemes[start].kind != "group":
-            while start > 0 and not is_differential_sign(lexemes[start]) and lexemes[start].kind != "sign":
+            while start > 0 and not is_differential_sign(lexemes[start]) and not _ends_operand(lexemes[start]):
                 start -= 1
         if lexemes[at + 1].kind != "group":
             end += 1

@@ -320,6 +320,8 @@ def _in_font(lexeme: Lexeme, font: str) -> Lexeme:
         return replace(lexeme, kind="name", text=rf"\mathb{'f' if font == 'bold' else 'b'}{{{lexeme.text}}}")
     if lexeme.kind != "name":
         return lexeme
+    if (font, lexeme.text) == (r"\mathbb", "V"):
+        return replace(lexeme, kind="function", text="variance")
     if font in ("bold", "upright"):
         return replace(lexeme, style="bold" if lexeme.style == "bold" else font)
     return replace(lexeme, text=f"{font}{{{lexeme.text}}}")
@@ -344,7 +346,7 @@ def _fuse(first: Lexeme, second: Lexeme) -> Lexeme | None:
     if {first.kind, second.kind} <= {"sign", "relation"} and touching:
         if pair in table.RELATION_PAIRS:
             return replace(first, kind="relation", text=table.RELATION_PAIRS[pair])
-        if pair == "=>":
+        if pair in ("=>", "<=>"):
             return replace(first, kind="implies", text="⇒")
         if pair == "||" and first.style == second.style:
             return replace(first, text="‖")

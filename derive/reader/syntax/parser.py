@@ -12,7 +12,7 @@ from derive.reader.syntax.cursor import differentials, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, spell, split
 from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, mul_of, number, over
 
-_TIMES = ("·", "×", "*", "⊙")
+_TIMES = ("·", "×", "*", "⊙", "⊗", "∩", "∪")
 _REDUCTIONS = {r"\Sigma": "sum", r"\Pi": "product"}
 _OPTIMA = ("min", "max", "argmin", "argmax")
 # These reach over a whole product when they have no brackets, as in tr ABC; others take a run of plain symbols.
@@ -45,7 +45,7 @@ class Parser(AtomParser):
         while True:
             if self.sees_evaluation() and not until_derivative:
                 self.take()
-                factors, signs = [over("at", mul_of(factors, signs), *self.items(self.take().inside).parts)], ""
+                factors, signs = [self.evaluated(mul_of(factors, signs))], ""
                 continue
             if self.sees("/"):
                 self.take()
@@ -193,8 +193,11 @@ class Parser(AtomParser):
             return self.postfixed(self._evaluated(replace(tree, end=first.end)))
         below, above = self._limits()
         if first.text == "∂" and not below.parts:
-            raise Unreadable("∂ stands without a variable")
+            return over("differential", self.factor())
         order = above.parts[0] if above.parts else number(1)
+        if first.text == "∇" and not below.parts + above.parts and self.sees("∇"):  # ∇∇f is the Hessian
+            self.take()
+            below, order = self._limits()[0], number(2)
         variables = [over("list", variable, order) for variable in below.parts or [over("label")]]
         if first.text == "∇" and len(variables) > 1:
             raise Unreadable("a gradient by several variables at once is not read")
@@ -252,9 +255,13 @@ class Parser(AtomParser):
         if name.text == "lim":
             return over("limit", self._limit_body(), *below.parts)
         if self.peek().kind == "bracket" and self.peek().inside and not self._is_only_first_factor(name.text):
-            arguments, _ = self.arguments(self.take())
+            arguments, separators = self.arguments(self.take())
+            if name.text == "covariance" and separators[:1] in ("|", ";"):  # of one variable, given the others
+                name = replace(name, text="variance")
             tree = replace(over("function", below, *arguments, text=name.text), start=name.start, end=self.last.end)
             tree = self._raised(tree, above)
+            if self.sees("!") and len(arguments) == 1:
+                return over("function", below, self.postfixed(over("group", arguments[0])), text=name.text)
             if self.peek().kind == "sup" and len(arguments) == 1 and name.text in ("log", "ln", "trace"):
                 if self.reading.instead(f"a power after {name.text}(…) belonging to its argument"):
                     return over("function", below, self.postfixed(over("group", arguments[0])), text=name.text)
@@ -314,9 +321,12 @@ class Parser(AtomParser):
 
     def _sees_expectation(self) -> bool:
         name = self.peek()
-        if name.kind != "name" or name.text not in ("E", r"\mathbb{E}") or self.roles.role(self.bare(name)):
+        if name.kind != "name" or name.text not in ("E", r"\mathbb{E}"):
             return False
         following = self.peek(2) if self.peek(1).kind == "sub" else self.peek(1)
+        role = self.roles.role(self.bare(name))
+        if role == "value" or (role and following.text != "[]"):
+            return False
         return name.text != "E" or following.kind == "bracket"
 
     def _expectation(self) -> Tree:

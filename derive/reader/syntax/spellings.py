@@ -65,7 +65,7 @@ RELATIONS = _each(
 # Pairs of characters that are typed for one relation.
 RELATION_PAIRS = {":=": ":=", "<=": "<=", ">=": ">=", "==": "=", "=:": "=", "->": "→"}
 IMPLICATIONS = spelt(r"""\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \therefore
-    \Downarrow ⇒ ⇔ ⟹ ∴""")
+    \Downarrow ⇒ ⇔ ⟹ ⟺ ∴""")
 
 SIGNS = _each(
     {
@@ -75,6 +75,9 @@ SIGNS = _each(
         "×": r"\times ×",
         "*": r"* \ast \star ∗",
         "⊙": r"\odot \circ ⊙ ∘",
+        "⊗": r"\otimes ⊗",
+        "∩": r"\cap ∩",
+        "∪": r"\cup ∪",
         "/": r"/ \div ÷",
         "!": "!",
         "'": r"' \prime ′ ’",

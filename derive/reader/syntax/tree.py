@@ -21,6 +21,7 @@ class Tree:
     reduction   sum, product, max or min; body, the list below the sign, the list above it
     derivative  ∂ or ∇; operand, then a list (variable, order) for each variable  at      operand, a relation
     integral    body, variable, the list below, the list above                    limit   body, a relation
+    between     body, the lower and the upper limit, as in [F]_a^b                differential  operand
     optimum     min, max, argmin or argmax; body, the list below
     expectation body, the list below, the list of conditions
     grid        a list for each row       tuple, set  the brackets and separators; items
