@@ -10,6 +10,7 @@ NOTE_TOKENS = 1_000_000  # in all of a note's formulas
 # Past these, a formula is undecided.
 FORMULA_CHARACTERS = 20_000
 NESTING_DEPTH = 50  # of brackets, braces and environments
+OPERATION_DEPTH = 100  # which needs no brackets, as in sin sin sin x
 MACRO_TOKENS = 20_000  # produced by expansion in one formula
 NUMBER_DIGITS = 100
 
