@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 TOO_DEEP = "It is nested too deeply to be evaluated."
+CONVERGENCE = " Values at which an integral or a series diverges are left out."
 
 
 class Verdict(StrEnum):
@@ -195,7 +196,8 @@ def _unrefuted(
     count = sum(trials.evidence.trials for _, trials in hearings)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))
-    return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings, count)}.", used, trials=count)
+    proviso = CONVERGENCE * any(part.problem.may_diverge for part, _ in hearings)
+    return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings, count)}.{proviso}", used, trials=count)
 
 
 def _unevaluated(

@@ -222,7 +222,7 @@ RULES: dict[str, Rule] = {
     "apply": _apply,
     "transpose": _of_values(dual.transpose),
     "inverse": _cubic(dual.inverse),
-    "determinant": _cubic(dual.determinant),
+    "determinant": lambda scope, term: scope.noted(_cubic(dual.determinant)(scope, term)),
     "eigenvalues": _cubic(_eigenvalues),
     "diagonal": _of_values(_diagonal),
     "diagonal matrix": _diagonal_matrix,

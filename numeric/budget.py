@@ -12,6 +12,7 @@ PROBE_WORK = 30_000_000
 CONFIRMATION_WORK = 200_000_000  # all of its suspects, at high precision
 RECHECK_WORK = 40_000_000  # the high-precision trials of a claim that has no proof
 SEARCH_WORK = 24_000_000  # the hunt for a point that violates an inequality
+EDGE_WORK = 4_000_000  # each way of looking at large sizes, far out or at ties
 SHRINK_WORK = 40_000_000
 DATA_WORK = 20_000_000_000  # one evaluation on the caller's own data
 

@@ -30,10 +30,13 @@ class Confirmation:
     gap: Array = None  # the largest difference between them
 
 
-def confirm(problem: Problem, points: Points, budget: Budget) -> Confirmation:
-    """The precision grows with the largest and smallest numbers met, so that no term hides beside them."""
+def confirm(problem: Problem, points: Points, budget: Budget, care: int = 1) -> Confirmation:
+    """The precision grows with the largest and smallest numbers met, so that no term hides beside them.
+
+    `care` multiplies the digits.
+    """
     budget.spend(6 * WORK_PER_PRECISE_ENTRY * sum(value.size for value in points.values.values()))
-    result, (least, greatest) = _at_precision(problem, points, budget, DIGITS)
+    result, (least, greatest) = _at_precision(problem, points, budget, DIGITS * care)
     spread_digits = (greatest - least) * 3 // 10
     may_be_a_near_tie = problem.is_piecewise and not problem.is_slow and (result.truths == 0).any()
     if spread_digits <= HARMLESS_DIGITS and not may_be_a_near_tie:
@@ -41,7 +44,7 @@ def confirm(problem: Problem, points: Points, budget: Budget) -> Confirmation:
     digits = (TIE_DIGITS if may_be_a_near_tie else DIGITS) + int(min(spread_digits, MAX_DIGITS) / EQUAL_DIGITS)
     if digits > MAX_DIGITS:
         raise OverBudget("its numbers differ too much in size to be compared")
-    return _at_precision(problem, points, budget, digits)[0]
+    return _at_precision(problem, points, budget, digits * care)[0]
 
 
 def _at_precision(

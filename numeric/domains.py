@@ -76,7 +76,8 @@ class Style(IntEnum):
     TINY = 7
     LARGE = 8
     LANDMARK = 9  # at or near a number that the claim mentions
-    EXTREME = 10  # from 10⁻⁴⁰ to 10⁴⁰, in the hunt for a violation alone
+    EXTREME = 10  # from 10⁻⁶⁰ to 10⁶⁰; this and the next serve the hunt for a violation alone
+    FAR = 11  # from 10⁻⁶ to 10⁶
 
 
 # Each style is offset + slope · z + bend · |z| for a standard normal z, unless `_numbers` says otherwise.
@@ -124,8 +125,10 @@ def _numbers(shape: tuple[int, ...], styles: Array, rng: Generator, landmarks: S
     values = OFFSETS[styles] + SLOPES[styles] * normal + BENDS[styles] * abs(normal)
     values = np.where(styles == Style.UNIT, 0.05 + 0.9 * uniform, values)
     values = np.where(styles == Style.SIMPLE, SIMPLE_NUMBERS[(uniform * len(SIMPLE_NUMBERS)).astype(int)], values)
-    if (styles == Style.EXTREME).any():
-        values = np.where(styles == Style.EXTREME, normal * 10 ** (40 * rng.uniform(-1, 1, styles.shape) ** 3), values)
+    if (styles >= Style.EXTREME).any():
+        spread = rng.uniform(-1, 1, styles.shape)
+        powers = np.where(styles == Style.FAR, 6 * spread, 60 * spread**3)
+        values = np.where(styles >= Style.EXTREME, normal * 10**powers, values)
     if len(landmarks):
         near = rng.choice(landmarks, shape) * rng.choice([1, 1, -1], shape) * np.where(uniform < 0.25, 1, values)
         values = np.where(styles == Style.LANDMARK, near, values)
@@ -139,7 +142,7 @@ def _within(domain: Domain, values: Array, styles: Array, rng: Generator) -> Arr
         fraction = np.where(
             styles == Style.SIMPLE, rng.choice(stops, values.shape), rng.uniform(0.05, 0.95, values.shape)
         )
-        fraction = np.where(styles == Style.TINY, values % 1, fraction)
+        fraction = np.where((styles == Style.TINY) | (styles == Style.FAR), values % 1, fraction)
         return domain.low + (domain.high - domain.low) * fraction
     if not (has_low or has_high):
         return values

@@ -90,7 +90,12 @@ def _first_settled(*estimates: tuple[Array, Array]) -> Array:
 def _series(scope: Scope, term: Term) -> Value:
     """A series that does not converge is undefined, as Σ rᵏ is for most r."""
     low, high = map(scope.plain, term.args[1:])
-    compared = [arg for part in walk(term.args[0]) if part.op == "compare" for arg in part.args]
+    compared = [
+        arg
+        for part in walk(term.args[0])
+        if part.op == "compare" or (part.op == "add" and any(arg.data == term.binds[0] for arg in part.args))
+        for arg in part.args
+    ]
     if term.data not in ("sum", "product") or any(
         part.op == "number" and part.data > SERIES_TERMS // 2 for part in walk(*compared)
     ):

@@ -19,6 +19,7 @@ from numeric.tree import ONE, ZERO, Term, compare, let, walk
 
 MAX_GUARDS = 20
 PIECEWISE_FUNCTIONS = frozenset({"abs", "sign", "max", "min"})
+BRANCHED_FUNCTIONS = frozenset({"sqrt", "arcsin", "arccos", "arctan"})
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,10 @@ class Problem:
     def needs_precision(self) -> bool:
         return any(term.op in NEEDS_PRECISION for term in self.terms)
 
+    @property
+    def may_diverge(self) -> bool:
+        return any(term.op in ("integral", "series") and term.free for term in walk(self.claim))
+
     @cached_property
     def is_slow(self) -> bool:
         """Whether each point costs a quadrature, a limit or a search."""
@@ -155,6 +160,15 @@ class Problem:
             (term.op == "compare" and not (term is self.claim and term.data == "="))
             or (term.op in ("apply", "reduce") and term.data in PIECEWISE_FUNCTIONS)
             or term.op in ("largest entry", "full rank")
+            for term in walk(self.claim)
+        )
+
+    @cached_property
+    def has_branches(self) -> bool:
+        """Whether it has cases, or a root or an inverse function, which has them in disguise."""
+        return self.is_piecewise or any(
+            (term.op == "apply" and term.data in BRANCHED_FUNCTIONS)
+            or (term.op in ("power", "matrix power") and not _is_whole_number(term.args[1]))
             for term in walk(self.claim)
         )
 
@@ -228,6 +242,10 @@ class Problem:
     def admits(self, points: Points, budget: Budget) -> Array:
         """Which of the points meet every assumption, in float64."""
         return truths(points.scope(budget, self.tolerance), self.premise) == 1
+
+
+def _is_whole_number(term: Term) -> bool:
+    return _is_whole_number(term.args[0]) if term.op == "negate" else term.op == "number" and term.data.denominator == 1
 
 
 def _guards(term: Term, known: dict[Term, list[Term]]) -> list[Term]:

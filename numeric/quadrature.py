@@ -14,7 +14,7 @@ from numeric.arrays import Array
 from numeric.budget import MAX_INTEGRAL_DIMENSION, MAX_MOMENT_DEGREE, NoValue, OverBudget
 from numeric.dual import Value, blank, dims, linear, primal
 from numeric.scope import Rule, Scope
-from numeric.tree import Term, minus, walk
+from numeric.tree import ONE, Term, minus, variable, walk
 
 AGREEMENT = 5e-9
 REACH = 5.0  # of the double-exponential rule's own variable
@@ -140,13 +140,21 @@ def _agreed(fine: Array, coarse: Array, mass: Array) -> Array:
 
 
 def _switches(scope: Scope, term: Term) -> Iterator[tuple[Term, bool]]:
-    """Quantities whose sign changes at a kink of the integrand, and whether the integrand may jump there."""
+    """Quantities whose sign changes at a kink or a peak of the integrand, and whether the integrand may jump there."""
     name = term.binds[0]
     rebound = {bound for part in walk(term.args[0]) for bound in part.binds}
-    for part in walk(term.args[0]):
-        is_switch = part.op == "compare" or (part.op == "apply" and part.data in ("abs", "sign", "max", "min"))
-        if is_switch and name in part.free and rebound.isdisjoint(part.free - {name}):
+    parts = [part for part in walk(term.args[0]) if name in part.free and rebound.isdisjoint(part.free - {name})]
+    for part in parts:
+        if part.op == "compare" or (part.op == "apply" and part.data in ("abs", "sign", "max", "min")):
             yield minus(*part.args) if len(part.args) == 2 else part.args[0], part.data not in ("abs", "max", "min")
+    # A bell that is far out or narrow can fall between the nodes, unless the interval is cut at its top.
+    exponents = [part.args[-1] for part in parts if _is_exponential(part)]
+    if any(part.op == "number" and not 0.1 < (part.data or 1) < 10 for part in walk(*exponents)):
+        yield from ((Term("derivative", own, variable(name), ONE, data=(name, True)), False) for own in exponents)
+
+
+def _is_exponential(term: Term) -> bool:
+    return (term.op, term.data) == ("apply", "exp") or (term.op == "power" and term.args[0].op == "constant")
 
 
 def _kinks(scope: Scope, term: Term, low: Value, high: Value) -> tuple[list[Array], Array]:

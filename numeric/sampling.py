@@ -105,14 +105,15 @@ class Sampler:
         for _ in range(steps):
             if (best <= goal).mean() >= 0.5:
                 break
-            changed = self._changed(points)
+            changed = self.nudged(points)
             scores = score(changed)
             points, best = changed.where(scores <= best, points), np.fmin(scores, best)
         return points
 
-    def _changed(self, points: Points) -> Points:
-        fresh = self.unchecked(points.sizes, points.count, (MIXED,), {})
-        stride = 10 ** self.rng.uniform(-3, 0, (points.count, 1, 1)) * self.rng.choice([1, 1, -1], (points.count, 1, 1))
+    def nudged(self, points: Points, finest: float = 1e-3) -> Points:
+        """Each point moved towards a new one or away from it, by a share of the way from `finest` to all of it."""
+        fresh, shape = self.unchecked(points.sizes, points.count, (MIXED,), {}), (points.count, 1, 1)
+        stride = finest ** (1 - self.rng.random(shape)) * self.rng.choice([1, 1, -1], shape)
         values = {}
         for variable in self.problem.unknowns:
             old, new = points.values[variable.name], fresh.values[variable.name]

@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from numeric import arrays
+from numeric import arrays, edges
 from numeric.arrays import Array
-from numeric.budget import CLIMB_STEPS, MIN_INEQUALITY_TRIALS, RECHECK_WORK, SEARCH_WORK, Budget, NoValue, OverBudget
-from numeric.confirmation import confirm
-from numeric.domains import Style
-from numeric.evaluation import arithmetic, at_each_point
+from numeric.budget import (
+    CLIMB_STEPS,
+    CONFIRMATION_WORK,
+    EDGE_WORK,
+    MIN_INEQUALITY_TRIALS,
+    RECHECK_WORK,
+    SEARCH_WORK,
+    Budget,
+    NoValue,
+    OverBudget,
+)
+from numeric.confirmation import Confirmation, confirm
+from numeric.evaluation import ACCURACY, arithmetic, at_each_point, truths
 from numeric.gaps import LOOSE, STRICT, gaps
 from numeric.problem import Points, Problem
 from numeric.sampling import MIXED, Sampler, generator
+from numeric.shrinking import fails_clearly
 from numeric.sizes import Sizes
-from numeric.tree import Term, compare
+from numeric.tree import Term
 from numeric.trials import Trials
 
 HUNTED_PLANS = 3
 CLIMBERS = 32
 RECHECKED_POINTS = 2
+USUAL_ERROR = 1e-12  # of an integral along a line; most are right to 10⁻¹⁵
 
 
 def scrutinise(trials: Trials) -> None:
@@ -29,20 +42,25 @@ def scrutinise(trials: Trials) -> None:
     with arithmetic():
         if trials.problem.is_piecewise and trials.problem.unknowns:
             _hunt(trials)
+        if not trials.evidence.counterexample and not trials.problem.is_slow:
+            _try_edges(trials)
         if not trials.evidence.counterexample:
             _recheck(trials)
 
 
+def _smallest_plans(trials: Trials) -> list[Sizes]:
+    plans = {tuple(points.sizes.values()): points.sizes for points in trials.evidence.agreeing}
+    return sorted(plans.values(), key=lambda sizes: sum(sizes.values()))
+
+
 def _hunt(trials: Trials) -> None:
     problem, evidence = trials.problem, trials.evidence
-    plans = list({tuple(points.sizes.values()): points.sizes for points in evidence.agreeing}.values())
-    for sizes in sorted(plans, key=lambda sizes: sum(sizes.values()))[:HUNTED_PLANS]:
-        sampler = Sampler(problem, generator(trials.seed, 2), Budget(SEARCH_WORK // min(len(plans), HUNTED_PLANS)))
-        for tactic in (_everywhere,) if problem.is_slow else (_everywhere, _on_the_boundary, _at_extremes):
-            with suppress(OverBudget):
-                tactic(trials, sampler, sizes)
-            if evidence.counterexample:
-                return
+    plans = _smallest_plans(trials)[:HUNTED_PLANS]
+    for sizes in plans:
+        with suppress(OverBudget):
+            _everywhere(trials, Sampler(problem, generator(trials.seed, 2), Budget(SEARCH_WORK // len(plans))), sizes)
+        if evidence.counterexample:
+            return
     if evidence.doubts:
         raise NoValue("it seems to fail at some points, which could not be confirmed at high precision")
     is_dear = problem.is_slow or trials.sampler.projection.is_needed
@@ -64,23 +82,51 @@ def _everywhere(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
         _test(trials, _descended(sampler, points))
 
 
-def _on_the_boundary(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
-    """A strict inequality or a ≠ may fail only where its sides are equal, which no random point hits."""
-    claim = trials.problem.claim
-    if claim.op == "compare" and claim.data in ("!=", *STRICT):
-        _aside(trials, trials.problem.assuming(compare(claim.args[0], "=", claim.args[1])), sizes, (0, MIXED), 4)
+def _try_edges(trials: Trials) -> None:
+    """Float64 is expected to go wrong at these points, so only a counterexample is worth keeping."""
+    smallest, *others = _smallest_plans(trials)
+    tactics = [
+        partial(tactic, sizes=sizes)
+        for sizes in [smallest, *[sizes for sizes in others if 1 not in sizes.values()][:1]]
+        for tactic in (edges.at_borders, edges.at_sparse_values, edges.far_out)
+    ]
+    confirming = Budget(RECHECK_WORK)
+    for tactic in (*tactics, edges.at_large_sizes):
+        sampler = replace(trials.sampler, rng=generator(trials.seed, 3), budget=Budget(EDGE_WORK))
+        with suppress(NoValue):
+            for problem, points in tactic(sampler):
+                for place in _suspects(problem, points, sampler.budget) if points.count else ():
+                    if found := _counterexample(problem, points[[place]], trials.seed, confirming):
+                        trials.evidence.counterexample = found
+                        return
 
 
-def _at_extremes(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
-    if not sampler.projection.is_needed and gaps(trials.problem.claim, STRICT + LOOSE):
-        _aside(trials, trials.problem.loosened, sizes, (Style.EXTREME,), 2 * CLIMBERS)
+def _suspects(problem: Problem, points: Points, budget: Budget) -> list[int]:
+    """A few that fail clearly, narrowly, and by less than the tolerance; the most moderate of each."""
+    scope = points.scope(budget)
+    failing = truths(scope, problem.claim) == 0
+    kinds = [failing & fails_clearly(problem, points, budget), failing] if failing.any() else []
+    if margins := gaps(problem.claim, STRICT + LOOSE):
+        kinds.append(at_each_point(scope, margins).min(axis=(1, 2)) < 0)
+    elif problem.is_piecewise and problem.claim.op == "compare":
+        left, right = (at_each_point(scope, side) for side in problem.claim.args)
+        kinds.append(((abs(left - right) > abs(left + right) / 4) & (left * right != 0)).any(axis=(1, 2)))
+    flat = [value.reshape(points.count, -1) for value in points.values.values()]
+    magnitudes = abs(np.concatenate([np.ones((points.count, 1)), *flat], axis=1))
+    order = np.argsort(abs(np.log(np.where(magnitudes > 0, magnitudes, 1))).max(axis=1), kind="stable")
+    return list(dict.fromkeys(place for kind in kinds for place in order[kind[order]][:RECHECKED_POINTS]))
 
 
-def _aside(trials: Trials, problem: Problem, sizes: Sizes, styles: tuple[int, ...], count: int) -> None:
-    """Trials in which float64 is expected to go wrong, so that only a counterexample is worth keeping."""
-    side = Trials(problem, trials.seed, Budget(SEARCH_WORK // 8), confirmation_budget=Budget(SEARCH_WORK // 8))
-    _test(side, side.sampler.draw(sizes, count, styles=styles))
-    trials.evidence.counterexample = side.evidence.counterexample
+def _counterexample(problem: Problem, point: Points, seed: int, budget: Budget) -> Confirmation | None:
+    """Out here even 100 digits can be lost, so a failure must outlast three times as many."""
+    with suppress(NoValue):
+        if confirm(problem, point, budget).truths[0] != 0:
+            return None
+        if confirm(problem, point, Budget(CONFIRMATION_WORK), care=3).truths[0] == 0:
+            side = Trials(problem, seed)
+            side.settle(point)
+            return side.evidence.counterexample
+    return None
 
 
 def _descended(sampler: Sampler, points: Points) -> Points | None:
@@ -108,6 +154,7 @@ def _recheck(trials: Trials) -> None:
         numbers = [abs(term.data) for term in problem.terms if term.op == "number" and term.data]
         if any(not problem.accuracy * 100 < number < 0.01 / problem.accuracy for number in numbers):
             raise NoValue("its numbers differ in size by more than the accuracy of a numerical integral or limit")
+        _require_close(trials)
     if problem.accuracy or trials.precise:
         return
     budget, rechecked, obstacle = Budget(RECHECK_WORK), 0, None
@@ -127,3 +174,23 @@ def _recheck(trials: Trials) -> None:
             return  # fewer will do where each is dear
     if not rechecked:
         raise NoValue(f"it could not be checked at high precision: {obstacle or 'it is undefined at the points tried'}")
+
+
+def _require_close(trials: Trials) -> None:
+    """The trials allow a quadrature far more error than it usually has. Sides that use it all up may well differ."""
+    problem, claim = trials.problem, trials.problem.claim
+    methods = [term for term in problem.terms if term.op in ACCURACY]
+    if (claim.op, claim.data) != ("compare", "=") or not all(map(_is_line_integral, methods)):
+        return
+    budget, errors = Budget(RECHECK_WORK), []
+    with suppress(OverBudget):
+        for points in trials.evidence.agreeing[:RECHECKED_POINTS]:
+            scope = points.scope(budget)
+            left, right = (at_each_point(scope, side) for side in claim.args)
+            errors += [*(arrays.largest_entry(left - right) / np.maximum(arrays.largest_entry(left), 1)).flat]
+    if errors and (error := np.median(errors)) > USUAL_ERROR:
+        raise NoValue(f"its sides agree to only {int(-np.log10(error))} digits, where a numerical integral gives more")
+
+
+def _is_line_integral(term: Term) -> bool:
+    return term.op == "integral" and all(size.data == 1 for size in term.args[3:])

@@ -40,9 +40,9 @@ def meeting(problem: Problem, names: Sequence[str], rows: Array, budget: Budget)
     return rows[truths(scope, Term("all", *assumptions)) == 1]
 
 
-def allowed_sizes(problem: Problem, budget: Budget) -> Array:
-    """Small sizes that the assumptions allow, one choice in each row."""
-    landmarks = [landmark for landmark in problem.landmarks if landmark <= MAX_LANDMARK]
+def allowed_sizes(problem: Problem, budget: Budget, near: Sequence[float] = ()) -> Array:
+    """Small sizes that the assumptions allow, and those `near` some others, one choice in each row."""
+    landmarks = [*near, *(landmark for landmark in problem.landmarks if landmark <= MAX_LANDMARK)]
     ranges = [problem.variables[name].domain.whole_numbers(landmarks) for name in problem.sizes]
     rows = combinations_of(ranges, np.random.default_rng(0))
     if len(rows) == MAX_COMBINATIONS:
@@ -56,12 +56,24 @@ def size_plans(problem: Problem, budget: Budget) -> list[Sizes]:
     far = [landmark for landmark in problem.landmarks if 4 < landmark <= MAX_LANDMARK]
     if far and problem.sizes:
         preferred = np.insert(preferred, 4, [preferred[0] + far[-1] // 1 - 1, preferred[1] + far[-1] // 1 - 1], axis=0)
+    return _nearest_allowed(problem, preferred, budget)
+
+
+def large_plans(problem: Problem, large: int, budget: Budget) -> list[Sizes]:
+    """Every size large, and then the first or the last alone."""
+    small = _preferred(len(problem.sizes))[0]
+    alone = np.eye(len(small))[[0, -1]] if len(small) > 1 else np.empty((0, len(small)))
+    wishes = np.vstack([small - 2 + large, np.where(alone, large, small)])
+    return _nearest_allowed(problem, wishes, budget, near=(large,))
+
+
+def _nearest_allowed(problem: Problem, wishes: Array, budget: Budget, near: Sequence[float] = ()) -> list[Sizes]:
     if problem.assumptions_within(problem.sizes):
-        allowed = allowed_sizes(problem, budget)
+        allowed = allowed_sizes(problem, budget, near)
         if not len(allowed):
             return []
-        preferred = np.array([allowed[np.argmin(((allowed - wish) ** 2).sum(axis=1))] for wish in preferred])
-    plans = dict.fromkeys(tuple(map(int, row)) for row in preferred.tolist())
+        wishes = allowed[((allowed - wishes[:, None]) ** 2).sum(axis=2).argmin(axis=1)]
+    plans = dict.fromkeys(tuple(map(int, row)) for row in wishes.tolist())
     return [dict(zip(problem.sizes, plan, strict=True)) for plan in plans]
 
 

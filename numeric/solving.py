@@ -15,6 +15,7 @@ from numeric.tree import ONE, Term, let, variable
 
 STRIDES = np.array([1, 2, 4, 32, 0.5, 0.2, 0.05, 0.01, 1e-3, 1e-5])  # tried together, as multiples of Newton's step
 START_SCALES = (0.3, 1, 1, 1, 3, 3, 10, 100)
+FAR_SCALES = (1e3, 1e5, 1e8)
 PLACE = " place"  # the variable, as a column
 
 
@@ -42,8 +43,16 @@ def _minimiser(scope: Scope, term: Term) -> Value:
     best, height = _at(ends, lowest), _at(heights, lowest)
     slack = 1e-9 * np.maximum(abs(height), 1e-3)
     is_rival = np.where(settled, heights > height + slack, heights < height - slack)
-    is_sure = settled.any(axis=0) & ~is_rival.any(axis=0)
+    is_sure = settled.any(axis=0) & ~is_rival.any(axis=0) & ~_is_lower_far_out(scope, objective, best, height - slack)
     return _polished(scope, term, gradient, best, is_sure & _all_near(ends, best, settled) if term.data else is_sure)
+
+
+def _is_lower_far_out(scope: Scope, objective: Term, best: Array, height: Array) -> Array:
+    """x² − x³/1000 has no least value, though every start ends at 0. A flat direction only loses digits out there."""
+    rough, scales = scope.rough(), np.array(FAR_SCALES)
+    offsets = (_starts(best.shape[-2])[:2] * scales[:, None, None, None]).reshape(-1, *best.shape[-2:])
+    heights = rough.bind({PLACE: best + rough.along(offsets)}, axis=len(offsets)).value(objective)
+    return (rough.spread_out(heights, len(offsets)) < height - 1e-9 * rough.along(scales.repeat(2) ** 2)).any(axis=0)
 
 
 def _at(values: Array, place: Array) -> Array:

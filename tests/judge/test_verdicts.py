@@ -1,6 +1,6 @@
 """What each verdict promises."""
 
-import re
+import ast
 from fractions import Fraction
 from pathlib import Path
 
@@ -31,8 +31,14 @@ def prover_says(monkeypatch):
 
 def test_only_the_judge_makes_a_judgement():
     package = Path(derive.judge.__file__).parent
-    makers = [path.name for path in package.rglob("*.py") if re.search(r"\bJudgement\(", path.read_text("utf-8"))]
-    assert makers == ["judge.py"]
+    calls = [
+        (path.name, ast.unparse(node.func).rpartition(".")[2], [keyword.arg for keyword in node.keywords])
+        for path in package.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call)
+    ]
+    assert {file for file, name, _ in calls if name == "Judgement"} == {"judge.py"}
+    assert {file for file, name, keywords in calls if name == "replace" and "verdict" in keywords} == {"judge.py"}
 
 
 class TestProved:
