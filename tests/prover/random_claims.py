@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from derive.language import build as B
-from derive.language.calculus import Derivative, Reduction
-from derive.language.expr import ONE, Kind, Symbol, as_expr
+from derive.language.calculus import Derivative, Normal, Optimum, Recurrence, Reduction
+from derive.language.expr import ONE, Constant, Kind, Symbol, as_expr
 from derive.language.matrices import Apply, Cases, Column, Hadamard
 from derive.prover.form import Op, Variable
 
@@ -16,6 +16,7 @@ m, n = B.size("m"), B.size("n")
 k = Symbol("k", kind=Kind.COUNT)
 fixed = B.index("t", n)
 a, b, p, q, s, e = map(B.scalar, "abpqse")
+x, z, r = B.scalar("x"), B.vector("z", n), Symbol("r", kind=Kind.COUNT)  # these are always bound
 VECTORS = {n: [B.vector(name, n) for name in "uvc"], m: [B.vector(name, m) for name in "yw"]}
 MATRICES = {
     (n, n): [B.matrix(name, n, n) for name in "ASDQ"],
@@ -95,9 +96,14 @@ class Maker:
             lambda: self.make(shape[::-1], depth).T,
             lambda: self.spread(B.trace(self.make((inner, inner), depth)), shape),
             lambda: Hadamard(own(), own()),
+            lambda: own() if shape[0] == ONE else self.stacked(shape, depth),
             lambda: B.diag(self.make((shape[0], ONE), depth)) * own(),
             lambda: Column(self.make((shape[0], n), depth), self.index(n)) * self.leaf((ONE, shape[1])),
         )()
+
+    def stacked(self, shape, depth):
+        i = B.index(f"i{len(self.indices)}", shape[0])
+        return B.stack(B.rows_of(self.make(shape, depth))(i).T, i)
 
     def quotients(self, shape, depth):
         return self.pick(
@@ -188,16 +194,66 @@ class Maker:
             return self.spread(B.det(middle), shape)
         return parts(shape[:1], sizes) * self.pick(middle, middle.T) * parts(sizes, shape[1:])
 
+    def polynomial(self, variable):
+        return self.scalar(0) + self.scalar(0) * variable ** self.pick(1, 1, 2, 3)
+
+    def integrals(self, shape, depth):
+        rate, low, high = self.pick(p, q, 2 * ONE), self.scalar(0), self.scalar(0)
+        integrand, *ends = self.pick(
+            (B.exp(self.scalar(0) * x - rate * x**2), -B.infinity, B.infinity),
+            (x ** self.pick(q, p, -0.5) * B.exp(-rate * x ** self.pick(1, 2)) * self.pick(1, B.log(x)), 0, B.infinity),
+            (x**rate * (1 - x) ** q, 0, 1),
+            (Constant("e") ** (self.pick(rate, -rate) * x), low, high),
+            (x ** self.pick(-1, -3, 0.5), q, p),
+        )
+        return self.spread(B.integral(self.polynomial(x) * integrand, x, *ends), shape)
+
+    def normal_means(self, shape, depth):
+        scalar = self.polynomial(x) * self.pick(ONE, self.polynomial(x), B.exp(self.scalar(0) * x / 4))
+        vector = self.polynomial(self.pick(self.leaf((ONE, n)) * z, z.T * self.leaf((n, n)) * z / 4))
+        body, variable, law = self.pick((scalar, x, Normal(a, self.pick(p, q))), (vector, z, Normal(u, S)))
+        return self.spread(B.expectation(body, variable, law=law), shape)
+
+    def limits(self, shape, depth):
+        function = self.pick("exp", "sin", "cos", "sigmoid", "arctan")
+        centre = self.scalar(0)
+        there, here = Apply(function, (centre + x,)), Apply(function, (centre,))
+        body, *point = self.pick(
+            ((there - here) / x, 0),
+            (here * there, self.scalar(0)),
+            (self.polynomial(x) / (1 + p * x**3), B.infinity),
+            (self.polynomial(x) * B.exp(-p * x) + B.sigmoid(self.pick(x, -x)), B.infinity),
+            ((1 + self.scalar(0) / x) ** x, B.infinity),
+            (x**0.5 * B.log(x) + self.polynomial(x), 0, "above"),
+        )
+        return self.spread(B.limit(body, x, *point), shape)
+
+    def series(self, shape, depth):
+        term = self.pick((q / 2) ** r, (-B.half) ** r, p**r / B.factorial(r), B.exp(-p * r))
+        return self.spread(B.total(self.polynomial(r) * term, r, self.pick(0, 0, 1, 2), B.infinity), shape)
+
+    def optima(self, shape, depth):
+        bowl, variable = self.pick((p * x**2 + self.scalar(0) * x, x), (z.T * S * z + self.leaf((ONE, n)) * z, z))
+        body, sense = self.pick((bowl + self.scalar(0), "min"), (self.scalar(0) - q * bowl, "max"))
+        best = Optimum(body, variable, sense, argument=self.pick(False, True))
+        return self.spread(best.T * best, shape)
+
+    def recurrences(self, shape, depth):
+        step = self.scalar(0) * self.pick(x, B.sigmoid(x)) + self.pick(r, self.scalar(0))
+        return self.spread(Recurrence(step, (x, r), self.scalar(0), as_expr(self.pick(0, 1, 2, 3))), shape)
+
 
 AIMS = {
     "algebra": ["algebra"],
     **{rule: [rule] for rule in ("quotients", "inverses", "steps", "sums", "special", "blocks")},
+    **{rule: [rule] for rule in ("integrals", "normal_means", "limits", "series", "optima", "recurrences")},
     "exponentials": ["exponentials", "quotients"],
     "roots": ["roots", "quotients"],
     "products": ["sums", "exponentials", "quotients", "roots"],
     "masks": ["sums", "steps"],
     **{f"slope of {rule}": ["derivatives", rule] for rule in ("algebra", "quotients", "inverses", "exponentials")},
     **{f"slope of {rule}": ["derivatives", rule] for rule in ("roots", "steps", "sums", "special")},
+    **{f"slope of {rule}": ["derivatives", rule] for rule in ("integrals", "normal_means", "optima", "recurrences")},
 }
 
 

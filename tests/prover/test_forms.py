@@ -6,18 +6,22 @@ import numpy as np
 import pytest
 
 from derive.judge import evaluate
+from derive.language.calculus import Arbitrary, Root
 from derive.language.expr import ONE
 from derive.language.printing import text
 from derive.prover import assuming, equality, heads, inequality, lowering, signs
 from derive.prover.budget import Budget, OutOfWork, Unsupported
 from derive.prover.context import Context
 from derive.prover.facts import Signs
+from derive.prover.form import Op
 from derive.prover.rewriting import rewritten_deeply
 from derive.prover.scope import Need, Scope
 from derive.prover.space import Space
-from tests.prover.random_claims import AIMS, ASSUMPTIONS, Maker, m, n, sample, value_of
+from tests.prover.random_claims import AIMS, ASSUMPTIONS, HEADS, Maker, m, n, sample, value_of
 
 ROUNDING = 1e-6
+BRUTE_FORCE_TERMS = 1_000
+SEEDS = range(16)
 
 
 def stages(expr, explicit):
@@ -43,13 +47,21 @@ def meets(demand, values):
     return True
 
 
+def random_expression(aim, seed):
+    maker = Maker(f"{aim} {seed}", AIMS[aim])
+    return maker.make(maker.pick((ONE, ONE), (ONE, ONE), (n, ONE), (m, n), (n, n)), maker.pick(2, 2, 3))
+
+
 def comparisons(aim, seed):
     """How many values were compared for one random expression."""
-    maker = Maker(f"{aim} {seed}", AIMS[aim])
-    expr = maker.make(maker.pick((ONE, ONE), (ONE, ONE), (n, ONE), (m, n), (n, n)), maker.pick(2, 2, 3))
+    expr = random_expression(aim, seed)
     try:
         forms, indices, needs, known = stages(expr, explicit=seed % 2 == 1)
     except (Unsupported, OutOfWork):
+        return 0
+    if any(head.op not in (Op.VARIABLE, *HEADS) for form in forms for head in form.heads()):
+        return 0  # no rule closed an integral or the like, so there is nothing to hold to its value
+    if sum(3 ** len(factor.bound) for monomial, _ in forms[0] for factor, _ in monomial) > BRUTE_FORCE_TERMS:
         return 0
     compared = 0
     for values in map(sample, range(seed, seed + 4)):
@@ -75,4 +87,10 @@ def comparisons(aim, seed):
 
 @pytest.mark.parametrize("aim", AIMS)
 def test_forms_keep_their_values(aim):
-    assert sum(comparisons(aim, seed) for seed in range(16)) >= 20
+    assert sum(comparisons(aim, seed) for seed in SEEDS) >= 20
+
+
+def test_every_rule_is_aimed_at():
+    """The two that are left have no closed form. The mutants of the catalogue's claims try them."""
+    made = {type(part) for aim in AIMS for seed in SEEDS for part in random_expression(aim, seed).walk()}
+    assert lowering.RULES.keys() - made == {Arbitrary, Root}
