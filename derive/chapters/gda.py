@@ -14,6 +14,7 @@ from derive.language.build import (
     equal,
     exp,
     family,
+    gradient,
     half,
     hessian,
     index,
@@ -59,7 +60,7 @@ distances = total(ys[i] * distance(xs[i], mu1) + (1 - ys[i]) * distance(xs[i], m
 log_likelihood = label_part - half * distances - N / 2 * log(det(Sigma)) - N * n / 2 * log(2 * pi)
 
 best_prior = N1() / N
-best_mean1, best_mean2 = total(ys[i] * xs[i], i) / N1(), total((1 - ys[i]) * xs[i], i) / N2()
+best_mean1, best_mean2 = 1 / N1() * total(ys[i] * xs[i], i), 1 / N2() * total((1 - ys[i]) * xs[i], i)
 S1 = named("S_1", 1 / N1() * total(ys[i] * (xs[i] - mu1) * (xs[i] - mu1).T, i))
 S2 = named("S_2", 1 / N2() * total((1 - ys[i]) * (xs[i] - mu2) * (xs[i] - mu2).T, i))
 best_covariance = (N1() * S1() + N2() * S2()) / N
@@ -135,14 +136,17 @@ def likelihood(d: Derivation) -> None:
 def prior_estimate(d: Derivation) -> None:
     """The best guess at the probability of a class is its share of the samples."""
     d.assume(probability(phi), "Both classes are possible.")
-    part = size1 * log(phi) + size2 * log(1 - phi)
-    slope = d.differentiate(part, phi, "Only these terms of the log-likelihood hold the prior.", uses="gda-likelihood")
-    found = d.solve(equal(slope, 0), phi, "Clear the denominators.")
+    part = d.define(
+        named(r"\ell(#1)", size1 * log(phi) + size2 * log(1 - phi), phi),
+        "Only these terms of the log-likelihood hold the prior.",
+    )(phi)
+    d.differentiate(part, phi, "Each class pulls its own probability up.", uses="gda-likelihood")
+    found = d.solve(equal(gradient(part, phi), 0), phi, "Set this to zero, and clear the denominators.")
     d.conclude()
     d.compare(found, size1 / (size1 + size2), "The share of class 1. Class 2 has the rest.")
     d.equal(
         hessian(part, phi),
-        -size1 / phi**2 - size2 / (1 - phi) ** 2,
+        -(size1 / phi**2) - size2 / (1 - phi) ** 2,
         "Differentiate once more, to see what kind of point this is.",
     )
     d.at_most(0, "The function is concave, so it is the maximum.")
@@ -153,17 +157,20 @@ def mean_estimates(d: Derivation) -> None:
     """Each mean is the average of its own class, whatever the covariance is."""
     d.assume(positive_definite(Sigma), "A Gaussian density needs this of its covariance matrix.")
     count_classes(d)
+    d.assume(N1() > 0, "Class 1 has a sample.")
+    d.assume(N2() > 0, "So has class 2.")
     d.define(distance, "The squared distance from a mean.")
     for label, mean, switch, best in ((1, mu1, ys[i], best_mean1), (2, mu2, 1 - ys[i], best_mean2)):
         slope = d.differentiate(
             -half * total(switch * distance(xs[i], mean), i),
             mean,
-            f"Only these terms of the log-likelihood hold it. Each sample of class {label} pulls it towards itself.",
+            rf"Only these terms of the log-likelihood hold $\mu_{label}$. Each sample of its class pulls on it.",
             uses="gda-likelihood",
         )
         found = d.solve(equal(slope, 0), mean, r"Multiply by $\Sigma$. The pulls must balance.")
         d.compare(found, best, f"The sum of the samples of class {label}, over their number.")
-    d.define(named(r"\hat{\mu}_2", best_mean2), "Mind the switch: class 2 needs $1 - y_i$.")
+        d.define(named(rf"\hat{{\mu}}_{label}", best), f"The estimate. The switch picks out class {label} alone.")
+        d.conclude()
 
 
 @chapter.result("gda-scatter", "The distances as one trace", "散度矩阵", B(157), covers=["gda-covariance"])
@@ -178,6 +185,7 @@ def scatter_form(d: Derivation) -> None:
         distance(x, mu),
         trace(Sigma.inv() * (x - mu) * (x - mu).T),
         "A number is its own trace, and inside a trace the first factor may move to the end.",
+        uses=["trace-transpose", "trace-cyclic"],
     )
     d.equal(
         distances,
@@ -196,18 +204,20 @@ def covariance_estimate(d: Derivation) -> None:
     d.assume(symmetric(first), "The covariance matrix of class 1.")
     d.assume(symmetric(second), "And that of class 2.")
     part = d.define(
-        named("c(#1)", -N / 2 * log(det(Sigma)) - half * trace(Sigma.inv() * scatter), Sigma),
+        named(r"\ell(#1)", -(N / 2) * log(det(Sigma)) - half * trace(Sigma.inv() * scatter), Sigma),
         "The terms of the log-likelihood that hold the covariance.",
     )
     slope = d.differentiate(
         part(Sigma),
         Sigma,
-        r"The gradient of $\log \det \Sigma$ is $\Sigma^{-1}$. The trace gets one inverse on each side.",
-        uses=["gda-likelihood", "gda-scatter"],
+        "The log-determinant gives an inverse, and the trace gets one on each side. All these matrices are symmetric.",
+        uses=["log-determinant-gradient", "inverse-gradient", "gda-scatter"],
     )
     balance = half * Sigma.inv() * (scatter - N * Sigma) * Sigma.inv()
     d.compare(slope, balance, "Take an inverse out on each side.")
-    found = d.solve(equal(balance, 0), Sigma, r"Multiply by $\Sigma$ on both sides. The bracket must vanish.")
+    found = d.solve(
+        equal(gradient(part(Sigma), Sigma), 0), Sigma, r"Multiply by $\Sigma$ on both sides. The bracket must vanish."
+    )
     d.conclude()
     d.compare(found, 1 / N * scatter, "The weighted average of the two covariances.")
 
@@ -283,7 +293,7 @@ chapter.add(
         B(157),
         "math",
         "The mean of class 2 sums the samples of class 1",
-        printed=named(r"\mu_2", total(ys[i] * xs[i], i) / N2()),
+        printed=named(r"\mu_2", 1 / N2() * total(ys[i] * xs[i], i)),
         correct=named(r"\mu_2", best_mean2),
         matters="The factor $y_i$ switches class 2 off. As printed, the second mean is a multiple of the first and "
         "knows nothing of its own samples. With classes of one size the two means coincide, and the classifier is "

@@ -92,10 +92,11 @@ def projection(d: Derivation) -> None:
     t = scalar("t")
     d.assume(unequal(w, 0), "The zero vector has no direction.")
     found = d.solve(equal(w.T * (x - t * w), 0), t, "What is left of $x$ must be perpendicular to $w$.")
-    d.equal(found * norm(w), w.T * x / norm(w), "The shadow's signed length is $t$ times the length of $w$.")
+    length = d.define(named("z", found * norm(w)), "The shadow's signed length is $t$ times the length of $w$.")()
+    d.equal(length, w.T * x / norm(w), r"The denominator $w^\top w$ is that length squared.")
     d.conclude()
     with d.supposing(orthonormal(w), "Often the direction is scaled to length 1."):
-        d.equal(w.T * x / norm(w), w.T * x, "Then the length is just the inner product, as the notes have it.")
+        d.equal(length, w.T * x, "Then the length is just the inner product, as the notes have it.")
 
 
 @chapter.result(
@@ -144,12 +145,27 @@ def direction(d: Derivation) -> None:
     d.assume(unequal(w, 0), "The zero vector has no direction.")
     d.define(Sb, "The scatter between the classes.")
     d.define(J, "Fisher's quotient.")
-    slope = d.differentiate(J(w), w, "The quotient rule. Both matrices are symmetric.", uses="lda-quotient")
-    d.compare(slope, 2 / (w.T * Sw * w) * (Sb() * w - J(w) * Sw * w), "Take out the common factor, and recognise $J$.")
+    above, below = w.T * Sb() * w, w.T * Sw * w
+    tidy = 2 / below * (Sb() * w - J(w) * Sw * w)
+    d.equal(
+        gradient(J(w), w),
+        1 / below * gradient(above, w) - above / below**2 * gradient(below, w),
+        "The quotient rule.",
+        uses="lda-quotient",
+    )
+    d.then(
+        2 / below * Sb() * w - 2 * above / below**2 * Sw * w,
+        "Both are quadratic forms, with symmetric matrices.",
+        uses="quadratic-form-gradient",
+    )
+    d.then(tidy, "Take out the common factor, and recognise $J$.")
+    slope = d.differentiate(J(w), w, "As a check, differentiate entry by entry.")
+    d.compare(slope, tidy, "The two routes agree.")
     d.claim(
         Equivalent(equal(gradient(J(w), w), 0), equal(Sb() * w, J(w) * Sw * w)),
-        "The factor in front is never zero, so the bracket must be.",
+        "The factor in front is never zero, so the bracket must be zero.",
     )
+    d.conclude()
     d.equal(Sb() * w, (gap.T * w) * gap, "Whatever $w$ is, the left side is a multiple of the gap between the means.")
     found = d.solve(
         equal(Sw * w, gap), w, "So $S_w w$ should be one too. Only the direction counts: take the multiple 1."
@@ -173,7 +189,9 @@ def maximum(d: Derivation) -> None:
     d.define(Sb, "The scatter between the classes.")
     d.define(J, "Fisher's quotient.")
     best = d.define(named(r"\hat{w}", best_direction), "The stationary direction.")()
-    c = d.define(named("c", w.T * gap / (w.T * Sw * w)), "The multiple of the rival that comes closest to it.")()
+    c = d.define(
+        named("c", w.T * gap / (w.T * Sw * w)), r"Of all multiples of the rival, $c w$ is nearest to $\hat{w}$."
+    )()
     d.equal(
         J(best) - J(w),
         best.T * Sw * best - 2 * c * w.T * Sw * best + c**2 * w.T * Sw * w,

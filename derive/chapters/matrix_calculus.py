@@ -2,7 +2,25 @@
 
 from derive.derivation import A as notes
 from derive.derivation import Chapter, Derivation, Erratum, Quoted, Remark, named
-from derive.language.build import equal, gradient, hessian, index, matrix, norm, size, symmetric, total, trace, vector
+from derive.language.build import (
+    at,
+    det,
+    equal,
+    gradient,
+    hessian,
+    identity,
+    index,
+    invertible,
+    log,
+    matrix,
+    norm,
+    scalar,
+    size,
+    symmetric,
+    total,
+    trace,
+    vector,
+)
 
 m, n, p = size("m"), size("n"), size("p")
 i, j, k = index("i", m), index("j", n), index("k", p)
@@ -26,6 +44,7 @@ chapter = Chapter(
         trace(M): "the trace: the sum of the diagonal entries",
         x: "a column, as is $a$",
         norm(x): "the Euclidean length of $x$",
+        gradient(trace(A * B), A): "a gradient: the partial derivatives by the entries of $A$, laid out like $A$",
     },
 )
 
@@ -48,6 +67,7 @@ def trace_transpose(d: Derivation) -> None:
         a.T * x,
         r"A number is a $1 \times 1$ matrix, and is its own diagonal. So any number may be wrapped in a trace.",
     )
+    d.conclude()
 
 
 @chapter.result("trace-commute", "Two factors commute in a trace", "迹的交换性", notes(27), covers=["trace-commute"])
@@ -124,6 +144,7 @@ def quadratic_form_gradient(d: Derivation) -> None:
     """The two trace rules for a single column. These are the forms that the later chapters need most."""
     d.equal(gradient(a.T * x, x), gradient(trace(x * a.T), x), "Wrap in a trace, and rotate.", uses="trace-commute")
     d.then(a, "The linear rule.", uses="trace-gradient-linear")
+    d.conclude()
     d.equal(gradient(x.T * M * x, x), gradient(trace(x * x.T * M), x), "Wrap and rotate again.", uses="trace-cyclic")
     d.then(M * x + M.T * x, "The quadratic rule, with $A = x$, $B = 1$ and $C = M$.", uses="trace-gradient-quadratic")
     d.conclude()
@@ -132,6 +153,59 @@ def quadratic_form_gradient(d: Derivation) -> None:
         d.equal(
             hessian(x.T * M * x, x), 2 * M, "Differentiate again for the Hessian, the matrix of second derivatives."
         )
+
+
+@chapter.result("inverse-gradient", "The gradient through an inverse", "逆矩阵的梯度")
+def inverse_gradient(d: Derivation) -> None:
+    """The matrix version of 'the slope of $1/a$ is $-1/a^2$'. Matrices do not commute, so one inverse goes on each
+    side. We need this, and the next rule, to fit a covariance matrix.
+    """
+    S, V = matrix("S", n, n), matrix("V", n, n)
+    d.assume(invertible(M), "The inverse must exist.")
+    with d.supposing(invertible(M + V), "Change $M$ by a small matrix $V$."):
+        d.equal(
+            (M + V).inv() - M.inv(),
+            M.inv() * (M - (M + V)) * (M + V).inv(),
+            "Put the two inverses over a common denominator, one on each side.",
+        )
+        d.then(-(M.inv() * V * (M + V).inv()), "For a small $V$, the last factor is nearly $M^{-1}$.")
+    d.equal(
+        -trace(M.inv() * V * M.inv() * S),
+        -trace(V * M.inv() * S * M.inv()),
+        r"So this is the change in $\operatorname{tr}(M^{-1} S)$, to first order. Rotate until $V$ comes first.",
+        uses="trace-cyclic",
+    )
+    slope = d.differentiate(
+        trace(M.inv() * S), M, "The gradient is the transpose of what multiplies $V$.", uses="trace-gradient-linear"
+    )
+    d.compare(slope, -(M.inv() * S * M.inv()).T, "Take the transpose outside.")
+
+
+@chapter.result("log-determinant-gradient", "The gradient of a log-determinant", "对数行列式的梯度")
+def log_determinant_gradient(d: Derivation) -> None:
+    r"""The matrix version of 'the slope of $\log a$ is $1/a$'. We move $M$ a little way $t$ in a direction $V$."""
+    t, V = scalar("t"), matrix("V", n, n)
+    d.assume(det(M) > 0, "The logarithm needs this.")
+    d.assume(invertible(M), "It follows, as the determinant is not 0.")
+    Z = d.define(named("Z", M.inv() * V), "The direction, relative to $M$.")()
+    near = identity(n) + t * Z
+    d.equal(M + t * V, M * near, "Take $M$ out as a factor.")
+    d.equal(det(M * near), det(M) * det(near), "The determinant of a product is the product of the determinants.")
+    d.equal(
+        at(gradient(det(near), t), t, 0),
+        trace(Z),
+        "Multiply out the diagonal: $t$ comes with each $Z_{jj}$ once. Every other term has $t^2$ as a factor.",
+    )
+    d.equal(
+        at(gradient(log(det(M + t * V)), t), t, 0),
+        det(M) * trace(Z) / det(M),
+        "The slope of a logarithm is the slope of its argument over the argument.",
+    )
+    d.then(trace(V * M.inv()), "Cancel, and rotate until $V$ comes first.", uses="trace-commute")
+    slope = d.differentiate(
+        log(det(M)), M, "The gradient is the transpose of what multiplies $V$.", uses="trace-gradient-linear"
+    )
+    d.compare(slope, M.inv().T, "Transposing and inverting may be done in either order.")
 
 
 @chapter.result("gram-matrix", "A Gram matrix is never negative", "格拉姆矩阵的半正定性")
@@ -161,7 +235,7 @@ chapter.add(
         notes(25),
         "typo",
         "A matrix is written as a subset",
-        printed=Quoted(r"A \subseteq R^{m \times n}"),
+        printed=Quoted(r"A \subseteq R^{m \times n}", r"A \in R^{m \times n}"),
         correct=r"$A \in \mathbb{R}^{m \times n}$",
         matters="$A$ is one matrix, a member of the set of all such matrices. The next line takes its entries.",
         result="trace-gradient-linear",

@@ -118,7 +118,7 @@ def normal_moments(d: Derivation) -> None:
 
 @chapter.result(
     "gaussian-targets",
-    "Gaussian noise gives Gaussian targets",
+    "The target takes on the shape of the noise",
     "高斯噪声下观测的分布",
     A(47, 48) + B(23, 27),
     covers=["gauss-markov-proof-deferred", "noise-implies-gaussian", "gaussian-noise-model"],
@@ -174,7 +174,7 @@ def mle_is_least_squares(d: Derivation) -> None:
     d.conclude()
     d.claim(FreeOf(c(), (theta,)), "So the parameters act on the likelihood only through the cost.")
     slope = d.differentiate(l(theta), theta, "Differentiate the log-likelihood as it was defined.")
-    d.compare(slope, -gradient(J(theta), theta) / sigma**2, "Uphill for the likelihood is downhill for the cost.")
+    d.compare(slope, -(1 / sigma**2 * gradient(J(theta), theta)), "Uphill for the likelihood is downhill for the cost.")
 
 
 @chapter.result(
@@ -230,7 +230,7 @@ def _design_matrix_slip(line: int, place: str, printed: str, correct: Expr, row:
         A(line),
         "typo",
         f"The design matrix stands for one sample in the {place}",
-        printed=Quoted(printed),
+        printed=Quoted(printed, printed.replace("X", "x^{(i)}")),
         correct=correct,
         matters=r"Term $i$ needs the prediction for sample $i$, a number. The parameters have length $n$ and $X$ has "
         r"$m$ rows, so $\theta^\top X$ cannot even be formed.",
@@ -271,7 +271,10 @@ chapter.add(
         B(27),
         "typo",
         "The density's bracket closes after the equals sign",
-        printed=Quoted(r"p(y|x;w=\frac{1}{\sqrt{2\ast \pi }\ast \sigma }\ast exp-\frac{(y-w^{T}x{)}^2}{2{\sigma }^2})"),
+        printed=Quoted(
+            r"p(y|x;w=\frac{1}{\sqrt{2\ast \pi }\ast \sigma }\ast exp-\frac{(y-w^{T}x{)}^2}{2{\sigma }^2})",
+            r"p(y|x;w)=\frac{1}{\sqrt{2\ast \pi }\ast \sigma }\ast exp(-\frac{(y-w^{T}x{)}^2}{2{\sigma }^2})",
+        ),
         correct=named(r"p(y \mid x; w)", bell(target - vector("w", point.shape[0]).T * point)),
         matters="As printed, the whole formula is an argument of $p$, and the exponential has no brackets, so that its "
         "minus sign looks like a subtraction.",

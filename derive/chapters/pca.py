@@ -87,6 +87,7 @@ def eigenvector(d: Derivation) -> None:
     d.define(variance, "So the variance of the projections is their mean square.")
     d.equal(variance(u), 1 / N * total(u.T * c * c.T * u, i), "Write each square as a number times its own transpose.")
     d.then(u.T * S() * u, "Take $u$ out of the sum on both sides. What stays inside is $S$.")
+    d.conclude()
     lagrangian = d.define(
         named("L(#1, #2)", u.T * S() * u + multiplier * (1 - u.T * u), u, multiplier),
         "A longer $u$ would always score more, so a multiplier holds it to length 1.",
@@ -97,6 +98,7 @@ def eigenvector(d: Derivation) -> None:
         Equivalent(equal(gradient(lagrangian, u), 0), equal(S() * u, multiplier * u)),
         "The gradient vanishes exactly where $S$ stretches $u$ without turning it.",
     )
+    d.conclude()
 
 
 @chapter.result("pca-largest", "Take the largest eigenvalue", "最大特征值", B(181), covers=["pca-top-eigenvector"])
@@ -156,7 +158,11 @@ def reconstruction(d: Derivation) -> None:
 
 
 @chapter.result(
-    "pca-uncorrelated", "The new features are uncorrelated", "主成分互不相关", B(163), covers=["pca-decorrelates"]
+    "pca-uncorrelated",
+    "The principal components do not correlate",
+    "主成分互不相关",
+    B(163),
+    covers=["pca-decorrelates"],
 )
 def uncorrelated(d: Derivation) -> None:
     """Use all the eigenvectors as new axes, and the covariance matrix becomes diagonal. Uncorrelated is weaker than
@@ -224,6 +230,6 @@ def pca_two_views(seed: int, plane: Axes, curves: Axes) -> None:
     cosines, sines = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     curves.plot(degrees, np.var(X @ [cosines, sines], axis=0), color="C0", label="variance kept")
     curves.plot(degrees, np.var(X @ [-sines, cosines], axis=0), color="C1", linestyle="--", label="error made")
-    curves.axvline(np.degrees(np.arctan2(best[1], best[0])) % 180, color="C2", linewidth=1)
+    curves.axvline(np.degrees(np.arctan2(best[1], best[0])) % 180, ymax=0.8, color="C2", linewidth=1)
     curves.set(xlabel="angle of u, in degrees", xticks=range(0, 181, 45), ylim=(0, 1.35 * X.var(axis=0).sum()))
     curves.legend(ncols=2, loc="upper center")

@@ -107,9 +107,11 @@ def ridge_minimum(d: Derivation) -> None:
     d.at_least(R(best), r"Both are squares, and the last is 0 only at $\theta = \hat{\theta}$.")
 
 
-@chapter.result("ridge-shrinks", "Ridge shrinks every weight", "岭回归的收缩作用", B(51))
+@chapter.result("ridge-shrinks", "How ridge shrinks the weights", "岭回归的收缩作用", B(51))
 def ridge_shrinks(d: Derivation) -> None:
-    """The effect is easiest to see when the features do not interact. No weight that was nonzero ever reaches zero."""
+    """The effect is easiest to see when the features do not interact. Then all the weights shrink alike, and none that
+    was nonzero ever reaches zero.
+    """
     d.assume(positive(lam), "There is a real penalty.")
     d.assume(orthonormal(X), r"Then $X^\top X = I$, and plain least squares gives $X^\top y$.")
     d.define(theta_hat, "The ridge solution.")

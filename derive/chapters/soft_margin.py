@@ -128,10 +128,12 @@ def dual_problem(d: Derivation) -> None:
     d.equal(L, hard + total((C - lam[i] - mu[i]) * xi[i], i), "Collect the terms with a slack.")
     d.then(hard, "They all vanish, and leave the Lagrangian of the hard margin.")
     best = d.define(best_weights, "The weights at its minimum.")()
+    d.define(dual, "The dual objective of the hard margin.")
+    d.conclude()
     d.equal(
         half * best.T * best + total(lam[i] * (1 - clearance(i, best)), i),
-        dual.body,
-        r"So its minimum is the same $D(\lambda)$.",
+        dual(lam),
+        "So the minimum of $L$ is the same as before.",
         uses="svm-dual",
     )
 

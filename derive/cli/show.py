@@ -5,13 +5,17 @@ from __future__ import annotations
 import argparse
 from collections.abc import Collection
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
 from derive.cli import OK, WRONG, natural
 from derive.errors import CannotRun
 
+if TYPE_CHECKING:
+    from derive.derivation import Guide
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="a result or a chapter, as `derive list` names it")
+    parser.add_argument("id", metavar="ID", help="a result or a chapter, by its name or number in `derive list`")
     parser.add_argument("--seed", type=natural, default=0, metavar="N", help="of the random data (default: 0)")
 
 
@@ -20,19 +24,29 @@ def run(arguments: argparse.Namespace) -> int:
     from derive.report.guide.terminal import Terminal
 
     guide = load_guide(arguments.seed)
-    choices = {chapter.id: [result.id for result in chapter.results] for chapter in guide.chapters}
-    choices |= {id: [id] for id in guide.results}
-    if arguments.id not in choices:
-        raise unknown_id(arguments.id, choices)
+    ids = chosen(guide, arguments.id)
     terminal = Terminal()
-    for place, id in enumerate(choices[arguments.id]):
+    for place, id in enumerate(ids):
         if place:
             terminal.line()
         terminal.result(guide.work(id))
-    return OK if all(guide.work(id).verdict.holds for id in choices[arguments.id]) else WRONG
+    return OK if all(guide.work(id).verdict.holds for id in ids) else WRONG
 
 
-def unknown_id(id: str, known: Collection[str]) -> CannotRun:
+def chosen(guide: Guide, name: str) -> list[str]:
+    """The results that a user means by the id or number of a result or a chapter."""
+    from derive.derivation import numbers
+
+    by_id = {chapter.id: [result.id for result in chapter.results] for chapter in guide.chapters}
+    by_number = {str(number): ids for number, ids in enumerate(by_id.values(), 1)}
+    by_id |= {id: [id] for id in guide.results}
+    by_number |= {number: [id] for id, number in numbers(guide.chapters).items()}
+    if found := by_id.get(name) or by_number.get(name):
+        return found
+    raise _unknown_id(name, by_id)
+
+
+def _unknown_id(id: str, known: Collection[str]) -> CannotRun:
     """Ids that contain what was typed are nearer than those that only look like it."""
     typed = id.strip().lower()
     containing = [each for each in known if typed and typed in each]

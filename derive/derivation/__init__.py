@@ -14,6 +14,7 @@ from derive.derivation.entries import (
     Remark,
     Result,
     Source,
+    numbers,
 )
 from derive.derivation.guide import Agreement, Guide, JudgedErratum, JudgedRemark, RunDemo, WorkedResult
 from derive.derivation.steps import Formula, Role, Step, Update, named
@@ -44,4 +45,5 @@ __all__ = [
     "Update",
     "WorkedResult",
     "named",
+    "numbers",
 ]

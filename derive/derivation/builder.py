@@ -41,7 +41,7 @@ class Derivation:
         self.keep_going = keep_going
         self.steps: list[Step] = []
         self.assumptions: tuple[Statement, ...] = ()
-        self._headline: Step | None = None
+        self._headlines: tuple[Step, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -49,22 +49,22 @@ class Derivation:
         return weakest(step.verdict for step in self.steps)
 
     @property
-    def headline(self) -> Step:
+    def headlines(self) -> tuple[Step, ...]:
         """What `conclude` marked, or else the last line."""
-        return self._headline or whole_chain(self.steps)
+        return self._headlines or (whole_chain(self.steps),)
 
     @property
     def conditions(self) -> tuple[Statement, ...]:
-        """What was assumed, and what the proofs needed besides, apart from cases that are not the headline's."""
-        passing = {step.formula for step in self.steps if step.role is Role.SUPPOSITION}
-        passing -= set(self.headline.assumptions)
+        """What was assumed, and what the proofs needed besides, apart from cases that are not a headline's."""
+        behind = [assumption for headline in self.headlines for assumption in headline.assumptions]
+        passing = {step.formula for step in self.steps if step.role is Role.SUPPOSITION} - set(behind)
         lasting = [step for step in self.steps if passing.isdisjoint(step.assumptions)]
         needed = [condition for step in lasting for condition in step.judgement.conditions]
-        return tuple(dict.fromkeys([*self.assumptions, *self.headline.assumptions, *needed]))
+        return tuple(dict.fromkeys([*self.assumptions, *behind, *needed]))
 
     def conclude(self) -> None:
-        """Mark the last line, or the chain that it ends, as what the derivation set out to show."""
-        self._headline = whole_chain(self.steps)
+        """Mark the last line, or the chain that it ends, as one of the things that the derivation set out to show."""
+        self._headlines += (whole_chain(self.steps),)
 
     def define(self, definition: Definition, why: str = "") -> Definition:
         self._give(definition, why, Role.DEFINITION)

@@ -32,9 +32,10 @@ def B(*lines: int) -> tuple[Source, ...]:
 
 @dataclass(frozen=True)
 class Quoted:
-    """Source text, shown letter for letter because it does not parse or has clashing shapes."""
+    """Source text, shown letter for letter because it does not parse or has clashing shapes, and its repair."""
 
     text: str
+    mended: str
 
 
 # A plain string is English prose, which like all prose here may hold $inline math$.
@@ -171,6 +172,15 @@ class Chapter:
             self.errata.append(entry)
         else:
             self.remarks.append(entry)
+
+
+def numbers(chapters: Sequence[Chapter]) -> dict[str, str]:
+    """Each result's number, such as "2.3", by its id."""
+    return {
+        result.id: f"{major}.{minor}"
+        for major, chapter in enumerate(chapters, 1)
+        for minor, result in enumerate(chapter.results, 1)
+    }
 
 
 def _register(entries: list[Any], make: Callable[[Any], object]) -> Callable[[Function], Function]:

@@ -18,11 +18,11 @@ from derive.language.expr import Expr, ShapeError, Statement
 
 @dataclass(frozen=True)
 class WorkedResult:
-    """`verdict` is that of the weakest claim and the weakest result used. `headline` is for the formula sheet."""
+    """`verdict` is that of the weakest claim and the weakest result used. `headlines` go on the formula sheet."""
 
     result: Result
     steps: tuple[Step, ...]
-    headline: Step
+    headlines: tuple[Step, ...]
     conditions: tuple[Statement, ...]
     uses: tuple[str, ...]
     verdict: Verdict
@@ -113,7 +113,7 @@ class Guide:
         if unknown := [used for used in uses if used not in earlier]:
             raise ValueError(f"{result.id} uses {unknown[0]}, which is not an earlier result")
         verdict = weakest([derivation.verdict, *(self.work(used).verdict for used in uses)])
-        return WorkedResult(result, tuple(derivation.steps), derivation.headline, derivation.conditions, uses, verdict)
+        return WorkedResult(result, tuple(derivation.steps), derivation.headlines, derivation.conditions, uses, verdict)
 
     def judge_erratum(self, erratum: Erratum) -> JudgedErratum:
         if erratum.claim is None and isinstance(erratum.printed, Quoted) and self.find_error:

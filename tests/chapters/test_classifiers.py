@@ -85,7 +85,7 @@ def test_the_covariance_that_the_engine_solves_for_matches_scikit_learn():
     X, y = tumours()
     derivation = Derivation()
     gda.covariance_estimate(derivation)
-    solution = derivation.headline.formula.right.right
+    solution = derivation.headlines[0].formula.right.right
     known = {"N": len(y), "n": X.shape[1], "N_1": np.sum(y == 1), "N_2": np.sum(y == 0)}
     known |= {"S_1": np.cov(X[y == 1].T, bias=True), "S_2": np.cov(X[y == 0].T, bias=True)}
     found = value(solution, {symbol: known[symbol.name] for symbol in solution.free_symbols})

@@ -21,9 +21,9 @@ def guide():
     return Guide(load())
 
 
-def derived(result, values):
+def derived(result, values, place=0):
     """The value of the right-hand side of a result's conclusion."""
-    return np.squeeze(evaluate(guide().work(result).headline.formula.right, values))
+    return np.squeeze(evaluate(guide().work(result).headlines[place].formula.right, values))
 
 
 @pytest.mark.parametrize("outcome", [0, 1])
@@ -33,7 +33,7 @@ def test_bernoulli_form_is_the_bernoulli_distribution(outcome):
 
 
 def test_bernoulli_response_is_the_logistic_function():
-    solution = guide().work("bernoulli-response").headline.formula.right
+    solution = guide().work("bernoulli-response").headlines[0].formula.right
     assert solution.left == family.Phi
     assert evaluate(solution.right, {family.eta: -0.8}) == pytest.approx(special.expit(-0.8))
 
@@ -41,7 +41,7 @@ def test_bernoulli_response_is_the_logistic_function():
 def test_gaussian_log_partition_normalises_the_density():
     mean, deviation = 0.7, 1.9
     mass, _ = integrate.quad(lambda y: np.exp((mean * y - y**2 / 2) / deviation**2), -np.inf, np.inf)
-    value = derived("gaussian-natural-parameters", {family.mu: mean, family.sigma: deviation})
+    value = derived("gaussian-natural-parameters", {family.mu: mean, family.sigma: deviation}, place=-1)
     assert value == pytest.approx(np.log(mass / np.sqrt(2 * np.pi)))
 
 

@@ -17,8 +17,8 @@ GUIDE = Guide(load())
 
 
 def derived(id):
-    """The right side of a result's headline: the very expression that was judged and is printed."""
-    formula = GUIDE.work(id).headline.formula
+    """The right side of a result's first headline: the very expression that was judged and is printed."""
+    formula = GUIDE.work(id).headlines[0].formula
     if isinstance(formula, Update):
         return formula.value
     return formula.right.right if isinstance(formula, Equivalent) else formula.right

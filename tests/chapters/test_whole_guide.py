@@ -7,11 +7,12 @@ from random import Random
 import pytest
 
 from derive.chapters import load
-from derive.derivation import Guide, Role
+from derive.derivation import Guide, Quoted, Role
 from derive.judge import Verdict, judge, probe
 from derive.language.mutants import mutants
 from derive.language.printing import text
 from derive.prover import Proof, prove
+from derive.report.guide.loading import load_guide
 
 CHAPTERS = load()
 GUIDE = Guide(CHAPTERS)
@@ -59,6 +60,13 @@ def test_most_steps_are_proved():
 @each("errata", "title")
 def test_erratum_is_confirmed(entry):
     assert GUIDE.judge_erratum(entry).confirmed
+
+
+def test_the_repair_of_a_quoted_formula_has_no_error():
+    quoted = [each.printed for chapter in CHAPTERS for each in chapter.errata if isinstance(each.printed, Quoted)]
+    find_error = load_guide(0).find_error
+    assert any(find_error(each.text) for each in quoted)
+    assert [each for each in quoted if each.mended == each.text or find_error(each.mended)] == []
 
 
 @each("remarks", "title")

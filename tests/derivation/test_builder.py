@@ -79,7 +79,7 @@ def test_a_chain_is_judged_link_by_link_and_headed_by_its_ends():
     d.then(b**2 + a**2)
     assert [step.continues for step in d.steps] == [False, True, True]
     assert d.steps[1].formula.left == d.steps[0].formula.right
-    assert d.headline.formula == (2 * a * b <= b**2 + a**2)
+    assert d.headlines[0].formula == (2 * a * b <= b**2 + a**2)
 
 
 def test_a_false_link_is_blamed_alone():
@@ -87,7 +87,7 @@ def test_a_false_link_is_blamed_alone():
     d.equal((a + b) ** 2, a**2 + b**2)
     d.then(b**2 + a**2)
     assert [step.verdict for step in d.steps] == [Verdict.REFUTED, Verdict.PROVED]
-    assert d.verdict is d.headline.verdict is Verdict.REFUTED
+    assert d.verdict is d.headlines[0].verdict is Verdict.REFUTED
 
 
 def test_a_chain_needs_a_start_and_one_direction():
@@ -142,7 +142,9 @@ def test_conclude_marks_the_headline():
     d.equal(a + a, 2 * a)
     d.conclude()
     d.update(a, a - b)
-    assert d.headline.formula == equal(a + a, 2 * a)
+    assert [step.formula for step in d.headlines] == [equal(a + a, 2 * a)]
+    d.conclude()
+    assert [step.formula for step in d.headlines] == [equal(a + a, 2 * a), d.steps[-1].formula]
     assert d.steps[-1].role is Role.UPDATE
 
 

@@ -75,11 +75,11 @@ def test_an_engine_failure_fails_the_result_without_a_traceback():
         ("prose", {"printed": "Words.", "correct": "Other words."}, None, True),
         (
             "typo",
-            {"printed": Quoted("wX"), "correct": X * w, "claim": lambda: equal(w * X, 0)},
+            {"printed": Quoted("wX", "Xw"), "correct": X * w, "claim": lambda: equal(w * X, 0)},
             Verdict.ILL_FORMED,
             True,
         ),
-        ("typo", {"printed": Quoted("2a"), "correct": a + a, "claim": TRUE}, Verdict.PROVED, False),
+        ("typo", {"printed": Quoted("2a", "a + a"), "correct": a + a, "claim": TRUE}, Verdict.PROVED, False),
     ],
 )
 def test_an_erratum_is_confirmed_by_the_judge(kind, fields, verdict, confirmed):
@@ -91,7 +91,9 @@ def test_an_erratum_is_confirmed_by_the_judge(kind, fields, verdict, confirmed):
 def test_quoted_text_goes_to_the_reader():
     guide = Guide([], find_error=lambda text: None if text.endswith(")") else ill_formed("Never closed."))
     for text, verdict in (("(a", Verdict.ILL_FORMED), ("(a)", None)):
-        erratum = Erratum(A(1), "typo", "A slip", printed=Quoted(text), correct=a, matters="", result="", covers=[])
+        erratum = Erratum(
+            A(1), "typo", "A slip", printed=Quoted(text, "a"), correct=a, matters="", result="", covers=[]
+        )
         judgement = guide.judge_erratum(erratum).judgement
         assert (judgement and judgement.verdict) is verdict
 

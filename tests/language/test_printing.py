@@ -47,13 +47,14 @@ FORMS = [
     (S[j, k], "(S_w)_{jk}", "(S_w)ⱼₖ"),
     (S * w, "S_w w", "S_w w"),
     (Column(X, j), "X_{:,j}", "X_{:,j}"),
-    (b.ones(n).T * w, r"\mathbf{1}^{\top} w", "1ᵀw"),
-    (Filled(Fraction(1), (m, n)), r"\mathbf{1}_{m \times n}", "1_{m×n}"),
+    (b.ones(n).T * w, r"\mathbf{1}^{\top} w", "𝟏ᵀw"),
+    (Filled(Fraction(1), (m, n)), r"\mathbf{1}_{m \times n}", "𝟏_{m×n}"),
     ((A + b.identity(n)).inv(), "(A + I)^{-1}", "(A + I)⁻¹"),
     (b.trace(b.identity(n)), r"\operatorname{tr}(I_{n})", "tr(Iₙ)"),
     (b.det(A) ** -b.half, r"(\det A)^{-1/2}", "(det A)^(−1/2)"),
     (b.norm(A) + Norm(w, "1"), r"\lVert A \rVert_{F} + \lVert w \rVert_{1}", "‖A‖_F + ‖w‖₁"),
     (b.kron(A.T, A) * b.vec(A), r"(A^{\top} \otimes A) \operatorname{vec}(A)", "(Aᵀ ⊗ A) vec(A)"),
+    (b.expm(A), r"\operatorname{expm}(A)", "expm(A)"),
     (Hadamard(A * w, w), r"(A w) \odot w", "(Aw) ⊙ w"),
     (b.diag(w), r"\operatorname{diag}(w)", "diag(w)"),
     (b.sqrt(2 * z) * b.absolute(z), r"\sqrt{2 z} \lvert z \rvert", "√(2z) |z|"),
@@ -62,7 +63,7 @@ FORMS = [
     (b.block([[1, z], [a, -1]]), r"\begin{bmatrix} 1 & z \\ a & -1 \end{bmatrix}", "[1, z; a, −1]"),
     (b.stack(t[i], i), r"\begin{bmatrix} t^{(1)} \\ \vdots \\ t^{(m)} \end{bmatrix}", "[t⁽¹⁾; …; t⁽ᵐ⁾]"),
     (b.indicator(b.equal(j, k)), r"\delta_{jk}", "δⱼₖ"),
-    (b.indicator(z > 0), r"\mathbf{1}\{z > 0\}", "1{z > 0}"),
+    (b.indicator(z > 0), r"\mathbf{1}\{z > 0\}", "𝟏{z > 0}"),
     (
         Cases(((z, z > 0),), -z),
         r"\begin{cases} z & \text{if } z > 0 \\ -z & \text{otherwise} \end{cases}",
@@ -100,6 +101,15 @@ FORMS = [
     (b.plus_or_minus_one(t), r"t \in \{-1, +1\}^{m}", "t ∈ {−1, +1}ᵐ"),
     (b.orthonormal(w), r"w \text{ is a unit vector}", "w is a unit vector"),
     (b.positive(A), r"A \text{ is positive, entry by entry}", "A is positive, entry by entry"),
+    (Column(A.T, j).T, "A_{j,:}", "A_{j,:}"),
+    (Hadamard(Hadamard(w, theta), w), r"w \odot \theta \odot w", "w ⊙ θ ⊙ w"),
+    (w - 100 * b.ones(n), r"w - 100 \mathbf{1}", "w − 100𝟏"),
+    (b.positive(a), "a > 0", "a > 0"),
+    (b.probability(a), "0 < a < 1", "0 < a < 1"),
+    (All((z < a, a <= c)), r"z < a \le c", "z < a ≤ c"),
+    ((a / c) * (z / c), r"\frac{a}{c} \cdot \frac{z}{c}", "(a/c)·(z/c)"),
+    (Optimum(Optimum(a * c, c, "min"), a, "min"), r"\min_{a, c} a c", "min_{a,c} ac"),
+    (Optimum(Optimum(a * c, c, "max"), a, "min"), r"\min_{a} \max_{c} a c", "min_a max_c ac"),
     (a ** ((n - 1) / 2), "a^{(n - 1)/2}", "a^((n − 1)/2)"),
     (All((z > 0, z <= a)), r"z > 0 \text{ and } z \le a", "z > 0 and z ≤ a"),
     (Implies(z >= 1, b.unequal(z, 0)), r"z \ge 1 \implies z \neq 0", "z ≥ 1 ⟹ z ≠ 0"),
@@ -182,6 +192,12 @@ def test_each_run_is_latex_that_stands_alone():
 def test_a_break_inside_brackets_is_deeper_than_one_outside():
     depths = {run.latex: run.depth for run in runs(b.equal(z, a * (c + z) - sigma))}
     assert depths["= a"] < depths[r"- \sigma"] < depths["(c"] < depths["+ z)"]
+
+
+def test_the_third_bracket_from_the_inside_is_larger_in_a_display():
+    twice_nested = a * (1 - c * (z + a))
+    assert "big" not in " ".join(run.latex for run in runs(twice_nested))
+    assert " ".join(run.latex for run in runs(z * (c + twice_nested))).count(r"\big") == 2
 
 
 def test_a_mutant_never_prints_like_its_original():

@@ -1,14 +1,8 @@
 """Where the notes on the exponential family slip, or leave a condition unsaid."""
 
 from derive.chapters.exponential_family.results import chapter, eta, mu
-from derive.derivation import A, Erratum, Remark
-from derive.language.build import (
-    block,
-    equal,
-    exp,
-    positive,
-    scalar,
-)
+from derive.derivation import A, Erratum, Remark, named
+from derive.language.build import equal, exp, positive, scalar
 
 delta = scalar(r"\delta")
 chapter.add(
@@ -16,8 +10,8 @@ chapter.add(
         A(94),
         "typo",
         r"A Latin $u$ stands for the mean $\mu$",
-        printed=block([[scalar("u") / delta**2], [-1 / (2 * delta**2)]]),
-        correct=block([[mu / delta**2], [-1 / (2 * delta**2)]]),
+        printed=named(r"\eta_1", scalar("u") / delta**2),
+        correct=named(r"\eta_1", mu / delta**2),
         matters="No $u$ has been introduced, and a natural parameter without the mean could not describe a Gaussian.",
         result="gaussian-natural-parameters",
         covers=["gaussian-eta-u"],

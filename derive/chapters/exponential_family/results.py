@@ -46,7 +46,7 @@ mean_statistic = named(r"\bar{t}", total(chance(j) * statistic[j], j))
 bernoulli = named("P(#1)", Phi**y * (1 - Phi) ** (1 - y), y)
 log_odds = log(Phi / (1 - Phi))
 response = named("g(#1)", 1 / (1 + exp(-eta)), eta)
-gaussian = named("p(#1)", 1 / (sqrt(2 * pi) * sigma) * exp(-((y - mu) ** 2) / (2 * sigma**2)), y)
+gaussian = named("p(#1)", 1 / (sqrt(2 * pi) * sigma) * exp(-((y - mu) ** 2 / (2 * sigma**2))), y)
 
 alpha, beta = scalar(r"\alpha"), scalar(r"\beta")
 beta_constant = named("B", gamma(alpha) * gamma(beta) / gamma(alpha + beta))
@@ -88,14 +88,18 @@ chapter = Chapter(
 
 
 def gaussian_log_partition(first: Expr, second: Expr) -> Expr:
-    return -(first**2) / (4 * second) - half * log(-2 * second)
+    return -(first**2 / (4 * second)) - half * log(-2 * second)
 
 
 def name_parts(d: Derivation, parts: ExponentialFamily) -> tuple[Definition, Definition, Definition, Definition]:
-    """Give the engine's four answers their usual names."""
+    """Give the engine's four answers their usual names. The first two go on the formula sheet."""
+    natural = d.define(named(r"\eta", parts.natural), "The natural parameter is whatever multiplies a function of $y$.")
+    d.conclude()
+    sufficient = d.define(named("T(#1)", parts.statistic, y), "That function of $y$ is the sufficient statistic.")
+    d.conclude()
     return (
-        d.define(named(r"\eta", parts.natural), "The natural parameter is whatever multiplies a function of $y$."),
-        d.define(named("T(#1)", parts.statistic, y), "That function of $y$ is the sufficient statistic."),
+        natural,
+        sufficient,
         d.define(named("a", parts.log_partition), "The rest of the exponent, negated, is the log-partition function."),
         d.define(named("b(#1)", parts.base, y), "What is free of the parameters is the base weight."),
     )
@@ -182,19 +186,22 @@ def bernoulli_parameters(d: Derivation) -> None:
     covers=["bernoulli-inverse", "bernoulli-log-partition"],
 )
 def bernoulli_inverse(d: Derivation) -> None:
-    """Turn the log-odds back into a probability, and the logistic function appears without being invited."""
+    """Turn the log-odds back into a probability, and the logistic function appears without being invited. It also
+    lets us write $a$ in terms of the natural parameter."""
     d.assume(probability(Phi), "The log-odds need this.")
     found = d.solve(equal(eta, log_odds), Phi, r"Exponentiate, multiply by $1 - \Phi$, and collect $\Phi$.")
     d.conclude()
     d.equal(found, exp(eta) / (1 + exp(eta)), "Written out, the solution is the odds over one plus the odds.")
     d.then(response.body, r"Divide above and below by $e^\eta$, for the usual form of the logistic function.")
+    a = d.define(named("a(#1)", -log(1 - response.body), eta), r"Put this into $a = -\log(1 - \Phi)$.")
     d.equal(
-        -log(1 - response.body),
+        a(eta),
         log((1 + exp(-eta)) / exp(-eta)),
-        r"Put this into $a = -\log(1 - \Phi)$, to have $a$ as a function of $\eta$. The minus inverts the fraction.",
+        "Put both terms over one denominator. The minus sign turns the fraction over.",
         uses="bernoulli-natural-parameters",
     )
     d.then(log(1 + exp(eta)), r"Multiply above and below by $e^\eta$.")
+    d.conclude()
 
 
 @chapter.result(
@@ -226,10 +233,11 @@ def gaussian_parameters(d: Derivation) -> None:
     d.compare(sufficient.body, block([[y], [y**2]]), "The outcome and its square.")
     d.compare(weight_of.body, base, "The constant in front.")
     first, second = natural()[1], natural()[2]
-    d.equal(sigma**2, -1 / (2 * second), "Now go backwards. The second entry, always negative, gives the variance.")
-    d.equal(mu, -first / (2 * second), "The first entry times the variance is the mean.")
+    d.equal(sigma**2, -(1 / (2 * second)), "Now go backwards. The second entry, always negative, gives the variance.")
+    d.equal(mu, -(first / (2 * second)), "The first entry times the variance is the mean.")
     d.equal(partition(), textbook_partition, "This is the term without $y$ that we found by hand.")
     d.then(gaussian_log_partition(first, second), r"Put both in, using $\log \sigma = \frac{1}{2} \log \sigma^2$.")
+    d.conclude()
 
 
 @chapter.result("gaussian-moments", "The Gaussian's moments, by differentiating", "高斯分布的矩", A(96))
@@ -238,21 +246,17 @@ def gaussian_moments(d: Derivation) -> None:
     first, second = scalar(r"\eta_1"), scalar(r"\eta_2")
     d.assume(positive(sigma), "It is a standard deviation.")
     d.assume(equal(first, mu / sigma**2), "The first natural parameter.")
-    d.assume(equal(second, -1 / (2 * sigma**2)), "The second.")
+    d.assume(equal(second, -(1 / (2 * sigma**2))), "The second.")
     a = d.define(
         named("a(#1, #2)", gaussian_log_partition(first, second), first, second),
         "The log-partition function, in the natural parameters.",
     )
     slope = d.differentiate(a(first, second), first, "Only the fraction varies.", uses="gaussian-natural-parameters")
-    d.compare(slope, mu, "The mean of $y$, as promised.")
+    d.compare(slope, mu, "The mean of $y$, as promised.", uses="log-partition-moments")
+    d.conclude()
     slope = d.differentiate(a(first, second), second, "Now both terms vary.")
     d.compare(slope, mu**2 + sigma**2, "The mean of $y^2$: the squared mean plus the variance.")
-    d.equal(
-        block([[gradient(a(first, second), first)], [gradient(a(first, second), second)]]),
-        block([[mu], [mu**2 + sigma**2]]),
-        "Together, the gradient is the mean of $T(y)$.",
-        uses="log-partition-moments",
-    )
+    d.conclude()
 
 
 @chapter.result("beta-family", "The Beta distribution", "贝塔分布", A(97), covers=["beta-dirichlet-wishart"])

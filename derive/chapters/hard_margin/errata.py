@@ -80,7 +80,7 @@ chapter.add(
         B(209),
         "typo",
         "Two sums have dropped their upper limit",
-        printed=Quoted(r"\frac{1}{2}\sum _{i=1}N\sum _{j=1}^N"),
+        printed=Quoted(r"\frac{1}{2}\sum _{i=1}N\sum _{j=1}^N", r"\frac{1}{2}\sum _{i=1}^N\sum _{j=1}^N"),
         correct=half * total(total(pair, j), i),
         matters="Without its caret, $N$ falls from the top of the sum and becomes a factor, here and in the "
         "constraint. In the objective, that would divide the optimal weights by $N$.",

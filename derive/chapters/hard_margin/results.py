@@ -8,7 +8,6 @@ from derive.language.build import (
     for_each,
     half,
     index,
-    minimum,
     nonnegative,
     norm,
     plus_or_minus_one,
@@ -65,6 +64,22 @@ chapter = Chapter(
 )
 
 
+@chapter.result(
+    "svm-many-planes", "Many planes will do", "分离超平面不唯一", B(187, 189), covers=["svm-many-separators"]
+)
+def many_planes(d: Derivation) -> None:
+    """If a plane separates the samples, it can be shifted a little and still separate them. The samples alone do not
+    choose a plane, so we need a rule that does."""
+    room, shift = scalar("r"), scalar("t")
+    d.assume(plus_or_minus_one(y), "The two classes.")
+    d.assume(for_each(i, clearance(i) >= room), "Label times score is at least $r$, for every sample.")
+    d.assume(absolute(shift) < room, "Shift the offset by less than that.")
+    d.equal(clearance(k, w, b + shift), clearance(k) + y[k] * shift, "Take any sample $k$, and multiply out.")
+    d.at_least(room - absolute(shift), "At worst the shift goes against this sample.")
+    d.conclude()
+    d.claim(room - absolute(shift) > 0, "That is positive, so the sample is still on its own side.")
+
+
 @chapter.result("svm-distance", "The distance from a point to a plane", "点到超平面的距离", B(193, 197))
 def distance(d: Derivation) -> None:
     r"""The score $w^\top p + b$ of a point $p$ is its signed distance from the plane, times the length of $w$."""
@@ -88,18 +103,14 @@ def distance(d: Derivation) -> None:
     "svm-margin",
     "The widest margin has the shortest weights",
     "最大间隔的化简",
-    B(187, 189, 193, 197),
-    covers=["svm-max-margin", "svm-margin-deferred", "svm-many-separators"],
+    B(193, 197),
+    covers=["svm-max-margin", "svm-margin-deferred"],
 )
 def widest_margin(d: Derivation) -> None:
     r"""Scaling $w$ and $b$ together does not move the plane. We spend that freedom on making the nearest sample score
     exactly 1. The problem becomes: minimise $\frac{1}{2} w^\top w$, subject to $y_i (w^\top x_i + b) \ge 1$ for every
     $i$. It is safe to write $\ge$: if every sample had room to spare, $w$ could shrink further."""
     c, v = scalar("c"), vector("v", n)
-    with d.supposing(
-        absolute(b) < 1, r"On a line, take the samples $\pm 1$ with those labels, $w = 1$, and any such offset."
-    ):
-        d.claim(minimum(1 + b, 1 - b) > 0, "Each of them separates the two. We need a way to choose.")
     d.assume(plus_or_minus_one(y), "The two classes.")
     d.assume(unequal(w, 0), "A plane needs a normal.")
     d.define(
@@ -122,6 +133,7 @@ def widest_margin(d: Derivation) -> None:
             "The wider margin has the shorter normal. Squaring and halving keep the order, and make the gradient "
             "simple.",
         )
+        d.conclude()
 
 
 @chapter.result(
@@ -159,6 +171,7 @@ def dual_problem(d: Derivation) -> None:
     found = d.solve(equal(slope, 0), w, "At its bottom, the weights are a combination of the samples.")
     d.compare(found, best_weights.body, "Each sample counts with its multiplier and its label.")
     best = d.define(best_weights, "Give them a name.")()
+    d.conclude()
     d.differentiate(L, b, "$L$ is a straight line in $b$.")
     d.assume(balanced, "A sloping line has no minimum, so the opponent must make this slope 0.")
     d.equal(
@@ -168,6 +181,7 @@ def dual_problem(d: Derivation) -> None:
     )
     d.then(total(lam[i], i) - half * best.T * best, r"The last term is 0, and the sum before it is $\hat{w}$ again.")
     d.then(dual.body, r"Write $\hat{w}$ out. This is $D(\lambda)$. The inputs appear only in inner products.")
+    d.conclude()
 
 
 @chapter.result("svm-optimality", "The gap between the two problems", "对偶间隙与 KKT 条件", B(205, 213))
@@ -202,7 +216,7 @@ def offset(d: Derivation) -> None:
     d.assume(plus_or_minus_one(y), "The two classes.")
     d.assume(equal(lam[k] * (clearance(k) - 1), 0), "At the optimum, each term of the gap is 0.")
     d.assume(lam[k] > 0, "Sample $k$ is a support vector.")
-    d.equal(clearance(k), 1, "Its multiplier is not 0, so the other factor is.", uses="svm-optimality")
+    d.equal(clearance(k), 1, "Its multiplier is not 0, so the other factor must be 0.", uses="svm-optimality")
     d.equal(w.T * x[k] + b, y[k], r"Multiply by $y_k$, whose square is 1. It lies on a plane of score $\pm 1$.")
     d.equal(b, y[k] - w.T * x[k], "Solve for the offset.")
     d.conclude()

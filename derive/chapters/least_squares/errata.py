@@ -47,7 +47,10 @@ chapter.add(
         A(30),
         "typo",
         "A bracket in the cost is never closed",
-        printed=Quoted(r"\frac{1}{2}\sum_{i=1}^{m}(h_\theta(x^{(i)}-y^{(i)})^2"),
+        printed=Quoted(
+            r"\frac{1}{2}\sum_{i=1}^{m}(h_\theta(x^{(i)}-y^{(i)})^2",
+            r"\frac{1}{2}\sum_{i=1}^{m}(h_\theta(x^{(i)})-y^{(i)})^2",
+        ),
         correct=cost,
         instance={X: [[1]], theta: [2], y: [1]},
         matters="The bracket must close straight after the features. Closed after the target, it would subtract the "
@@ -136,7 +139,7 @@ chapter.add(
 chapter.add(
     Remark(
         B(33),
-        "A small x stands for the design matrix",
+        "A small $x$ stands for the design matrix",
         "Notes B write the solution with the same small $x$ that stands for one sample on that line. It has to be the "
         "matrix of all the samples: one sample cannot multiply the column of all the targets.",
         result="normal-equation",

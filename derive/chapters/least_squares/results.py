@@ -20,7 +20,8 @@ from derive.language.build import (
     unequal,
     vector,
 )
-from derive.language.statements import Equivalent
+from derive.language.expr import ZERO, Relation
+from derive.language.statements import All, Equivalent
 
 residual = X * theta - y
 slope_of_cost = X.T * X * theta - X.T * y
@@ -104,6 +105,7 @@ def one_sample_gradient(d: Derivation) -> None:
         theta[j] - alpha * error * x(i)[j],
         "Stochastic gradient descent makes this move for every $j$, and then takes the next sample.",
     )
+    d.conclude()
 
 
 @chapter.result(
@@ -127,6 +129,7 @@ def batch_gradient(d: Derivation) -> None:
     d.then(X.T * residual, r"The samples are the columns of $X^\top$, and a matrix product adds up weighted columns.")
     d.conclude()
     d.update(theta, theta - alpha * X.T * residual, "Batch gradient descent moves all the parameters at once.")
+    d.conclude()
     d.equal(
         1 / m * total(gradient(J_one(i, theta), theta), i),
         1 / m * gradient(J(theta), theta),
@@ -300,8 +303,8 @@ def descent_convergence(d: Derivation) -> None:
     d.conclude()
     with d.supposing(equal(X.T * X * v, lam * v), r"Let $v$ be an eigenvector, with eigenvalue $\lambda$."):
         d.equal(shrink * v, (1 - alpha * lam) * v, "Along $v$, a step only multiplies the distance by a number.")
-    with (
-        d.supposing(alpha * lam > 0, "The eigenvalues are positive, and so is the step size."),
-        d.supposing(alpha * lam < 2, "The step is not too long for this eigenvalue."),
-    ):
-        d.claim(absolute(1 - alpha * lam) < 1, "Then the number lies between −1 and 1, and its powers die away.")
+    d.claim(
+        Equivalent(absolute(1 - alpha * lam) < 1, All((Relation("<", ZERO, alpha * lam), alpha * lam < 2))),
+        "The powers of that number die away exactly when it lies between −1 and 1. The step must not be too long.",
+    )
+    d.conclude()

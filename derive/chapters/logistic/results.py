@@ -158,7 +158,7 @@ def logistic_likelihood(d: Derivation) -> None:
     d.define(h, "The probability of label 1.")
     d.define(P, "The probability of either label $k$.")
     d.equal(P(1, point), h(theta, point), "For label 1, the second factor is a zeroth power, which is 1.")
-    d.equal(P(0, point), 1 - h(theta, point), "For label 0, the first factor is.")
+    d.equal(P(0, point), 1 - h(theta, point), "For label 0, it is the first factor that is 1.")
     d.define(L, "The samples are independent, so their probabilities multiply.")
     d.equal(log(L(theta)), total(log(P(y[i], x(i))), i), "The logarithm turns the product into a sum.")
     d.then(l.body, r"It also brings the exponents down. This is the log-likelihood $\ell(\theta)$.")

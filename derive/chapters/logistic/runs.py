@@ -70,7 +70,7 @@ def logistic_fit(seed: int, left: Axes, right: Axes) -> None:
     features, labels = data.with_constant(points), (signs + 1) / 2
     best = logistic.logistic_ascent(features, labels, 2000)[-1]
     scores = features @ best
-    for label, marker in ((0, "x"), (1, "o")):
+    for label, marker in ((1, "o"), (0, "s")):
         chosen = labels == label
         left.plot(*points[chosen].T, marker, markersize=4, label=f"label {label}")
         right.plot(scores[chosen], labels[chosen], marker, markersize=4)

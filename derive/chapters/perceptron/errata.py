@@ -39,7 +39,7 @@ chapter.add(
     Erratum(
         B(59),
         "math",
-        "The perceptron's loss sums over all samples",
+        "The perceptron's loss rewards samples that are already right",
         printed=named("L(#1)", total(-labels[i] * w.T * inputs[i], i), w),
         correct=loss,
         matters="Only mistakes should count. As printed, a sample far on its right side earns a credit that can pay "

@@ -4,6 +4,7 @@ from derive.derivation import A, B, Chapter, Derivation, named
 from derive.language.build import (
     binary,
     block,
+    equal,
     family,
     gradient,
     index,
@@ -21,7 +22,7 @@ from derive.language.build import (
 )
 from derive.language.expr import ONE, Mul
 from derive.language.matrices import Cases
-from derive.language.statements import Equivalent
+from derive.language.statements import Equivalent, Implies
 
 N, n = size("N"), size("n")
 i, j = index("i", N), index("j", N)
@@ -75,10 +76,10 @@ def sign_test(d: Derivation) -> None:
         r"As $y^2 = 1$, the score is the label times $y w^\top x$. So the sign of that product says whether they "
         r"agree.",
     )
-    with d.supposing(agreement < 0, "They have opposite signs."):
-        d.equal(predict(x), -y, "The prediction is wrong, whichever the label.")
-    with d.supposing(agreement > 0, "They have the same sign."):
-        d.equal(predict(x), y, "The prediction is right.")
+    d.claim(Implies(agreement > 0, equal(predict(x), y)), "With the same sign, the prediction is right.")
+    d.conclude()
+    d.claim(Implies(agreement < 0, equal(predict(x), -y)), "With opposite signs it is wrong, whichever the label.")
+    d.conclude()
 
 
 @chapter.result(
@@ -113,18 +114,23 @@ def update_rule(d: Derivation) -> None:
     covers=["perceptron-threshold", "perceptron-update-01"],
 )
 def zero_one_labels(d: Derivation) -> None:
-    """The first set of notes writes the perceptron like logistic regression, with a hard threshold in place of the
+    """Notes A write the perceptron like logistic regression, with a hard threshold in place of the
     sigmoid. It is the same algorithm."""
     theta, alpha = vector(r"\theta", n), scalar(r"\alpha")
     d.assume(binary(y), "Here the labels are 0 and 1.")
     h = d.define(named(r"h_\theta(#1)", indicator(theta.T * x >= 0), x), "So is the prediction.")
     step = theta + alpha * (y - h(x)) * x
     d.update(theta, step, "The familiar rule: error times input.")
-    d.equal(
-        step,
-        theta + (y - h(x)) ** 2 * alpha * (2 * y - 1) * x,
-        r"The squared error is 1 on a mistake and 0 otherwise, and $2y - 1$ is the label written as $\pm 1$.",
-    )
+    d.conclude()
+    with d.supposing(equal(h(x), y), "The prediction is right."):
+        d.equal(step, theta, "The error is 0, and nothing moves.")
+    with d.supposing(equal(h(x), 1 - y), "The prediction is the other label."):
+        d.equal(
+            step,
+            theta + alpha * (2 * y - 1) * x,
+            r"The error is $2y - 1$, which is the label written as $\pm 1$. This is the rule from before.",
+            uses="perceptron-update",
+        )
 
 
 @chapter.result(
@@ -151,7 +157,7 @@ def progress(d: Derivation) -> None:
     d.at_least(own, "So this sample never loses.")
     with d.supposing(norm(inputs[i]) > 0, "The input is not zero."):
         d.claim(
-            Equivalent(labels[i] * new.T * inputs[i] > 0, rate > -own / norm(inputs[i]) ** 2),
+            Equivalent(labels[i] * new.T * inputs[i] > 0, rate > -(own / norm(inputs[i]) ** 2)),
             "But it crosses to the right side only if the step is long enough.",
         )
 

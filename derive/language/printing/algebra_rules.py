@@ -114,8 +114,9 @@ def _mul(tree: Mul, printer: Printer) -> Piece:
     items: list[Piece | Break | str] = [pieces[0].deeper()]
     for before, piece in pairwise(pieces):
         mixed_number = before.latex[-1].isdigit() and re.match(r"\\frac\{\d", piece.latex)
-        dot = r"\cdot " if piece.latex[0].isdigit() or mixed_number or before.latex in ("0", "1") else ""
-        dot = dot or r"\, " * before.latex.endswith("!")
+        two_fractions = all(each.latex.startswith(r"\frac") and not each.reaching for each in (before, piece))
+        runs_together = piece.latex[0].isdigit() or mixed_number or two_fractions or before.latex in ("0", "1")
+        dot = r"\cdot " if runs_together else r"\, " * before.latex.endswith("!")
         items += [" ", Break(0), dot, piece.deeper()]
     return join(Level.PRODUCT, *items)
 
@@ -160,6 +161,8 @@ def _slashed(printer: Printer, top: Expr, bottom: Number) -> str:
 
 @rule.register
 def _transpose(tree: Transpose, printer: Printer) -> Piece:
+    if isinstance(tree.operand, matrices.Column) and isinstance(tree.operand.operand, Transpose):
+        return printer.lowered(tree.operand.operand.operand, f"{printer.flat(tree.operand.index)},:")
     return printer.raised(tree.operand, r"\top")
 
 
@@ -211,6 +214,8 @@ def _norm(tree: matrices.Norm, printer: Printer) -> Piece:
 @rule.register
 def _hadamard(tree: matrices.Hadamard, printer: Printer) -> Piece:
     left, right = _factor(printer, tree.left, False, False), _factor(printer, tree.right, False, True)
+    if isinstance(tree.left, matrices.Hadamard) and not printer.print(tree.left).reaching:
+        left = printer.print(tree.left)
     return printer.infix(Level.HADAMARD, left, r"\odot", right)
 
 
@@ -218,6 +223,11 @@ def _hadamard(tree: matrices.Hadamard, printer: Printer) -> Piece:
 def _kronecker(tree: matrices.Kronecker, printer: Printer) -> Piece:
     left, right = _factor(printer, tree.left, False, False), _factor(printer, tree.right, False, True)
     return printer.infix(Level.HADAMARD, left, r"\otimes", right)
+
+
+@rule.register
+def _matrix_exp(tree: matrices.MatrixExp, printer: Printer) -> Piece:
+    return printer.call(r"\operatorname{expm}", tree.operand)
 
 
 @rule.register

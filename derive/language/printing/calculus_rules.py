@@ -66,8 +66,11 @@ def _limit(tree: calculus.Limit, printer: Printer) -> Piece:
 
 @rule.register
 def _optimum(tree: calculus.Optimum, printer: Printer) -> Piece:
-    sign = r"\arg" * tree.argument + rf"\{tree.sense}_{{{tree.variable.name}}}"
-    return printer.operator(sign, tree.body, Height.FRACTION)
+    names, body = [tree.variable.name], tree.body
+    while isinstance(body, calculus.Optimum) and body.sense == tree.sense and not (tree.argument or body.argument):
+        names, body = [*names, body.variable.name], body.body
+    sign = r"\arg" * tree.argument + rf"\{tree.sense}_{{{', '.join(names)}}}"
+    return printer.operator(sign, body, Height.FRACTION)
 
 
 @rule.register

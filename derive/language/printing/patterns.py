@@ -85,6 +85,8 @@ def inner(hessian: Derivative) -> Expr:
 
 def is_ordinary(tree: Derivative) -> bool:
     """Whether the operand is a function of this one scalar, which d/dx says and ∂/∂x does not."""
+    if isinstance(tree.operand, Call) and tree.operand.arguments == (tree.by,):
+        return tree.by.is_scalar
     reals = {symbol for symbol in tree.operand.free_symbols if symbol.kind is Kind.REAL}
     return tree.by.is_scalar and reals == {tree.by}
 

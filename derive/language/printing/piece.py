@@ -25,9 +25,10 @@ class Level(IntEnum):
 class Height(IntEnum):
     LINE = 0
     NESTED = 1  # holds brackets
-    FRACTION = 2
-    OPERATOR = 3  # a sum with limits
-    MATRIX = 4
+    TWICE_NESTED = 2
+    FRACTION = 3
+    OPERATOR = 4  # a sum with limits
+    MATRIX = 5
 
 
 class Break(NamedTuple):
@@ -97,4 +98,5 @@ def name_piece(name: str) -> Piece:
         level = Level.ATOM
     else:
         level = Level.RAISED if re.search(r"[\^']", outline) else Level.LOWERED if "_" in outline else Level.ATOM
-    return Piece((name,), level, Height.FRACTION if r"\frac" in outline else Height.LINE)
+    height = Height.FRACTION if r"\frac" in outline else Height.NESTED if is_call else Height.LINE
+    return Piece((name,), level, height)

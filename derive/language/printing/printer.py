@@ -41,12 +41,12 @@ class Printer:
         return UNAMBIGUOUS.get(usual, usual) if usual in self.names else usual
 
     def fence(self, inside: Piece, left: str = "(", right: str = ")") -> Piece:
-        height = max(inside.height, Height.NESTED)
-        if inside.height <= Height.NESTED:
-            opening, closing = left + " " * left[-1].isalpha(), " " * right[-1].isalpha() + right
-        elif self.breakable and inside.height in BRACKET_SIZES:
+        height = max(inside.height, Height(min(inside.height + 1, Height.TWICE_NESTED)))
+        if self.breakable and inside.height in BRACKET_SIZES:
             size = BRACKET_SIZES[inside.height]
             opening, closing = f"{size}l{left} ", f" {size}r{right}"
+        elif inside.height < Height.FRACTION:
+            opening, closing = left + " " * left[-1].isalpha(), " " * right[-1].isalpha() + right
         else:
             return Piece((rf"\left{left} {inside.latex} \right{right}",), Level.ATOM, height)
         return join(Level.ATOM, opening, inside.deeper(2), closing, height=height)

@@ -8,8 +8,9 @@ CONSTANTS = {"pi": r"\pi", "e": "e", "infinity": r"\infty"}
 REDUCTIONS = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min"}
 SIDES = {"above": "+", "below": "-"}
 MEMBERSHIPS = {Quality.BINARY: r"\in \{0, 1\}", Quality.SIGN: r"\in \{-1, +1\}"}
-ENTRYWISE = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Quality.PROBABILITY})
-BRACKET_SIZES = {Height.FRACTION: r"\bigg", Height.OPERATOR: r"\Bigg"}
+# What stands before and after a number that has the quality.
+BOUNDS = {Quality.POSITIVE: ("", "> 0"), Quality.NONNEGATIVE: ("", r"\ge 0"), Quality.PROBABILITY: ("0 < ", "< 1")}
+BRACKET_SIZES = {Height.TWICE_NESTED: r"\big", Height.FRACTION: r"\bigg", Height.OPERATOR: r"\Bigg"}
 
 # A function with no row here is \operatorname{name}.
 FUNCTION_NAMES = {

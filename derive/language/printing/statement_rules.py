@@ -7,7 +7,7 @@ from derive.language.expr import ONE, Relation, Statement
 from derive.language.printing import patterns
 from derive.language.printing.piece import Break, Level, Piece, join
 from derive.language.printing.printer import Printer, rule
-from derive.language.printing.spellings import COMPARISONS, ENTRYWISE, MEMBERSHIPS
+from derive.language.printing.spellings import BOUNDS, COMPARISONS, MEMBERSHIPS
 
 
 @rule.register
@@ -19,7 +19,11 @@ def _relation(tree: Relation, printer: Printer) -> Piece:
 
 @rule.register
 def _property(tree: statements.Property, printer: Printer) -> Piece:
-    return join(Level.RELATION, printer.print(tree.subject).deeper(), " ", Break(0), _predicate(printer, tree))
+    subject = printer.print(tree.subject).deeper()
+    if tree.quality in BOUNDS and not patterns.sizes(tree.subject):
+        before, after = BOUNDS[tree.quality]
+        return join(Level.RELATION, before, subject, " ", Break(0), after)
+    return join(Level.RELATION, subject, " ", Break(0), _predicate(printer, tree))
 
 
 def _predicate(printer: Printer, tree: statements.Property) -> str:
@@ -28,7 +32,7 @@ def _predicate(printer: Printer, tree: statements.Property) -> str:
         return MEMBERSHIPS[tree.quality] + ("^{" + printer.listed(sizes, r" \times ").latex + "}" if sizes else "")
     if tree.quality is statements.Quality.ORTHONORMAL and tree.subject.shape[1] == ONE:
         return r"\text{ is a unit vector}"
-    return rf"\text{{ {tree.quality.value}{', entry by entry' if sizes and tree.quality in ENTRYWISE else ''}}}"
+    return rf"\text{{ {tree.quality.value}{', entry by entry' if tree.quality in BOUNDS else ''}}}"
 
 
 @rule.register
@@ -43,6 +47,10 @@ def _clause(printer: Printer, tree: Statement) -> Piece:
 
 @rule.register
 def _all(tree: statements.All, printer: Printer) -> Piece:
+    match tree.statements:
+        case (Relation() as first, Relation() as second) if first.right == second.left:
+            last = printer.print(second.right).deeper()
+            return join(Level.RELATION, printer.print(first), " ", Break(0), f"{COMPARISONS[second.comparison]} ", last)
     separator = (" ", Break(0), r"\text{ and } ")
     items = [item for part in tree.statements for item in (*separator, _clause(printer, part).deeper())]
     return join(Level.LOGIC, *items[len(separator) :] or [r"\text{true}"])

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derive.derivation import Chapter, Figure, Guide, JudgedErratum, JudgedRemark, RunDemo, WorkedResult
+from derive.derivation import Chapter, Figure, Guide, JudgedErratum, JudgedRemark, RunDemo, WorkedResult, numbers
 from derive.judge import Verdict
 from derive.report.guide.exercises import Exercise, exercises
 
@@ -59,12 +59,7 @@ class Book:
 
     @cached_property
     def numbers(self) -> dict[str, str]:
-        """Each result's number, such as "2.3", by its id."""
-        return {
-            worked.result.id: f"{major}.{minor}"
-            for major, chapter in enumerate(self.chapters, 1)
-            for minor, worked in enumerate(chapter.results, 1)
-        }
+        return numbers([worked.chapter for worked in self.chapters])
 
     @cached_property
     def errata(self) -> list[JudgedErratum]:

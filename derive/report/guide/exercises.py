@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from derive.derivation import Role, Step, WorkedResult
 from derive.judge import Verdict, judge, probe
-from derive.language.expr import Relation, Statement
+from derive.language.definitions import Definition
+from derive.language.expr import Mul, Relation, Statement
 from derive.language.mutants import Mutant, Slip, mutants
-from derive.language.printing import latex
+from derive.language.node import Node
+from derive.language.printing import latex, text
 from derive.language.statements import Equivalent, Implies
+from derive.report.guide.headlines import needed
 
 PER_CHAPTER = 2
 FEWEST_LINES, MOST_LINES = 3, 5
+MOST_LOST = 6  # characters that a slip may take from its line
 ATTEMPTS = 6  # mutants tried for one result
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """`lines[place]` is the refuted mutant of `original`. `givens` are the definitions and assumptions in force."""
+    """`lines[place]` is the refuted mutant of `original`. `givens` are the assumptions and the names used."""
 
     result: str
     givens: tuple[Step, ...]
@@ -53,7 +58,7 @@ def exercise(worked: WorkedResult, seed: int) -> Exercise | None:
         judgement = judge(mutant.tree, assumptions, seed=seed)
         if judgement.verdict is Verdict.REFUTED:
             lines = (*claims[:place], replace(original, formula=mutant.tree, judgement=judgement), *claims[place + 1 :])
-            return Exercise(worked.result.id, _givens(worked, claims[-1]), lines, place, original, mutant.kind)
+            return Exercise(worked.result.id, _givens(worked, claims), lines, place, original, mutant.kind)
     return None
 
 
@@ -69,13 +74,12 @@ def _claims(worked: WorkedResult) -> list[Step]:
     return max(runs, key=len)
 
 
-def _givens(worked: WorkedResult, last: Step) -> tuple[Step, ...]:
-    before = worked.steps[: worked.steps.index(last)]
-    return tuple(
-        step
-        for step in before
-        if step.role is Role.DEFINITION or (step.role is not Role.CLAIM and step.formula in last.assumptions)
-    )
+def _givens(worked: WorkedResult, claims: Sequence[Step]) -> tuple[Step, ...]:
+    defined = [step.formula for step in worked.steps if isinstance(step.formula, Definition)]
+    assumptions = claims[-1].assumptions
+    wanted = {*assumptions, *needed(defined, [*assumptions, *(claim.formula for claim in claims)])}
+    before = worked.steps[: worked.steps.index(claims[-1])]
+    return tuple(step for step in before if step.role is not Role.CLAIM and step.formula in wanted)
 
 
 def _candidates(claims: Sequence[Step], chance: random.Random) -> Iterator[tuple[int, Mutant[Statement]]]:
@@ -91,7 +95,7 @@ def _candidates(claims: Sequence[Step], chance: random.Random) -> Iterator[tuple
             yield place, mutant
 
 
-def _start(claim: Statement) -> object:
+def _start(claim: Statement) -> Node | None:
     """What a line starts from. A slip is in what it arrives at."""
     return (
         claim.left
@@ -103,7 +107,21 @@ def _start(claim: Statement) -> object:
 
 
 def _is_plausible(mutant: Statement, claim: Statement) -> bool:
-    """It shows, but it neither loses much of the line nor gives itself away by an extra bracket or a 2/2."""
-    changed, original = latex(mutant), latex(claim)
-    adds_nothing = all(changed.count(sign) <= original.count(sign) for sign in ("(", r"\cdot", r"\frac{2}{2}"))
-    return changed != original and adds_nothing and len(changed) > 0.7 * len(original)
+    """A slip that people make: something small is forgotten, two things change places, or a sign turns over.
+
+    Anything new, such as a stray 2 or a bracket round nothing, would give the line away without any thought.
+    """
+    changed, original = _signs(mutant), _signs(claim)
+    lost = (original - changed).total()
+    is_small = lost <= MOST_LOST and 3 * lost <= original.total() - _signs(_start(claim)).total()
+    shows = latex(mutant) != latex(claim)
+    return shows and is_small and changed <= original and _nested_products(mutant) <= _nested_products(claim)
+
+
+def _signs(tree: Node | None) -> Counter[str]:
+    """What is printed, counting + and − as one sign."""
+    return Counter(text(tree).replace("−", "+").replace(" ", "") if tree is not None else "")
+
+
+def _nested_products(claim: Statement) -> int:
+    return sum(isinstance(factor, Mul) for part in claim.walk() if isinstance(part, Mul) for factor in part.factors)

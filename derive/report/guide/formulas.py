@@ -22,9 +22,10 @@ STUB_WIDTH = 5  # too few to be left alone on a line, as in "= ½"
 NUMBERS = dict.fromkeys(Kind, r"\mathbb{N}") | {Kind.REAL: r"\mathbb{R}", Kind.INTEGER: r"\mathbb{Z}"}
 UNBREAKABLE = 999  # as the depth of a break
 _SIGN = r"(:=|[-+=<>]|\\(?:le|ge|neq|iff|implies|propto)(?![a-z]))"
+_LIMITS = r"\\(sum|prod|max|min)([_^]\{([^{}]|\{[^{}]*\})*\})+"
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|:=|[\d.]*\d|.")
 _GOES_ON = frozenset("{^_'")
-_TAKES_NEXT = re.compile(r"[_^]|\\(right|[bB]igg[lr]|hat|bar|tilde|vec|math[a-z]+|boldsymbol)")
+_TAKES_NEXT = re.compile(r"[_^]|\\(right|[bB]igg?[lr]|hat|bar|tilde|vec|math[a-z]+|boldsymbol)")
 
 
 class Part(NamedTuple):
@@ -39,8 +40,9 @@ class Part(NamedTuple):
         return self.depth != UNBREAKABLE
 
     @property
-    def ends_with_sign(self) -> bool:
-        return re.search(rf"{_SIGN}$", self.latex) is not None
+    def ends_open(self) -> bool:
+        """Whether it ends with something that is spaced by what follows it."""
+        return re.search(rf"({_SIGN}|,|{_LIMITS})$", self.latex) is not None
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,13 @@ def marked(formula: Printable, other: Printable) -> list[Part]:
         else:
             rejoined.append(atom._replace(marked=place not in shared))
     return rejoined
+
+
+def differences(text: str, other: str) -> list[tuple[str, bool]]:
+    """`text` in stretches, each with whether `other` lacks it. A TeX command is never split."""
+    own, others = (re.findall(r"\\[a-zA-Z]+|.", each, re.DOTALL) for each in (text, other))
+    changes = SequenceMatcher(None, own, others, autojunk=False).get_opcodes()
+    return [("".join(own[start:end]), kind != "equal") for kind, start, end, _, _ in changes if start < end]
 
 
 def _atoms(part: Part) -> list[Part]:

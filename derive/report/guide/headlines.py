@@ -1,8 +1,9 @@
-"""What a reader needs beside a result's headline, and beside its steps, to take them in at a glance."""
+"""What a reader needs beside a result's headlines, and beside its steps, to take them in at a glance."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from derive.derivation import Chapter, Formula, Role, Step, Update, WorkedResult
 from derive.language.definitions import Call, Definition
@@ -13,23 +14,30 @@ MOST_NAMES = 4  # more would repeat the derivation
 
 
 def provisos(worked: WorkedResult) -> list[Statement]:
-    """The result's conditions, less those that are assumed only after the headline has been shown."""
+    """The result's conditions, less those that are assumed only after the headlines have been shown."""
+    last = worked.headlines[-1]
     assumed = {step.formula for step in worked.steps if step.role is Role.ASSUMPTION}
-    late = assumed - set(worked.headline.assumptions) if worked.headline.role is Role.CLAIM else set()
+    late = assumed - set(last.assumptions) if last.role is Role.CLAIM else set()
     return [condition for condition in worked.conditions if condition not in late]
 
 
 def glossary(worked: WorkedResult, chapter: Chapter) -> list[Definition]:
-    """The names in the headline that this derivation defines and the chapter's symbol table does not explain."""
+    """The names in the headlines that this derivation defines and the chapter's symbol table does not explain."""
     explained = set(map(symbol_name, chapter.symbols))
     defined = [step.formula for step in worked.steps if isinstance(step.formula, Definition)]
+    shown = [headline.formula for headline in worked.headlines]
     local = [definition for definition in defined if symbol_name(definition) not in explained]
-    needed = set(_names_in(worked.headline.formula))
-    for definition in reversed(local):
-        if definition in needed:
-            needed |= set(_names_in(definition))
-    found = [definition for definition in local if definition in needed]
+    found = [definition for definition in needed(local, shown) if definition not in shown]
     return found if len(found) <= MOST_NAMES else []
+
+
+def needed(definitions: Sequence[Definition], formulas: Sequence[Formula]) -> list[Definition]:
+    """Those definitions that the formulas name, directly or through a later one of them."""
+    names = {name for formula in formulas for name in _names_in(formula)}
+    for definition in reversed(definitions):
+        if definition in names:
+            names |= set(_names_in(definition))
+    return [definition for definition in definitions if definition in names]
 
 
 def _names_in(formula: Formula) -> Iterator[Definition]:
@@ -39,8 +47,30 @@ def _names_in(formula: Formula) -> Iterator[Definition]:
     return (part.definition for part in tree.walk() if isinstance(part, Call))
 
 
-def cases(step: Step, worked: WorkedResult) -> int:
-    """How many suppositions are in force at a step, its own included."""
-    supposed = {each.formula for each in worked.steps if each.role is Role.SUPPOSITION}
-    assumed = {each.formula for each in worked.steps if each.role is Role.ASSUMPTION}
-    return sum(each in supposed - assumed for each in step.assumptions) + (step.role is Role.SUPPOSITION)
+class Line(NamedTuple):
+    """A step within `depth` cases, the innermost of which it `opens`."""
+
+    step: Step
+    depth: int
+    opens: bool
+
+
+def lines(worked: WorkedResult) -> list[Line]:
+    """Suppositions that follow one another and end together make one case."""
+    cases: list[range] = []
+    for place, step in enumerate(worked.steps):
+        if step.role is Role.SUPPOSITION:
+            end = _end_of_case(worked.steps, place)
+            if not (cases and cases[-1].stop == end and worked.steps[place - 1].role is Role.SUPPOSITION):
+                cases.append(range(place, end))
+    return [
+        Line(step, sum(place in case for case in cases), any(place == case.start for case in cases))
+        for place, step in enumerate(worked.steps)
+    ]
+
+
+def _end_of_case(steps: Sequence[Step], start: int) -> int:
+    supposition = steps[start]
+    later = range(start + 1, len(steps))
+    earlier = len(supposition.assumptions)
+    return next((place for place in later if supposition.formula not in steps[place].assumptions[earlier:]), len(steps))

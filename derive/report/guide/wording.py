@@ -9,17 +9,22 @@ from typing import Any
 
 from derive.derivation import Agreement, Form, JudgedErratum, Quoted, Role
 from derive.judge import Verdict
+from derive.language.expr import Statement
 from derive.language.mutants import Slip
 from derive.report.guide import formulas, headlines
 from derive.report.values import excerpt, rounded, told_apart, value_latex
 
 TITLE = "Machine learning, derived"
+NOTES = (
+    "Notes A run from least squares to generalised linear models, and notes B from linear regression to support vector "
+    "machines. Both are in Chinese, and are cited by line. You do not need them to follow the guide."
+)
 PROMISES = {
     Verdict.PROVED: "It holds for all sizes, by symbolic proof, and random data that meets its conditions agrees.",
     Verdict.CHECKED: "Every trial on random data agrees, but there is no proof, or the step leans on a named theorem.",
-    Verdict.GIVEN: "A definition, an assumption or an update rule. There is nothing to check.",
+    Verdict.GIVEN: "A line marked define, assume, suppose or update. There is nothing to check.",
     Verdict.REFUTED: "It is false. The counterexample is small enough to redo on paper.",
-    Verdict.ILL_FORMED: "It has no meaning as written: its shapes clash.",
+    Verdict.ILL_FORMED: "It has no meaning as written: its shapes, brackets or indices do not fit.",
 }
 ROLES = {Role.DEFINITION: "define", Role.ASSUMPTION: "assume", Role.SUPPOSITION: "suppose", Role.UPDATE: "update"}
 SLIPS = {
@@ -51,6 +56,11 @@ def side_labels(judged: JudgedErratum) -> tuple[str, str]:
     return ("as printed", "corrected") if compares_forms else ("left side", "right side")
 
 
+def consequence(judged: JudgedErratum) -> Statement | None:
+    """The claim that was judged, where it is neither the printed form nor a plain comparison of the two forms."""
+    return judged.claim if judged.erratum.claim is not None and judged.claim != judged.erratum.printed else None
+
+
 def compared(form: Form, other: Form) -> list[formulas.Part]:
     """A formula, marked where it differs from the other form if that is a formula too."""
     assert not isinstance(form, str | Quoted)
@@ -76,7 +86,9 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "symbol_range": formulas.symbol_range,
     "provisos": headlines.provisos,
     "glossary": headlines.glossary,
-    "cases": headlines.cases,
+    "lines": headlines.lines,
+    "differences": formulas.differences,
+    "consequence": consequence,
     "sections": sections,
     "side_labels": side_labels,
     "measured": measured,
@@ -86,6 +98,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 GLOBALS = {
     "TITLE": TITLE,
+    "NOTES": NOTES,
     "PROMISES": PROMISES,
     "ROLES": ROLES,
     "SLIPS": SLIPS,

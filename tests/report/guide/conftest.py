@@ -60,7 +60,7 @@ def sample(monkeypatch):
         return [Measurement("By hand", 5, b.norm(x), {x: [3, 4]})]
 
     about = {"matters": HOSTILE, "result": "square-of-a-sum", "covers": []}
-    chapter.add(Erratum(A(1), "typo", HOSTILE, printed=Quoted(HOSTILE), correct=x, **about))
+    chapter.add(Erratum(A(1), "typo", HOSTILE, printed=Quoted(HOSTILE, HOSTILE + "!"), correct=x, **about))
     wrong, right = Update(t, t + t**2), Update(t, t - t**2)
     chapter.add(Erratum(A(9), "math", "A sign", printed=wrong, correct=right, changes_answer=True, **about))
     chapter.add(Remark(A(4), "A remark", HOSTILE, result="square-of-a-sum", claim=b.equal(x, y)))

@@ -96,7 +96,7 @@ def test_text_stays_text_and_differences_are_marked(chromium, write, tmp_path, h
         assert page.locator("script").count() == 1
     with opened(chromium, tmp_path / "errata.html") as page:
         assert page.inner_text(".printed code") == hostile
-        assert page.locator("mark").all_text_contents() == ["+", "−"]
+        assert page.locator("mark").all_text_contents() == ["+", "−", "!"]
 
 
 def test_the_font_keeps_its_large_brackets_and_its_licence(guide):

@@ -156,8 +156,9 @@ def test_show_derives_only_what_is_asked(sample, capsys):
     assert "= xᵀx + 2xᵀy + yᵀy" in out and "[bold]" in out and "false" not in out
     assert main(["show", "false-square"]) == 1
     assert "take t = 1" in capsys.readouterr().out
-    assert main(["show", "squares"]) == 1
-    assert capsys.readouterr().out.count("Result:") == 3
+    for name, count in [("squares", 3), ("1", 3), ("1.2", 1)]:
+        assert main(["show", name]) == 1
+        assert capsys.readouterr().out.count("Result:") == count
 
 
 @pytest.mark.parametrize(
@@ -171,7 +172,9 @@ def test_an_unknown_id_suggests_the_nearest(typed, hint, capsys):
 
 
 def test_a_quoted_formula_is_judged_as_a_users_note_would_be(write, sample, tmp_path):
-    sample.errata[:] = [replace(sample.errata[0], printed=Quoted(source)) for source in ("y = (1 + x", "y = (1 + x)")]
+    sample.errata[:] = [
+        replace(sample.errata[0], printed=Quoted(source, "")) for source in ("y = (1 + x", "y = (1 + x)")
+    ]
     assert write("--format", "json") == 0
     errata = json.loads((tmp_path / "results.json").read_bytes())["errata"]
     assert [erratum["verdict"] for erratum in errata] == ["ill-formed", None]
@@ -181,4 +184,4 @@ def test_errata_that_change_an_answer_come_first(sample, capsys):
     assert main(["errata"]) == 0
     out = capsys.readouterr().out
     assert out.index("A sign") < out.index("as printed: 2; corrected: 0") < out.index("Slips of the pen")
-    assert "t := t − t²" in out
+    assert "t := t − t²\n" + " " * 21 + "^\n" in out

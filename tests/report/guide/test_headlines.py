@@ -1,6 +1,6 @@
 from derive.derivation import Guide, named
 from derive.language import build as b
-from derive.report.guide.headlines import cases, glossary, provisos
+from derive.report.guide.headlines import glossary, lines, provisos
 
 s, t = b.scalar("s"), b.scalar("t")
 double, spare = named("D", 2 * t), named("S", s + t)
@@ -25,14 +25,17 @@ def test_a_headline_carries_just_the_names_and_conditions_that_it_needs(sample):
     assert glossary(worked, sample) == []
 
 
-def test_cases_count_the_suppositions_in_force(sample):
+def test_suppositions_that_start_and_end_together_are_one_case(sample):
     @sample.result("cases", "Cases", "例")
     def nested(d):
         with d.supposing(t > 0):
             with d.supposing(s > 0):
                 d.claim(s * t > 0)
             d.equal(b.absolute(t), t)
+        with d.supposing(t > 0), d.supposing(s < 0):
+            d.claim(s * t < 0)
         d.equal(t + t, 2 * t)
 
-    worked = Guide([sample]).work("cases")
-    assert [cases(step, worked) for step in worked.steps] == [1, 2, 2, 1, 0]
+    found = lines(Guide([sample]).work("cases"))
+    assert [line.depth for line in found] == [1, 2, 2, 1, 1, 1, 1, 0]
+    assert [place for place, line in enumerate(found) if line.opens] == [0, 1, 4]
