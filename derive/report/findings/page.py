@@ -13,7 +13,7 @@ from typing import Any
 from markupsafe import Markup
 from math_core import LatexError
 
-from derive.checking.results import VERDICTS, CheckedNote, CheckedStep, count_verdicts, location
+from derive.checking.results import VERDICTS, CheckedNote, CheckedStep, count_verdicts
 from derive.errors import CannotRun
 from derive.language.printing import to_unicode
 from derive.reader.source.document import Formula
@@ -40,9 +40,7 @@ def write_report(notes: Sequence[CheckedNote], path: str) -> None:
 
 def render_report(notes: Sequence[CheckedNote]) -> str:
     environment = web.environment()
-    environment.globals.update(
-        location=location, change=wording.change, hint_comment=wording.hint_comment, verdicts=VERDICTS
-    )
+    environment.globals.update(change=wording.change, hint_comment=wording.hint_comment, verdicts=VERDICTS)
     environment.filters.update(mathml=_mathml_or_text)
     parts = environment.get_template("note-parts.html").module
     page = environment.get_template("note.html").render(

@@ -26,7 +26,8 @@ _FROM_TEX = [
     for pattern, replacement in [
         (r"\\(?:begin|end) ?\{[^{}]*\}(?:\[[^][]*\])?", "\n\n"),
         (rf"\\(?:{_SILENT_COMMANDS})\*?(?:\[[^][]*\])?\{{[^{{}}]*\}}", ""),
-        (r"\\item\b\s*", "\n\n- "),
+        (r"\\item\b(?:\[([^][]*)\])?\s*", r"\n\n- \1 "),
+        (r"\\(?:title|author|date|institute)\b(?:\[[^][]*\])?", "\n\n"),
         (r"\\(?:eqref|ref|cite[a-z]*)\{([^{}]*)\}", r"[\1]"),
         (r"\\\\|\\[ ,;]|~", " "),
         (r"\\l?dots\b", "…"),
@@ -95,6 +96,8 @@ def _parser(markup: Markup) -> MarkdownIt:
 def _tame(token: Token) -> None:
     """Leave no attribute that the note could fill, apart from the address of a link to the web."""
     token.info = ""
+    if token.type == "fence" and not token.content.strip():
+        token.type, token.content = "text", ""
     if token.tag == "p":
         token.tag = "div"  # a <p> cannot hold the evidence
         token.attrs = {"class": "paragraph"} if token.nesting > 0 else {}

@@ -78,8 +78,7 @@ class _Diagnostic:
         for row in rows:
             yield self._source(row, "|", style if step.is_error else "")
             if row.marked or len(rows) == 1:
-                indent, marks = cell_len(_showable(row.before)), max(1, cell_len(_showable(row.marked)))
-                yield Text.assemble(self._margin("", "|"), " " * indent, ("^" * marks, style))
+                yield self._underline(row, "^", style)
         yield from self._evidence()
         if step.fix is not None:
             yield from self._remark("fix", ["it holds with this change"])
@@ -94,7 +93,7 @@ class _Diagnostic:
             yield from self._remark("to settle it, add", [wording.hint_comment(step, self._document.markup)])
 
     def _diff(self, fix: str) -> Iterator[Text]:
-        """Only the lines that change, cut so that the change shows at the same place in both."""
+        """Only the lines that change, cut so that the change shows at the same place in both, and underlined."""
         text, (start, end) = self._document.text, self._step.span
         change = wording.change(text[start:end], fix)
         before = (text[max(0, start - self._width) : start] + change.before).rpartition("\n")[2]
@@ -105,6 +104,8 @@ class _Diagnostic:
         for sign, part, style in (("-", change.old, "bold red"), ("+", change.new, "bold green")):
             for row in excerpt(before + part + after, len(before), len(before + part), line, self._width):
                 yield self._source(row, sign, style)
+                if row.marked and (sign == "+" or not change.new):
+                    yield self._underline(row, "~", style)
 
     def _margin(self, number: object, sign: str) -> Text:
         return Text.assemble((f"{number:>{self._gutter}} {sign} ", _MARGIN))
@@ -112,6 +113,10 @@ class _Diagnostic:
     def _source(self, row: Row, sign: str, style: str) -> Text:
         margin = self._margin(row.number, sign) if row.number else self._margin("", ":")
         return Text.assemble(margin, row.before, (row.marked, style), row.after)
+
+    def _underline(self, row: Row, mark: str, style: str) -> Text:
+        indent, length = cell_len(_showable(row.before)), max(1, cell_len(_showable(row.marked)))
+        return Text.assemble(self._margin("", "|"), " " * indent, (mark * length, style))
 
     def _remark(self, label: str, lines: list[str]) -> Iterator[Text]:
         for index, line in enumerate(lines):

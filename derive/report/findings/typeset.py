@@ -57,6 +57,8 @@ _REWRITES = [
     ]
 ]
 _TEXT = re.compile(r"\\text[a-z]* ?" + _GROUP)
+# What is left of \ensuremath{...} once the macros are expanded.
+_MATH_IN_TEXT = re.compile(r"(?<![A-Za-z}$^_])\{([^{}$]*\\[A-Za-z](?:[^{}$]|\{[^{}$]*\})*)\}")
 _UNKNOWN = re.compile(r'Unknown command "\\([A-Za-z]+)"')
 _MOST_UNKNOWN = 12
 # math-core's time doubles with each bracket that is left open.
@@ -112,6 +114,8 @@ def _marked(formula: Formula, steps: Sequence[CheckedStep]) -> list[str]:
             after[last] = "}" + after[last]
         if runs:
             after[runs[-1][1]] += rf"\text{{{_SIGN}{number}}}"
+        elif step.is_error:
+            after[-1] += rf"\text{{{_SIGN}{number}}}"
     return [part for parts in zip(before, words, after, strict=True) for part in parts if part]
 
 
@@ -154,7 +158,7 @@ def _converted(words: list[str], large: bool) -> Markup | None:
 
 
 def _without_dollars(text: re.Match[str]) -> str:
-    parts = re.split(r"(?<!\\)\$", text[1])
+    parts = re.split(r"(?<!\\)\$", _MATH_IN_TEXT.sub(r"$\1$", text[1]))
     if len(parts) == 1:
         return text[0]
     return "".join(f"{{{part}}}" if index % 2 else rf"\text{{{part}}}" for index, part in enumerate(parts))

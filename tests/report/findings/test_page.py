@@ -34,6 +34,7 @@ $$\\text{<script>alert(1)</script>} \\href{javascript:alert(1)}{x}$$ $$\\end{<sc
         r"\begin{alignat}{1} a &= b \end{alignat}",
         r"\begin{eqnarray*} a &=& b \end{eqnarray*}",
         r"a &= b \\ &= c",
+        r"\ensuremath{a} + \text{each \ensuremath{y \in Y}}",
         r"\sum_{\substack{i \\ j}} \mathop{\arg\min}\limits_{w} \operatorname*{argmin}_w \mbox{if $x^2$}",
         r"误差 \unknown{x}，\widetilde{x} \dotsc",
     ],
@@ -48,11 +49,11 @@ def test_many_open_brackets_are_shown_as_source_since_they_would_hang_the_conver
     assert typeset(read_text(f"$${opener * 4}{'(' * 30}x{')' * 30}$$").blocks[0], [], None) is not None
 
 
-def test_a_link_is_marked_across_rows_and_a_broken_one_is_left_unmarked(note):
+def test_a_link_is_marked_across_rows_and_a_broken_one_gets_only_its_sign(note):
     checked = note(r"$$a &= b \\ &+ c = \frac{d}{e}$$", (r"b \\ &+ c", "proved", {}), ("d}{e", "refuted", {}))
     markup = typeset(checked.document.blocks[0], checked.steps, lambda step: f"<mtext>{step.verdict}!</mtext>")
     assert (markup.count('class="link proved"'), markup.count("proved!")) == (2, 1)
-    assert "refuted" not in markup
+    assert "link refuted" not in markup and markup.count("refuted!") == 1
 
 
 def test_tex_and_notebooks_are_shown_as_their_readers_see_them(note):
@@ -62,6 +63,11 @@ def test_tex_and_notebooks_are_shown_as_their_readers_see_them(note):
     for part in ("<h1>Title", "Some words.", "<mi>b</mi>", '<section data-cell="2">', "<em>Words</em>"):
         assert part in page
     assert not any(word in page for word in ("secret", "documentclass", "\ue000"))
+
+
+def test_an_empty_code_block_leaves_no_empty_box(note):
+    assert "<pre>" not in render_report([note("```\n\n```\n$a$")])
+    assert "<pre>" in render_report([note("```\ncode\n```\n$a$")])
 
 
 def test_in_a_browser_the_note_is_marked_and_nothing_in_it_runs(note, chromium, tmp_path):

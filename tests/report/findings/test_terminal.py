@@ -45,6 +45,7 @@ def test_an_error_shows_its_place_evidence_and_repair(note):
    = fix: it holds with this change
  2 - $$(AB)^T = A^T B^T$$
  2 + $$(AB)^T = B^T A^T$$
+   |            ~~~~~
 
 """
     )
@@ -71,9 +72,9 @@ def test_a_long_span_keeps_its_two_ends(note):
 def test_the_diff_of_a_long_span_shows_the_change_in_one_column(note):
     side = "p\n" + "+a" * 200 + r"+\beta" + "+c" * 200 + "\n+q"
     checked = note(f"$$x={side}$$", (side, "refuted", {"fix": side.replace("beta", "bar{x}")}))
-    old, new = Terminal(verbose=False).note(checked).splitlines()[-3:-1]
+    old, new, marks = Terminal(verbose=False).note(checked).splitlines()[-4:-1]
     assert (old[:5], new[:5]) == (" 2 - ", " 2 + ")
-    assert old.index(r"\beta") == new.index(r"\bar{x}")
+    assert old.index(r"\beta") == new.index(r"\bar{x}") == marks.index("~")
 
 
 def test_a_terminal_without_chinese_keeps_the_underline_in_place(note, monkeypatch):
