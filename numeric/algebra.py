@@ -17,6 +17,7 @@ from numeric.scope import Rule, Scope
 from numeric.tree import Term
 
 SQUARE_ROOT_STEPS = 14
+MAX_HALVINGS = 20
 
 
 def _of_values(function: Callable[..., Value]) -> Rule:
@@ -128,6 +129,23 @@ def _square_root(matrix: Value) -> Value:
     return blank(~(error <= arrays.largest_entry(primal(matrix)) * noise), root)
 
 
+def _matrix_exponential(scope: Scope, term: Term) -> Value:
+    """The series of a small share of the matrix, squared again and again."""
+    matrix = scope.value(term.args[0])
+    size = dims(matrix)[0]
+    halvings = np.ceil(np.log2(1 + 16 * size * arrays.largest_entry(scope.plain(term.args[0]))))
+    is_huge = ~(halvings <= MAX_HALVINGS)
+    halvings = np.where(is_huge, 0, halvings)
+    share, result = matrix * 0.5**halvings, scope.cast(np.eye(size))
+    terms = arrays.mp().dps // 2 if scope.run.precise else 10
+    _charge_product(scope, share, size * (terms + int(halvings.max())))
+    for order in range(terms, 0, -1):
+        result = dual.divide(share @ result, scope.constant(order)) + np.eye(size)
+    for done in range(int(halvings.max())):
+        result = select(done < halvings, result @ result, result)
+    return scope.noted(blank(is_huge, result))
+
+
 def _diagonal(matrix: Value) -> Value:
     return linear(lambda array: np.diagonal(array, axis1=-2, axis2=-1)[..., None], matrix)
 
@@ -219,6 +237,7 @@ RULES: dict[str, Rule] = {
     "kronecker": _kronecker,
     "power": lambda scope, term: scope.noted(functions.power(*scope.values(term.args))),
     "matrix power": _matrix_power,
+    "matrix exponential": _matrix_exponential,
     "apply": _apply,
     "transpose": _of_values(dual.transpose),
     "inverse": _cubic(dual.inverse),

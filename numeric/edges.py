@@ -12,7 +12,7 @@ import numpy as np
 
 from numeric.arrays import Array
 from numeric.domains import Style
-from numeric.gaps import LOOSE, STRICT
+from numeric.gaps import EQUATION, LOOSE, STRICT, gaps
 from numeric.problem import PIECEWISE_FUNCTIONS, Points, Problem
 from numeric.sampling import MIXED, Sampler
 from numeric.sizes import Sizes, large_plans
@@ -97,7 +97,9 @@ def _borders(problem: Problem) -> list[Term]:
     for term in walk(*claim.args):
         if term.op == "compare" or (term.op == "apply" and term.data in PIECEWISE_FUNCTIONS):
             found.append((*term.args, ZERO)[:2])
-    borders = [compare(left, "=", right) for left, right in dict.fromkeys(found)]
+    # A scalar side stands for every entry, so `x = 0` may not be taken as the definition of a vector x.
+    differences = filter(None, (gaps(compare(left, "=", right), EQUATION) for left, right in dict.fromkeys(found)))
+    borders = [compare(difference, "=", ZERO) for difference in differences]
     return [border for border in borders if border.free <= problem.variables.keys() and border.free & movable]
 
 

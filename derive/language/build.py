@@ -30,6 +30,7 @@ from derive.language.matrices import (
     Identity,
     Indicator,
     Kronecker,
+    MatrixExp,
     Norm,
     Stack,
     Trace,
@@ -117,6 +118,7 @@ norm = Norm
 diag = Diag
 kron = Kronecker
 vec = Vec
+expm = MatrixExp
 indicator = Indicator
 
 

@@ -93,6 +93,17 @@ class Determinant(Expr):
 
 
 @node
+class MatrixExp(Expr):
+    """The sum of Aᵏ/k!, where `exp` would act entry by entry."""
+
+    operand: Expr
+
+    def _shape(self) -> Shape:
+        require_square("a matrix exponential", self.operand)
+        return self.operand.shape
+
+
+@node
 class Norm(Expr):
     """Taken over all entries, so order 2 of a matrix is the Frobenius norm."""
 

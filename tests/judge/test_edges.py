@@ -43,6 +43,7 @@ TWINS = {
         equal(indicator(a + b > 17), indicator(a + b >= 17)),
         equal(indicator(a + b > 17), 1 - indicator(a + b <= 17)),
     ),
+    "a kink in a vector": (equal(norm(u, "1"), L.ones(n).T * u), equal(norm(u, "1"), L.ones(n).T * L.absolute(u))),
     "a thin band": (
         equal(indicator(x > 3.14) * indicator(x < 3.15), 0),
         equal(indicator(x < 3.14) * indicator(x > 3.15), 0),

@@ -222,6 +222,11 @@ class TestIndices:
         assert judge(equal(total(L.indicator(equal(i, j)), i), 1)).verdict.holds
 
 
+def test_a_size_cannot_change_under_a_vector_that_has_it():
+    for side in (L.at(L.ones(n).T * u, n, 2), total(trace(identity(n) + A), n, 2, 2)):
+        assert judge(equal(side, 1)).verdict is Verdict.UNDECIDED
+
+
 def nested(wrap, depth):
     expr = x
     for _ in range(depth):

@@ -51,6 +51,7 @@ from derive.language.matrices import (
     Identity,
     Indicator,
     Kronecker,
+    MatrixExp,
     Norm,
     Stack,
     Trace,
@@ -139,6 +140,9 @@ def _cases(t: Translator, node: Cases) -> Term:
 
 
 def _binder(t: Translator, op: str, body: Expr, symbols: Sequence[Symbol], *args: Term, data: Any = None) -> Term:
+    for own in body.free_symbols.difference(symbols):
+        if not own.free_symbols.isdisjoint(symbols) and own.kind is not Kind.INDEX:
+            raise NoValue(f"a size of {own.name} changes within it")
     return Term(op, t.term(body), *args, data=data, binds=tuple(map(t.name, symbols)))
 
 
@@ -217,6 +221,7 @@ RULES: dict[type, Callable[[Translator, Any], Term]] = {
     Identity: lambda t, node: Term("identity", t.size(node.size)),
     Trace: lambda t, node: Term("entry sum", Term("diagonal", t.term(node.operand))),
     Determinant: _direct("determinant"),
+    MatrixExp: _direct("matrix exponential"),
     Norm: _norm,
     Hadamard: _direct("multiply"),
     Kronecker: _direct("kronecker"),
