@@ -21,6 +21,7 @@ MARKUPS = {
 }
 _TEX_DOCUMENT = re.compile(r"^\\(?:documentclass|begin\{document\})", re.MULTILINE)
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"\s*:')
+_IS_READ = {"markdown": True, "code": False, "raw": False}  # a cell of any other type is refused, not passed over
 
 Macros = Mapping[str, Macro]
 
@@ -57,7 +58,8 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
         raise CannotRun(f"{name}: has NUL bytes: it is binary, or in an encoding that --encoding must name")
     suffix = PurePath(name).suffix.lower()
     cells: tuple[Cell, ...] = ()
-    if suffix == NOTEBOOK or (suffix not in MARKUPS and _NOTEBOOK_START.match(text)):
+    # An editor's new notebook is an empty file.
+    if (suffix == NOTEBOOK and text.strip()) or (suffix not in MARKUPS and _NOTEBOOK_START.match(text)):
         text, cells = _markdown_cells(text, name)
         markup = Markup.MARKDOWN
     else:
@@ -86,12 +88,12 @@ def _markdown_cells(notebook: str, name: str) -> tuple[str, tuple[Cell, ...]]:
         sources = {
             number: _with_line_feeds("".join(cell["source"]))
             for number, cell in enumerate(json.loads(notebook)["cells"], 1)
-            if cell["cell_type"] == "markdown"
+            if _IS_READ[cell["cell_type"]]
         }
     except (ValueError, RecursionError) as error:
         raise CannotRun(f"{name}: is not a whole notebook: its JSON is cut off or broken ({error})") from error
     except (KeyError, TypeError) as error:
-        raise CannotRun(f"{name}: is not a Jupyter notebook of format 4") from error
+        raise CannotRun(f"{name}: is not a Jupyter notebook of format 4, with Markdown, code and raw cells") from error
     cells, start = [], 0
     for number, source in sources.items():
         cells.append(Cell(number, Span(start, start + len(source))))

@@ -65,6 +65,7 @@ def test_a_notebook_counts_every_cell_and_lines_within_one(name):
         ("a.ipynb", b"[" * 100_000, "cut off"),
         ("a.ipynb", b"[1]", "not a Jupyter notebook"),
         ("a.ipynb", notebook(("markdown", [1])).encode(), "not a Jupyter notebook"),
+        ("a.ipynb", notebook(("Markdown", "$a$")).encode(), "not a Jupyter notebook"),
         ("a.md", b"a" * (limits.TEXT_CHARACTERS + 1), "limit"),
         ("a.md", b"\n" * (limits.TEXT_LINES + 1), "limit"),
         ("a.tex", b"$a$ " * (limits.NOTE_FORMULAS + 1), "limit"),
@@ -75,6 +76,11 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, name, data, complaint):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(CannotRun, match=f"{name}: .*{complaint}"):
         read_file(str(tmp_path / name))
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.tex", "a.ipynb"])
+def test_an_empty_file_has_no_formulas(name):
+    assert places(read_text("", name)) == places(read_text("\n", name)) == []
 
 
 def test_a_huge_file_is_refused(tmp_path):
