@@ -82,17 +82,22 @@ def _kronecker(scope: Scope, term: Term) -> Value:
 
 def _apply(scope: Scope, term: Term) -> Value:
     arguments = scope.values(term.args)
+    if scope.run.precise or term.data in functions.SPECIAL:
+        entries = arguments[0] if len(arguments) == 1 else np.broadcast_arrays(*map(primal, arguments))[0]
+        _charge_product(scope, entries, _function_price(scope, term.data))
     if len(arguments) == 2:
         return scope.noted(functions.BINARY_FUNCTIONS[term.data](*arguments))
-    is_special = term.data in functions.SPECIAL
-    if scope.run.precise:
-        _charge_product(scope, arguments[0], (1 + arrays.mp().dps // 100) ** 2 * 5 if is_special else 4)
-    elif is_special:
-        _charge_product(scope, arguments[0], 5000 if term.data == "digamma" else 40)
     if scope.run.precise and term.data in functions.SATURATING:
         argument = abs(primal(arguments[0]))
         scope.noted(functions.apply("exp", -functions.SATURATING[term.data](argument)))
     return scope.noted(functions.apply(term.data, arguments[0]))
+
+
+def _function_price(scope: Scope, name: str) -> int:
+    if name not in functions.SPECIAL:
+        return 4
+    price = (1 + arrays.mp().dps // 100) ** 2 * 5 if scope.run.precise else 5000 if name == "digamma" else 40
+    return 3 * price if name == "binomial" else price
 
 
 def _matrix_power(scope: Scope, term: Term) -> Value:

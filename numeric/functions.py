@@ -110,7 +110,7 @@ FUNCTIONS: dict[str, Function] = {
 }
 
 
-SPECIAL = frozenset({"erf", "gamma", "digamma", "factorial"})  # much slower than the rest
+SPECIAL = frozenset({"erf", "gamma", "digamma", "factorial", "binomial"})  # much slower than the rest
 # These come within exp(−row(|x|)) of their limits, which takes that many more digits to see.
 SATURATING: dict[str, Callable[[Array], Array]] = {"sigmoid": abs, "tanh": lambda x: 2 * x, "erf": lambda x: x * x}
 
