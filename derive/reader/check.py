@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from derive.language.statements import Quality
 from derive.reader.finding import Finding
@@ -15,8 +17,9 @@ from derive.reader.meaning.scope import Moment, Scope, pattern_of
 from derive.reader.prose.context import Text
 from derive.reader.prose.cues import DISPLAY, INLINE, Cue, Trait
 from derive.reader.prose.mentions import Mention, mentions
+from derive.reader.roles import chains_of, roles_for
 from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
-from derive.reader.statements import FormulaReader, chains_of, roles_for
+from derive.reader.statements import FormulaReader
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
@@ -65,6 +68,10 @@ class NoteReader:
                 heading, blocks, hints = block, [], []
             elif isinstance(block, Hint):
                 hints.append(block)
+            elif isinstance(block, Formula) and (start := _start_of(block, blocks)) is not None:
+                first = cast(Formula, blocks[start])
+                span = Span(first.span.start, block.span.end)
+                blocks[start:] = [replace(first, span=span, tokens=(*first.tokens, *block.tokens))]
             else:
                 blocks.append(block)
         yield heading, blocks, hints
@@ -160,6 +167,18 @@ class NoteReader:
         words = context.sequel[:80] if own > 0 else context.lead
         in_prose = sum(map(words.count, "(（")) - sum(map(words.count, ")）"))
         return any(_bracket_balance(other) == -own for other in near) or (not formula.display and in_prose == -own)
+
+
+def _start_of(formula: Formula, blocks: Sequence[Prose | Formula]) -> int | None:
+    """Where a display only adds terms to the one just before it, the place of that one among the blocks."""
+    typed = [token.text for token in formula.tokens if token.text not in (" ", "&", r"\quad", r"\qquad")]
+    if not formula.display or not (typed[:1] == ["+"] or (typed[:1] == ["-"] and "=" not in typed)):
+        return None
+    for at in reversed(range(max(0, len(blocks) - 2), len(blocks))):
+        block = blocks[at]
+        if isinstance(block, Formula) or block.text.strip():
+            return at if isinstance(block, Formula) and block.display and not block.problem else None
+    return None
 
 
 def _bracket_balance(formula: Formula) -> int:

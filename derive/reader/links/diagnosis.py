@@ -12,7 +12,7 @@ from derive.language.build import equal
 from derive.language.expr import ONE, Comparison, Kind, Relation, relate
 from derive.language.printing import to_unicode
 from derive.language.statements import Expansion, FreeOf, Proportional, UpToConstant
-from derive.reader.links.evidence import Unknowns, is_operator, unknowns
+from derive.reader.links.evidence import Unknowns, dropped_terms, is_operator, unknowns
 from derive.reader.links.premises import CONSTRAINTS
 from derive.reader.links.repairs import Repair, Workshop
 from derive.reader.links.rescues import find_rescue
@@ -66,6 +66,10 @@ def confirmed(model: Model, judgement: Judgement) -> Judgement:
     return verdicts.annotated(judgement, f"Read with {_plain(' and '.join(notes))}.") if notes else judgement
 
 
+def if_held(trial: Trial) -> Diagnosis | None:
+    return Diagnosis(confirmed(trial.held, trial.judgement)) if trial.held and trial.judgement else None
+
+
 def _plain(words: str) -> str:
     return " ".join(to_unicode(word) if _LATEX.search(word) else word for word in words.split(" "))
 
@@ -102,7 +106,7 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
     if place.is_first and link.context.imposes() and not _is_worked_out(trial, place):
         return CONDITION
     if _is_constraint(trial, model, known, place):
-        return CONDITION
+        return _condition(trial, known)
     if words := link.context.objection():
         if not (link.comparison == "≈" or _has_weaker_claim(trial)) or Cue.DISOWNS.within(words):
             return undecided(f'the sides differ, but the text says "{words}"')
@@ -110,11 +114,16 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
         if rescue.granted:
             return Diagnosis(judge(model.claim, [*model.assumptions, *rescue.statements], seed=trial.seed))
         if not rescue.excluded:
-            return undecided(f"it holds only if {rescue}", rescue.hint)
+            return undecided(f"it holds {rescue}", rescue.hint)
     elif trial.doubtful:
         return _doubtful(trial.doubtful)
     if clause := _vague_restriction(trial, model):
         return undecided(f'the sides differ in general, but the text says "{clause}"')
+    if link.left.tree and link.right.tree and (dropped := dropped_terms(link.left.tree, link.right.tree)):
+        # A term that is simply left out is more often known to vanish than forgotten.
+        if link.comparison == "=" and (not known.all_declared or Cue.VANISHES.within(link.context.around)):
+            term = " ".join(workshop.document.text[dropped[0].start : dropped[0].end].split())
+            return undecided("it holds only if the terms left out add up to 0", f"suppose ${term} = 0$")
     if trial.cut_short:
         return undecided("the sides differ as usually read, and trying the other readings is too much work")
     untried = {part.words for part in trial.unknown.reading.taken} if trial.unknown else set()
@@ -134,7 +143,7 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
         return _open(trial, model, known, place)
     judgement = confirmed(model, judge(model.claim, model.assumptions, seed=trial.seed))
     if rescue and judgement.verdict.is_error:
-        judgement = verdicts.annotated(judgement, f"It holds only if {rescue}.")
+        judgement = verdicts.annotated(judgement, f"It holds {rescue}.")
     return Diagnosis(judgement, repair=repair, taken=model.reading.taken, is_reversed=is_reversed)
 
 
@@ -147,6 +156,14 @@ def _is_reversed(trial: Trial, model: Model) -> bool:
     is_tie = probe(equal(claim.left, claim.right), model.assumptions, seed=trial.seed)
     is_likely = not is_tie and probe(opposite, model.assumptions, seed=trial.seed)
     return bool(is_likely) and judge(opposite, model.assumptions, seed=trial.seed).verdict.holds
+
+
+def _condition(trial: Trial, known: Unknowns) -> Diagnosis:
+    """After "then", an equation between declared symbols is not offered as a condition, though it can only be one."""
+    if known.all_declared and Cue.THEN.within(trial.link.context.lead[-24:]) and not is_operator(trial.link.left.tree):
+        found = undecided("it is no identity, but it may rest on a condition that is not in symbols")
+        return replace(found, role=Role.CONDITION)
+    return CONDITION
 
 
 def _doubtful(model: Model) -> Diagnosis:
@@ -215,7 +232,11 @@ def _clash(trial: Trial, clash: Clash, place: Place, workshop: Workshop) -> Diag
         return None
     is_afresh = any(FORGET in model.reading.describe() for model in trial.failed)
     repair = None
-    if is_afresh or not (is_firm(clash) or place.is_bypassed):
+    left, right = (*trial.setting.trees, None, None)[:2]
+    is_between_equals = (
+        place.is_bypassed and left and right and right.letters <= trial.setting.scope.reached_letters(left)
+    )
+    if is_afresh or not (is_firm(clash) or is_between_equals):
         if trial.failed or trial.unknown or not trial.setting.evidence:
             return None
         if (repair := workshop.repair(link, trial.setting, frozenset(), telling=True)) is None:
@@ -277,7 +298,7 @@ def _is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> boo
     if world.doubts or known.opaque - known.declared:
         return False
     is_stale = any(not used.moment.is_fresh(world.scope.now) for used in world.unfolded)
-    is_stale = (is_stale and not is_operator(link.left.tree)) or FORGET in model.reading.describe()
+    is_stale = (is_stale or FORGET in model.reading.describe()) and not is_operator(link.left.tree)
     if is_stale and len({side.free_letters - {"n", "m", "N"} for side in trial.setting.trees}) > 1:
         return False  # it takes what was said long ago to relate the letters of one side to those of the other
     if not known.left and not known.right:
@@ -303,6 +324,8 @@ def _is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> boo
             known.all_declared or is_worked_out or bool(Cue.CONCLUDES.within(link.context.lead))
         )
     is_bare = any(side.tree and side.tree.core.kind == "name" for side in (link.left, link.right))
+    if is_operator(link.right.tree) and not is_bare and known.all_declared:
+        return not known.opaque
     return known.all_declared and known.is_nested and not (is_bare and known.lopsided)
 
 
@@ -322,7 +345,7 @@ def _open(trial: Trial, model: Model, known: Unknowns, place: Place) -> Diagnosi
         and not place.is_solving
         and not is_operator(link.left.tree)
     ):
-        return CONDITION
+        return _condition(trial, known)
     role = Role.CONDITION if place.is_first and not place.restates and not is_operator(link.left.tree) else Role.CLAIM
     unsaid = sorted(known.lopsided - known.declared) or sorted(known.opaque - known.declared)
     if model.world.doubts:

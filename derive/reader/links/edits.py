@@ -167,6 +167,9 @@ class Editor:
         for part in self._of("transpose"):
             yield [(part.parts[0].end, part.end, "^{-T}")]
             yield [(part.parts[0].end, part.end, "^{-1}")]
+        for factor in (factor for product in self._of("mul") for factor in product.parts):
+            if factor.is_letter and factor.text not in self.shaped and self._is_placed(factor):
+                yield [(factor.start, factor.start, r"\frac{1}{"), (factor.end, factor.end, "}")]
         for part in self._of("div"):
             top, bottom = (half.core for half in part.parts)
             yield [(top.start, top.end, self._text(bottom)), (bottom.start, bottom.end, self._text(top))]

@@ -9,8 +9,9 @@ from derive.language.expr import Expr, Kind, Symbol
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Trait
-from derive.reader.syntax.tree import Tree, factors_of
+from derive.reader.syntax.tree import Tree, factors_of, terms_of
 
+_NEAR = 800  # characters within which a declaration still counts after a heading
 _OPERATORS = ("derivative", "integral", "limit", "expectation", "at", "optimum")
 
 
@@ -87,9 +88,24 @@ def unknowns(model: Model) -> Unknowns:
 def _is_free(use: Use, world: World, is_lopsided: bool) -> bool:
     """Whether the note declares the symbol as one that can be anything of its kind."""
     declared = use.declaration
-    if declared is None or not declared.moment.is_fresh(world.scope.now):
+    now = world.scope.now
+    if declared is None or not (declared.moment.is_fresh(now) or 0 < now.offset - declared.moment.offset < _NEAR):
         return False
     return not (is_lopsided and not declared.traits.isdisjoint((Trait.PARTICULAR, Trait.SPECIAL)))
+
+
+def dropped_terms(left: Tree, right: Tree) -> list[Tree] | None:
+    """The terms that the right side leaves out of the left, if that is their whole difference."""
+    left, right = left.core, right.core
+    if left.key == right.key:
+        return []
+    kept = {term.key for term in terms_of(right)}
+    if left.kind == "add" and kept < {term.key for term in left.parts}:
+        return [term for term in left.parts if term.key not in kept]
+    if not left.parts or (left.kind, len(left.parts)) != (right.kind, len(right.parts)) or left.kind == "name":
+        return None
+    found = [dropped_terms(*pair) for pair in zip(left.parts, right.parts, strict=True)]
+    return None if None in found else [term for terms in found if terms for term in terms] or None
 
 
 def is_operator(tree: Tree | None) -> bool:

@@ -76,6 +76,8 @@ def define(scope: Scope, head: Tree, body: Phrase, *, weak: bool = False) -> Def
     if head.kind not in ("name", "call", "pow", "derivative", "expectation", "function"):
         return None
     tree = body.tree
+    if head.kind == "pow" and mentions_itself(head, tree):
+        return None
     if tree:
         declarations.declare_moment(scope, head, tree)
     found = ranks.evidence([head, tree] if tree else [head])

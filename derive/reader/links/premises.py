@@ -27,7 +27,7 @@ def impose(scope: Scope, left: Phrase, comparison: str, right: Phrase, *, premis
     return condition
 
 
-def is_solvable(left: Phrase, right: Phrase, is_stationary: bool) -> bool:
+def is_solvable(right: Phrase, is_stationary: bool) -> bool:
     """An equation to be solved, as opposed to a constraint such as uᵀu = 1, which also bears on identities."""
     is_constraint = right.tree is not None and not right.tree.letters - {"I", r"\mathbf{0}"}
     return is_stationary or not is_constraint

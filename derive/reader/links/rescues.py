@@ -10,7 +10,7 @@ from derive.judge import judge
 from derive.language import build
 from derive.language.expr import ONE, Kind, Relation, Statement
 from derive.language.printing import text
-from derive.language.statements import Quality
+from derive.language.statements import Property, Quality
 from derive.reader.effort import FOR_EVIDENCE, Effort
 from derive.reader.meaning import facts
 from derive.reader.meaning.models import Model
@@ -41,7 +41,9 @@ class Rescue:
     excluded: bool = False
 
     def __str__(self) -> str:
-        return " and ".join(map(text, self.statements))
+        """Completes "it holds ...". Positive values are often more than a link needs."""
+        is_ample = any(isinstance(part, Property) and part.quality is Quality.POSITIVE for part in self.statements)
+        return f"{'if' if is_ample else 'only if'} {' and '.join(map(text, self.statements))}"
 
 
 def find_rescue(model: Model, seed: int) -> Rescue | None:
@@ -92,13 +94,15 @@ def _is_excluded(model: Model, use: Use, quality: Quality) -> bool:
     declared = use.declaration
     if declared is None or not declared.moment.is_fresh(model.world.scope.now):
         return False
-    if quality in declared.denied:
+    is_continuous = not declared.traits.isdisjoint((Quality.POSITIVE, Quality.PROBABILITY))
+    if quality in declared.denied or (is_continuous and quality in (Quality.BINARY, Quality.SIGN)):
         return True
     # A word that was pinned to no symbol may still have been meant for this one.
     is_in_the_air = any(
         quality in traits and pattern.search(model.world.context.around) for pattern, traits in cues.TRAITS
     )
-    is_in_the_air |= any(use.name.text in known.letters and not known.premise for known in model.world.scope.conditions)
+    constraints = [known for known in model.world.scope.conditions if known.comparison == "=" and not known.premise]
+    is_in_the_air |= any(known.letters - {"I"} == {use.name.text} for known in constraints)
     is_pinned = any(quality in facts.qualities_of(model.world, other) for other in model.world.uses.values())
     return (
         declared.firm
@@ -118,7 +122,8 @@ def _index_cases(model: Model, uses: list[Use]) -> Iterator[Rescue]:
         words = f"{model.world.context.heading} {model.world.context.around}"
         has_cases = any(cue.within(words) for cue in cues_of_case) or any(c.case for c in model.world.scope.conditions)
         # An index that the left side lacks is left over, whatever cases there are.
-        excluded = not has_cases or (not clause and not {first, second} <= model.left.free_symbols)
+        is_left_over = not clause and not {first, second} <= model.left.free_symbols
+        excluded = is_left_over or (not has_cases and model.world.mentions("derivative", "entry", "expectation"))
         if not is_other:
             yield Rescue(
                 (build.equal(first, second),), f"if ${first.name} = {second.name}$", granted=is_same, excluded=excluded

@@ -159,6 +159,8 @@ def _is_column(value: Expr) -> bool:
 
 
 def divide(world: World, tree: Tree) -> Expr:
+    if tree.parts[1].has("differential") or (tree.parts[0].has("differential") and not world.knows("varied")):
+        raise Unreadable("this quotient of differentials is not read")
     numerator, denominator = map(world.value, tree.parts)
     if numerator.is_scalar and not denominator.is_scalar and ONE in denominator.shape:
         numerator, denominator = alike(world, [numerator, denominator])
@@ -248,9 +250,8 @@ def bars(world: World, tree: Tree) -> Expr:
     is_matrix = ONE not in value.shape
     if tree.text == "|" and not order:
         if is_matrix:
-            is_absolute = world.instead(
-                "|…| of a matrix being the absolute value of its determinant", Standing.DOUBTFUL
-            )
+            words = "|…| of a matrix being the absolute value of its determinant"
+            is_absolute = inside.kind != "grid" and world.instead(words, Standing.DOUBTFUL)
             return Apply("abs", (Determinant(value),)) if is_absolute else Determinant(value)
         return Apply("abs", (value,)) if value.is_scalar else Norm(value)
     kind = _NORMS.get(order[0].key if order else "2")

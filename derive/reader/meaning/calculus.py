@@ -11,6 +11,7 @@ from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, a
 from derive.language.matrices import Block, Column
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.cues import Cue, Trait
@@ -153,7 +154,7 @@ def _by(
     world: World, operand: Tree, variable: Tree, order: Tree, *, transposed: bool = False, style: str = "∂"
 ) -> Expr:
     if variable.kind not in ("name", "call"):
-        raise Unreadable("a derivative by a formula is not read")
+        return _by_formula(world, operand, variable, order, style)
     is_entry = variable.kind == "name" and len(variable.lowered) == 1 and variable.lowered[0].text in "ijk"
     if is_entry and not variable.bold and any(name.key == variable.text for name in operand.names):
         world.learn("rank", variable.text, value=1)
@@ -171,7 +172,7 @@ def _by(
                     if Trait.CONSTANT not in symbols.traits_of(world, name):
                         _note_dependence(world, name, variable)
         unsaid = [
-            use.name.key for use in world.uses.values() if use.symbol in value.free_symbols and not use.declaration
+            use.name.key for use in world.uses.values() if use.symbol in real_symbols(value) and not use.declaration
         ]
         world.doubts += [f"the note does not say whether {unsaid[0]} depends on {variable.key}"] if unsaid else []
     if transposed:
@@ -179,6 +180,17 @@ def _by(
     else:
         result = _gradient(world, value, by, _order(world, order), style)
     return At(result, (outer[0],), (outer[1],)) if outer else result
+
+
+def _by_formula(world: World, operand: Tree, formula: Tree, order: Tree, style: str) -> Expr:
+    """A step of the chain rule, such as ∂ log(1 − y) / ∂(1 − y)."""
+    point = world.value(formula)
+    variable = Symbol("u" + "'" * (1 + len(world.bindings)), point.shape)
+    with world.binding({formula.key: Binding(variable)}):
+        value = world.value(operand)
+    if variable not in value.free_symbols or real_symbols(value) & real_symbols(point):
+        raise Unreadable("the derivative is by a formula, and its operand is not written in terms of that formula")
+    return At(_gradient(world, value, variable, _order(world, order), style), (variable,), (point,))
 
 
 def _is_only_differentiated_by(world: World, variable: Tree) -> bool:

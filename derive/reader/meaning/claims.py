@@ -103,10 +103,10 @@ def _is_constant(world: World, term: Tree, side: Tree) -> bool:
     if len(terms_of(side)) < 2 or len(uses) > sum(last.key.lstrip("-") == name.key for last in lasts):
         return False
     is_said = Trait.CONSTANT in symbols.traits_of(world, name)
-    if definitions.find(world.scope, name) or not (
-        is_said or (name.text[0] == "C" and not world.scope.declaration(name))
-    ):
+    if definitions.find(world.scope, name) or (world.scope.declaration(name) and not is_said):
         return False
+    if not is_said and name.text[0] != "C" and not Cue.GATHERS_CONSTANTS.within(world.context.around):
+        return len(uses) > 1 and world.instead(f"{name.key} absorbing constants", Standing.DOUBTFUL)
     return world.instead(f"{name.key} absorbing constants") != (len(uses) == 1 or is_said)
 
 

@@ -90,6 +90,7 @@ def _enter(scope: Scope, name: Tree, new: Declaration, anew: bool) -> None:
             for known in scope.definitions.get(name.text, ())
             if known.head.key != name.key or known.moment == scope.now
         ]
+        scope.definitions.pop(over("pow", name, number(2)).key, None)
         scope.definitions[name.text].clear()
         scope.definitions[name.text].extend(kept)
         if old and old.firm:

@@ -79,7 +79,11 @@ def function(world: World, tree: Tree) -> Expr:
     if len(values) != 1 or name not in {*FUNCTIONS, *_DERIVED, "diag"} or name in ("max", "min"):
         raise Unreadable(f"{name} of {len(values)} argument(s) is not read")
     (value,) = values
-    if name in ("exp", "log", "ln", "sqrt") and ONE not in value.shape:
+    if name == "exp" and ONE not in value.shape and value.is_square:
+        is_entrywise = bool(Cue.ENTRY_BY_ENTRY.within(world.context.around))
+        if is_entrywise == world.instead(f"exp {'the matrix exponential' if is_entrywise else 'taken entry by entry'}"):
+            return build.expm(value)
+    elif name in ("exp", "log", "ln", "sqrt") and ONE not in value.shape:
         world.doubts.append(f"{name} of a matrix is taken entry by entry")
     if name == "pseudoinverse":
         world.doubts.append("the pseudoinverse is taken to be that of a matrix of full column rank")

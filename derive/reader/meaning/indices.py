@@ -135,6 +135,8 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
                     raise Unreadable("an index counts from 0 and reaches past the stated size")
     elif any(getattr(part, "name", "") == "infinity" for part in greatest):
         raise Unreadable("an infinite sequence of unknowns cannot be sampled")
+    elif not all(isinstance(part, Symbol) or part.free_symbols.isdisjoint(world.ranges) for part in greatest):
+        raise Unreadable("the range of an index depends on another index")
     elif all(factor > 0 for factor in greatest.values()):
         total = sum((part if factor == 1 else factor * part for part, factor in greatest.items()), as_expr(excess))
         world.unite(axis, shifted(total, 0))

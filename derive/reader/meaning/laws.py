@@ -22,7 +22,7 @@ NORMALS = (r"\mathcal{N}", "N", "Normal")
 
 @dataclass(frozen=True)
 class Family:
-    """Each function takes the parameters; `density` takes the point first. `rate` is a parameter that may be a scale."""
+    """The functions take the parameters, `density` after the point. Parameter `rate` may also be a scale."""
 
     names: str
     arity: int

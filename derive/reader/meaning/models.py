@@ -10,6 +10,7 @@ from typing import TypeVar
 from derive.language.build import equal
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Statement
+from derive.reader.effort import FOR_READINGS
 from derive.reader.meaning import claims, facts, indices, ranks
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.rules import RULES
@@ -123,6 +124,8 @@ def settle(
 def _repeat(setting: Setting, reading: Reading, chosen: dict[str, int], attempt: Callable[[World], Result]) -> Result:
     guess = Guess(Sizes(setting.letters | setting.scope.size_letters), chosen)
     for _ in range(MOST_ATTEMPTS):
+        if setting.effort.left < -FOR_READINGS:
+            raise Unreadable("finding the shapes of its symbols is too much work")
         world = World(setting, reading, guess)
         try:
             with world.shapes_of(None):

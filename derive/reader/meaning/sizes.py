@@ -50,7 +50,9 @@ class Sizes:
             return any(changes)
         younger = max(unknowns, key=self._order.__getitem__)
         other = second if younger == first else first
-        if younger in other.free_symbols:
+        if younger in other.free_symbols or any(
+            symbol.kind is not Kind.SIZE or symbol.axes for symbol in other.free_symbols
+        ):
             return False
         self._values[younger] = other
         return True

@@ -60,7 +60,7 @@ def rank_of(world: World, name: Tree) -> int:
 
 
 def _likely_rank(world: World, name: Tree, pattern: str) -> int:
-    if world.knows("kind", name.key) or world.knows("kind", pattern):
+    if world.knows("kind", name.key) or world.knows("kind", pattern) or name.key in world.setting.exponents:
         return 0
     if rank := world.setting.evidence.get(pattern) or world.knows("rank", pattern):
         return int(rank)

@@ -72,6 +72,15 @@ class Setting:
         return self.scope.reached_letters(*self.trees)
 
     @cached_property
+    def exponents(self) -> frozenset[str]:
+        """The letters of plain exponents, such as the D of (2π)^{D/2}, which are numbers whatever their case."""
+        powers = [
+            part for tree in self.trees for part in tree.walk() if part.kind == "pow" and part.parts[0].key != "e"
+        ]
+        plain = [power.parts[1] for power in powers if not power.parts[1].has("transpose", "function", "bars")]
+        return frozenset(name.key for exponent in plain for name in exponent.names)
+
+    @cached_property
     def bold(self) -> frozenset[str]:
         return frozenset(pattern_of(name) for tree in self.trees for name in tree.names if name.bold)
 
@@ -121,7 +130,7 @@ class World:
         self.setting.effort.left -= 1
         if self._nodes > MOST_NODES:
             raise Unreadable("with its definitions written out, the formula is too large")
-        if self.bindings and tree.kind in ("name", "call") and (binding := self.bindings.get(tree.key)):
+        if self.bindings and (binding := self.bindings.get(tree.key)):
             if isinstance(binding.value, Expr):
                 return binding.value
             with self.binding({}, hiding=tree.key):

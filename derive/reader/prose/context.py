@@ -22,7 +22,7 @@ _REACH = 400  # characters of prose that can bear on a formula
 
 @dataclass(frozen=True)
 class Context:
-    """`lead` is the sentence that leads up to a formula, `since` all prose since the last display, `sequel` what follows."""
+    """`lead` is the sentence before a formula, `since` all prose since the last display, `sequel` what follows."""
 
     lead: str = ""
     since: str = ""
@@ -83,7 +83,9 @@ class Text:
             pieces.append(piece)
             length += len(piece)
         # Blank lines round a display do not end its sentence.
-        self.text = re.sub(rf"\s+(?={DISPLAY})|(?<={DISPLAY})\s+", lambda gap: " " * len(gap[0]), "".join(pieces))
+        self.text = re.sub(
+            rf"(?<!\s)\s++(?={DISPLAY})|(?<={DISPLAY})\s+", lambda gap: " " * len(gap[0]), "".join(pieces)
+        )
         self.ends = [0, *(found.end() for found in _SENTENCE_END.finditer(self.text)), len(self.text)]
 
     def formula_at(self, place: int) -> int:

@@ -21,12 +21,15 @@ class Cue(Enum):
     """What nearby words do to a formula."""
 
     DISOWNS = words(
-        """mistakes?|mistaken(ly)?|wrong(ly)?|incorrect(ly)?|false(?! (positive|negative|alarm))|erroneous(ly)?|
+        r"""mistakes?|mistaken(ly)?|wrong(ly)?|incorrect(ly)?|false(?! (positive|negative|alarm))|erroneous(ly)?|
         tempt(ing|ed)|naively|fallacy|misconception|invalid|untrue|typo|flawed|pitfall|bogus|nonsense|
         not (generally |always |necessarily )?(true|correct|valid|right|hold|follow|the case)|
         (doesn't|don't|never|fails? to) hold|is it true|true or false|disprove|counterexample|
-        (might|may|could|would) (also )?(hope|think|expect|guess|believe)|cannot (write|say|conclude)""",
-        "错误的|是错|常见错误|错误地|误以为|误写|不成立|不正确|不对|有误|诱人|误区|不能写成|是否成立|反例",
+        (might|may|could|would) (also )?(hope|think|expect|guess|believe)|contradiction|
+        (cannot|not|never|\w+n't) (\w+ )?(have|get|write|say|claim|conclude|mean|imply)(?=( that)?\W*$)|
+        (spot|find|locate) the (error|bug|slip)""",
+        "错误的|是错|常见错误|错误地|误以为|误写|不成立|不正确|不对|有误|诱人|误区|不能写成|是否成立|反例|反证|找出错误|"
+        r"(没有|不一定有?|不满足|并非|未必有?|不能(得到|推出|说))\W*$",
     )
     POINTS_BACK = words(
         "this|that|which|but|however|above|it|these|unfortunately", "上式|上面|上述|这|该|此|但|然而|其实|实际上|不过"
@@ -48,7 +51,8 @@ class Cue(Enum):
     IMPOSES = words(
         r"""such that|so that|subject to|s\.t\.?|st|satisf(y|ies|ying)|suppos(e|ing)|assum(e|es|ing|ption)|if|when|
         whenever|unless|iff|provided|requir(e|es|ing)|constraints?|conditions?|solv(e|es|ing)|given|with|for|
-        equations?|propert(y|ies)|let|set(ting)?|impos(e|ing)|want|need|until|whether""",
+        equations?|propert(y|ies)|let|set(ting)?|impos(e|ing)|want|need|until|whether|where|obeys?|in case|
+        (?<!this\s)(?<!which\s)(?<!that\s)(?<!it\s)means""",
         "使得?|满足|假设|假定|若|如果|当|约束(条件)?|条件|令|要求|求解|方程组?|已知|设|(?<!并)且|对于?",
     )
     IS_A_CASE = words("if|when|whenever|case|for", "若|如果|当|对于")
@@ -69,14 +73,15 @@ class Cue(Enum):
     EXPLAINS = words("where|with|here|in which", "其中|这里|式中")
     INTRODUCES = words("let|if|when|now|consider|special|case|for", "(?<!假)设|若|如果|当|特别|考虑")
     ASSUMES = words("suppose|assume|assuming", "假设|假定")
-    THEN = words("so|then|thus|hence|therefore|we (get|obtain)", "则|所以|因此|可得|于是|代入")
+    THEN = words("so|then|thus|hence|therefore|we (get|obtain|have)", "则|所以|因此|可得|于是|代入")
     CONCLUDES = words(
         """therefore|thus|hence|so|gives?|giving|yields?|yielding|get|obtain|then|becomes?|follows|
         rewritten|rewrite|simplif(y|ies|ied|ying)|expand(s|ing)?|rearrang(e|ing)|solving|equivalently|is|equals""",
         "得|所以|因此|故|则|于是|即|化简|整理|展开|依次有|从而",
     )
     SETS_TO_ZERO = words(
-        r"""(set|setting|equat(e|ing)|put(ting)?)\b[^.]{0,60}\b(zero|0)|first order conditions?|stationary|vanish(es)?""",
+        r"""(set|setting|equat(e|ing)|put(ting)?)\b[^.]{0,60}\b(zero|0)|
+        first order conditions?|stationary|vanish(es)?""",
         "令[^。]{0,30}(等于|为)\\s*(0|零)|驻点",
     )
     INDEPENDENT = words(r"independent(ly)?|independence|i\.?i\.?d\.?|uncorrelated", "独立|不相关")
@@ -98,6 +103,13 @@ class Cue(Enum):
     RELATES_EVENTS = words(
         "independent|disjoint|exclusive|partition|subset|implies|contained", "独立|互斥|不相容|划分|包含"
     )
+    GATHERS_CONSTANTS = words(r"constants?|free of|independent of|not (depend|involve)\w*", "常数|无关|不含")
+    VANISHES = words(
+        r"""vanish\w*|cancel\w*|orthogonal\w*|perpendicular|right angles?|cross terms?|zero|0|uncorrelated|independent|
+        disappears?|unbiased|optim\w+|stationary|minimi[sz]\w+|constraints?|negligible|small""",
+        "正交|垂直|为\\s*(零|0)|等于\\s*(零|0)|消去|抵消|交叉项|独立|无关|约束|中心化|最优|很小",
+    )
+    ENTRY_BY_ENTRY = words("(element|entry|component|point) ?wise|(element|entry)wise|softmax", "逐元素|按元素")
     RATE = words("(?<!learning\\s)rate|inverse scale", "速率|率参数")
     SCALE = words("(?<!inverse\\s)scale", "尺度")
     DIGAMMA = words("digamma", "双伽[马玛]")
@@ -214,6 +226,10 @@ BEFORE_SYMBOL = re.compile(
 ENDS_DESCRIPTION = words(
     "let|of|with|where|if|that|which|for|in|on|to|by|from|than|as|at|over|when|while|whose|and an?|and the|or the|into",
     "[，,；;：:（(]|其|与|和|对(?!称|角)|在|是由|乘",
+)
+# What looks like such an end, but is none: "A, not necessarily symmetric".
+CONTINUES_DESCRIPTION = re.compile(
+    r"^\s*[,，]\s*(?=(an?|which is|both|all)\b|且)(which)?|[,，]\s*(?=(but )?not\b|但?不)|assumed to|taken to"
 )
 # What joins several symbols that one word describes.
 JOINS = re.compile(r"\s*(?:,\s*(?:and\s+)?|and(?:\s+their\s+\w+)?|[和与、及])\s*", re.IGNORECASE)

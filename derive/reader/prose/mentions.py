@@ -91,13 +91,10 @@ def _listed_from(text: Text, place: int, word: re.Match[str]) -> list[int]:
 
 def _described_before(text: Text, start: int, end: int) -> list[int]:
     place = text.text.rfind(INLINE, start, end)
-    between = text.text[place + 1 : end]
-    # One comma may open the description itself: "A, not necessarily symmetric".
-    description = re.sub(
-        r"^\s*[,，]\s*(?=(not|an?|which is|both|all|不|且)\b)(which)?|assumed to|taken to", "", between
-    )
+    between = text.text[max(start, place + 1) : end]
     if place < 0 or len(between) > _LONGEST_DESCRIPTION or DISPLAY in between:
         return []
+    description = cues.CONTINUES_DESCRIPTION.sub("", between)
     if cues.ENDS_DESCRIPTION.search(re.sub(r"(?<=[a-z]),(?= *$)", "", description)):
         return []
     places = [place]

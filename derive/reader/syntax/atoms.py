@@ -34,6 +34,7 @@ class AtomParser(Cursor):
         self.roles = roles
         self.reading = reading
         self.later_terms: dict[int, tuple[Tree, int]] = {}
+        self.inner_trees: dict[tuple[Lexeme, ...], Tree] = {}
 
     def expression(self) -> Tree:
         raise NotImplementedError
@@ -42,7 +43,10 @@ class AtomParser(Cursor):
         raise NotImplementedError
 
     def inner(self, lexemes: Sequence[Lexeme]) -> Tree:
-        return type(self)(lexemes, self.roles, self.reading).whole()
+        """Remembered, or going back over a bracket would double the work at each level of nesting."""
+        if (key := tuple(lexemes)) not in self.inner_trees:
+            self.inner_trees[key] = type(self)(lexemes, self.roles, self.reading).whole()
+        return self.inner_trees[key]
 
     def whole(self) -> Tree:
         for kind, infix in (("fraction", "over"), ("binomial", "choose")):

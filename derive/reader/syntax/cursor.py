@@ -95,6 +95,8 @@ def is_quotient_of_differentials(lexeme: Lexeme) -> bool:
         return False
     if top[0].text == "d" and (bottom[1].kind in ("sub", "sup") or (len(top) > 1 and top[1].kind == "sub")):
         return False  # d is a symbol here, as in d_1 / d_2
+    if top[0].is_sign("∂") and bottom[0].is_sign("∂"):
+        return True
     return bottom[1].kind in ("name", "group", "bracket", "sub", "sup") and not any(x.is_sign("+", "-") for x in bottom)
 
 

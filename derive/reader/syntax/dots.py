@@ -60,13 +60,18 @@ def find_run(items: Sequence[Tree], widths: Sequence[int] = (1,)) -> Run:
         if len(before) < width or len(after) < width:
             continue
         ends: list[tuple[int, Tree]] = []
-        body = _generalise(mul_of(before[-width:]), mul_of(after[:width]), counter, ends)
+        late = mul_of(after[:width])
+        body = _generalise(mul_of(before[-width:]), late, counter, ends)
         if body is None or not ends:
             continue
         first, last = ends[0]
         before, after = before[:-width], after[width:]
         while len(before) >= width and _is_instance(mul_of(before[-width:]), body, counter, first - 1):
             before, first = before[:-width], first - 1
+        earlier = _generalise(mul_of(before[-width:]), late, counter, []) if len(before) >= width else None
+        is_skipping = earlier is not None and earlier.key == body.key and first > 1
+        if is_skipping or (last.has("mul") and len(before) == at - width):  # 1 + 3 + ⋯ + (2n − 1)
+            break
         return Run(body, counter, number(first), last, before, after)
     raise Unreadable("the pattern that the dots stand for is not clear")
 

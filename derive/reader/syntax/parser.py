@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from derive import limits
 from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
@@ -12,6 +13,7 @@ from derive.reader.syntax.cursor import differentials, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, spell, split
 from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, mul_of, number, over
 
+TOO_DEEP = f"its operations are nested deeper than the limit of {limits.OPERATION_DEPTH}"
 _TIMES = ("·", "×", "*", "⊙", "⊗", "∩", "∪")
 _REDUCTIONS = {r"\Sigma": "sum", r"\Pi": "product"}
 _OPTIMA = ("min", "max", "argmin", "argmax")
@@ -20,7 +22,16 @@ _MATRIX_FUNCTIONS = ("trace", "det", "logdet")
 
 
 def parse(lexemes: Sequence[Lexeme], roles: Roles, reading: Reading) -> Tree:
-    return Parser(lexemes, roles, reading).whole()
+    """Operators nest with no brackets too, as in sin sin sin x, and all later passes recurse over the tree."""
+    try:
+        tree = Parser(lexemes, roles, reading).whole()
+    except RecursionError:
+        raise Unreadable(TOO_DEEP) from None
+    level = [tree]
+    for _ in range(limits.OPERATION_DEPTH):
+        if not (level := [part for whole in level for part in whole.parts]):
+            return tree
+    raise Unreadable(TOO_DEEP)
 
 
 class Parser(AtomParser):

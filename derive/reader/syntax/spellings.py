@@ -64,8 +64,10 @@ RELATIONS = _each(
 )
 # Pairs of characters that are typed for one relation.
 RELATION_PAIRS = {":=": ":=", "<=": "<=", ">=": ">=", "==": "=", "=:": "=", "->": "→"}
-IMPLICATIONS = spelt(r"""\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \therefore
-    \Downarrow ⇒ ⇔ ⟹ ⟺ ∴""")
+IMPLICATIONS = spelt(
+    r"""\Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow \leftrightarrow \therefore
+    \Downarrow ⇒ ⇔ ⟹ ⟺ ∴"""
+)
 
 SIGNS = _each(
     {
@@ -135,8 +137,10 @@ FUNCTIONS = _each(
     }
 )
 # Runs of letters that are one name, not a product.
-WORDS = spelt("""sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank vec
-    adj net out new old""")
+WORDS = spelt(
+    """sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank
+    vec adj net out new old"""
+)
 # Words that separate formulas, when typed without \text.
 CONNECTIVES = spelt("and or if for all where when with such that then so thus hence otherwise else subject to st")
 
@@ -175,10 +179,12 @@ SIZED = {
 # Commands that change only the look, with the number of arguments that go with them.
 COSMETIC = {
     **dict.fromkeys(
-        spelt(r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \hline
-        \small \large \Large \normalsize \footnotesize \pause \protect \allowbreak \qed \square \blacksquare \qedhere
-        \hfill \mathstrut \strut \mathop \mathbin \mathrel \mathord \boxed \ensuremath \smash \substack \vcenter
-        \mathclap \mathllap \mathrlap \cancel \lefteqn"""),
+        spelt(
+            r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag
+            \hline \small \large \Large \normalsize \footnotesize \pause \protect \allowbreak \qed \square
+            \blacksquare \qedhere \hfill \mathstrut \strut \mathop \mathbin \mathrel \mathord \boxed \ensuremath
+            \smash \substack \vcenter \mathclap \mathllap \mathrlap \cancel \lefteqn"""
+        ),
         0,
     ),
     "\\ ": 0,

@@ -1,0 +1,100 @@
+"""What is said of a link, and where: blame, repairs, hints and the limits of a definition."""
+
+import pytest
+
+from derive.reader.check import check_document
+from derive.reader.source import read_text
+
+SQUARE = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
+
+
+def findings(text, given=""):
+    found = check_document(read_text(text), [read_text(given)] if given else [])
+    return [finding for finding in found if finding.judgement.verdict != "given"]
+
+
+def verdicts(text, given=""):
+    return [finding.judgement.verdict for finding in findings(text, given)]
+
+
+def blamed(text):
+    errors = [finding for finding in findings(text) if finding.judgement.verdict.is_error]
+    return [(text[error.span.start : error.span.end], error.fix) for error in errors]
+
+
+def test_a_wrong_row_is_blamed_once_and_the_next_is_judged_against_the_last_good_one():
+    text = "$$(a+b)^2 = (a+b)(a+b) \\\\\n= a^2 - 2ab + b^2 \\\\\n= b^2 + 2ab + a^2$$"
+    assert verdicts(text) == ["proved", "refuted", "proved"]
+    assert blamed(text) == [("a^2 - 2ab + b^2", "a^2 + 2ab + b^2")]
+
+
+def test_a_slip_carried_down_is_blamed_where_it_began():
+    text = "$$(a+b)^2 = (a+b)(a+b) \\\\\n= a^2 - 2ab + b^2 \\\\\n= (a-b)^2$$"
+    assert blamed(text) == [("a^2 - 2ab + b^2", None)]
+    assert "follows from the row before" in findings(text)[-1].judgement.reason
+
+
+@pytest.mark.parametrize(
+    ("wrong", "fix"),
+    [
+        ("(AB)^T = A^T B^T", "B^T A^T"),
+        (r"\nabla_A \mathrm{tr}(AB) = B", "B^T"),
+        (r"\det(A^{-1} B) = \det(A) \det(B)", r"\det(A^{-1}) \det(B)"),
+        (r"\mathrm{tr}(A + A^T) = \mathrm{tr}(A)", r"2\mathrm{tr}(A)"),
+        (r"\|A + B\|_F \geq \|A\|_F + \|B\|_F", r"\leq \|A\|_F + \|B\|_F"),
+    ],
+)
+def test_a_repair_is_in_the_authors_notation(wrong, fix):
+    assert [offered for _, offered in blamed(f"{SQUARE}$${wrong}$$")] == [fix]
+
+
+def test_a_repair_never_copies_the_other_side():
+    assert blamed(SQUARE + "$$AB = BA$$") == [("BA", None)]
+
+
+@pytest.mark.parametrize(
+    ("before", "verdict"),
+    [
+        ("", "undecided"),
+        ("<!-- derive: $A$ symmetric -->", "proved"),
+        ("Here $A$ is a covariance matrix.", "proved"),
+        ("设 $A$ 为对称矩阵。", "proved"),
+        (SQUARE, "refuted"),
+        ("Let $A$ be a matrix, not necessarily symmetric.", "refuted"),
+    ],
+)
+def test_an_unstated_assumption_is_used_only_on_a_hint(before, verdict):
+    assert verdicts(before + "\n\n" + r"$$\nabla_x x^T A x = 2Ax$$") == [verdict]
+
+
+def test_the_hint_that_is_offered_settles_the_link():
+    text = r"$$\nabla_x x^T A x = 2Ax$$"
+    assert verdicts(f"<!-- derive: {findings(text)[0].hint} -->\n{text}") == ["proved"]
+
+
+def test_a_given_file_declares_for_the_whole_note():
+    text = "# Far below\n" + r"$$\nabla_x x^T A x = 2Ax$$"
+    assert verdicts(text, given="Let $A$ be symmetric.") == ["proved"]
+    assert verdicts(text, given=SQUARE) == ["refuted"]
+
+
+def test_unknown_notation_costs_one_formula():
+    found = findings(r"$$\mystery{x} = x$$ $$x + x = 2x$$")
+    assert [finding.judgement.verdict for finding in found] == ["undecided", "proved"]
+    assert r"\mystery" in found[0].judgement.reason
+
+
+def test_a_false_claim_about_a_square_does_not_define_it():
+    assert "proved" not in verdicts("$$x^2 = x \\cdot x + 1$$\n# Next\n" + r"Let $x \in \mathbb{R}$. $$x^2 \ge x$$")
+
+
+def test_a_new_declaration_ends_the_definition_of_a_square():
+    defined = r"Let $s^2 = u^2 + 1$. "
+    assert verdicts(defined + r"$$s^2 \ge 1$$") == ["proved"]
+    assert "proved" not in verdicts(defined + r"Let $s \in \mathbb{R}$. $$s^2 \ge 1$$")
+
+
+def test_a_power_after_a_bracket_leaves_a_declared_factor_alone():
+    declared = r"Let $\lambda, x \in \mathbb{R}$. "
+    assert verdicts(declared + r"$$\lambda (x)^2 = \lambda x x$$") == ["proved"]
+    assert verdicts(declared + r"$$\lambda (x)^2 = \lambda^2 x^2$$") == ["refuted"]
