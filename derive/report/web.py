@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 from math_core import LatexToMathML
 
-from derive.language.printing import latex, to_unicode
+from derive.language.printing import to_unicode
 from derive.report.font import web_font
 from derive.report.templates import TEMPLATES
 from derive.report.values import rounded, told_apart, value_latex
@@ -33,7 +33,7 @@ def environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    made.filters.update(mathml=mathml, latex=latex, unicode=to_unicode, value_latex=value_latex, rounded=rounded)
+    made.filters.update(mathml=mathml, unicode=to_unicode, value_latex=value_latex, rounded=rounded)
     made.globals.update(told_apart=told_apart)
     return made
 

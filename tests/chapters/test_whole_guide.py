@@ -1,7 +1,6 @@
 """What must hold of every chapter."""
 
 from collections import Counter
-from functools import cache
 from random import Random
 
 import pytest
@@ -91,25 +90,23 @@ def test_chapter_is_complete(chapter):
 
 
 @each_chapter
-def test_seeds_0_to_19_give_the_same_verdicts(chapter, monkeypatch):
-    monkeypatch.setattr("derive.judge.prove", cache(prove))  # it never sees the seed, so one proof serves them all
+def test_seeds_0_to_19_give_the_same_verdicts(chapter):
+    """Seed 0 is the guide's own. The tests above confirm its errata and remarks."""
     steps = [step for result in chapter.results for step in claims(result.id)]
+    expected = {(step.formula, step.assumptions, step.theorem): step.verdict for step in steps}
 
-    def verdicts(seed):
-        guide = Guide(CHAPTERS, seed)
+    def asides(guide):
         entries = [*map(guide.judge_erratum, chapter.errata), *map(guide.judge_remark, chapter.remarks)]
-        return (
-            [
-                (text(step.formula), judge(step.formula, step.assumptions, seed=seed, theorem=step.theorem).verdict)
-                for step in steps
-            ],
-            [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in entries],
-        )
+        return [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in entries]
 
-    first = verdicts(0)
-    assert [verdict for _, verdict in first[0]] == [step.verdict for step in steps]
+    first = asides(GUIDE)
     for seed in range(1, 20):
-        assert verdicts(seed) == first, f"seed {seed}"
+        changed = [
+            text(claim)
+            for (claim, assumptions, theorem), verdict in expected.items()
+            if judge(claim, assumptions, seed=seed, theorem=theorem).verdict is not verdict
+        ]
+        assert (changed, asides(Guide(CHAPTERS, seed))) == ([], first), f"seed {seed}"
 
 
 @each("demos", "id")

@@ -73,7 +73,7 @@ chapter.add(
         "prose",
         "The pocket algorithm does not refuse updates",
         printed="An update is made only if it leaves all the samples seen so far correct. Otherwise it is skipped.",
-        correct="Every update is made. A separate copy is replaced when the new weights make fewer mistakes in all.",
+        correct="Every update is made. A separate copy keeps whichever weights have had the fewest mistakes.",
         matters="The printed rule can be stuck from the start. With one sample that needs several updates, it refuses "
         "the first and so never moves, while the real algorithm goes on to classify the sample correctly.",
         result="pocket",

@@ -118,7 +118,8 @@ def _next(tokens: deque[str]) -> list[Atom]:
     if SILENT.fullmatch(token):
         return []
     if token in FONTS:
-        return _argument(tokens)
+        atoms = _argument(tokens)
+        return [Atom("𝟏")] if token == r"\mathbf" and atoms == [Atom("1")] else atoms
     if token in WORDS:
         words = _verbatim(tokens)
         return [Atom(words.strip(), Role.INFIX if words != words.strip() else Role.WORD)]
