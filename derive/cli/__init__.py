@@ -95,7 +95,7 @@ def _run(words: Sequence[str]) -> int:
     summary = COMMANDS[words[0]]
     parser = _Parser(prog=f"derive {words[0]}", description=f"{summary[0].upper()}{summary[1:]}.")
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_intermixed_args(getattr(command, "shielded", list)(words[1:])))
+    status: int = command.run(parser.parse_intermixed_args(getattr(command, "shielded", tuple)(words[1:])))
     return status
 
 
