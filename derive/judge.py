@@ -8,11 +8,22 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
+from derive import reasons
 from derive.language.calculus import Reduction
 from derive.language.expr import Kind, Relation, Statement, Symbol
 from derive.language.printing import text, to_unicode
-from derive.language.statements import All, Expansion, FreeOf, Property, Proportional, UpToConstant
-from derive.language.translate import Obligation, evaluate, groups, obligations, plain_matrix, scientific, values_at
+from derive.language.statements import All
+from derive.language.translate import (
+    Obligation,
+    StandIn,
+    evaluate,
+    groups,
+    obligations,
+    plain_matrix,
+    scientific,
+    stand_in,
+    values_at,
+)
 from derive.prover import Proof, Unproved, prove
 from numeric.budget import NoValue, OverBudget
 from numeric.confirmation import Confirmation
@@ -91,10 +102,9 @@ def judge(
     `instance` is a suspected counterexample, tried first. A claim that leans on a named `theorem` is at best checked.
     """
     try:
-        try:
-            return _judge(claim, tuple(assumptions), seed, instance, theorem)
-        except NoValue as obstacle:
-            return _unevaluated(claim, assumptions, obstacle, theorem)
+        if not instance and (general := stand_in(claim, assumptions)):
+            return _at_large_sizes(claim, assumptions, general, seed, theorem)
+        return _judge(claim, assumptions, seed, instance, theorem)
     except RecursionError:
         return undecided(TOO_DEEP)
 
@@ -105,6 +115,8 @@ def probe(claim: Statement, assumptions: Sequence[Statement] = (), *, seed: int 
     It is no verdict. Whatever a search finds goes to `judge`.
     """
     try:
+        if general := stand_in(claim, assumptions):
+            claim, assumptions = general.claim, general.assumptions
         answers = []
         for obligation in obligations(claim, assumptions):
             answers.append(glance(obligation.problem, seed))
@@ -150,7 +162,39 @@ DISAGREEMENT = (
 )
 
 
+def _at_large_sizes(
+    claim: Statement, assumptions: Sequence[Statement], general: StandIn, seed: int, theorem: str | None
+) -> Judgement:
+    """What holds for all sizes holds for the written ones, but a counterexample must have those."""
+    overall = _judge(general.claim, general.assumptions, seed, None, theorem)
+    smaller = f"with smaller sizes in place of {', '.join(map(text, general.sizes))}"
+    conditions = None
+    if overall.verdict is Verdict.CHECKED:
+        conditions = tuple(each for each in assumptions if general.general(each) in overall.conditions)
+    elif overall.verdict is Verdict.PROVED and isinstance(proof := prove(claim, assumptions), Proof):
+        are_met = all(general.general(each) in overall.conditions for each in proof.conditions)
+        conditions = proof.conditions if are_met else None
+    if conditions is not None:
+        return annotated(replace(overall, conditions=conditions), f"It was tried {smaller}.")
+    exact = _judge(claim, assumptions, seed, None, theorem)
+    is_suspect = exact.verdict is Verdict.UNDECIDED and overall.verdict.is_error
+    return annotated(exact, f"It is false {smaller}.") if is_suspect else exact
+
+
 def _judge(
+    claim: Statement,
+    assumptions: Sequence[Statement],
+    seed: int,
+    instance: Mapping[Symbol, Any] | None,
+    theorem: str | None,
+) -> Judgement:
+    try:
+        return _by_trials(claim, tuple(assumptions), seed, instance, theorem)
+    except NoValue as obstacle:
+        return _unevaluated(claim, assumptions, obstacle, theorem)
+
+
+def _by_trials(
     claim: Statement,
     assumptions: tuple[Statement, ...],
     seed: int,
@@ -160,7 +204,7 @@ def _judge(
     parts = list(obligations(claim, assumptions))
     for group in dict.fromkeys(group for part in parts for group in groups(part.unrelated)):
         if _is_impossible(group):
-            return undecided(_impossible(group))
+            return undecided(reasons.impossible(group))
     for part in parts:
         if instance and (found := Trials(part.at(instance), seed).run(plans_wanted=1).counterexample):
             return _refuted(part, found)
@@ -179,7 +223,7 @@ def _unrefuted(
     claim: Statement, assumptions: tuple[Statement, ...], hearings: list[Hearing], seed: int, theorem: str | None
 ) -> Judgement:
     for part, trials in hearings:
-        if shortfall := _shortfall(part, trials.evidence):
+        if shortfall := reasons.shortfall(part, trials.evidence):
             if trials.evidence.obstacle and not (trials.evidence.trials or trials.evidence.doubts):
                 raise trials.evidence.obstacle
             return undecided(shortfall)
@@ -207,8 +251,10 @@ def _unevaluated(
     if not isinstance(obstacle, OverBudget) and not theorem:
         proof = prove(claim, assumptions)
         if isinstance(proof, Proof) and not proof.conditions:
-            return Judgement(Verdict.PROVED, f"Proved for all sizes ({proof.method}). {_not_evaluated(obstacle)}")
-    return undecided(_not_evaluated(obstacle))
+            return Judgement(
+                Verdict.PROVED, f"Proved for all sizes ({proof.method}). {reasons.not_evaluated(obstacle)}"
+            )
+    return undecided(reasons.not_evaluated(obstacle))
 
 
 def _proved(
@@ -238,7 +284,7 @@ def _trials_meeting(conditions: list[Statement], hearings: list[Hearing]) -> int
                 evidence = trials.where(condition) if condition else Evidence()
             except NoValue:
                 return 0
-        if _shortfall(part, evidence):
+        if reasons.shortfall(part, evidence):
             return 0
         count += evidence.trials
     return count
@@ -262,33 +308,6 @@ def _is_impossible(assumptions: tuple[Statement, ...]) -> bool:
         return False
 
 
-def _shortfall(part: Obligation, evidence: Evidence) -> str | None:
-    """Why trials that found no counterexample are still not enough, if they are not."""
-    if evidence.obstacle and evidence.doubts:
-        return f"It seems to fail, but that could not be confirmed at high precision: {evidence.obstacle}."
-    if not evidence.admitted:
-        return _impossible(part.assumptions)
-    if evidence.doubts:
-        return "Its two sides could not be computed accurately enough to be compared."
-    if not evidence.trials:
-        return "It has no value at any point tried: it is undefined there, or a numerical method did not settle."
-    if evidence.missing:
-        names = [to_unicode(name) for name in evidence.missing[0]]
-        limit = ("some size is 1", "{} is at most 2", "{} equals {}")[len(names)].format(*names)
-        advice = "" if evidence.obstacle else " If that is meant, declare it."
-        return f"It could be evaluated only where {limit}, which says little about other sizes.{advice}"
-    return None if evidence.is_ample else "It could be evaluated at too few points."
-
-
-def _not_evaluated(obstacle: NoValue) -> str:
-    return f"It was not evaluated: {obstacle}."
-
-
-def _impossible(assumptions: Sequence[Statement]) -> str:
-    listed = "; ".join(map(text, assumptions[:6])) + "; …" * (len(assumptions) > 6)
-    return f"No data was found that meets the assumptions, so they may be impossible{f' ({listed})' if listed else ''}."
-
-
 def _agreement(hearings: list[Hearing], count: int) -> str:
     if not any(part.problem.variables for part, _ in hearings):
         return "its value was computed, and agrees"
@@ -299,36 +318,10 @@ def _agreement(hearings: list[Hearing], count: int) -> str:
 def _refuted(part: Obligation, found: Confirmation) -> Judgement:
     left, right = (plain_matrix(side[0]) for side in found.sides)
     counterexample = Counterexample(values_at(part, found.points), left, right)
-    reason = _failure(part.claim, bool(counterexample.values))
+    reason = reasons.failure(part.claim, bool(counterexample.values))
     if left == right and isinstance(part.claim, Relation) and part.claim.comparison in ("=", "<=", ">="):
         reason += f" They are {scientific(found.gap.item(), 3)} apart, too little to show."
     return Judgement(Verdict.REFUTED, reason, counterexample=counterexample)
-
-
-def _failure(claim: Statement, has_values: bool) -> str:
-    where = " at these values" if has_values else ""
-    varying = ", ".join(to_unicode(symbol.name) for symbol in getattr(claim, "varying", ()))
-    match claim:
-        case Relation("=", _, _):
-            return f"The two sides differ{where}."
-        case Relation("!=", _, _):
-            return f"The two sides are equal{where}."
-        case Relation():
-            return f"The inequality fails{where}."
-        case Property():
-            return f"It is not true{where} that {text(claim)}."
-        case Proportional() if varying:
-            return (
-                f"The ratio of the sides changes with {varying}. Each is shown at the plain values, then at the primed."
-            )
-        case Proportional():
-            return f"The two sides are not parallel{where}."
-        case UpToConstant() | FreeOf():
-            subject = "It" if isinstance(claim, FreeOf) else "The difference of the sides"
-            return f"{subject} changes with {varying}: it is shown at the plain values and at the primed."
-        case Expansion():
-            return f"The difference of the sides is not of order {claim.order} as these values are scaled down."
-    return f"The two sides differ{where} by more than rounding explains."
 
 
 def _left_over(refutation: Judgement, part: Obligation) -> Judgement:

@@ -22,6 +22,7 @@ MAX_DATA_ENTRIES = 100_000_000
 MAX_SAMPLED_ENTRIES = 20_000  # in all the symbols of one trial
 MAX_PROJECTED_ENTRIES = 400  # unknowns moved to meet an equation
 MAX_TERMS = 20_000  # nodes in one claim
+MAX_BATCH_AXES = 21  # one for the trials and one for each nested binder; NumPy broadcasts at most 32
 MAX_DERIVATIVE_ORDER = 9
 MAX_RECURRENCE_STEPS = 2_000
 MAX_INTEGRAL_DIMENSION = 3

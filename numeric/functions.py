@@ -139,8 +139,7 @@ def _plain_power(base: Array, exponent: Array) -> Array:
 
 
 def _precise_power(base: Any, exponent: Any) -> Any:
-    if base and mp().isfinite(base):
-        _moderate(exponent * mp().mag(base))
+    _moderate(exponent * (1 + abs(mp().mag(base))) if base and mp().isfinite(base) else exponent)
     if exponent < 0 and not _denoised(base):
         return math.nan
     whole = mp().nint(exponent)

@@ -18,6 +18,7 @@ import numpy as np
 from numeric import arrays
 from numeric.arrays import Array
 from numeric.budget import (
+    MAX_BATCH_AXES,
     MAX_DERIVATIVE_ORDER,
     MAX_PRECISE_ENTRIES,
     WORK_PER_CALL,
@@ -88,11 +89,14 @@ class Scope:
         """An inner scope, with a new batch axis of length `axis` and `level` more derivatives."""
         if self.level + level > MAX_DERIVATIVE_ORDER:
             raise OverBudget(f"it takes a derivative of order above {MAX_DERIVATIVE_ORDER}")
+        if axis and self.depth >= MAX_BATCH_AXES:
+            raise OverBudget(f"it nests more than {MAX_BATCH_AXES - 1} sums, integrals and the like")
         depth, cells = (self.depth + 1, self.cells * axis) if axis else (self.depth, self.cells)
         return Scope(self.run, {**self.names, **names}, depth, cells, self.level + level, self.live)
 
     def only(self, mask: Array) -> Scope:
         """The same scope, for a value that is thrown away outside the mask."""
+        self.reserve(1, mask, mask if self.live is None else self.live)
         live = mask if self.live is None else mask & self.live
         return Scope(self.run, self.names, self.depth, self.cells, self.level, live)
 

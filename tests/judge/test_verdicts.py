@@ -10,10 +10,11 @@ import derive.judge
 from derive.judge import DISAGREEMENT, Verdict, annotated, cross_examine, judge, probe
 from derive.language import build as L
 from derive.language.build import det, equal, exp, gradient, identity, infinity, log, norm, total, trace, unequal
+from derive.language.calculus import Optimum
 from derive.language.expr import ONE, Neg, ShapeError, as_expr
 from derive.language.statements import FreeOf
 from derive.prover import Proof
-from tests.judge.symbols import A, B, S, X, a, b, call, f, i, j, k, l, m, n, s, u, v, w, x, y
+from tests.judge.symbols import A, B, K, S, X, a, b, call, f, i, j, k, l, m, n, s, u, v, w, x, y
 
 
 def witness(claim, *assumptions, **options):
@@ -222,6 +223,34 @@ class TestIndices:
         assert judge(equal(total(L.indicator(equal(i, j)), i), 1)).verdict.holds
 
 
+class TestLargeWrittenSizes:
+    W, pixels = L.matrix("W", 10, 784), L.vector("x", 784)
+
+    def test_a_true_step_is_proved_with_its_own_conditions(self):
+        W = self.W
+        judgement = judge(equal((W * W.T).inv() * W * W.T, identity(10)))
+        assert (judgement.verdict, judgement.conditions) == (Verdict.PROVED, (L.invertible(W * W.T),))
+        assert "in place of 10, 784" in judgement.reason
+
+    def test_the_order_of_the_sizes_is_kept(self):
+        gram = self.W.T * self.W
+        assert judge(equal(gram.inv() * gram, identity(784))).verdict is Verdict.UNDECIDED
+
+    def test_a_false_step_is_not_passed(self):
+        claim = equal(gradient(norm(self.W * self.pixels) ** 2, self.pixels), self.W.T * self.W * self.pixels)
+        assert probe(claim) is False
+        assert "false with smaller sizes" in judge(claim).reason
+
+    def test_a_counterexample_has_the_written_size(self):
+        assert len(witness(equal(norm(self.pixels) ** 2, norm(self.pixels)))[0]["x"]) == 784
+        assert judge(equal(L.ones(784).T * L.ones(784) * self.pixels / 2, 392 * self.pixels)).verdict.holds
+
+
+def test_a_tower_of_powers_ends():
+    tower = as_expr(9) ** as_expr(9) ** 9
+    assert not judge(equal(x**tower, x ** (tower + 1))).verdict.holds
+
+
 def test_a_size_cannot_change_under_a_vector_that_has_it():
     for side in (L.at(L.ones(n).T * u, n, 2), total(trace(identity(n) + A), n, 2, 2)):
         assert judge(equal(side, 1)).verdict is Verdict.UNDECIDED
@@ -241,9 +270,10 @@ def nested(wrap, depth):
         total(total(total(k * s * a, k, 1, 10**4), s, 1, 10**4), a, 1, 10**4),
         as_expr(9) ** as_expr(9) ** as_expr(9) ** 9,
         L.factorial(L.factorial(L.factorial(9))),
-        norm(L.matrix("H", 784, 1000)),
         trace(identity(10**6)),
         nested(Neg, 5000),
+        nested(lambda expr: Optimum(expr, x, "max"), 40),
+        nested(lambda expr: total(expr, k, 1, K), 90),
         nested(lambda expr: gradient(exp(expr * x), x), 25),
     ],
     ids=lambda _: "",

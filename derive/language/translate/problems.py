@@ -34,6 +34,7 @@ from derive.language.translate.statements import elsewhere, suggested_domain, tw
 from derive.language.translate.translator import Translator
 from derive.language.translate.unknowns import CHANCES, OUTCOME, OUTCOMES, at_outcome
 from numeric import tree
+from numeric.budget import NoValue
 from numeric.domains import Domain, Structure
 from numeric.problem import Problem, Variable
 from numeric.tree import Term, compare, number
@@ -188,6 +189,9 @@ class Obligation:
             if symbol.kind is Kind.REAL and (is_size or name in t.wholes):
                 domain &= KINDS[Kind.SIZE if is_size else Kind.INTEGER]
             variables[name] = replace(variable, domain=domain, is_size=is_size, in_exponent=name in t.exponents)
+            shape = (variable.rows, variable.columns, *variable.axes, variable.upto or tree.ONE)
+            if not all(variables[used].is_scalar for size in shape for used in size.free):
+                raise NoValue(f"a size of {symbol.name} depends on the data")
         return variables
 
     def condition(self, statements: Sequence[Statement]) -> Term | None:
