@@ -251,6 +251,11 @@ def test_a_tower_of_powers_ends():
     assert not judge(equal(x**tower, x ** (tower + 1))).verdict.holds
 
 
+def test_a_size_that_depends_on_the_data_has_no_value():
+    counted = L.vector("c", total(y[i], i))
+    assert probe(equal(norm(counted), 1)) is None
+
+
 def test_a_size_cannot_change_under_a_vector_that_has_it():
     for side in (L.at(L.ones(n).T * u, n, 2), total(trace(identity(n) + A), n, 2, 2)):
         assert judge(equal(side, 1)).verdict is Verdict.UNDECIDED
