@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import io
 import re
+import sys
 from collections.abc import Sequence
 from pkgutil import resolve_name
 
@@ -53,5 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         return WRONG
     except (CannotRead, NoCode) as error:
         raise CannotRun(str(error)) from None
+    if arguments.format != "text" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # what Python and LaTeX expect of the file that this is saved to
     print(answer)
     return OK

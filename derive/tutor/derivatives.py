@@ -50,9 +50,10 @@ class ProvedDerivative:
 
     @property
     def symbols(self) -> list[Symbol]:
-        """Those of the function and the answer, sizes included, in the order of their names."""
+        """Those of the function and the answer, sizes included: the variable, and then the others by name."""
         found = self.body.free_symbols | self.function.variable.free_symbols | self.value.free_symbols
-        return in_order(found)
+        variable = Derivative(ZERO, self.function.variable).symbol
+        return [variable, *in_order(found - {variable})]
 
 
 def proved_derivative(function: Function, order: int = 1, seed: int = 0) -> ProvedDerivative:

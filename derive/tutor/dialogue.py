@@ -59,11 +59,11 @@ class Dialogue:
                 print()
                 raise (Quit if isinstance(ending, EOFError) else ending) from None
         sys.stdout.flush()
-        line = sys.stdin.readline(limits.FORMULA_CHARACTERS + 2)
+        line = sys.stdin.readline(limits.TEXT_CHARACTERS)
         if not line:
             raise Quit
-        if len(line) > limits.FORMULA_CHARACTERS + 1 and not line.endswith("\n"):
-            raise CannotRun(f"a line of the input is longer than the limit of {limits.FORMULA_CHARACTERS:,} characters")
+        if len(line) == limits.TEXT_CHARACTERS:
+            raise CannotRun(f"a line of the input reaches the limit of {limits.TEXT_CHARACTERS:,} characters")
         line = line.removeprefix("\ufeff").strip()
         print(prompt + printable(line[:LONGEST_ECHO]) + "…" * (len(line) > LONGEST_ECHO))
         return line

@@ -8,7 +8,7 @@ import pytest
 from derive.judge import evaluate
 from derive.language import build as b
 from derive.language.expr import Kind, Symbol
-from derive.language.matrices import Apply, Cases, Column, Hadamard, Kronecker, Norm, Vec
+from derive.language.matrices import Apply, Cases, Column, Hadamard, Kronecker, MatrixExp, Norm, Vec
 from derive.language.printing import text
 from derive.language.printing.code import NoCode, numpy_module
 
@@ -37,6 +37,7 @@ EXPRESSIONS = [
     Kronecker(x, y.T),
     Kronecker(x.T, y.T),
     Vec(X),
+    MatrixExp(t * A),
     Column(X, k) + X[1, k] * Column(X * A, b.as_expr(1)),
     b.total(Column(X.T, i) * z[i].T * i, i),
     b.total(b.total(b.where(y[i] * y[j], b.unequal(i, j)), j, 2, i), i),

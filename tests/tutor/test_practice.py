@@ -91,6 +91,7 @@ SOLUTION = ("normal-equation", "XᵀXθ = Xᵀy ⟺")
         (SOLUTION, "<=> X^T (X theta - y) = 0", "<=> X theta = y"),
         (("sigmoid-slope", "dσ(z)/dz"), "sigma(z) sigma(-z)", "sigma(z) (1 + sigma(z))"),
         (("bias-variance", "E_{p;ε∼N(0,σ²)}[(f + ε"), "(f - mu)^2 + Var(p) + sigma^2", "E[(f - p)^2]"),
+        (("product-cost", "(AB)ᵢₖ"), "A_{i,:} B_{:,k}", "2 A_{i,:} B_{:,k}"),
         (("gram-matrix", "‖Xx‖² ≥"), ">= 0", ">= 1"),
     ],
 )
@@ -191,8 +192,9 @@ def test_without_an_id_the_student_chooses(practise):
     assert "tr(ABC) = ?" in out
 
 
-def test_an_endless_line_is_refused(practise):
-    status, _, err = practise("trace-cyclic", typing=["A" * 100_000])
+def test_a_long_line_is_asked_for_again_and_an_endless_one_refused(practise):
+    status, out, err = practise("trace-cyclic", typing=["A" * 100_000, "tr(CAB)", "A" * 3_000_000])
+    assert "limit" in out.partition("Right")[0]
     assert (status, err.count("\n")) == (2, 1)
 
 
@@ -224,3 +226,10 @@ def test_on_a_terminal(ending, status):
         process.send_signal(signal.SIGINT) if ending == "Ctrl-C" else os.write(keyboard, b"\x04")
         assert (process.wait(60), process.stderr.read()) == (status, b"")
     os.close(keyboard)
+
+
+def test_the_session_in_the_docs(practise):
+    page = (ROOT / "docs" / "diff-and-practice.md").read_text(encoding="utf-8")
+    command, *session = page.partition("```text\n")[2].partition("```")[0].splitlines()
+    _, out, _ = practise(*command.split()[3:], typing=[line[2:] for line in session if line.startswith("> ")])
+    assert " ".join(" ".join(session[session.index("…") + 1 :]).split()) in " ".join(out.split())

@@ -51,7 +51,7 @@ _HELPERS = {
     "sigmoid": "def sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))",
     "softmax": "def softmax(z):\n    return np.exp(z - np.logaddexp.reduce(z))",
 }
-_RESERVED = frozenset({"np", "special", *_HELPERS, "sum", "range", "max", "min", "float", *keyword.kwlist})
+_RESERVED = frozenset({"np", "linalg", "special", *_HELPERS, "sum", "range", "max", "min", "float", *keyword.kwlist})
 
 
 class NoCode(Exception):
@@ -86,9 +86,12 @@ def numpy_module(name: str, expr: Expr, symbols: Sequence[Symbol], remarks: Sequ
     body = [f"{writer.name(size)} = {sizes[size]}" for size in symbols if size in sizes and size in writer.used]
     function = "\n    ".join([f"def {name}({', '.join(parameters)}):", *body, f"return {result}"])
     # Python would take a comment in the first two lines for the file's encoding, if it looked like one.
-    imports = "import numpy as np" + "\nfrom scipy import special" * ("special." in result)
+    from_scipy = [module for module in ("linalg", "special") if re.search(rf"(?<![.\w]){module}\.", result)]
+    imports = "import numpy as np" + f"\nfrom scipy import {', '.join(from_scipy)}" * bool(from_scipy)
     counts = any(symbol.kind is Kind.INDEX for symbol in symbols)
-    remarks = [*remarks, f"Vectors are 1-D arrays{', and indices count from 0' * counts}."]
+    members = [f"{writer.name(symbol)}[i]" for symbol in symbols if symbol.axes]
+    listed = f" Samples go along the first axis: {', '.join(members)}." * bool(members)
+    remarks = [*remarks, f"Vectors are 1-D arrays{', and indices count from 0' * counts}.{listed}"]
     comments = "\n".join(f"# {''.join(filter(str.isprintable, remark))}".rstrip() for remark in remarks)
     helpers = [source for helper, source in _HELPERS.items() if f"{helper}(" in result]
     return "\n\n\n".join([imports, *helpers, f"{comments}\n{function}"])
@@ -304,6 +307,11 @@ def _identity(tree: matrices.Identity, writer: _Writer) -> Code:
 def _of_a_square(tree: matrices.Trace | matrices.Determinant | matrices.Diag, writer: _Writer) -> Code:
     function = {matrices.Trace: "np.trace", matrices.Determinant: "np.linalg.det", matrices.Diag: "np.diag"}[type(tree)]
     return writer.code(tree.operand) if tree.operand.is_scalar else writer.call(function, tree.operand)
+
+
+@_rule.register
+def _matrix_exponential(tree: matrices.MatrixExp, writer: _Writer) -> Code:
+    return writer.call("np.exp" if tree.is_scalar else "linalg.expm", tree.operand)
 
 
 @_rule.register

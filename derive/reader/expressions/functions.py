@@ -14,16 +14,15 @@ from derive.language.matrices import FUNCTIONS
 from derive.language.node import Node
 from derive.reader.check import scope_of
 from derive.reader.expressions import lines
-from derive.reader.expressions.keyboard import unwrapped
+from derive.reader.expressions.declaring import declaration
 from derive.reader.expressions.lines import CannotRead, IllFormed
 from derive.reader.meaning import facts, models, ranks
 from derive.reader.meaning.scope import Scope
 from derive.reader.meaning.world import World
 from derive.reader.prose.context import Context
 from derive.reader.reading import Reading
-from derive.reader.source import read_text
+from derive.reader.roles import chains_of, roles_for
 from derive.reader.source.document import Document
-from derive.reader.statements import chains_of, roles_for
 from derive.reader.syntax.chains import Side
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, split
 from derive.reader.syntax.phrase import Phrase
@@ -32,15 +31,8 @@ from derive.reader.syntax.tree import Tree, over
 
 # Capitals that are more often counts or constants than matrices.
 _COUNTS = frozenset("CEFJKLMNTZ")
-_DESCRIPTIVE = re.compile(
-    r"\b(is|are|has|have|symmetric|positive|non-?negative|definite|invertible|non-?singular|diagonal|ortho(gon|norm)al"
-    r"|sums?|square|scalars?|vectors?|matri(x|ces)|unit|full|one-hot|binary|row|column|spd|psd|constant|an?)\b(?![_^(])"
-    r"|[\u4e00-\u9fff]",
-    re.IGNORECASE,
-)
 _ACTIVATIONS = (r"\sigma", "sigmoid", "relu", "softplus")
 _NAME_COMMANDS = {*LETTERS, *FONTS, *ACCENTS, r"\in", r"\imath", r"\jmath"}
-_SIZE = r"(?:\w|\d+|\([^()]*\))"
 
 
 @dataclass(frozen=True)
@@ -208,44 +200,5 @@ def _is_matrix_letter(tree: Tree) -> bool:
 
 
 def _declaration(typed: str) -> Document:
-    """As a sentence of a note: `A symmetric` is "Let $A$ be symmetric"."""
     with _blaming(f"the declaration {_quoted(typed)}"):
-        lines.latex_of(typed)  # holds it to the limits
-        sentence = typed if "$" in unwrapped(typed) else _sentence(unwrapped(typed))
-        document = read_text(f"Let {sentence}.".replace("\0", " "), "declaration.tex")
-        if _is_empty(scope_of([document])):
-            raise CannotRead("write it like `X in R^(m x n)`, `A symmetric`, `s > 0` or `h(x) = …`")
-    return document
-
-
-def _sentence(text: str) -> str:
-    text = re.sub(r"\\text\{([^{}]*)\}\s*$", r" \1", text)
-    text = (
-        re.sub(rf"(?<=[\^({{\s:])({_SIZE}) ?(?:x|×|\*|\\times\b) ?(?={_SIZE}(?:[)}}]|$| [a-z]{{3}}))", r"\1×", text)
-        if re.search(r"\\in\b|\bin\b|∈|:|\b(is|an?)\b", text) and "=" not in text
-        else text
-    )
-    text = re.sub(rf"\s*(?::|\bis)\s*({_SIZE}×{_SIZE})$", r" in R^{\1}", text)
-    words = next((word for word in _DESCRIPTIVE.finditer(text) if word.start() and _starts_words(text, word)), None)
-    mathematics, prose = (text[: words.start()].rstrip(" :,"), text[words.start() :]) if words else (text, "")
-    names = mathematics.split(",") if prose and not re.search(r"[({\[]|\bin\b|∈", mathematics) else [mathematics]
-    for name in names:
-        lines.lexemes_of(lines.formula_of(name)[0])
-    prose = re.sub(rf"{_SIZE}×{_SIZE}", r"$\g<0>$", prose)
-    prose = re.sub(
-        r"(?i)\bspd\b", "symmetric positive definite", re.sub(r"(?i)\bpsd\b", "positive semidefinite", prose)
-    )
-    prose = re.sub(r"^(?:is|are) ", "", prose)
-    return " and ".join(f"${lines.latex_of(name)}$" for name in names) + f" be {prose}" * bool(prose)
-
-
-def _starts_words(text: str, word: re.Match[str]) -> bool:
-    is_article = word[0] in ("a", "an", "A")
-    return text[word.start() - 1] != "\\" and (
-        not is_article or (bool(re.match(r" (\S+×\S+ )?[a-z]{3}", text[word.end() :])) and "=" not in text)
-    )
-
-
-def _is_empty(scope: Scope) -> bool:
-    said = (scope.declarations, scope.functions, scope.bounds, scope.properties, scope.conditions)
-    return not any(said) and not any(scope.definitions.values())
+        return declaration(typed)

@@ -17,6 +17,7 @@ from derive.reader.syntax.brackets import nest
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, walk
 from derive.reader.syntax.lexer import lex
 
+LONGEST_LINE = 2_000  # characters
 MOST_READINGS = 12
 Meaning = TypeVar("Meaning")
 
@@ -30,8 +31,8 @@ class IllFormed(CannotRead):
 
 
 def latex_of(typed: str) -> str:
-    if len(typed) > limits.FORMULA_CHARACTERS:
-        raise CannotRead(f"it is longer than the limit of {limits.FORMULA_CHARACTERS:,} characters")
+    if len(typed) > LONGEST_LINE:
+        raise CannotRead(f"it is longer than the limit of {LONGEST_LINE:,} characters")
     if max(accumulate((sign in "([{") - (sign in ")]}") for sign in typed), default=0) > limits.NESTING_DEPTH:
         raise CannotRead(f"it is nested deeper than the limit of {limits.NESTING_DEPTH} brackets")
     return as_latex(typed)

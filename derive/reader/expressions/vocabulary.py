@@ -11,8 +11,8 @@ from typing import Literal
 from derive.language.build import gradient, hessian, index
 from derive.language.calculus import Arbitrary, Derivative, Expectation, Normal, Optimum, Reduction
 from derive.language.definitions import Call, Definition, substitute
-from derive.language.expr import ONE, Entry, Expr, Kind, Member, Number, ShapeError, Symbol, relate
-from derive.language.matrices import Apply
+from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Number, Shape, ShapeError, Symbol, relate
+from derive.language.matrices import Apply, Column
 from derive.language.node import Node
 from derive.language.printing import to_unicode
 from derive.reader.expressions import lines
@@ -65,12 +65,19 @@ class Vocabulary:
         expression.
         """
         formula, source = lines.formula_of(typed)
-        lexemes = self._with_products(lines.lexemes_of(formula))
+        lexemes = self._settled(lines.lexemes_of(formula))
         scope = Scope()
         scope.size_letters |= self._by_stem.keys()
-        rules = {**RULES, "name": self._value, "call": self._value, "derivative": self._derivative}
-        rules |= {"expectation": self._expectation, "function": self._function, "reduction": self._reduction}
-        rules |= {"optimum": self._optimum}
+        rules = {
+            **RULES,
+            "name": self._value,
+            "call": self._value,
+            "function": self._function,
+            "reduction": self._reduction,
+            "derivative": self._derivative,
+            "expectation": self._expectation,
+            "optimum": self._optimum,
+        }
 
         def mean(reading: Reading) -> Node:
             reader = LineReader(lexemes, source, lambda run: parse(run, self, reading), self._subject)
@@ -90,8 +97,8 @@ class Vocabulary:
     def counts_upstairs(self, name: str) -> bool:
         return False
 
-    def _with_products(self, lexemes: Lexemes) -> Lexemes:
-        """A sign between a value and a bracket, so that λ(x)² is not taken for the square of a call; and Xᵀ for X′."""
+    def _settled(self, lexemes: Lexemes) -> Lexemes:
+        """What the known names settle: λ(x)² is no square of a call, X′ is Xᵀ, and the colon of X_{:,j} is an index."""
         out: list[Lexeme] = []
         for lexeme in lexemes:
             name = next((each for each in reversed(out) if each.kind not in ("sub", "sup")), None)
@@ -99,12 +106,15 @@ class Vocabulary:
                 lexeme = replace(lexeme, text="⊤")
             if lexeme.kind == "bracket" and name and name.kind == "name" and self._multiplies(name, lexeme):
                 out.append(Lexeme("sign", "*", lexeme.start, lexeme.start))
-            out.append(replace(lexeme, parts=tuple(map(self._with_products, lexeme.parts))))
+            if lexeme.kind == "sub" and lexeme.inside and any(lexeme.inside[end].is_sign(":") for end in (0, -1)):
+                colons = (replace(each, kind="name") if each.is_sign(":") else each for each in lexeme.inside)
+                lexeme = replace(lexeme, parts=(tuple(colons),))
+            out.append(replace(lexeme, parts=tuple(map(self._settled, lexeme.parts))))
         return tuple(out)
 
     def _is_transposed(self, name: Lexeme) -> bool:
-        is_value = any(head.kind == "name" for _, head in self._named(name.text))
-        return name.kind == "name" and is_value and not self._named(name.text + "'")
+        is_shaped = any(head.kind == "name" and _shape(known) != SCALAR for known, head in self._named(name.text))
+        return name.kind == "name" and is_shaped and not self._named(name.text + "'")
 
     def _multiplies(self, name: Lexeme, bracket: Lexeme) -> bool:
         heads = [head for _, head in self._named(name.text)]
@@ -223,6 +233,10 @@ def _known_in(formula: Node | Definition, *, deep: bool) -> Iterator[Known]:
         yield from sorted(_body(formula).free_symbols, key=lambda symbol: symbol.name)
 
 
+def _shape(known: Known) -> Shape:
+    return known.body.shape if isinstance(known, Definition) else known.shape
+
+
 def _template(known: Known) -> str:
     if isinstance(known, Definition):
         return known.template
@@ -280,8 +294,7 @@ def _fit(known: Known, head: Tree, tree: Tree) -> _Fit | None:
     if any(_slot(part) is None and part.key != given.key for part, given in pairs):
         return None
     picks = typed_indices[len(own_indices) :]
-    shape = known.body.shape if isinstance(known, Definition) else known.shape
-    if len(picks) > sum(size != ONE for size in shape) or (picks and tree.kind == "call"):
+    if len(picks) > sum(size != ONE for size in _shape(known)) or (picks and tree.kind == "call"):
         return None
     is_raised = bool(own.raised) or (isinstance(known, Symbol) and known.raised and bool(picks))
     distance = 4 * (head.kind != tree.kind) + 2 * (is_raised != bool(typed.raised))
@@ -315,6 +328,10 @@ def _picked(world: World, value: Expr, picks: tuple[Tree, ...]) -> Expr:
         return value
     if len(picks) < len(axes):
         raise ShapeError("an entry of a matrix has two indices")
+    if len(picks) == 2 and picks[0].text == ":":
+        return Column(value, *_indices(world, picks[1:], axes[1:]))
+    if len(picks) == 2 and picks[1].text == ":":
+        return Column(value.T, *_indices(world, picks[:1], axes[:1])).T
     return Entry(value, _indices(world, picks, axes))
 
 
