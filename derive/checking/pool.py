@@ -143,7 +143,7 @@ class _Worker:
         with self._lock:
             if self._dismissed:
                 raise CannotRun("the check was interrupted")
-            # In a session of its own, the worker does not see Ctrl-C: ending it is this process's job.
+            # In a process group of its own, the worker does not see Ctrl-C: ending it is this process's job.
             self._process = self._process or subprocess.Popen(
                 [sys.executable, "-P", "-c", _SERVE],
                 stdin=subprocess.PIPE,
@@ -154,7 +154,7 @@ class _Worker:
                     **limits.ONE_BLAS_THREAD,
                     "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
                 },
-                start_new_session=True,
+                process_group=0,
             )
             return self._process
 
