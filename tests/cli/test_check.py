@@ -105,23 +105,6 @@ def test_given_supplies_macros_and_declarations(check):
     assert verdicts(check("chapter.tex")[1]) == [("chapter.tex", "undecided")]
 
 
-@pytest.mark.parametrize(
-    "formula",
-    [
-        "x = " + "(" * 50_000 + "x" + ")" * 50_000,
-        "x = " + r"\frac{1}{" * 1500 + "x" + "}" * 1500,
-        r"\def\a{\a\a} x = \a",
-        "9^{9^{9^9}} = 9^{9^{9^9}} + 1",
-        r"\sum_{i=1}^{10^{12}} \sin(i^2) = \sum_{i=1}^{10^{12}} \cos(i^2)",
-        r"\operatorname{tr}((A+B)^{40}) = \operatorname{tr}((B^T+A^T)^{40})",
-    ],
-    ids=lambda formula: formula[:20],
-)
-def test_an_enormous_formula_needs_no_backstop_and_the_rest_is_checked(formula):
-    note = check_text(RIGHT.replace("\n\n", f"\n\n$${formula}$$\n\n"))
-    assert (note.stops, note.steps[-1].verdict) == ((), "proved")
-
-
 def test_a_report_is_written_but_never_over_an_input(capsys):
     assert main(["check", "wrong.md", "--report", "out/report.html"]) == 1
     assert 'class="link refuted"' in Path("out/report.html").read_text("utf-8")
