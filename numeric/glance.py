@@ -17,20 +17,24 @@ from numeric.sizes import Sizes, size_plans
 
 PLANS_TRIED = 8
 PLANS_WANTED = 2
+BARREN_PLANS = 4  # in a row without a point; the search for one is the dearest part of a glance
 
 
 def glance(problem: Problem, seed: int) -> bool | None:
     """A few points at two choices of sizes. None where nothing could be evaluated."""
     sampler = Sampler(problem, generator(seed), Budget(PROBE_WORK))
-    held = 0
+    held = barren = 0
     with arithmetic():
         plans = size_plans(problem, sampler.budget)[:PLANS_TRIED]
+        if problem.integrates_vectors:  # a third dimension takes seven times the nodes, and a fourth is refused
+            plans.sort(key=lambda sizes: (max(2, 2, *sizes.values()), -sum(sizes.values())))
         for sizes in plans * PLANS_WANTED if len(plans) == 1 and problem.unknowns else plans:
             holds = _at_sizes(sampler, sizes)
+            barren = 0 if len(holds) else barren + 1
             if (holds == 0).any():
                 return False
             held += bool((holds == 1).any())
-            if held == PLANS_WANTED:
+            if held == PLANS_WANTED or barren == BARREN_PLANS:
                 break
     return True if held else None
 

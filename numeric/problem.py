@@ -145,6 +145,10 @@ class Problem:
         return any(term.op in NEEDS_PRECISION for term in self.terms)
 
     @property
+    def integrates_vectors(self) -> bool:
+        return any(term.op == "integral" and any(size.data != 1 for size in term.args[3:]) for term in self.terms)
+
+    @property
     def may_diverge(self) -> bool:
         return any(term.op in ("integral", "series") and term.free for term in walk(self.claim))
 

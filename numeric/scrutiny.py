@@ -179,8 +179,8 @@ def _recheck(trials: Trials) -> None:
 def _require_close(trials: Trials) -> None:
     """The trials allow a quadrature far more error than it usually has. Sides that use it all up may well differ."""
     problem, claim = trials.problem, trials.problem.claim
-    methods = [term for term in problem.terms if term.op in ACCURACY]
-    if (claim.op, claim.data) != ("compare", "=") or not all(map(_is_line_integral, methods)):
+    methods = {term.op for term in problem.terms} & ACCURACY.keys()
+    if (claim.op, claim.data) != ("compare", "=") or methods != {"integral"} or problem.integrates_vectors:
         return
     budget, errors = Budget(RECHECK_WORK), []
     with suppress(OverBudget):
@@ -190,7 +190,3 @@ def _require_close(trials: Trials) -> None:
             errors += [*(arrays.largest_entry(left - right) / np.maximum(arrays.largest_entry(left), 1)).flat]
     if errors and (error := np.median(errors)) > USUAL_ERROR:
         raise NoValue(f"its sides agree to only {int(-np.log10(error))} digits, where a numerical integral gives more")
-
-
-def _is_line_integral(term: Term) -> bool:
-    return term.op == "integral" and all(size.data == 1 for size in term.args[3:])
