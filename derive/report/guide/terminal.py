@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
@@ -84,7 +84,7 @@ class Terminal:
 
     def counterexample(self, judgement: Judgement, labels: tuple[str, str], indent: int) -> None:
         if example := judgement.counterexample:
-            values = [f"{to_unicode(name)} = {rounded(value, 6)}" for name, value in example.values.items()]
+            values = [f"{to_unicode(name)}{_TIE}={_TIE}{rounded(value, 6)}" for name, value in example.values.items()]
             sides = zip(labels, told_apart(example.left, example.right), strict=True)
             if values:
                 self.line("take " + ", ".join(values), indent, hang=2)
@@ -125,15 +125,18 @@ class Terminal:
         self.line(Text(f"see `derive show {erratum.result}`", "dim"), indent=4)
 
     def _marked(self, label: str, text: str, other: str | None, colour: str) -> None:
-        """A form, with carets under what `other` lacks. Only prose is wrapped, as carets must stay in place."""
+        """A form, with carets under what `other` lacks. A long one is cut into rows, each with its own carets."""
         if other is None:
             self.line(label.ljust(10) + text, indent=4, hang=10)
             return
         stretches = formulas.differences(text, other)
-        styled = ((stretch, f"bold {colour}" * differs) for stretch, differs in stretches)
-        self.console.print(Text.assemble(f"    {label:<10}", *styled), soft_wrap=True)
-        if carets := "".join(" ^"[differs] * cell_len(stretch) for stretch, differs in stretches).rstrip():
-            self.console.print(Text(" " * 14 + carets, colour), soft_wrap=True)
+        carets = "".join(" ^"[differs] * cell_len(stretch) for stretch, differs in stretches)
+        for row in chop_cells(text, max(20, self.width - 14)):
+            marks, carets = carets[: cell_len(row)].rstrip(), carets[cell_len(row) :]
+            self.console.print(Text(f"    {label:<10}{row}"), soft_wrap=True)
+            if marks:
+                self.console.print(Text(" " * 14 + marks, f"bold {colour}"), soft_wrap=True)
+            label = ""
 
 
 def _formula(formula: formulas.Printable) -> str:
