@@ -8,7 +8,7 @@ from typing import cast
 from derive.errors import CannotRun
 from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal, hessian, positive, sqrt
-from derive.language.calculus import Derivative
+from derive.language.calculus import Derivative, Optimum
 from derive.language.definitions import unfold
 from derive.language.expr import (
     ONE,
@@ -131,6 +131,8 @@ def _with_arrays(function: Function) -> Function:
 
 def _require_variable(function: Function) -> None:
     by = function.variable
+    if isinstance(function.body, Optimum) and text(function.body.variable) == text(by):
+        raise CannotRun(f"the {function.body.sense} over {text(by)} does not depend on it; give the objective alone")
     try:
         symbol = Derivative(ZERO, by).symbol
     except ShapeError:

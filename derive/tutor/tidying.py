@@ -14,7 +14,7 @@ from typing import Any, cast
 from derive.language import build
 from derive.language.calculus import Derivative, Reduction
 from derive.language.definitions import AnyNode, Definition, substitute
-from derive.language.expr import ONE, ZERO, Add, Div, Entry, Expr, Kind, Member, Mul, Number, Statement, Symbol
+from derive.language.expr import ONE, ZERO, Add, Div, Entry, Expr, Kind, Member, Mul, Number, Pow, Statement, Symbol
 from derive.language.matrices import Apply, Block, Hadamard, Norm
 from derive.language.node import Node
 from derive.language.printing import text
@@ -218,12 +218,14 @@ def _by_softmax(answer: Expr, facts: Facts) -> Expr | None:
 
 
 def _polished(part: Node) -> Node:
-    """x/‖x‖ for (1/‖x‖)x, and no brackets round the first factors of a product."""
+    """x/‖x‖ for (1/‖x‖)x, A ⊙ A for an A² that is no matrix power, and fewer brackets in a product."""
     match part:
         case Mul((Div(top, Norm() as length), Symbol() | Add() as vector)) if top == ONE:
             return Div(vector, length)
         case Mul((Mul(first) as product, *rest)) if not product.is_scalar:
             return Mul((*first, *rest))
+        case Pow(base, Number(value=2)) if ONE not in base.shape and not base.is_square:
+            return Hadamard(base, base)
         case Hadamard(Mul((scale, left)), right) if isinstance(scale, Number):
             return scale * Hadamard(left, right)
     return part

@@ -174,6 +174,7 @@ def test_the_code_agrees_with_finite_differences(derive, imported, formula, vari
         ([r"L(w) = \mathbf{w}^\top\mathbf{x}", "--wrt", "w"], "∇_w L(w) = x"),
         ([r"-y^T \log softmax(Wx)", "--wrt", "W", "--let", "y one-hot"], "∇_W f = (softmax(Wx) − y)xᵀ"),
         (["x^T A x", "--wrt", "A_{ij}"], "∂f/∂Aᵢⱼ = xᵢxⱼ"),
+        ([r"\|diag(x) A\|_F^2", "--wrt", "x"], "∇_x f = 2(x ⊙ ((A ⊙ A)𝟏))"),
         (["Ax^2 + Bx", "--wrt", "x"], "∂f/∂x = 2Ax + B"),
     ],
 )
@@ -225,6 +226,8 @@ def test_nor_is_a_wrong_answer_of_the_provers(derive, monkeypatch):
         (r"x \] + \[ y", "x", [], 2, "not one formula"),
         ("x^T A x", "z", [], 2, "its symbols are A, x"),
         ("x^2", "x + 1", [], 2, "needs a symbol"),
+        ("x y", "x, y", [], 2, "one symbol"),
+        (r"\min_x x^2", "x", [], 2, "objective alone"),
         ("x^2", "", [], 2, "variable"),
         (r"\sum_{i=1}^n x_i", "n", [], 2, "whole number"),
         ("A x", "A", [], 2, "one entry"),

@@ -7,7 +7,7 @@ import pytest
 from derive import chapters
 from derive.derivation import Update
 from derive.judge import Verdict, judge, probe
-from derive.language.build import equal
+from derive.language.build import equal, exp, expm, matrix, size
 from derive.language.definitions import Definition
 from derive.language.expr import Expr, Relation, same_shape
 from derive.language.mutants import mutants
@@ -108,3 +108,10 @@ def test_a_slip_does_not_read_back_as_the_right_line(guide, chapter):
                 assert is_same(slip, read), formulas.latex(slip)
                 assert not is_same(right, read)
     assert tried
+
+
+@pytest.mark.parametrize("printer", PRINTERS.values(), ids=PRINTERS)
+def test_the_two_exponentials_of_a_matrix_stay_apart(printer):
+    square = matrix("A", size("n"), size("n"))
+    for expr in (exp(square), expm(square)):
+        assert read_back(expr, printer(expr), []) == expr

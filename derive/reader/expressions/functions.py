@@ -57,6 +57,8 @@ def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -
         body = Phrase.of(Side(_with_transposes(run)), roles)
     with _blaming(f"the variable {_quoted(variable)}"):
         by = Phrase.of(Side(lines.lexemes_of(lines.formula_of(variable)[0], sorted(scope.words))), roles)
+        if by.side and any(lexeme.is_sign(",") for lexeme in by.side.lexemes):
+            raise CannotRead("give one symbol, or call the entries x_1, x_2, … and give x")
         lines.first_meaning(by.read)
     if body.tree and by.tree and (space := _space_of_entries(scope, body.tree, by.tree)):
         return read_function(typed, variable, [*declarations, space])

@@ -174,6 +174,8 @@ class Vocabulary:
         return variable, laws.parameters(world, variable, *law[0].parts[1:]) if law else self._laws.get(variable)
 
     def _function(self, world: World, tree: Tree) -> Expr:
+        if tree.text == "exp" and len(tree.parts) == 2:  # entry by entry, as it is printed; the other is expm
+            return Apply("exp", (world.value(tree.parts[1]),))
         if tree.text not in ("variance", "covariance"):
             return RULES["function"](world, tree)
 
