@@ -17,14 +17,16 @@ from random import Random
 
 import atheris
 
-with atheris.instrument_imports(include=["derive"], exclude=["derive.language", "derive.prover"]):
+import derive.judge  # noqa: F401 (loaded first, so that only the reader is slowed by instrumentation)
+
+with atheris.instrument_imports(include=["derive"]):
     from derive import limits
     from derive.errors import CannotRun
     from derive.reader.check import check_document
     from derive.reader.meaning.scope import Scope
+    from derive.reader.roles import chains_of, roles_for
     from derive.reader.source import read_text
     from derive.reader.source.document import Document, Formula, Span
-    from derive.reader.statements import chains_of, roles_for
     from derive.reader.syntax import spellings
     from derive.reader.syntax.phrase import Phrase
 
