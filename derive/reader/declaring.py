@@ -111,6 +111,8 @@ class Declaring:
                 self.scope.conditions.append(condition)
             elif comparison in COMPARISONS:
                 self._replace_bound(condition)
+        for name in names if not is_case and len(names) == 1 else ():
+            declarations.entry_for(self.scope, name)  # p > 1 introduces p, as p > 0 does
         return True
 
     def _replace_bound(self, new: Condition) -> None:

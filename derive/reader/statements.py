@@ -72,6 +72,8 @@ class FormulaReader:
             yield Finding(side.span, verdicts.ill_formed(problem))
         elif len(side.lexemes) > 3:
             self.open_chain = (None, Phrase.of(side, roles))
+        elif tree := Phrase.of(side, roles).tree:
+            self.scope.leanings |= ranks.evidence([tree])
 
     def _chain(
         self, declaring: Declaring, in_formula: list[Tree], about: frozenset[str], tick: Callable[[], None]

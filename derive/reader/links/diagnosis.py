@@ -17,7 +17,7 @@ from derive.reader.links.premises import CONSTRAINTS
 from derive.reader.links.repairs import Repair, Workshop
 from derive.reader.links.rescues import find_rescue
 from derive.reader.links.trial import Trial
-from derive.reader.meaning.definitions import FOLDED, SOLVED_FOR, TABLES, VALUES
+from derive.reader.meaning.definitions import FOLDED, RECALL, SOLVED_FOR, TABLES, VALUES
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.names import UNHAT
@@ -126,6 +126,8 @@ def diagnose(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis:
             return undecided("it holds only if the terms left out add up to 0", f"suppose ${term} = 0$")
     if trial.cut_short:
         return undecided("the sides differ as usually read, and trying the other readings is too much work")
+    if any(Alternative(RECALL) in other.reading.taken for other in trial.failed[:1]):
+        return undecided("the sides differ, but only if definitions from far above still stand")
     untried = {part.words for part in trial.unknown.reading.taken} if trial.unknown else set()
     if trial.unknown and not rescue and (not untried or untried & {words for words, _ in link.conditions}):
         return undecided(
@@ -214,6 +216,8 @@ def is_firm(clash: Clash) -> bool:
         return False
     if any(ONE not in pair and bool(pair[0].free_symbols) != bool(pair[1].free_symbols) for pair in clash.sizes):
         return False  # an example with n = 2
+    if Cue.RESTRICTS.within(world.context.lead) and all(ONE not in pair for pair in clash.sizes):
+        return False  # the case may be one in which the sizes agree
     uses = list(world.uses.values())
     shaped = [use for use in uses if not use.symbol.is_scalar]
     is_stated = all(

@@ -64,7 +64,7 @@ def mentions_itself(name: Tree, body: Tree | None) -> bool:
         return False
     if name.kind == "pow":
         return any(other.key == name.parts[0].key for other in body.names)
-    is_free = stem(name).text in body.free_letters
+    is_free = bool(name.parts) and stem(name).text in body.free_letters
     return is_free and any(part.key == name.key and part.bold == name.bold for part in body.walk())
 
 
@@ -77,6 +77,8 @@ def define(scope: Scope, head: Tree, body: Phrase, *, weak: bool = False) -> Def
         return None
     tree = body.tree
     if head.kind == "pow" and mentions_itself(head, tree):
+        return None
+    if tree and declarations.declare_listed(scope, head, tree):
         return None
     if tree:
         declarations.declare_moment(scope, head, tree)

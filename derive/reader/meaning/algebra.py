@@ -44,7 +44,8 @@ from derive.language.matrices import (
     Stack,
 )
 from derive.language.statements import All, Quality
-from derive.reader.meaning import definitions, indices, moments, symbols
+from derive.reader.meaning import definitions, indices, moments, sums, symbols
+from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
@@ -244,8 +245,8 @@ def factorial(world: World, tree: Tree) -> Expr:
 
 def bars(world: World, tree: Tree) -> Expr:
     inside, order = tree.parts[0], tree.parts[1].parts
-    if tree.text == "|" and inside.kind == "name" and world.knows("set", inside.key):
-        return world.unknown_size("set", inside.key)
+    if tree.text == "|" and (count := sums.size_of_set(world, inside)) is not None:
+        return count
     value = world.value(inside)
     is_matrix = ONE not in value.shape
     if tree.text == "|" and not order:
@@ -255,6 +256,8 @@ def bars(world: World, tree: Tree) -> Expr:
             return Apply("abs", (Determinant(value),)) if is_absolute else Determinant(value)
         return Apply("abs", (value,)) if value.is_scalar else Norm(value)
     kind = _NORMS.get(order[0].key if order else "2")
+    if kind is None and _is_column(value) and any(map(is_capital, order[0].letters)):
+        return Apply("sqrt", (value.T * world.value(order[0]) * value,))
     if kind is None and not is_matrix and (order[0].key in ("p", "q") or order[0].key.lstrip("0").isdigit()):
         degree, entries = world.value(order[0]), Apply("abs", (value if _is_column(value) else value.T,))
         return (ones(entries.shape[0]).T * entries**degree) ** (1 / degree)

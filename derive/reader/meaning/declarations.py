@@ -159,6 +159,33 @@ def _number_set(scope: Scope, base: Tree) -> Declaration | None:
     return found
 
 
+def declare_listed(scope: Scope, name: Tree, listing: Tree) -> bool:
+    """x = (x_1; …; x_n) only says that x is a column of length n. Say whether the listing is one such."""
+    is_turned = listing.kind == "transpose"
+    inner = listing.parts[0] if is_turned else listing
+    if name.kind != "name" or inner.kind not in ("tuple", "grid"):
+        return False
+    if inner.kind == "tuple":
+        items = inner.parts
+        is_column = set(inner.text[2:]) == {"," if is_turned else ";"} and any(map(dots.is_dots, items))
+        first, last = (items[0], items[-1]) if is_column else (name, name)
+        ends = (first.indices[-1], last.indices[-1]) if _is_entry(first, name) and _is_entry(last, name) else None
+    else:
+        run = inner.parts[0].parts[0]
+        is_column = not is_turned and len(inner.parts) == len(inner.parts[0].parts) == 1 and run.kind == "stack"
+        ends = (run.parts[2], run.parts[3]) if is_column and _is_entry(run.parts[0], name) else None
+    if ends is None or ends[0].key != "1" or not ends[1].is_letter:
+        return False
+    scope.size_letters |= ends[1].letters
+    _enter(scope, name, Declaration(scope.now, name.bold, rank=1, sizes=(ends[1], None)), anew=False)
+    return True
+
+
+def _is_entry(item: Tree, whole: Tree) -> bool:
+    is_own = item.kind == "name" and item.text == whole.text and not item.bold and bool(item.lowered)
+    return is_own and [index.key for index in item.indices[:-1]] == [index.key for index in whole.indices]
+
+
 def declare_function(scope: Scope, name: Tree, codomain: Tree) -> None:
     scope.functions[name.text] = _element_of(scope, codomain.core) or Declaration(scope.now)
 

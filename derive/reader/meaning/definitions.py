@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 from derive.language.calculus import Recurrence
 from derive.language.expr import ONE, Entry, Expr, Kind, Symbol, linear_terms
@@ -15,6 +16,7 @@ from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
 
 FOLDED = "each symbol standing for itself"
 VALUES = "the values given earlier"
+RECALL = "the definitions from further up"
 SOLVED_FOR = "the derivatives as the unknowns"
 TABLES = "the rules of probability"
 PROBABILITIES = frozenset({"p", "P", "q", "Q", r"\mathbb{P}"})
@@ -54,6 +56,8 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
     is_probability = name.text in PROBABILITIES
     if len(head.parts) != len(use.parts) or (is_probability and _roles(head.text) != _roles(use.text)):
         return None
+    if _binds_twice(head.parts[1:], use.parts[1:]):
+        return None
     arguments = [_match_argument(a, b, is_probability) for a, b in zip(head.parts[1:], use.parts[1:], strict=True)]
     if None in arguments:
         return None
@@ -72,6 +76,12 @@ def _counters(definition: Definition, pairs: Pairs) -> Pairs:
         for mine, theirs in zip(own.indices, given.indices, strict=True)
         if mine.key != theirs.key and _is_setting(definition, mine)
     ]
+
+
+def _binds_twice(parameters: tuple[Tree, ...], arguments: tuple[Tree, ...]) -> bool:
+    """A definition of b_{ii}, or of k(x, x), says nothing of b_{ij} or k(x, y)."""
+    pairs = {(own.key, given.key) for own, given in zip(parameters, arguments, strict=True)}
+    return len(pairs) > len({own for own, _ in pairs})
 
 
 def _roles(separators: str) -> str:
@@ -99,6 +109,8 @@ def _match_indices(definition: Definition, name: Tree) -> Pairs | None:
         return None
     if is_recurrence(definition):
         return None if name.indices[-1].key == "0" else []
+    if _binds_twice(definition.name.indices, name.indices):
+        return None
     pairs = []
     for own, given in zip(definition.name.indices, name.indices, strict=True):
         if own.key == given.key:
@@ -136,7 +148,7 @@ def is_recurrence(definition: Definition) -> bool:
     head, body = definition.head, definition.body.tree
     if head.kind != "name" or len(head.indices) != 1 or body is None or not head.indices[0].letters:
         return False
-    return any(name.key == _previous(head).key for name in body.names)
+    return head.text in body.letters and any(name.key == _previous(head).key for name in body.names)
 
 
 def _counter_and_shift(head: Tree) -> tuple[Tree, int]:
@@ -149,6 +161,7 @@ def _with_index(head: Tree, index: Tree) -> Tree:
     return replace(head, parts=lists if head.raised else lists[::-1])
 
 
+@lru_cache(maxsize=256)
 def _previous(head: Tree) -> Tree:
     counter, shift = _counter_and_shift(head)
     step = number(shift - 1) if shift > 1 else over("neg", number(1 - shift))
@@ -206,6 +219,8 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
     is_model = noise.text == r"\epsilon" and world.mentions("derivative", "optimum")  # in y = Xβ + ε, y is data
     if definition.weak or is_model:
         return world.instead(VALUES)
+    if definition.moment.is_remote(world.scope.now):
+        return world.instead(RECALL)
     is_stale = not definition.moment.is_fresh(world.scope.now)
     if is_stale and world.instead(symbols.FORGET):
         return False

@@ -51,11 +51,15 @@ def qualities_of(world: World, use: Use) -> list[Quality]:
     """What holds of each entry of y holds of y_i, and the other way round."""
     traits = symbols.traits_of(world, use.name)
     stem = use.name.text
+    if use.declaration and use.declaration.moment.is_remote(world.scope.now):
+        traits -= {Quality.PROBABILITY, Quality.BINARY, Quality.SIGN}  # these belong to one example or model
     is_own = use.declaration is not None and bool(use.declaration.traits)
     counted = not use.name.indices or all(indices.is_index(world, index) for index in use.name.indices)
     if not is_own and (counted or stem == r"\sigma"):
         for relative in (letter(stem), letter(stem, letter("i"))):
-            inherited = symbols.traits_of(world, relative)
+            declared = world.scope.declaration(relative)
+            is_remote = declared is not None and declared.moment.is_remote(world.scope.now)
+            inherited = set() if is_remote else symbols.traits_of(world, relative)
             shared = {Quality.ONE_HOT, Quality.SUMS_TO_ONE} if len(use.symbol.axes) == 1 else set()
             traits |= inherited & (ENTRYWISE | shared)
     return [quality for quality in Quality if quality in traits]

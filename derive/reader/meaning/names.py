@@ -8,7 +8,7 @@ from fractions import Fraction
 from derive.language.build import equal
 from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
-from derive.language.matrices import Identity, Indicator
+from derive.language.matrices import Column, Identity, Indicator
 from derive.reader.meaning import definitions, indices, moments, symbols
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
@@ -24,6 +24,8 @@ def name(world: World, tree: Tree) -> Expr:
     if cut := world.bindings.get(pattern_of(tree)) if tree.indices else None:
         assert isinstance(cut.value, Expr)
         return Entry(cut.value, indices.fitted(world, tree.indices, cut.value.shape[:1], pattern_of(tree)))
+    if any(index.key == ":" for index in tree.lowered) and not definitions.find(world.scope, tree):
+        return _line(world, tree)
     if world.knows("only a size", tree.key):  # whatever else the letter has stood for
         return Symbol(tree.key, kind=Kind.SIZE)
     if tree.text not in world.bindings and (defined := definitions.unfold(world, tree)) is not None:
@@ -35,6 +37,17 @@ def name(world: World, tree: Tree) -> Expr:
     if (plain := without_hat(tree.text)) != tree.text and world.knows("solving") and world.instead(UNHAT):
         return world.value(replace(tree, text=plain))
     return symbols.undefined(world, tree)
+
+
+def _line(world: World, tree: Tree) -> Expr:
+    """X_{:,j} and X_{i,:}"""
+    whole = replace(tree, parts=(tree.parts[0], over("list")))
+    world.learn("rank", pattern_of(whole), value=2)
+    is_row = tree.lowered[-1].key == ":"
+    lines = world.value(whole).T if is_row else world.value(whole)
+    picks = [index for index in tree.lowered if index.key != ":"]
+    line = Column(lines, *indices.fitted(world, picks, lines.shape[1:], pattern_of(tree)))
+    return line.T if is_row else line
 
 
 def _dependent(world: World, tree: Tree, variables: tuple[Tree, ...]) -> Expr:

@@ -28,6 +28,11 @@ class Moment(NamedTuple):
     def is_fresh(self, now: Moment, within: int = ATTENTION) -> bool:
         return self.section < 0 or (self.section == now.section and abs(now.offset - self.offset) <= within)
 
+    def is_remote(self, now: Moment) -> bool:
+        """So far back that a letter has as likely as not changed its meaning."""
+        reach = 4 * ATTENTION if self.section == now.section else ATTENTION
+        return self.section >= 0 and now.offset - self.offset > reach
+
 
 def pattern_of(name: Tree, stem: str | None = None) -> str:
     """What x_i and x_j have in common."""

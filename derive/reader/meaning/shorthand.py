@@ -17,6 +17,7 @@ from derive.reader.reading import Standing
 from derive.reader.syntax.tree import Tree, add_of, factors_of, letter, mul_of, number, over, terms_of
 
 Sides = tuple[Tree, Tree]
+_COUNTERS = frozenset("ijkl")
 # Where one letter of a group varies, the others are taken to vary too.
 _SIBLINGS = ("XYZ", "xyz", "UV", "uv", "AB", "fg")
 
@@ -38,7 +39,7 @@ def _indices_in(factor: Tree) -> list[Tree]:
     """Those of a sum in brackets are those of its first term."""
     first = terms_of(factor)[0]
     picks = [part.indices if part.kind == "name" else part.parts[1:] for part in first.walk() if _has_indices(part)]
-    return [index for group in picks for index in group if index.is_letter and index.text in "ijklmn"]
+    return [index for group in picks for index in group if index.is_letter and index.text in _COUNTERS]
 
 
 def _has_indices(part: Tree) -> bool:
@@ -46,6 +47,8 @@ def _has_indices(part: Tree) -> bool:
 
 
 def _with_implied_sums(world: World, sides: Sides) -> Sides:
+    if not any(side.has("mul") and not side.free_letters.isdisjoint(_COUNTERS) for side in sides):
+        return sides
     terms = [term for side in sides for term in terms_of(side)]
     everywhere = frozenset.intersection(*(term.free_letters for term in terms))
     kept = frozenset() if world.scope.sums_implied else everywhere
@@ -95,6 +98,8 @@ def _with_differentials(world: World, sides: Sides) -> Sides:
         if "d" not in left.letters | right.letters:
             is_number = not world.setting.evidence and world.instead("d being a number", Standing.DOUBTFUL)
             sides = sides if is_number else (left, right)
+    if not any(side.has("differential") for side in sides):
+        return sides
     bare = [
         {part.parts[0].names[0].text for part in side.walk() if part.kind == "differential" and _is_bare(part.parts[0])}
         for side in sides
@@ -105,8 +110,7 @@ def _with_differentials(world: World, sides: Sides) -> Sides:
         varied |= siblings
     if bare[0] - bare[1] and any(not _is_bare(term.parts[0]) for term in terms_of(sides[0]) if term.parts):
         world.doubts.append("the note does not say which symbols are constant")
-    if any(side.has("differential") for side in sides):
-        world.learn("varied", value=frozenset(varied))
+    world.learn("varied", value=frozenset(varied))
     return sides
 
 
@@ -144,7 +148,7 @@ def _is_indefinite(tree: Tree) -> bool:
 
 def _without_antiderivatives(sides: Sides) -> Sides:
     """Where the variable of an integral with no limits also stands outside it, both sides are differentiated."""
-    integrals = [part for side in sides for part in side.walk() if part.kind == "integral"]
+    integrals = [part for side in sides if side.has("integral") for part in side.walk() if part.kind == "integral"]
     if not integrals or not all(map(_is_indefinite, integrals)) or len({part.parts[1].key for part in integrals}) > 1:
         return sides
     variable = integrals[0].parts[1]

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
+from derive.language import build
 from derive.language.calculus import Reduction, Where
-from derive.language.expr import ONE, Add, Constant, Expr, Kind, Member, Mul, Symbol
+from derive.language.expr import ONE, Add, Constant, Expr, Kind, Member, Mul, Statement, Symbol
 from derive.language.statements import All
 from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.scope import pattern_of
@@ -168,7 +169,7 @@ def _over_members(
     ):
         return _nest(world, operation, [_Range([name]) for name in names], inner)  # the variable's own range
     if any(index.text in world.bindings for index in members.indices):
-        raise Unreadable("a sum over one of a family of sets is not read")
+        return _over_subset(world, operation, names, members, inner)
     world.learn("set", members.key)
     world.doubts += [f"{members.key} is taken to be any set"] if world.knows("tables") else []
     length = world.unknown_size("set", members.key)
@@ -191,3 +192,46 @@ def _over_members(
         bindings[name.key] = Binding(Member(family, (place,)))
     with world.binding(bindings):
         return Reduction(inner(), place, ONE, length, operation)
+
+
+def _membership(world: World, members: Tree) -> tuple[Symbol, Statement]:
+    """Each set of a family is any subset of one pool. The place in the pool, and whether it is in this set."""
+    pattern = pattern_of(members)
+    pool = world.unknown_size("pool", pattern)
+    axes = tuple(world.unknown_size(pattern, "axis", axis) for axis in range(len(members.indices)))
+    holds = Symbol(rf"\in {members.text}", axes=(*axes, pool))
+    world.assume(build.binary(holds))
+    place = symbols.bound_variable(world, letter(r"\iota"), Kind.INDEX, pool)
+    world.ranges[place] = (ONE, pool)
+    return place, build.equal(Member(holds, (*indices.fitted(world, members.indices, axes, pattern), place)), 1)
+
+
+def _over_subset(
+    world: World, operation: Operation, names: list[Tree], members: Tree, inner: Callable[[], Expr]
+) -> Expr:
+    world.learn("family of sets", pattern_of(members))
+    world.doubts.append(f"the note does not say in symbols what {members.key} holds")
+    place, is_member = _membership(world, members)
+    assert place.upto
+    bindings = {}
+    for name in names:
+        if name.text in indices.INDEX_LETTERS:
+            bindings[name.key] = Binding(place)
+        else:
+            family = Symbol(rf"{name.text} \in {members.text}", symbols.shape_of(world, name, name.key), (place.upto,))
+            world.uses[family.name] = Use(family, name, pattern_of(name), world.scope.declaration(name))
+            bindings[name.key] = Binding(Member(family, (place,)))
+    with world.binding(bindings):
+        term = inner()
+    if isinstance(term, Where):
+        raise Unreadable("a condition on a sum over a set is not read")
+    return Reduction(Where(term, is_member), place, ONE, place.upto, operation)
+
+
+def size_of_set(world: World, members: Tree) -> Expr | None:
+    if members.kind != "name":
+        return None
+    if world.knows("family of sets", pattern_of(members)):
+        place, is_member = _membership(world, members)
+        return build.total(Where(ONE, is_member), place)
+    return world.unknown_size("set", members.key) if world.knows("set", members.key) else None

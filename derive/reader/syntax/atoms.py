@@ -210,6 +210,9 @@ class AtomParser(Cursor):
             lexemes = lexemes[0].inside
         if any(lexeme.kind in ("words", "function") or lexeme.is_sign("|", "mid") for lexeme in lexemes):
             return (Tree("label", spell(lexemes), (), lexemes[0].start, lexemes[-1].end),)
+        pieces = split(lexemes, methodcaller("is_sign", ","))
+        if len(pieces) == 2 and all(pieces) and [spell(piece) for piece in pieces].count(":") == 1:
+            return tuple(map(self._item, pieces))  # a row or a column, whose colon stays as a label
         items = self.items(lexemes).parts
         if len(items) == 1 and items[0].kind == "number" and re.fullmatch("[1-9]{2}", items[0].text):
             return tuple(map(number, items[0].text))  # a_{12} is an entry of a matrix
@@ -227,7 +230,10 @@ class AtomParser(Cursor):
         if any(lexeme.is_sign(",", ";", "mid") or lexeme.kind == "relation" for lexeme in inside):
             is_vector = bracket.text == "[]" or (self.roles.role(name) == "value" and name.text[0] not in "pP")
             return not is_vector or name.text.isalpha() or any(lexeme.kind == "relation" for lexeme in inside)
-        if any(sum(lexeme.is_sign(bar) for lexeme in inside) % 2 for bar in "|‖"):
+        is_unpaired = any(sum(lexeme.is_sign(bar) for lexeme in inside) % 2 for bar in "|‖")
+        if is_unpaired and any(
+            lexeme.is_sign("|", "‖") and _could_condition(inside, at) for at, lexeme in enumerate(inside)
+        ):
             return True
         role = self.roles.role(name)
         is_word = len(name.text) > 1 and name.text.isalpha()
@@ -326,4 +332,5 @@ def _is_bracket(lexeme: Lexeme | None) -> bool:
 def _could_condition(inside: Lexemes, at: int) -> bool:
     """Whether the bar here stands between two things, outside any pair of bars."""
     before = sum(lexeme.is_sign(inside[at].text) for lexeme in inside[:at])
-    return 0 < at < len(inside) - 1 and before % 2 == 0 and not inside[at - 1].is_sign("+", "-", ",", "·")
+    is_between = 0 < at < len(inside) - 1 and inside[at + 1].kind not in ("sub", "sup")
+    return is_between and before % 2 == 0 and not inside[at - 1].is_sign("+", "-", ",", "·")

@@ -36,15 +36,15 @@ class Tree:
     end: int
     bold: bool = False
 
-    @property
+    @cached_property
     def raised(self) -> tuple[Tree, ...]:
         return self.parts[0].parts
 
-    @property
+    @cached_property
     def lowered(self) -> tuple[Tree, ...]:
         return self.parts[1].parts
 
-    @property
+    @cached_property
     def indices(self) -> tuple[Tree, ...]:
         return self.raised + self.lowered
 
