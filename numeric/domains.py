@@ -92,6 +92,8 @@ SHAPES = {
     Style.LANDMARK: (1, 0.3, 0),
 }
 OFFSETS, SLOPES, BENDS = np.array([SHAPES.get(style, (0, 0, 0)) for style in Style]).T
+# How far each style keeps from a lone bound.
+CLEARANCES = 0.2 * np.isin(list(Style), (Style.NORMAL, Style.SMALL, Style.WIDE))
 
 
 def draw(
@@ -123,9 +125,10 @@ def _whole_numbers(
 def _numbers(shape: tuple[int, ...], styles: Array, rng: Generator, landmarks: Sequence[float]) -> Array:
     normal, uniform = rng.standard_normal(shape), rng.random(shape)
     values = OFFSETS[styles] + SLOPES[styles] * normal + BENDS[styles] * abs(normal)
-    values = np.where(styles == Style.UNIT, 0.05 + 0.9 * uniform, values)
-    values = np.where(styles == Style.SIMPLE, SIMPLE_NUMBERS[(uniform * len(SIMPLE_NUMBERS)).astype(int)], values)
-    if (styles >= Style.EXTREME).any():
+    is_unit, is_simple = (styles.ravel() == style.value for style in (Style.UNIT, Style.SIMPLE))
+    values[is_unit] = 0.05 + 0.9 * uniform[is_unit]
+    values[is_simple] = SIMPLE_NUMBERS[(uniform[is_simple] * len(SIMPLE_NUMBERS)).astype(int)]
+    if styles.max(initial=0) >= Style.EXTREME.value:
         spread = rng.uniform(-1, 1, styles.shape)
         powers = np.where(styles == Style.FAR, 6 * spread, 60 * spread**3)
         values = np.where(styles >= Style.EXTREME, normal * 10**powers, values)
@@ -146,7 +149,7 @@ def _within(domain: Domain, values: Array, styles: Array, rng: Generator) -> Arr
         return domain.low + (domain.high - domain.low) * fraction
     if not (has_low or has_high):
         return values
-    distance = abs(values) + 0.2 * np.isin(styles, (Style.NORMAL, Style.SMALL, Style.WIDE))
+    distance = abs(values) + CLEARANCES[styles]
     if domain.open_low if has_low else domain.open_high:
         distance = np.where(distance == 0, 1, distance)
     return domain.low + distance if has_low else domain.high - distance

@@ -40,7 +40,12 @@ def scope_at(
 
 def at_each_point(scope: Scope, term: Term) -> Value:
     """The value, with one matrix for each of the scope's points."""
-    return linear(lambda array: np.broadcast_to(array, (scope.cells, *array.shape[-2:])), scope.value(term))
+
+    def spread(array: Array) -> Array:
+        shape = (scope.cells, *array.shape[-2:])
+        return array if array.shape == shape else np.broadcast_to(array, shape)
+
+    return linear(spread, scope.value(term))
 
 
 def truths(scope: Scope, statement: Term) -> Array:

@@ -27,6 +27,8 @@ SYMMETRIC = (Structure.SYMMETRIC, Structure.SEMIDEFINITE, Structure.DEFINITE)
 
 def awkwardness(values: Array) -> Array:
     """The order of simplicity: 0, 1, −1, 2, −2, 3, then larger integers among fractions, then anything else."""
+    if (values % 1 == 0).all():
+        return _rank(values)
     cost = np.full(values.shape, AWKWARD)
     for denominator in DENOMINATORS:
         numerator = values * denominator

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
 from derive.prover import contraction, heads, matching, signs
@@ -115,6 +115,14 @@ class _Search:
 
 
 def _patterns(fact: Fact) -> list[Monomial]:
+    key = ("patterns", fact.form, fact.signs)
+    memo: dict[Hashable, list[Monomial]] = fact.form.space.memo
+    if key not in memo:
+        memo[key] = _heavy_terms(fact)
+    return memo[key]
+
+
+def _heavy_terms(fact: Fact) -> list[Monomial]:
     """By y² = y a term in y² may become one in y. The other way has no end."""
     monomials = [monomial for monomial in fact.form.terms if monomial]
     if fact.signs != Signs.ZERO:

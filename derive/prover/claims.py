@@ -40,7 +40,7 @@ def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Un
     """Prove a claim for all sizes, wherever its expressions are defined."""
     try:
         task = Task(claim, tuple(assuming.relevant(claim, assumptions)))
-        found = _statement(task, Budget())
+        found = _without_implied_conditions(task, _statement(task, Budget()))
         _require_possible(task, found.conditions)
     except Unsupported as error:
         return Unproved(str(error))
@@ -48,6 +48,21 @@ def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Un
         return Unproved(TOO_LARGE)
     used = [assumptions[place] for place in sorted(found.used) if place != LOCAL]
     return Proof(tuple(dict.fromkeys([*used, *found.conditions])), found.method)
+
+
+def _without_implied_conditions(task: Task, found: Found) -> Found:
+    """A proof that leaves a name unopened cannot see that the assumptions make it positive."""
+    used, kept = set(found.used), []
+    for condition in found.conditions:
+        shown = None
+        with suppress(Unsupported, OutOfWork):
+            if task.assumptions:
+                shown = Attempt(Task(condition, task.assumptions), Budget(GLANCE_WORK)).run()
+        if shown and not shown.conditions:
+            used |= shown.used
+        else:
+            kept.append(condition)
+    return Found(frozenset(used), tuple(kept), found.method)
 
 
 def _require_possible(task: Task, conditions: Sequence[Statement]) -> None:
@@ -102,8 +117,18 @@ def _simple(task: Task, budget: Budget) -> Found:
             closed = Task(
                 claim, tuple((closing.closed(own), sources) for own, sources in task.assumptions), (*premises,)
             )
-            return _in_parts([Part(closed, closing.reopened)], budget, CASE_SPLITS)
+            if not any(_cannot_cancel(symbol, closed) for symbol in closing.symbols.values()):
+                return _in_parts([Part(closed, closing.reopened)], budget, CASE_SPLITS)
     return _thorough(task, budget, CASE_SPLITS)
+
+
+def _cannot_cancel(symbol: Symbol, task: Task) -> bool:
+    """Whether nothing is known of the symbol, and it stands in one place of an equation."""
+    match task.claim:
+        case Relation("=", left, right) if symbol in left.free_symbols ^ right.free_symbols:
+            places = sum(part.children.count(symbol) for part in trees.parts(task.claim))
+            return places == 1 and not any(symbol in own.free_symbols for own in task.given)
+    return False
 
 
 def _thorough(task: Task, budget: Budget, splits: int, *, is_case: bool = False) -> Found:

@@ -205,6 +205,8 @@ def _unrolled(space: Space, atoms: list[Atom], summed: Sequence[Index], index: I
 
 
 def _connected(space: Space, atoms: list[Atom], summed: Sequence[Index]) -> Form:
+    if not summed:
+        return space.term(tuple(sorted([(space.factor(((head, ids, 1),)), power) for head, ids, power in atoms])))
     exponents: dict[Factor, Rational] = {}
     groups: list[tuple[set[Index], list[Atom]]] = []
     unused = set(summed)

@@ -25,6 +25,8 @@ class Signs(Flag):
     NONZERO = NEGATIVE | POSITIVE
     ANY = NEGATIVE | ZERO | POSITIVE
 
+    __hash__ = object.__hash__  # tables of signs are read all the time, and an enum's own hash runs in Python
+
 
 class Known(NamedTuple):
     indices: tuple[Index, ...]

@@ -24,6 +24,7 @@ from tests.prover.catalogue import TRUE, A, I, S, X, a, b, cs, i, j, k, k2, m, n
 z = Symbol("z", kind=Kind.INTEGER)
 h = B.index("h", m)
 P, Q = c.B, c.C
+both = Definition("g(#1)", (x,), x + b)
 
 FALSE = {
     "commuting": [equal(A * P, P * A)],
@@ -124,6 +125,8 @@ def test_a_proved_twin_is_true_under_its_conditions(name):
         (equal(x / x, 1), [], [unequal(x, 0)]),
         (equal(x / x, 1), [a > 0, x > 0], [x > 0]),
         (equal(A.inv() * A, I), [], [B.invertible(A)]),
+        (equal(B.exp(log(both(a))), both(a)), [a > 0, b > 0], [a > 0, b > 0]),
+        (equal(B.exp(log(both(a))), both(a)), [a > 0], [both(a) > 0]),
         (equal(B.trace(S * A), B.trace(A * S)), [B.symmetric(S)], []),
         (equal(log(B.sigmoid(x)), -log(1 + B.exp(-x))), [], []),
         (

@@ -20,7 +20,7 @@ named = Definition("S", (), c.scatter)()
         (J, theta, [], "Xᵀ(Xθ − y)"),
         (gradient(J, theta), theta, [], "XᵀX"),
         (c.loglik, theta, [], "Xᵀ(y − σ(Xθ))"),
-        (gradient(c.loglik, theta), theta, [], "−Xᵀ diag(σ(Xθ) ⊙ (1 − σ(Xθ)))X"),
+        (gradient(c.loglik, theta), theta, [], "−Xᵀ diag(σ(Xθ) ⊙ (𝟏 − σ(Xθ)))X"),
         (B.trace(A * c.B * A.T * c.C), A, [], "CAB + CᵀABᵀ"),
         (u.T * A * u, u, [], "(A + Aᵀ)u"),
         (u.T * S * u, u, [B.symmetric(S)], "2Su"),
@@ -31,7 +31,7 @@ named = Definition("S", (), c.scatter)()
         (B.sigmoid(x), x, [], "σ(x)(1 − σ(x))"),
         (x**a, x, [x > 0], "ax^(a − 1)"),
         (total(y[i] * B.norm(xs[i] - mu) ** 2, i), mu, [], "−2 Σᵢ₌₁ᵐ yᵢ(xᵢ − μ)"),
-        (total(B.maximum(0, 1 - y[i] * w.T * xs[i]), i), w, [], "−Σᵢ₌₁ᵐ yᵢ1{1 > yᵢ(wᵀxᵢ)}xᵢ"),
+        (total(B.maximum(0, 1 - y[i] * w.T * xs[i]), i), w, [], "−Σᵢ₌₁ᵐ yᵢ𝟏{1 > yᵢ(wᵀxᵢ)}xᵢ"),
     ],
     ids=range(15),
 )
