@@ -93,7 +93,7 @@ def projection(d: Derivation) -> None:
     d.assume(unequal(w, 0), "The zero vector has no direction.")
     found = d.solve(equal(w.T * (x - t * w), 0), t, "What is left of $x$ must be perpendicular to $w$.")
     length = d.define(named("z", found * norm(w)), "The shadow's signed length is $t$ times the length of $w$.")()
-    d.equal(length, w.T * x / norm(w), r"The denominator $w^\top w$ is that length squared.")
+    d.equal(length, w.T * x / norm(w), r"The denominator $w^\top w$ is the squared length of $w$.")
     d.conclude()
     with d.supposing(orthonormal(w), "Often the direction is scaled to length 1."):
         d.equal(length, w.T * x, "Then the length is just the inner product, as the notes have it.")
