@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -23,8 +24,11 @@ from derive.reader.finding import Finding
 from derive.reader.source import read_text
 from derive.reader.source.document import Block, Document, Formula
 
+_GC_THRESHOLD = 50_000  # allocations between collections; at Python's default they take a tenth of the time
+
 
 def serve() -> None:
+    gc.set_threshold(_GC_THRESHOLD)
     # Answers get a descriptor of their own, so that a stray `print` cannot garble them.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
