@@ -39,7 +39,7 @@ def at_large_sizes(sampler: Sampler) -> Proposals:
             scope, indices = Points(sizes, {}, 1).scope(sampler.budget), {}
             for variable in wholes:
                 high = scope.size(variable.upto) if variable.upto else large
-                low = max(-high, min(variable.domain.low, high))
+                low = int(max(-high, min(variable.domain.low, high)))
                 indices[variable.name] = rng.permutation([low, high, *rng.integers(low, high + 1, count - 2)]) + 0.0
             points = sampler.unchecked(sizes, count, LARGE_STYLES, indices)
             yield problem.loosened, _admitted(sampler, _partly_plain(sampler, points, np.arange(count) >= count // 2))

@@ -205,7 +205,9 @@ def narrow(positive: Callable[[Array], Array], grid: Array, interval: Array) -> 
 
 
 def _grid(axis: Array, dimension: int) -> Array:
-    return np.stack(np.meshgrid(*[axis] * dimension, indexing="ij"), axis=-1).reshape(-1, dimension, 1)
+    """Every choice of one place on the axis for each entry of a column. `meshgrid` stops at 64 dimensions."""
+    strides = len(axis) ** np.arange(dimension)[::-1]
+    return axis[np.arange(len(axis) ** dimension)[:, None] // strides % len(axis)][..., None]
 
 
 @cache

@@ -1,7 +1,8 @@
-"""What a claim with no proof must still pass: a hunt for a violation, and trials at high precision."""
+"""What a claim with no proof must still pass: a hunt for a violation, the edges, and trials at high precision."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -85,7 +86,7 @@ def _everywhere(trials: Trials, sampler: Sampler, sizes: Sizes) -> None:
 def _try_edges(trials: Trials) -> None:
     """Float64 is expected to go wrong at these points, so only a counterexample is worth keeping."""
     smallest, *others = _smallest_plans(trials)
-    tactics = [
+    tactics: list[Callable[[Sampler], edges.Proposals]] = [
         partial(tactic, sizes=sizes)
         for sizes in [smallest, *[sizes for sizes in others if 1 not in sizes.values()][:1]]
         for tactic in (edges.at_borders, edges.at_sparse_values, edges.far_out)

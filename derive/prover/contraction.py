@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from derive.prover import functions, heads, positions, steps
@@ -55,28 +55,24 @@ def attach(atoms: Sequence[Atom], form: Form, summed: Sequence[Index]) -> Form:
 
 
 def total(form: Form, *indices: Index) -> Form:
-    space = form.space
-    terms: dict[Monomial, Rational] = {}
-    for monomial, coefficient in form:
-        inside = tuple(item for item in monomial if not item[0].free.isdisjoint(indices))
-        outside = tuple(item for item in monomial if item[0].free.isdisjoint(indices))
-        atoms, inner = open_up(space, inside)
-        for part, scale in close(space, atoms, [*indices, *inner]):
-            accumulate(terms, space.multiply(outside, part), coefficient * scale)
-    return Form(space, terms)
+    return _reclosed(form, indices, lambda atoms, inner: close(form.space, atoms, [*indices, *inner]))
 
 
 def rename(form: Form, names: Mapping[Index, Index]) -> Form:
     names = {old: new for old, new in names.items() if old != new and old in form.free}
     if not names:
         return form
+    return _reclosed(form, names, lambda atoms, inner: close_renamed(form.space, atoms, names, inner))
+
+
+def _reclosed(form: Form, indices: Collection[Index], closed: Callable[[list[Atom], list[Index]], Form]) -> Form:
+    """In each term, open the factors that hold one of the indices, and close them anew."""
     space = form.space
     terms: dict[Monomial, Rational] = {}
     for monomial, coefficient in form:
-        inside = tuple(item for item in monomial if not item[0].free.isdisjoint(names))
-        outside = tuple(item for item in monomial if item[0].free.isdisjoint(names))
-        atoms, summed = open_up(space, inside)
-        for part, scale in close_renamed(space, atoms, names, summed):
+        inside = tuple(item for item in monomial if not item[0].free.isdisjoint(indices))
+        outside = tuple(item for item in monomial if item[0].free.isdisjoint(indices))
+        for part, scale in closed(*open_up(space, inside)):
             accumulate(terms, space.multiply(outside, part), coefficient * scale)
     return Form(space, terms)
 

@@ -7,9 +7,9 @@ import pytest
 from derive.judge import Verdict, judge
 from derive.language import build as L
 from derive.language.build import equal, exp, indicator, infinity, integral, log, norm, pi, sqrt, total, trace
-from derive.language.calculus import Optimum
+from derive.language.calculus import Normal, Optimum
 from derive.language.expr import ONE
-from tests.judge.symbols import A, B, a, b, call, i, k, m, n, u, x, y
+from tests.judge.symbols import A, B, a, b, call, i, k, m, n, u, v, x, y
 
 pytestmark = pytest.mark.usefixtures("no_prover")
 TINY = Fraction(1, 10**9)
@@ -89,6 +89,10 @@ def test_it_says_that_divergent_values_are_left_out():
 
 def test_many_points_that_only_lose_digits_leave_no_doubt():
     assert judge(log(1 - L.sigmoid(25 + x**2 / (1 + x**2))) <= -log(1 + exp(25 + x**2 / (1 + x**2)))).verdict.holds
+
+
+def test_a_normal_mean_is_tried_in_many_dimensions():
+    assert judge(equal(L.expectation(u, u, law=Normal(v, L.identity(n))), v)).verdict is Verdict.CHECKED
 
 
 def test_digits_lost_at_large_sizes_refute_nothing():
