@@ -22,14 +22,14 @@ def blame(rows: Rows, at: int, found: Diagnosis) -> Finding:
     if found.is_reversed and (turned := workshop.turned_round(left, right)):
         note = "The inequality points the wrong way."
         return Finding(turned[0], verdicts.annotated(found.judgement, note), fix=turned[1])
+    if found.repair and found.repair.is_of_left:
+        return _left_mended(rows, at, found, found.repair)
     is_carried = rows.leads_on(right, at)
     for side in _suspects(rows, at, is_carried):
         if side is left:
             repair = workshop.repair(*rows.link(left, at), found.taken, left=True)
             if repair and repair.edit.kind != "term":
-                rows.prefer(right)
-                rows.verified = True
-                return _mended(left, found, repair)
+                return _left_mended(rows, at, found, repair)
         elif repair := found.repair or workshop.repair(*rows.link(left, at), found.taken):
             if not is_carried:
                 return _mended(right, found, repair)
@@ -48,6 +48,12 @@ def _suspects(rows: Rows, at: int, is_carried: bool) -> list[Phrase]:
         return [right, left] if left is rows.phrases[0] else [right]
     is_decimal = right.tree is not None and right.tree.kind == "number" and "." in right.tree.text
     return [left, right] if is_carried or is_decimal else [right, left]
+
+
+def _left_mended(rows: Rows, at: int, found: Diagnosis, repair: Repair) -> Finding:
+    rows.prefer(rows.phrases[at])
+    rows.verified = True
+    return _mended(rows.good, found, repair)
 
 
 def _mended(side: Phrase, found: Diagnosis, repair: Repair) -> Finding:

@@ -8,7 +8,8 @@ from derive import judge as verdicts
 from derive.judge import Verdict
 from derive.reader.finding import Finding
 from derive.reader.links import blame, brackets, diagnosis, introductions, naming, premises
-from derive.reader.links.diagnosis import FLIPPED, Diagnosis, Place, Role
+from derive.reader.links.closure import FLIPPED, Place
+from derive.reader.links.diagnosis import Diagnosis, Role
 from derive.reader.links.evidence import is_operator
 from derive.reader.links.rows import EQUALITIES, Rows
 from derive.reader.links.trial import Trial

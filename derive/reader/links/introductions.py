@@ -7,7 +7,8 @@ from dataclasses import replace
 from derive import judge as verdicts
 from derive.language.statements import Quality
 from derive.reader.links import diagnosis, naming, premises
-from derive.reader.links.diagnosis import Diagnosis, Place, Role
+from derive.reader.links.closure import Place, is_firm
+from derive.reader.links.diagnosis import Diagnosis, Role
 from derive.reader.links.rows import EQUALITIES, Rows
 from derive.reader.links.trial import try_link
 from derive.reader.meaning import declarations, definitions, models
@@ -107,7 +108,7 @@ def _misshapen(rows: Rows, at: int, head: Tree) -> Diagnosis | None:
     try:
         models.model(link, setting, Reading())
     except Clash as clash:
-        if diagnosis.is_firm(clash) and not rows.context.objection():
+        if is_firm(clash) and not rows.context.objection():
             trial = try_link(link, setting, rows.workshop.seed, confirm=False)
             if not (trial.held or trial.failed or trial.unknown or trial.doubtful):
                 return Diagnosis(verdicts.ill_formed(f"The shapes clash: {clash}."), Role.NAMING)

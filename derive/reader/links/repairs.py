@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,7 +16,7 @@ from derive.reader.links.edits import Edit, Editor
 from derive.reader.meaning import models, ranks
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.models import Model
-from derive.reader.meaning.scope import ChainRoles
+from derive.reader.meaning.scope import ATTENTION, ChainRoles
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.reading import Alternative, Reading, Unreadable
 from derive.reader.source import read_text
@@ -35,6 +36,7 @@ _INEQUALITY = re.compile(r"[<>≤≥⩽⩾]|\\[lg][et](?=q|(?![a-z]))")
 class Repair:
     edit: Edit
     phrase: Phrase
+    is_of_left: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,8 +99,17 @@ class Workshop:
             if model.claim not in seen and not (telling and model.left == model.right):
                 seen.add(model.claim)
                 if self._holds(model, may_vanish=is_zero):
-                    return repair
+                    return replace(repair, is_of_left=left)
         return None
+
+    def stands_once(self, letter: str, side: Phrase) -> bool:
+        """Whether the letter is nowhere else in the formulas round this side, and so is probably mistyped."""
+        low, high = side.span.start - ATTENTION, side.span.end + ATTENTION
+        blocks = self.document.blocks
+        near = blocks[
+            bisect_left(blocks, low, key=lambda b: b.span.end) : bisect_left(blocks, high, key=lambda b: b.span.start)
+        ]
+        return sum(token.text == letter for block in near if isinstance(block, Formula) for token in block.tokens) == 1
 
     def turned_round(self, left: Phrase, right: Phrase) -> tuple[Span, str] | None:
         """The inequality sign before `right` with that side, and the same text with the sign reversed."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from derive.reader.links import naming, premises
-from derive.reader.links.diagnosis import FLIPPED
+from derive.reader.links.closure import FLIPPED
 from derive.reader.links.repairs import Workshop
 from derive.reader.links.trial import Trial, try_link
 from derive.reader.meaning import models

@@ -10,7 +10,7 @@ from derive.language.calculus import Arbitrary, At, Derivative, Integral, Limit,
 from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, as_expr
 from derive.language.matrices import Block, Column
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning import definitions, indices, laws, symbols
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
@@ -290,10 +290,19 @@ def integral(world: World, tree: Tree) -> Expr:
         low, high = world.value(below[0]), world.value(above[0])
     elif Quality.POSITIVE in symbols.traits_of(world, name):
         low = ZERO
-    elif not below or not (below[0].key == name.key or any("R" in part for part in below[0].letters)):
+    elif not _is_over_the_line(world, tree):
         world.doubts.append("the integral is taken over the whole line")
     with world.binding({name.key: Binding(variable)}):
         return Integral(world.value(body), variable, low, high)
+
+
+def _is_over_the_line(world: World, tree: Tree) -> bool:
+    body, name, below = tree.parts[0], tree.parts[1], tree.parts[2].parts
+    if below:
+        return below[0].key == name.key or any("R" in part for part in below[0].letters)
+    declared = symbols.declaration_of(world, name)
+    normals = [part for part in body.walk() if part.kind == "call" and part.parts[0].text in laws.NORMALS]
+    return bool(declared and declared.firm) or any(normal.parts[1].key == name.key for normal in normals)
 
 
 def between(world: World, tree: Tree) -> Expr:

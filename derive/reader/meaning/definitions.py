@@ -62,6 +62,9 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
     if None in arguments:
         return None
     pairs += [pair for found in arguments if found for pair in found]
+    points = {part.parts[1].key for part in head.parts[1:] if part.kind == "relation"} - definition.letters
+    if any(own.key in points and own.is_letter for own, _ in pairs):
+        return None  # P(X = a) = ½ is about one value
     return pairs + _counters(definition, pairs)
 
 

@@ -32,6 +32,7 @@ _DERIVED: dict[str, Callable[..., Expr]] = {
     "lg": lambda x: build.log(x) / build.log(10),
     "trace": lambda x: x if x.is_scalar else Trace(x),
     "det": lambda x: x if x.is_scalar else Determinant(x),
+    "expm": lambda x: build.exp(x) if x.is_scalar else build.expm(x),
     "logdet": lambda x: build.log(Determinant(x)),
     "cot": lambda x: Apply("cos", (x,)) / Apply("sin", (x,)),
     "sec": lambda x: 1 / Apply("cos", (x,)),

@@ -78,7 +78,7 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return _identity(world, tree)
     if stem in (r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}"):
         return _filled(world, tree)
-    if stem.startswith(r"\bar{") and not declared:
+    if stem.startswith(r"\bar{") and not (declared and declared.firm):
         return _mean(world, tree)
     if stem in (r"\mu", r"\Sigma") and (moment := moments.customary(world, tree)) is not None:
         return moment

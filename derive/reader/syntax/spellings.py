@@ -115,6 +115,7 @@ CLOSERS = _each({")": ") ）", "]": r"] \rbrack ］", "}": r"\} \rbrace", "⟩":
 FUNCTIONS = _each(
     {
         "exp": "exp Exp",
+        "expm": "expm",
         "log": "log Log",
         "ln": "ln",
         "lg": "lg",
