@@ -13,7 +13,6 @@ CASES = sorted(path.relative_to(FOLDER).as_posix().removesuffix(".right.md") for
 
 # Slips that the reader misses. It need not call them errors, but must not confirm them.
 NOT_CAUGHT = {
-    "traps/argmin-dropped-terms",  # true of centred data
     "traps/sum-scope",  # true if both sums reach over the plus sign
 }
 

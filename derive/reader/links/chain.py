@@ -96,7 +96,7 @@ class Walk(Rows):
         verdict = found.judgement.verdict
         if verdict.is_error and self.last is not left and not self._has_own_slip(trial, found):
             return diagnosis.undecided("it differs from the last good row, but the row before it is wrong already")
-        may_redefine = name and verdict is Verdict.UNDECIDED and not introductions.is_at_number(name)
+        may_redefine = name and verdict is Verdict.UNDECIDED and not introductions.is_at_point(name)
         is_implicit = is_first and Condition(left, "=", right, self.scope.now, premise=True).is_implicit
         if left.tree and (found.role is Role.NAMING or may_redefine):
             self.define(left.tree, right)

@@ -104,6 +104,9 @@ def is_closed(trial: Trial, model: Model, known: Unknowns, place: Place) -> bool
         bodies = [used.body.tree for used in world.unfolded[:1] if used.body.tree]
         is_worked_out = any(body.has("integral", "reduction", "limit", "derivative") for body in bodies)
         is_worked_out &= link.right.tree is not None and not link.right.tree.has("integral", "reduction")
+        is_at_point = link.left.tree is not None and any(part.kind == "call" for part in link.left.tree.parts)
+        if is_at_point and known.all_declared:
+            return known.is_nested
         return not known.lopsided and (
             known.all_declared or is_worked_out or bool(Cue.CONCLUDES.within(link.context.lead))
         )

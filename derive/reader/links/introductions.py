@@ -128,7 +128,8 @@ def _update(rows: Rows, at: int, name: Tree, body: Tree) -> Diagnosis:
     if trial and (found := diagnosis.if_held(trial)):
         return found
     if rows.context.imposes():
-        rows.scope.conditions.append(Condition(left, "=", rows.phrases[at], rows.scope.now))
+        for premise in (False, True):  # it bears on identities, and may be solved too
+            rows.scope.conditions.append(Condition(left, "=", rows.phrases[at], rows.scope.now, premise))
     elif trial and not has_others and len(body.names) > 1 and not Cue.UPDATES.within(rows.context.around):
         # A = ½(A + Aᵀ) − ½(A − Aᵀ) is one small edit from an identity, as no update is.
         is_near = rows.workshop.repair(trial.link, trial.setting, frozenset(), telling=True)
@@ -143,7 +144,7 @@ def is_redefinition(rows: Rows, name: Tree, body: Phrase) -> bool:
     if name.kind == "name" and body.tree and body.tree.has("grid", "tuple") and not body.tree.letters:
         return True  # another example
     found = definitions.find(scope, name)
-    if found is None or is_at_number(name):
+    if found is None or is_at_point(name):
         return found is None and name.kind != "call" and bool(Cue.DEFINES.within(context.lead))
     moment = found[0].moment
     is_far = moment.section != scope.now.section or not moment.is_fresh(scope.now)
@@ -156,6 +157,6 @@ def is_redefinition(rows: Rows, name: Tree, body: Phrase) -> bool:
     return bool(is_case or (Cue.DEFINES.within(between) and Cue.DEFINES.within(context.around)))
 
 
-def is_at_number(name: Tree) -> bool:
-    """f(1) is a value of f, and never a new f."""
-    return name.kind == "call" and any(part.kind == "number" for part in name.parts[1:])
+def is_at_point(name: Tree) -> bool:
+    """f(1) and f(g(x)) are values of f, and never a new f."""
+    return name.kind == "call" and any(part.kind in ("number", "call") for part in name.parts[1:])

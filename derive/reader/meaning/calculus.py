@@ -267,6 +267,9 @@ def _gradient(world: World, value: Expr, by: Expr, order: Expr, style: str) -> E
             raise Unreadable("this derivative has more than two indices")
         return Derivative(value, by, order)
     is_pinned = Cue.COLUMN_LAYOUT.within(world.context.around)
+    if value.is_scalar and _is_symmetric(world, by) and world.instead("mirrored entries moving together"):
+        free = Derivative(value, by)
+        return free + free.T - build.diag(build.diag(free))
     if value.is_scalar:
         may_turn = not is_pinned and (style == "∂" or by.shape[1] == ONE)
         words = "gradients being rows" if by.shape[1] == ONE else "the derivative by a matrix in numerator layout"
@@ -274,6 +277,12 @@ def _gradient(world: World, value: Expr, by: Expr, order: Expr, style: str) -> E
     if value.shape[0] == ONE:
         return Derivative(value.T, by).T
     return Derivative(value, by).T if world.instead("a Jacobian having one row per input") else Derivative(value, by)
+
+
+def _is_symmetric(world: World, by: Expr) -> bool:
+    use = next((use for use in world.uses.values() if use.symbol == by), None)
+    traits = symbols.traits_of(world, use.name) if use and by.is_square else set()
+    return not traits.isdisjoint((Quality.SYMMETRIC, Quality.POSITIVE_DEFINITE))
 
 
 def integral(world: World, tree: Tree) -> Expr:

@@ -223,7 +223,9 @@ def _approximate(world: World, exact: Claim, left: Tree, right: Tree) -> Claim:
     if not small or order is None:
         world.doubts.append("≈ does not say how close the sides are")
         return exact
-    if order > 1 and _stated_order(world) is None and world.instead("≈ meaning first order only", Standing.DOUBTFUL):
+    has_power = any(part.kind == "pow" and part.parts[0].key in [s.name for s in small] for part in right.walk())
+    is_unsure = order > 1 and _stated_order(world) is None and not has_power
+    if is_unsure and world.instead("≈ meaning first order only", Standing.DOUBTFUL):
         order = 1
     return replace(exact, statement=Expansion(exact.left, exact.right, small, order + 1))
 

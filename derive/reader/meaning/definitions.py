@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 
 from derive.language.calculus import Recurrence
-from derive.language.expr import ONE, Entry, Expr, Kind, Symbol, linear_terms
+from derive.language.expr import ONE, SCALAR, ZERO, Entry, Expr, Filled, Kind, Symbol, linear_terms
 from derive.language.matrices import Stack
 from derive.reader.meaning import indices, symbols
 from derive.reader.meaning.scope import Definition, Scope, pattern_of, without_hat
@@ -347,6 +348,8 @@ def _recurrence(world: World, definition: Definition, use: Tree) -> Expr:
         start = world.value(_with_index(head, number(first)))
     finally:
         world.unfolding.pop()
+    if start == ZERO and (shape := symbols.shape_of(world, head, pattern_of(head))) != SCALAR:
+        start = Filled(Fraction(0), shape)
     step = symbols.bound_variable(world, letter(counter.text + "'"), Kind.INDEX, steps)
     previous = Symbol(rf"{head.text}_{{\text{{before}}}}", start.shape)
     world.ranges[step] = (ONE, steps)

@@ -84,7 +84,7 @@ def function(world: World, tree: Tree) -> Expr:
         is_entrywise = bool(Cue.ENTRY_BY_ENTRY.within(world.context.around))
         if is_entrywise == world.instead(f"exp {'the matrix exponential' if is_entrywise else 'taken entry by entry'}"):
             return build.expm(value)
-    elif name in ("exp", "log", "ln", "sqrt") and ONE not in value.shape:
+    elif name in ("exp", "log", "ln", "sqrt", "sin", "cos", "sinh", "cosh") and ONE not in value.shape:
         world.doubts.append(f"{name} of a matrix is taken entry by entry")
     if name == "pseudoinverse":
         world.doubts.append("the pseudoinverse is taken to be that of a matrix of full column rank")

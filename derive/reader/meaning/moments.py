@@ -14,7 +14,7 @@ from derive.reader.meaning.scope import Law, pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Cue, Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, letter, number
+from derive.reader.syntax.tree import Tree, letter, mul_of, number, over
 
 UNRELATED = "the random variables independent"
 _ZERO = number(0)
@@ -72,13 +72,26 @@ def expectation(world: World, tree: Tree) -> Expr:
         return defined
     body, below, given = tree.parts[0], tree.parts[1].parts, tree.parts[2].parts
     density = below[0].parts[1] if below and below[0].kind == "relation" else below[0] if below else None
-    if density is not None and density.kind in ("call", "name") and body.has("call"):
+    if density is not None and density.kind in ("call", "name"):
         if density.kind == "name" and density.text in definitions.PROBABILITIES and below[0].kind == "relation":
             density = replace(density, kind="call", text="", parts=(density, below[0].parts[0]))
         if density.kind == "call" and density.parts[0].text in definitions.PROBABILITIES:
-            if any(part.kind == "call" and part.parts[0].text in definitions.PROBABILITIES for part in body.walk()):
+            found = definitions.find(world.scope, density)
+            formula = found[0].body.tree if found else None
+            if formula and formula.parts and formula.parts[0].text in laws.NORMALS and len(density.parts) == 2:
+                weighted = mul_of([density, over("group", body)])
+                return world.value(
+                    over("integral", weighted, density.parts[1], over("list", density.parts[1]), over("list"))
+                )
+            sides = [side.rewrite(_without_subscript) for side in (body, *world.setting.trees)]
+            calls = [part.parts[0].text for side in sides for part in side.walk() if part.kind == "call"]
+            if not definitions.PROBABILITIES.isdisjoint(calls):
                 return world.value(probability.summed_over(density, body))
     return _mean(world, below, given)(world.value(body))
+
+
+def _without_subscript(part: Tree) -> Tree | None:
+    return part.parts[0].rewrite(_without_subscript) if part.kind == "expectation" else None
 
 
 def covariance(world: World, tree: Tree) -> Expr:

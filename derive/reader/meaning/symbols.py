@@ -12,7 +12,7 @@ from derive.reader.meaning import indices
 from derive.reader.meaning.ranks import is_capital, is_entry, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
-from derive.reader.prose.cues import Trait
+from derive.reader.prose.cues import Cue, Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
@@ -248,7 +248,8 @@ def _sample(world: World, name: Tree, design: Tree) -> Expr | None:
     whole = world.value(replace(design, bold=_is_bold(world, design)))
     if ONE in whole.shape:
         return None
-    if not any(definition.name.text == design.text for definition in world.unfolded + world.unfolding):
+    is_defined = any(definition.name.text == design.text for definition in world.unfolded + world.unfolding)
+    if not (is_defined or Cue.ROWS_OR_COLUMNS.within(world.context.around)):
         world.doubts.append(f"the note does not say how {name.key} and {design.text} are related")
     by_columns = world.instead(f"{name.text} with an index being a column of {design.text}")
     whole = whole if by_columns else whole.T

@@ -110,6 +110,7 @@ class Cue(Enum):
         "正交|垂直|为\\s*(零|0)|等于\\s*(零|0)|消去|抵消|交叉项|独立|无关|约束|中心化|最优|很小",
     )
     ENTRY_BY_ENTRY = words("(element|entry|component|point) ?wise|(element|entry)wise|softmax", "逐元素|按元素")
+    ROWS_OR_COLUMNS = words("(row|column)s?(?! vector)", r"第.{1,4}[行列]|每一?[行列]|各[行列]")
     RATE = words("(?<!learning\\s)rate|inverse scale", "速率|率参数")
     SCALE = words("(?<!inverse\\s)scale", "尺度")
     DIGAMMA = words("digamma", "双伽[马玛]")
