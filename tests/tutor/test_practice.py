@@ -1,9 +1,12 @@
 """`derive practice`: what is accepted, what is not, and how the dialogue ends."""
 
 import os
+import re
+import select
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -214,18 +217,29 @@ def test_on_a_terminal(ending, status):
 
     def until_prompt():
         shown = b""
-        while not shown.endswith(b"> "):
+        while b"\n> " not in re.sub(rb"\x1b\[[?\d;]*\w|\r", b"", shown):
+            assert select.select([keyboard], [], [], 60)[0], shown
             shown += os.read(keyboard, 4096)
         return shown
 
-    with subprocess.Popen(command, stdin=screen, stdout=screen, stderr=subprocess.PIPE, cwd=ROOT) as process:
-        os.close(screen)
+    process = subprocess.Popen(command, stdin=screen, stdout=screen, stderr=subprocess.PIPE, cwd=ROOT)
+    try:
         until_prompt()
         os.write(keyboard, b"tr(CAB)\n")
         assert b"Right" in until_prompt()
-        process.send_signal(signal.SIGINT) if ending == "Ctrl-C" else os.write(keyboard, b"\x04")
-        assert (process.wait(60), process.stderr.read()) == (status, b"")
-    os.close(keyboard)
+        # Readline misses a signal that comes between its prompt and its wait, so press again as a person would.
+        for _ in range(6):
+            process.send_signal(signal.SIGINT) if ending == "Ctrl-C" else os.write(keyboard, b"\x04")
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(5)
+                break
+        assert process.returncode == status
+    finally:
+        process.kill()
+        complaints = process.communicate()[1]
+        os.close(keyboard)
+        os.close(screen)
+    assert complaints == b""
 
 
 def test_the_session_in_the_docs(practise):

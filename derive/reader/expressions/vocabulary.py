@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
-from derive.language.build import gradient, hessian, index
+from derive.language.build import gradient, hessian
 from derive.language.calculus import Arbitrary, Derivative, Expectation, Normal, Optimum, Reduction
 from derive.language.definitions import Call, Definition, substitute
 from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Number, Shape, ShapeError, Symbol, relate
 from derive.language.matrices import Apply, Column
 from derive.language.node import Node
-from derive.language.printing import to_unicode
+from derive.language.printing import latex, to_unicode
 from derive.reader.expressions import lines
 from derive.reader.expressions.statements import LineReader
 from derive.reader.meaning import indices, laws, models, moments
@@ -51,6 +51,8 @@ class Vocabulary:
         found += [known for formula in formulas for known in _known_in(formula, deep=True)]
         parts = [part for formula in formulas for part in _body(formula).walk()]
         means = [part for part in parts if isinstance(part, Expectation)]
+        sums = [part for part in reversed(parts) if isinstance(part, Reduction)]
+        self._counters = {(total.variable.name, latex(total.high)): total.variable for total in sums}
         self._variable = next((part.by for part in parts if isinstance(part, Derivative)), None)
         self._laws = {variable: mean.law for mean in means for variable in mean.variables}
         self._by_stem: dict[str, list[tuple[Known, Tree]]] = {}
@@ -186,13 +188,14 @@ class Vocabulary:
         return moments.spread(mean, world.value(tree.parts[1]), world.value(tree.parts[-1]))
 
     def _reduction(self, world: World, tree: Tree) -> Expr:
-        """A sum that does not start at 1 still runs over the known index of that name."""
+        """A sum with the letter and the upper limit of a known one runs over the same index."""
         total = RULES["reduction"](world, tree)
-        if isinstance(total, Reduction) and total.variable.kind is Kind.INTEGER and isinstance(total.low, Number):
-            for own in (replace(total.variable, kind=Kind.COUNT), index(total.variable.name, total.high)):
-                if any(known == own for known, _ in self._named(own.name)):
-                    return replace(total, body=substitute(total.body, {total.variable: own}), variable=own)
-        return total
+        if not isinstance(total, Reduction) or not isinstance(total.low, Number):
+            return total
+        old = total.variable
+        own = self._counters.get((old.name, latex(total.high)), old)
+        bounds_another = any(old in part.free_symbols - {part} for part in total.walk() if isinstance(part, Symbol))
+        return total if bounds_another else replace(total, body=substitute(total.body, {old: own}), variable=own)
 
     def _optimum(self, world: World, tree: Tree) -> Expr:
         """Over known variables, in their known shapes."""
