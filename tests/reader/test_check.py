@@ -98,3 +98,17 @@ def test_a_power_after_a_bracket_leaves_a_declared_factor_alone():
     declared = r"Let $\lambda, x \in \mathbb{R}$. "
     assert verdicts(declared + r"$$\lambda (x)^2 = \lambda x x$$") == ["proved"]
     assert verdicts(declared + r"$$\lambda (x)^2 = \lambda^2 x^2$$") == ["refuted"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"The roots are $x = 2$ and $x = 3$, since $x^2 - 5x + 6 = (x SIGN 2)(x - 3)$.",
+        r"Decide whether $(a+b)^2 = a^2 + b^2$. Recall that $(a-b)^2 = a^2 SIGN 2ab + b^2$.",
+        r"Decay with $w = (1 - \eta) w = w SIGN \eta w$.",
+        r"$$\mathbb{V}_X[x] = \mathbb{E}_X[x^2] SIGN \mathbb{E}_X[x]^2$$",
+    ],
+)
+def test_a_slip_is_not_confirmed_by_what_would_confirm_anything(note):
+    assert verdicts(note.replace("SIGN", "-"))[-1] == "proved"
+    assert not verdicts(note.replace("SIGN", "+"))[-1].holds

@@ -117,6 +117,8 @@ class Walk(Rows):
         is_stationary = any(phrase.tree and phrase.tree.has("derivative") for phrase in self.phrases)
         is_standing = self.context.imposes() and not Cue.SETS_TO_ZERO.within(self.context.lead)
         is_premise = (is_solving or is_stationary or not is_standing) and premises.is_solvable(right, is_stationary)
+        if Cue.DISOWNS.within(self.context.objection() or ""):
+            return
         if condition := premises.impose(self.scope, left, trial.link.comparison, right, premise=is_premise):
             condition.wrong, condition.case = is_wrong, self.context.opens_case()
             self.zero = condition if at == 1 and self.phrases[0] is right and len(self.phrases) > 2 else None

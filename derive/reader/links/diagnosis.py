@@ -175,7 +175,8 @@ def _condition(trial: Trial, known: Unknowns) -> Diagnosis:
 def _doubtful(model: Model) -> Diagnosis:
     if model.demoted:
         return undecided(f"it holds only if {model.demoted[0]} is a scalar", rf"${model.demoted[0]} \in \mathbb{{R}}$")
-    return undecided(f"it holds only with {model.reading.describe()}")
+    ending = "" if model.reading.doubtful else ", which makes both sides 0"
+    return undecided(f"it holds only with {model.reading.describe()}{ending}")
 
 
 def _vague_restriction(trial: Trial, model: Model) -> str | None:

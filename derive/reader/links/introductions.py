@@ -127,9 +127,11 @@ def _update(rows: Rows, at: int, name: Tree, body: Tree) -> Diagnosis:
     trial = None if is_step else rows.trial(left, at)
     if trial and (found := diagnosis.if_held(trial)):
         return found
-    if rows.context.imposes():
+    if rows.context.imposes() and Cue.IS_AN_EQUATION.within(rows.context.lead[-30:]):
         for premise in (False, True):  # it bears on identities, and may be solved too
             rows.scope.conditions.append(Condition(left, "=", rows.phrases[at], rows.scope.now, premise))
+    elif rows.context.imposes():
+        return UPDATE
     elif trial and not has_others and len(body.names) > 1 and not Cue.UPDATES.within(rows.context.around):
         # A = ½(A + Aᵀ) − ½(A − Aᵀ) is one small edit from an identity, as no update is.
         is_near = rows.workshop.repair(trial.link, trial.setting, frozenset(), telling=True)

@@ -9,7 +9,7 @@ from derive.judge import Judgement, judge, probe
 from derive.language.build import equal, norm
 from derive.reader.meaning import models
 from derive.reader.meaning.claims import Link
-from derive.reader.meaning.definitions import FOLDED
+from derive.reader.meaning.definitions import FOLDED, VALUES
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.reading import Alternative, Reading, Standing, Unreadable
@@ -43,9 +43,11 @@ def try_link(link: Link, setting: Setting, seed: int, *, confirm: bool = True) -
             continue
         holds = setting.effort.probe(model.claim, model.assumptions, seed)
         if holds and _says_nothing(model, trial):
-            continue
+            if model.world.knows("lost variable") or model.world.knows("implicit"):
+                continue
+            is_doubtful = True
         if holds and is_doubtful:
-            trial.doubtful = model
+            trial.doubtful = trial.doubtful or model
         elif holds:
             judgement = judge(model.claim, model.assumptions, seed=seed) if confirm else None
             if judgement is None or judgement.verdict.holds:
@@ -60,9 +62,13 @@ def try_link(link: Link, setting: Setting, seed: int, *, confirm: bool = True) -
 
 
 def _says_nothing(model: Model, trial: Trial) -> bool:
-    """A reading in which the variable of a derivative gets lost turns any formula into 0 = 0."""
+    """Losing the variable of a derivative, or putting in a root, turns almost any link into 0 = 0."""
     written = [side.tree for side in (trial.link.left, trial.link.right) if side.tree]
-    if not model.world.knows("lost variable") or not all(tree.letters - {r"\mathbf{0}"} for tree in written):
+    narrowing = {VALUES, *(words for words, _ in trial.link.conditions)}
+    is_narrowed = any(alternative.words in narrowing for alternative in model.reading.taken)
+    if not (is_narrowed or model.world.knows("lost variable")) or not all(
+        tree.letters - {r"\mathbf{0}"} for tree in written
+    ):
         return False
     return bool(probe(equal(norm(model.left), 0), model.assumptions, seed=trial.seed))
 

@@ -91,7 +91,10 @@ def expectation(world: World, tree: Tree) -> Expr:
 
 
 def _without_subscript(part: Tree) -> Tree | None:
-    return part.parts[0].rewrite(_without_subscript) if part.kind == "expectation" else None
+    if not _is_moment(part):
+        return None
+    kept = part.parts[:1] if part.kind == "expectation" else part.parts[1:]
+    return over("list", *(inner.rewrite(_without_subscript) for inner in kept))
 
 
 def covariance(world: World, tree: Tree) -> Expr:
@@ -116,6 +119,10 @@ def mean_given(world: World, given: tuple[Tree, ...]) -> Mean:
 
 def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mean:
     stated = frozenset[str]().union(*map(_subscript_variables, below))
+    sides = [side.rewrite(_without_subscript) for side in world.setting.trees]
+    if stated.isdisjoint(world.scope.reached_letters(*sides)) and not world.unfolding:
+        # The X of E_X[x] names the variable whose value is x, and the D of E_D[f] what f was drawn with.
+        stated = frozenset(map(str.lower, stated)) & world.setting.letters
     measure = "".join(sorted({part.text for item in below for part in item.names} & definitions.PROBABILITIES))
     if any(part.kind != "name" for part in given):
         raise Unreadable("an expectation given a particular value is not read")
@@ -133,6 +140,8 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             for use in list(world.uses.values())
             if use.name.text in letters and use.symbol.kind is Kind.REAL and use.name.key not in fixed
         ]
+        if body.free_symbols and not random:
+            world.learn("lost variable")
         lawless = []
         for use in random:
             law = inline.get(use.name.key) or _law_of(world, use.name)

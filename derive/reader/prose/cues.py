@@ -25,7 +25,7 @@ class Cue(Enum):
         tempt(ing|ed)|naively|fallacy|misconception|invalid|untrue|typo|flawed|pitfall|bogus|nonsense|
         not (generally |always |necessarily )?(true|correct|valid|right|hold|follow|the case)|
         (doesn't|don't|never|fails? to) hold|is it true|true or false|disprove|counterexample|
-        (might|may|could|would) (also )?(hope|think|expect|guess|believe)|contradiction|
+        (might|may|could|would) (also )?(hope|think|expect|guess|believe)|contradiction|whether(?=\W*$)|
         (cannot|not|never|\w+n't) (\w+ )?(have|get|write|say|claim|conclude|mean|imply)(?=( that)?\W*$)|
         (spot|find|locate) the (error|bug|slip)""",
         "错误的|是错|常见错误|错误地|误以为|误写|不成立|不正确|不对|有误|诱人|误区|不能写成|是否成立|反例|反证|找出错误|"
@@ -51,7 +51,7 @@ class Cue(Enum):
     IMPOSES = words(
         r"""such that|so that|subject to|s\.t\.?|st|satisf(y|ies|ying)|suppos(e|ing)|assum(e|es|ing|ption)|if|when|
         whenever|unless|iff|provided|requir(e|es|ing)|constraints?|conditions?|solv(e|es|ing)|given|with|for|
-        equations?|propert(y|ies)|let|set(ting)?|impos(e|ing)|want|need|until|whether|where|obeys?|in case|
+        equations?|propert(y|ies)|let|set(ting)?|impos(e|ing)|want|need|until|where|obeys?|in case|
         (?<!this\s)(?<!which\s)(?<!that\s)(?<!it\s)means""",
         "使得?|满足|假设|假定|若|如果|当|约束(条件)?|条件|令|要求|求解|方程组?|已知|设|(?<!并)且|对于?",
     )
@@ -67,6 +67,7 @@ class Cue(Enum):
         r"updat\w+|iterat\w+|repeat\w*|steps?|replac\w+|assign\w*|set(ting)?|loop|fixed point",
         "更新|迭代|重复|赋值|替换|不动点",
     )
+    IS_AN_EQUATION = words(r"satisf\w+|obeys?|equations?|solv\w+|such that|suppos\w+|assum\w+", "满足|方程|假设|使")
     JUSTIFIES = words(
         "(?-i:since|because|as|using)|this (uses|holds|follows)|we (have )?used", "(这是)?因为|注意(?!到)|用到"
     )
