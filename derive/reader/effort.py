@@ -15,10 +15,12 @@ FOR_EVIDENCE = 14_000
 FOR_A_REPAIR = 80_000
 
 _SOLVED_BY_ITERATION = 12
+_INTEGRATED = 36
 _WEIGHTS = {
     Derivative: 2,
     Expectation: 2,
-    **dict.fromkeys((Integral, Limit, Optimum, Root), _SOLVED_BY_ITERATION),
+    Integral: _INTEGRATED,
+    **dict.fromkeys((Limit, Optimum, Root), _SOLVED_BY_ITERATION),
 }
 
 

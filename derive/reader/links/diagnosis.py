@@ -7,21 +7,23 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from derive import judge as verdicts
-from derive.judge import Judgement, judge
+from derive.judge import Judgement, judge, probe
 from derive.language.printing import to_unicode
 from derive.language.statements import Expansion, Proportional, UpToConstant
+from derive.reader.effort import FOR_EVIDENCE, Effort
 from derive.reader.links.closure import Place, is_closed, is_constraint, is_firm, is_reversed, most_telling
 from derive.reader.links.evidence import Unknowns, dropped_terms, is_operator, unknowns
 from derive.reader.links.repairs import Repair, Workshop
 from derive.reader.links.rescues import Rescue, find_rescue
 from derive.reader.links.trial import Trial
+from derive.reader.meaning import models, ranks
 from derive.reader.meaning.definitions import FOLDED, RECALL
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.symbols import FORGET
 from derive.reader.meaning.world import Clash
 from derive.reader.prose.cues import INLINE, Cue
-from derive.reader.reading import Alternative, Unreadable
+from derive.reader.reading import Alternative, Reading, Unreadable
 from derive.reader.syntax.tree import Tree
 
 _LATEX = re.compile(r"^(?!`).*(\\|[_^]\{)|^\{\w\}")  # what stands in backticks is quoted as typed
@@ -214,11 +216,23 @@ def _not_evaluated(trial: Trial, place: Place) -> Diagnosis:
     return undecided(f"the shapes do not fit as guessed: {trial.problem}", rf"${name} \in \mathbb{{R}}^{{m \times n}}$")
 
 
+def _fits_alone(trial: Trial) -> bool:
+    """Whether the shapes clash only as guessed from the rows round the link, one of which may be mistyped."""
+    alone = replace(trial.setting, evidence=ranks.evidence(trial.setting.trees), effort=Effort(FOR_EVIDENCE))
+    try:
+        model = models.model(trial.link, alone, Reading())
+    except (Clash, Unreadable) as problem:
+        return isinstance(problem, Unreadable)
+    return probe(model.claim, model.assumptions, seed=trial.seed) is not False
+
+
 def _clash(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis | None:
     link, clash = trial.link, trial.problem
     assert isinstance(clash, Clash)
     if link.context.objection() and Cue.DISOWNS.within(link.context.objection() or ""):
         return undecided(f'the shapes clash, but the text says "{link.context.objection()}"')
+    if not is_firm(clash) and _fits_alone(trial):
+        return None
     if clash.in_definition and (trial.failed or not is_firm(clash)):
         return None
     is_afresh = any(FORGET in model.reading.describe() for model in trial.failed)

@@ -108,7 +108,10 @@ def _misshapen(rows: Rows, at: int, head: Tree) -> Diagnosis | None:
     try:
         models.model(link, setting, Reading())
     except Clash as clash:
-        if is_firm(clash) and not rows.context.objection():
+        # Z = … ∈ ℝ^{k×m}, where the formula is m×m, says that k is m.
+        is_naming_a_size = clash.tree is None and has_shape and declared[0] and declared[0].moment == rows.scope.now
+        is_naming_a_size = is_naming_a_size and sum(first != second for first, second in clash.sizes) == 1
+        if is_firm(clash) and not (is_naming_a_size or rows.context.objection()):
             trial = try_link(link, setting, rows.workshop.seed, confirm=False)
             if not (trial.held or trial.failed or trial.unknown or trial.doubtful):
                 return Diagnosis(verdicts.ill_formed(f"The shapes clash: {clash}."), Role.NAMING)
