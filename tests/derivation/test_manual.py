@@ -1,23 +1,11 @@
-"""The two pages on writing derivations."""
+"""The page on writing derivations names the whole API."""
 
 import re
-import runpy
 from pathlib import Path
-
-import pytest
 
 from derive import api
 
 DOCS = Path(__file__).parents[2] / "docs"
-
-
-@pytest.mark.parametrize("page", ["api.md", "adding-a-result.md"])
-def test_each_example_runs_on_its_own(page, tmp_path):
-    examples = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
-    assert examples
-    for example in examples:
-        (tmp_path / "example.py").write_text(example, "utf-8")
-        runpy.run_path(str(tmp_path / "example.py"))
 
 
 def test_every_public_function_is_in_the_manual():

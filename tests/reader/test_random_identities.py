@@ -22,3 +22,12 @@ def test_a_verdict_against_the_truth_is_a_fault(seed, fault):
     note = random_note(seed)
     mislabelled = replace(note, claim=replace(note.claim, true=not note.claim.true))
     assert assess(mislabelled, check_text(note.text, note.name)).outcome is fault
+
+
+@pytest.mark.parametrize(("factor", "is_error"), [("", False), ("2", True)])
+def test_samples_are_not_rows_of_a_namesake_matrix_that_they_do_not_fit(factor, is_error):
+    note = check_text(
+        r"Let $W \in \mathbb{R}^{n \times m}$, $U \in \mathbb{R}^{m \times m}$, $w \in \mathbb{R}^m$ and "
+        r"$u_i \in \mathbb{R}^n$. Then $$\sum_{i=1}^N (WUw)^T u_i = " + factor + r"\sum_{i=1}^N u_i^T WUw$$"
+    )
+    assert (note.steps[-1].is_error, note.steps[-1].holds) == (is_error, not is_error)

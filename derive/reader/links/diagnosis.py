@@ -231,9 +231,10 @@ def _clash(trial: Trial, place: Place, workshop: Workshop) -> Diagnosis | None:
     assert isinstance(clash, Clash)
     if link.context.objection() and Cue.DISOWNS.within(link.context.objection() or ""):
         return undecided(f'the shapes clash, but the text says "{link.context.objection()}"')
-    if not is_firm(clash) and _fits_alone(trial):
-        return None
-    if clash.in_definition and (trial.failed or not is_firm(clash)):
+    is_elsewhere = clash.in_definition or (clash.tree and not place.is_first and clash.tree.end <= link.left.span.end)
+    if trial.failed and (clash.in_definition or (place.restates and clash.tree is None)):
+        return None  # it is the old meaning of a name that does not fit
+    if not is_firm(clash) and (is_elsewhere or _fits_alone(trial)):
         return None
     is_afresh = any(FORGET in model.reading.describe() for model in trial.failed)
     repair = None

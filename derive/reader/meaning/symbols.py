@@ -246,7 +246,7 @@ def _is_bold(world: World, whole: Tree) -> bool:
 def _sample(world: World, name: Tree, design: Tree) -> Expr | None:
     """Notes seldom say that the vectors x_i make up the matrix X, nor which way round."""
     whole = world.value(replace(design, bold=_is_bold(world, design)))
-    if ONE in whole.shape:
+    if ONE in whole.shape or world.instead(f"{name.text} and {design.text} being unrelated", Standing.FALLBACK):
         return None
     is_defined = any(definition.name.text == design.text for definition in world.unfolded + world.unfolding)
     if not (is_defined or Cue.ROWS_OR_COLUMNS.within(world.context.around)):
