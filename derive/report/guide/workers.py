@@ -10,7 +10,7 @@ import pickle
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import cache
@@ -27,7 +27,7 @@ GC_THRESHOLD = 200_000
 
 @contextmanager
 def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[WorkedChapter]]:
-    """The chapters in order. With more than one job they are under way at once, and the caller can do other work."""
+    """The chapters as they finish. With more than one job they are under way at once, and the caller can do other work."""
     gc.set_threshold(GC_THRESHOLD)
     if jobs == 1:
         yield (work_chapter(guide, chapter, for_study=for_study) for chapter in guide.chapters)
@@ -36,8 +36,10 @@ def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[Wo
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker) as pool:
         try:
             with _deaf_to_interrupts():
-                futures = [pool.submit(_work, place, guide.seed, for_study) for place in range(len(guide.chapters))]
-            yield (_Unpickler(future.result(), guide.chapters).load() for future in futures)
+                # The late chapters are the dear ones, and the early ones are partly done by then, as they are used.
+                places = reversed(range(len(guide.chapters)))
+                futures = [pool.submit(_work, place, guide.seed, for_study) for place in places]
+            yield (_Unpickler(future.result(), guide.chapters).load() for future in as_completed(futures))
         except BrokenProcessPool:
             raise CannotRun("a worker was stopped from outside, perhaps for lack of memory; try --jobs 1") from None
         finally:

@@ -23,7 +23,8 @@ def make_book(guide: Guide, formats: Collection[str], jobs: int, tell: Tell) -> 
         for number, chapter in enumerate(chapters, 1):
             tell(f"[{number:>2}/{len(guide.chapters)}] {_outcome(chapter)}")
             worked.append(chapter)
-    return Book(guide.seed, worked, pictures)
+    order = [chapter.id for chapter in guide.chapters]
+    return Book(guide.seed, sorted(worked, key=lambda each: order.index(each.chapter.id)), pictures)
 
 
 def _pictures(chapters: Sequence[Chapter], seed: int, file_types: Sequence[str], tell: Tell) -> Pictures:
