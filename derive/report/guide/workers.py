@@ -27,7 +27,7 @@ GC_THRESHOLD = 200_000
 
 @contextmanager
 def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[WorkedChapter]]:
-    """The chapters as they finish. With more than one job they are under way at once, and the caller can do other work."""
+    """The chapters as they finish. With more than one job they start at once, and the caller can do other work."""
     gc.set_threshold(GC_THRESHOLD)
     if jobs == 1:
         yield (work_chapter(guide, chapter, for_study=for_study) for chapter in guide.chapters)
