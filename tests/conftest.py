@@ -2,11 +2,16 @@
 
 import os
 import shutil
+import signal
 
 import pytest
 
 # Our matrices are tiny, so a pool of BLAS threads only slows parallel tests down.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# A shell's background job ignores Ctrl-C, and so would the programs that the tests start and interrupt.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
