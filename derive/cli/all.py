@@ -14,7 +14,7 @@ from derive.report.guide.files import publish, require_writable
 
 # Each format and the file that a reader opens, the likeliest first.
 FORMATS = {"html": "index.html", "pdf": "guide.pdf", "latex": "guide.tex", "json": "results.json"}
-MOST_JOBS = 4  # each worker derives the early chapters again for itself, so more would gain nothing
+MOST_JOBS = 4  # with more, the run would only wait for the figures and the longest chapter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

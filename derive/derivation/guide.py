@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from derive.derivation.builder import Derivation, DerivationError
@@ -26,6 +26,9 @@ class WorkedResult:
     conditions: tuple[Statement, ...]
     uses: tuple[str, ...]
     verdict: Verdict
+
+    def resting_on(self, used: Iterable[WorkedResult]) -> WorkedResult:
+        return replace(self, verdict=weakest([self.verdict, *(each.verdict for each in used)]))
 
 
 @dataclass(frozen=True)
@@ -101,10 +104,12 @@ class Guide:
 
     def work(self, id: str) -> WorkedResult:
         if id not in self._worked:
-            self._worked[id] = self._work(self.results[id])
+            alone = self.work_alone(self.results[id])
+            self._worked[id] = alone.resting_on(map(self.work, alone.uses))
         return self._worked[id]
 
-    def _work(self, result: Result) -> WorkedResult:
+    def work_alone(self, result: Result) -> WorkedResult:
+        """Its verdict is that of its own claims only, until `resting_on` brings in the results that it uses."""
         derivation = Derivation(seed=self.seed, keep_going=True)
         with suppress(DerivationError):  # the step at which the engine gave up is recorded, and fails the result
             result.write(derivation)
@@ -112,8 +117,8 @@ class Guide:
         earlier = list(self.results)[: list(self.results).index(result.id)]
         if unknown := [used for used in uses if used not in earlier]:
             raise ValueError(f"{result.id} uses {unknown[0]}, which is not an earlier result")
-        verdict = weakest([derivation.verdict, *(self.work(used).verdict for used in uses)])
-        return WorkedResult(result, tuple(derivation.steps), derivation.headlines, derivation.conditions, uses, verdict)
+        steps = tuple(derivation.steps)
+        return WorkedResult(result, steps, derivation.headlines, derivation.conditions, uses, derivation.verdict)
 
     def judge_erratum(self, erratum: Erratum) -> JudgedErratum:
         if erratum.claim is None and isinstance(erratum.printed, Quoted) and self.find_error:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from derive.derivation import Chapter, Figure, Guide, JudgedErratum, JudgedRemark, RunDemo, WorkedResult, numbers
@@ -27,14 +27,29 @@ class WorkedChapter:
 
 
 def work_chapter(guide: Guide, chapter: Chapter, *, for_study: bool) -> WorkedChapter:
-    """Demonstrations and exercises are only `for_study`: the JSON has none."""
-    results = tuple(guide.work(result.id) for result in chapter.results)
+    """One chapter without the others, which `joined` brings in. Demonstrations and exercises are only `for_study`."""
+    results = tuple(map(guide.work_alone, chapter.results))
     errata = tuple(map(guide.judge_erratum, chapter.errata))
     remarks = tuple(map(guide.judge_remark, chapter.remarks))
     if not for_study:
         return WorkedChapter(chapter, results, errata, remarks)
     demos = tuple(map(guide.run_demo, chapter.demos))
     return WorkedChapter(chapter, results, errata, remarks, demos, exercises(results, guide.seed))
+
+
+def joined(chapters: Iterable[WorkedChapter]) -> Iterator[WorkedChapter]:
+    """Chapters worked apart, in the guide's order, with no result left stronger than one that it uses."""
+    earlier: dict[str, WorkedResult] = {}
+    for chapter in chapters:
+        for alone in chapter.results:
+            earlier[alone.result.id] = alone.resting_on(earlier[used] for used in alone.uses)
+        yield replace(chapter, results=tuple(earlier[alone.result.id] for alone in chapter.results))
+
+
+def count_steps(results: Iterable[WorkedResult]) -> dict[Verdict, int]:
+    """How many claims got each verdict."""
+    counts = Counter(step.verdict for worked in results for step in worked.steps)
+    return {verdict: counts[verdict] for verdict in Verdict if counts[verdict] and verdict is not Verdict.GIVEN}
 
 
 def by_importance(errata: Sequence[JudgedErratum]) -> list[JudgedErratum]:
@@ -90,9 +105,7 @@ class Book:
 
     @cached_property
     def step_counts(self) -> dict[Verdict, int]:
-        """How many claims got each verdict."""
-        counts = Counter(step.verdict for worked in self.results.values() for step in worked.steps)
-        return {verdict: counts[verdict] for verdict in Verdict if counts[verdict] and verdict is not Verdict.GIVEN}
+        return count_steps(self.results.values())
 
     @cached_property
     def failures(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import multiprocessing
@@ -29,6 +30,7 @@ GC_THRESHOLD = 200_000
 def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[WorkedChapter]]:
     """The chapters as they finish. With more than one job they start at once, and the caller can do other work."""
     gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)  # or Python would walk every proof and figure once more on its way out
     if jobs == 1:
         yield (work_chapter(guide, chapter, for_study=for_study) for chapter in guide.chapters)
         return
@@ -36,7 +38,7 @@ def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[Wo
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker) as pool:
         try:
             with _deaf_to_interrupts():
-                # The late chapters are the dear ones, and the early ones are partly done by then, as they are used.
+                # The late chapters are the dear ones; starting with them lets the workers finish together.
                 places = reversed(range(len(guide.chapters)))
                 futures = [pool.submit(_work, place, guide.seed, for_study) for place in places]
             yield (_Unpickler(future.result(), guide.chapters).load() for future in as_completed(futures))

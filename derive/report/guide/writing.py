@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from derive.derivation import Chapter, Guide
 from derive.judge import Verdict
-from derive.report.guide.book import Book, Pictures, WorkedChapter
+from derive.report.guide.book import Book, Pictures, WorkedChapter, count_steps, joined
 from derive.report.guide.formulas import plain
 from derive.report.guide.workers import working
 
@@ -24,7 +24,8 @@ def make_book(guide: Guide, formats: Collection[str], jobs: int, tell: Tell) -> 
             tell(f"[{number:>2}/{len(guide.chapters)}] {_outcome(chapter)}")
             worked.append(chapter)
     order = [chapter.id for chapter in guide.chapters]
-    return Book(guide.seed, sorted(worked, key=lambda each: order.index(each.chapter.id)), pictures)
+    worked.sort(key=lambda each: order.index(each.chapter.id))
+    return Book(guide.seed, list(joined(worked)), pictures)
 
 
 def _pictures(chapters: Sequence[Chapter], seed: int, file_types: Sequence[str], tell: Tell) -> Pictures:
@@ -36,7 +37,8 @@ def _pictures(chapters: Sequence[Chapter], seed: int, file_types: Sequence[str],
 
 
 def _outcome(worked: WorkedChapter) -> str:
-    return f"{plain(worked.chapter.title)}: {_counted(Counter(result.verdict for result in worked.results))}"
+    steps = count_steps(worked.results)
+    return f"{plain(worked.chapter.title)}, {sum(steps.values())} steps: {_counted(steps)}"
 
 
 def render(book: Book, formats: Collection[str], tell: Tell) -> dict[str, bytes]:

@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import pytest
 
+from derive import chapters
 from derive.cli import main
-from derive.derivation import Quoted
+from derive.derivation import Chapter, Quoted
 from derive.errors import CannotRun
 from derive.language import build as b
 from derive.report.guide import latex, writing
@@ -75,6 +76,23 @@ def test_a_failing_derivation_is_shown_as_failed(write, sample, tmp_path, capsys
     assert "which failed" in page
     assert "Failed on this run" in (tmp_path / "index.html").read_text(encoding="utf-8")
     assert (tmp_path / "guide.tex").read_text(encoding="utf-8").count("do not rely") == 2
+
+
+@pytest.mark.parametrize(("used", "verdict"), [("square-of-a-sum", "proved"), ("dependant", "refuted")])
+def test_a_result_is_no_stronger_than_what_it_uses_from_another_chapter(
+    write, sample, tmp_path, monkeypatch, used, verdict
+):
+    add_false_result(sample)
+    later = Chapter("later", "Later", "以后", "It builds on the squares.", {})
+
+    @later.result("far-dependant", "A far dependant", "依赖")
+    def far_dependant(d):
+        d.equal(t + t + t, 3 * t, "True in itself.", uses=used)
+
+    monkeypatch.setattr(chapters, "load", lambda: (sample, later))
+    write("--format", "json")
+    results = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))["results"]
+    assert (results[-1]["id"], results[-1]["verdict"]) == ("far-dependant", verdict)
 
 
 def test_an_erratum_that_is_true_as_printed_fails(write, sample, capsys):
