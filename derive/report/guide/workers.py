@@ -8,7 +8,6 @@ import io
 import multiprocessing
 import os
 import pickle
-import signal
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -20,6 +19,7 @@ from typing import Any
 from derive.derivation import Chapter, Guide
 from derive.errors import CannotRun
 from derive.report.guide.book import WorkedChapter, work_chapter
+from derive.report.guide.interrupts import interrupts_ignored
 from derive.report.guide.loading import load_guide
 
 # Proofs make many small objects and few cycles. At its default of 700, the collector takes an eighth of the time.
@@ -37,7 +37,7 @@ def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[Wo
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker) as pool:
         try:
-            with _deaf_to_interrupts():
+            with interrupts_ignored():
                 # The late chapters are the dear ones; starting with them lets the workers finish together.
                 places = reversed(range(len(guide.chapters)))
                 futures = [pool.submit(_work, place, guide.seed, for_study) for place in places]
@@ -47,16 +47,6 @@ def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[Wo
         finally:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
-
-
-@contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers started here inherit this, so that Ctrl-C is the parent's business and prints no traceback."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _prepare_worker() -> None:

@@ -9,6 +9,7 @@ from derive.derivation import Chapter, Guide
 from derive.judge import Verdict
 from derive.report.guide.book import Book, Pictures, WorkedChapter, count_steps, joined
 from derive.report.guide.formulas import plain
+from derive.report.guide.interrupts import interrupts_held
 from derive.report.guide.workers import working
 
 PICTURE_TYPES = {"html": "svg", "latex": "pdf", "pdf": "pdf"}
@@ -31,9 +32,13 @@ def make_book(guide: Guide, formats: Collection[str], jobs: int, tell: Tell) -> 
 def _pictures(chapters: Sequence[Chapter], seed: int, file_types: Sequence[str], tell: Tell) -> Pictures:
     figures = [figure for chapter in chapters for figure in chapter.figures]
     tell(f"Deriving {sum(len(chapter.results) for chapter in chapters)} results and drawing {len(figures)} figures")
-    from derive.report.guide.figures import draw
+    pictures = {}
+    for figure in figures:
+        with interrupts_held():  # matplotlib loads its parts as it needs them
+            from derive.report.guide.figures import draw
 
-    return {figure.id: draw(figure, seed, file_types) for figure in figures}
+            pictures[figure.id] = draw(figure, seed, file_types)
+    return pictures
 
 
 def _outcome(worked: WorkedChapter) -> str:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -159,6 +160,19 @@ def test_no_worker_outlives_an_interrupted_run(stop, tmp_path):
         _, errors = run.communicate(timeout=60)  # every worker holds this pipe open for as long as it lives
     assert run.returncode == (130 if stop == "SIGINT" else -signal.SIGKILL)
     assert b"Traceback" not in errors and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("pressed", "status"), [(True, 130), (False, 0)])
+def test_an_interrupt_is_not_lost_in_a_library_that_swallows_it(write, sample, tmp_path, pressed, status):
+    @sample.figure("careless", alt="Empty axes", result="square-of-a-sum")
+    def careless(seed, axes):
+        """Nothing to see."""
+        with suppress(KeyboardInterrupt):
+            if pressed:
+                signal.raise_signal(signal.SIGINT)
+
+    assert write() == status
+    assert (tmp_path / "index.html").exists() is not pressed
 
 
 def test_list_judges_nothing(sample, capsys):
