@@ -104,6 +104,10 @@ def _no_claim(trial: Trial, model: Model, known: Unknowns, place: Place) -> Diag
             return NAMING
     if place.is_first and link.context.imposes() and not _is_worked_out(trial):
         return CONDITION
+    is_alone = place.is_first and not (place.restates or place.is_solving or place.is_bypassed)
+    if is_alone and not is_operator(link.left.tree) and (words := Cue.SEEKS_ROOT.within(link.context.lead)):
+        reason = f'it is no identity, but after "{words.replace(INLINE, "…")}" it may be an equation to solve'
+        return replace(undecided(reason), role=Role.CONDITION)
     return _condition(trial, known) if is_constraint(trial, model, known, place) else None
 
 

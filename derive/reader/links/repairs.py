@@ -77,6 +77,7 @@ class Workshop:
         seen: set[Statement] = set()
         is_zero = not other.tree.letters
         effort = Effort(FOR_EVIDENCE if telling else FOR_A_REPAIR)
+        evidence = _forced_ranks(link, replace(setting, effort=effort), taken) | dict(setting.evidence)
         for repair in islice(self.variants(own, setting, others), MOST_EDITS):
             tree = repair.phrase.tree
             if effort.is_spent or (telling and not repair.edit.telling):
@@ -89,9 +90,7 @@ class Workshop:
                 continue
             trees = (tree, other.tree) if left else (other.tree, tree)
             mended = replace(link, left=repair.phrase) if left else replace(link, right=repair.phrase)
-            around = replace(
-                setting, trees=trees, evidence=ranks.evidence(trees) | dict(setting.evidence), effort=effort
-            )
+            around = replace(setting, trees=trees, evidence=ranks.evidence(trees) | evidence, effort=effort)
             try:
                 model = models.model(mended, around, Reading(taken), rankings=1)
             except (Clash, Unreadable):
@@ -128,6 +127,15 @@ class Workshop:
         if not may_vanish and probe(equal(model.left, 0), model.assumptions, seed=self.seed):
             return False
         return judge(model.claim, model.assumptions, seed=self.seed).verdict.holds
+
+
+def _forced_ranks(link: Link, setting: Setting, taken: frozenset[Alternative]) -> dict[str, int]:
+    """The symbols that only the link's shapes show to be vectors or matrices. An edit does not search for them."""
+    try:
+        chosen = models.model(link, setting, Reading(taken)).world.guess.ranks
+    except (Clash, Unreadable):
+        return {}
+    return {pattern: rank for pattern, rank in chosen.items() if rank}
 
 
 def _with_definitions(setting: Setting, other: Tree, own: Tree | None) -> list[Tree]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from derive.judge import Judgement, judge, probe
 from derive.language.build import equal, norm
+from derive.reader.links import scalars
 from derive.reader.meaning import models
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.definitions import FOLDED, VALUES
@@ -46,6 +47,9 @@ def try_link(link: Link, setting: Setting, seed: int, *, confirm: bool = True) -
             if model.world.knows("lost variable") or model.world.knows("implicit"):
                 continue
             is_doubtful = True
+        if holds and not is_doubtful:
+            model = scalars.owning_up(model, link, seed, trial.doubtful.suspect_scalars if trial.doubtful else ())
+            is_doubtful = bool(model.demoted)
         if holds and is_doubtful:
             trial.doubtful = trial.doubtful or model
         elif holds:

@@ -46,6 +46,7 @@ from derive.language.matrices import (
 from derive.language.statements import All, Quality
 from derive.reader.meaning import definitions, indices, moments, sums, symbols
 from derive.reader.meaning.ranks import is_capital
+from derive.reader.meaning.unmodelled import CROSS_PRODUCT
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
@@ -134,6 +135,8 @@ def _entrywise(left: Expr, right: Expr) -> Expr:
 
 def _two_columns(world: World, left: Expr, right: Expr, sign: str, source: Tree) -> list[Expr]:
     """A dot makes the inner product. Results of functions are often multiplied entry by entry without a sign."""
+    if sign == "×" and right.shape[0] == Number(Fraction(3)):
+        raise Unreadable(CROSS_PRODUCT)
     may_be_entrywise = sign != " " or source.has("call", "function")
     if may_be_entrywise and world.instead("two vectors multiplied entry by entry", Standing(sign != "·")):
         return [Hadamard(left, right)]

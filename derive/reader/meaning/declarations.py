@@ -141,6 +141,8 @@ def _number_set(scope: Scope, base: Tree) -> Declaration | None:
         }
     elif base.kind == "name" and base.text in _REALS:
         found.traits = {Quality.NONNEGATIVE if "=" in marks else Quality.POSITIVE} if marks else set()
+    elif base.kind == "name" and base.text == r"\mathbb{C}":
+        found.traits = {Trait.COMPLEX}
     elif base.kind == "name" and base.text in _NUMBER_SETS:
         found.kind = Kind.COUNT if marks == "0" else Kind.SIZE if marks else _NUMBER_SETS[base.text]
     elif base.kind == "set" and any(map(dots.is_dots, base.parts)):

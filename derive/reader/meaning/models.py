@@ -11,7 +11,7 @@ from derive.language.build import equal
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Statement
 from derive.reader.effort import FOR_READINGS
-from derive.reader.meaning import claims, facts, indices, ranks
+from derive.reader.meaning import claims, facts, indices, ranks, unmodelled
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.rules import RULES
 from derive.reader.meaning.scope import Scope, pattern_of
@@ -33,6 +33,7 @@ class Model:
     left: Expr
     right: Expr
     world: World
+    suspect_scalars: tuple[str, ...] = ()  # read as scalars, though the words point to other shapes
 
     @property
     def assumptions(self) -> list[Statement]:
@@ -44,13 +45,13 @@ class Model:
 
     @property
     def demoted(self) -> list[str]:
-        """The symbols that had to be taken as scalars, though they are typed as vectors or matrices."""
+        """The symbols that had to be taken as scalars, though they are typed or spoken of as vectors or matrices."""
         evidence = self.world.setting.evidence
         return [
             pattern.rstrip("_^.")
             for pattern, rank in self.world.guess.ranks.items()
             if evidence.get(pattern) and not rank
-        ]
+        ] or list(self.suspect_scalars)
 
 
 def setting_of(scope: Scope, context: Context, *phrases: Phrase, neighbours: tuple[Tree, ...] = ()) -> Setting:
@@ -65,6 +66,7 @@ def model(link: Link, setting: Setting, reading: Reading, rankings: int = MOST_R
         if any(condition.is_implicit for _, group in link.conditions for condition in group):
             world.learn("implicit")
         claim = claims.claim(world, link)
+        unmodelled.refuse(world)
         for words, group in link.conditions:
             if world.instead(words):
                 for condition in group:

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.syntax.tree import Tree, factors_of
 
+# Capitals that are counts or constants unless the note uses them as matrices.
+SCALAR_CAPITALS = frozenset("CEFJKLMNTZ")
 _SQUARE_FUNCTIONS = ("trace", "det", "logdet", "pseudoinverse")
 # Letters that stay scalars beside a matrix, as λ does in AᵀλB.
-_COEFFICIENTS = frozenset(
+COEFFICIENTS = frozenset(
     [r"\lambda", r"\alpha", r"\gamma", r"\eta", r"\sigma", r"\tau", r"\rho", r"\pi", r"c", r"n", r"m", r"N", r"e"]
 )
 
@@ -46,6 +48,8 @@ def evidence(trees: Iterable[Tree]) -> dict[str, int]:
             _mark(part.parts[0], found)
         elif part.kind == "pow" and part.parts[1].key == "-1":
             _mark(part.parts[0], found, capitals_only=True)
+        elif part.kind == "mul" and "⊗" in part.text:
+            _mark(part, found, capitals_only=True)
     for part in parts:
         if part.kind == "mul":
             _follow_product(part, found, t_is_count)
@@ -72,7 +76,7 @@ def _mark(tree: Tree, found: dict[str, int], *, capitals_only: bool = False) -> 
 
 
 def _is_coefficient(tree: Tree) -> bool:
-    return tree.kind == "name" and tree.text in _COEFFICIENTS and not tree.bold
+    return tree.kind == "name" and tree.text in COEFFICIENTS and not tree.bold
 
 
 def _follow_product(product: Tree, found: dict[str, int], t_is_count: bool) -> None:

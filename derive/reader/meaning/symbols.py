@@ -9,7 +9,7 @@ from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, 
 from derive.language.matrices import Column
 from derive.language.statements import SQUARE_QUALITIES, Quality
 from derive.reader.meaning import indices
-from derive.reader.meaning.ranks import is_capital, is_entry, typed_rank
+from derive.reader.meaning.ranks import SCALAR_CAPITALS, is_capital, is_entry, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Cue, Trait
@@ -17,8 +17,6 @@ from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
 FORGET = "earlier meanings of the letters set aside"
-# Capitals that are counts or constants unless the note uses them as matrices.
-_SCALAR_CAPITALS = frozenset("CEFJKLMNTZ")
 
 
 def stem_of(world: World, name: Tree) -> str:
@@ -75,7 +73,7 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
     if name.is_letter and any(world.knows("indexed", name.text + mark) for mark in ("_.", "^.")):
         return 1 if world.knows("scalars", name.text) else 0
     if not world.knows("shaped") and not world.setting.evidence:
-        is_open = is_capital(name.text) and name.text not in _SCALAR_CAPITALS and not is_entry(name)
+        is_open = is_capital(name.text) and name.text not in SCALAR_CAPITALS and not is_entry(name)
         is_matrix = world.scope.leanings.get(pattern) == 2
         return 2 * (
             is_open
@@ -88,7 +86,7 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
         return 0
     if pattern in world.scope.leanings and pattern not in world.scope.typed_bold:
         return world.scope.leanings[pattern]
-    return 2 if is_capital(name.text) and name.text not in _SCALAR_CAPITALS and not is_entry(name) else 0
+    return 2 if is_capital(name.text) and name.text not in SCALAR_CAPITALS and not is_entry(name) else 0
 
 
 def shape_of(world: World, name: Tree, key: str) -> Shape:

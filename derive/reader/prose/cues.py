@@ -67,6 +67,11 @@ class Cue(Enum):
         r"updat\w+|iterat\w+|repeat\w*|steps?|replac\w+|assign\w*|set(ting)?|loop|fixed point",
         "更新|迭代|重复|赋值|替换|不动点",
     )
+    SEEKS_ROOT = words(
+        rf"""(find|solve for|determine)\s*{INLINE}(?=\W*$)|(curves|lines|graphs) (meet|cross|touch)|intersect(s|ion)?|
+        (decision|class) boundary|break even|balance[sd]? (at|when|where)|equating|equal (at|when|where)""",
+        "解方程|交点|相交|联立|决策边界|分界[面线点]",
+    )
     IS_AN_EQUATION = words(r"satisf\w+|obeys?|equations?|solv\w+|such that|suppos\w+|assum\w+", "满足|方程|假设|使")
     JUSTIFIES = words(
         "(?-i:since|because|as|using)|this (uses|holds|follows)|we (have )?used", "(这是)?因为|注意(?!到)|用到"
@@ -110,6 +115,13 @@ class Cue(Enum):
         disappears?|unbiased|optim\w+|stationary|minimi[sz]\w+|constraints?|negligible|small""",
         "正交|垂直|为\\s*(零|0)|等于\\s*(零|0)|消去|抵消|交叉项|独立|无关|约束|中心化|最优|很小",
     )
+    MATRIX = words("matrix|matrices|linear (algebra|maps?|operators?)", "矩阵|方阵|线性代数")
+    MATRICES = words("matrices|matrix (products?|multiplication)", "矩阵的?乘|(任意|两个|对于?)[^，。]{0,6}(矩阵|方阵)")
+    VECTORS = words("vectors|(dot|inner) products?", "向量|内积|点积")
+    CROSS_PRODUCT = words("(cross|vector) products?(?! (terms?|matri))", "叉[乘积]|向量积")
+    COMPLEX = words(
+        r"complex (numbers?|vectors?|matri(x|ces)|valued|plane)|quaternions?", "(?<!重)复(数|向量|矩阵)|四元数"
+    )
     ENTRY_BY_ENTRY = words("(element|entry|component|point) ?wise|(element|entry)wise|softmax", "逐元素|按元素")
     ROWS_OR_COLUMNS = words("(row|column)s?(?! vector)", r"第.{1,4}[行列]|每一?[行列]|各[行列]")
     RATE = words("(?<!learning\\s)rate|inverse scale", "速率|率参数")
@@ -144,6 +156,7 @@ class Trait(Enum):
     CONSTANT = "constant"
     SMALL = "small"
     CENTRED = "of mean zero"
+    COMPLEX = "complex"
     PARTICULAR = "a particular quantity, described in words"
     SPECIAL = "of a kind that is not read"
     MEAN = "the mean of the symbol before"
@@ -154,6 +167,13 @@ _NOT_A_HEAD = r"(?! (product|multiplication|space|form|notation|calculus|norm|in
 
 # Earlier rows win where two overlap.
 TRAITS: tuple[tuple[re.Pattern[str], tuple[Trait | Quality, ...]], ...] = (
+    (
+        words(
+            r"complex(?= (numbers?|scalars?|vectors?|matri(x|ces)|valued)|\s*[.,;]|$)|quaternions?|unitary|hermitian",
+            "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米",
+        ),
+        (Trait.COMPLEX,),
+    ),
     (words("invertible|non ?singular|nonsingular", "可逆|非奇异"), (Quality.INVERTIBLE,)),
     (words("positive semi ?definite|positive semidefinite|PSD", "半正定"), (Quality.POSITIVE_SEMIDEFINITE,)),
     (words("positive definite|SPD|precision matrix", "正定|精度矩阵"), (Quality.POSITIVE_DEFINITE,)),
@@ -162,9 +182,9 @@ TRAITS: tuple[tuple[re.Pattern[str], tuple[Trait | Quality, ...]], ...] = (
         words(
             r"""(skew|anti) ?symmetric|antisymmetric|idempotent|projection|projector|triangular|stochastic matrix|
             permutation|nilpotent|commut(e|es|ing)|eigen\w+|singular|convex|concave|linear (map|function|operator)|
-            homogeneous|even|odd|periodic|parallel|perpendicular|orthogonal (to|vectors)|complex|unitary|hermitian|
+            homogeneous|even|odd|periodic|parallel|perpendicular|orthogonal (to|vectors)|complex|
             low rank|rank (one|1)|normali[sz]ed|standardi[sz]ed|toeplitz|circulant|reflection""",
-            "反对称|幂等|投影矩阵|三角矩?阵|置换|可交换|特征值|特征向量|凸函数|凹函数|奇函数|偶函数|垂直|平行|复数|(归一|标准)化(?!常数|因子)",
+            "反对称|幂等|投影矩阵|三角矩?阵|置换|可交换|特征值|特征向量|凸函数|凹函数|奇函数|偶函数|垂直|平行|(归一|标准)化(?!常数|因子)",
         ),
         (Trait.SPECIAL,),
     ),

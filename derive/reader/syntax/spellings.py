@@ -30,6 +30,7 @@ LETTERS = {
             r"\ell": r"\ell ℓ",
             r"\hbar": r"\hbar",
             r"\infty": r"\infty \infin ∞",
+            r"\mathbb{C}": "ℂ",
             r"\mathbb{R}": r"\R \RR \Re \reals \Reals ℝ",
             r"\mathbb{N}": r"\N ℕ",
             r"\mathbb{Z}": r"\Z ℤ",

@@ -1,0 +1,55 @@
+"""Notation that looks like real algebra and is not. Read as such, a false link could be proved."""
+
+from __future__ import annotations
+
+from derive.reader.meaning import symbols
+from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue, Trait
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.tree import Tree, factors_of
+
+CROSS_PRODUCT = "a cross product is not modelled"
+
+
+def refuse(world: World) -> None:
+    parts = [part for tree in world.setting.trees for part in tree.walk()]
+    if _is_complex(world, parts):
+        raise Unreadable("a complex number is not modelled")
+    products = [part for part in parts if part.kind == "mul"]
+    if any("×" in product.text for product in products) and Cue.CROSS_PRODUCT.within(world.context.around):
+        raise Unreadable(CROSS_PRODUCT)
+    if any(_is_composition(world, product) for product in products):
+        raise Unreadable("a composition of functions is read only when written out, as f(g(x))")
+
+
+def _is_complex(world: World, parts: list[Tree]) -> bool:
+    uses = world.uses.values()
+    if any(Trait.COMPLEX in symbols.traits_of(world, use.name) for use in uses):
+        return True
+    if Cue.COMPLEX.within(world.context.lead) and any(use.declaration is None for use in uses):
+        return True
+    is_free = "i" in world.uses and world.uses["i"].declaration is None
+    is_index = any(index.key == "i" for part in parts if part.kind == "name" for index in part.indices)
+    return is_free and not is_index and any(map(_is_phase, parts))
+
+
+def _is_phase(tree: Tree) -> bool:
+    """e^{ix} and exp(−2πik/N), but not e^{−λi} or e^{−i/τ}, where i counts steps."""
+    is_power = (tree.kind == "pow" and tree.parts[0].key == "e") or (tree.kind == "function" and tree.text == "exp")
+    exponent = tree.parts[-1].core if is_power else None
+    while exponent and exponent.kind in ("neg", "div"):
+        exponent = exponent.parts[0].core
+    factors = [factor.key for factor in factors_of(exponent) if factor.kind != "number"] if exponent else []
+    return len(factors) > 1 and (factors[0] == "i" or factors[:2] == [r"\pi", "i"])
+
+
+def _is_composition(world: World, product: Tree) -> bool:
+    """∘ is also the product entry by entry, which needs vectors."""
+
+    def is_function(factor: Tree) -> bool:
+        use = world.uses.get(factor.key)
+        is_named_so = factor.key in ("f", "g", "h") or factor.key in world.scope.functions
+        return is_named_so and use is not None and use.symbol.is_scalar
+
+    neighbours = zip(product.text, product.parts, product.parts[1:], strict=False)
+    return any(sign == "⊙" and is_function(left) and is_function(right) for sign, left, right in neighbours)

@@ -1,0 +1,82 @@
+"""Links whose truth depends on what kind of thing an undeclared symbol is, or on what the equation is for."""
+
+import pytest
+
+from derive.judge import Verdict
+from derive.reader.check import check_document
+from derive.reader.source import read_text
+
+
+def last(text):
+    return list(check_document(read_text(text)))[-1].judgement
+
+
+@pytest.mark.parametrize(
+    ("words", "true", "only_for_scalars"),
+    [
+        ("For square matrices,", "(A+B)^2 = A^2 + AB + BA + B^2", "(A+B)^2 = A^2 + 2AB + B^2"),
+        ("# Matrix algebra\n\nWe expand:", "A(B+C) = AB + AC", "A(B+C) = BA + AC"),
+        ("矩阵的平方差：", "(A+B)(A-B) = A^2 - AB + BA - B^2", "(A+B)(A-B) = A^2 - B^2"),
+        ("For any two matrices,", "M(NM) = (MN)M", "M(NM) = (MM)N"),
+        ("For square matrices,", "e^{A+B} = e^{B+A}", "e^{A+B} = e^A e^B"),
+        ("For square matrices,", r"\frac{d}{dt} A(t)^2 = A'(t) A(t) + A(t) A'(t)", r"\frac{d}{dt} A(t)^2 = 2A(t)A'(t)"),
+        (r"We know $\operatorname{tr}(AB) = \operatorname{tr}(BA)$. Also", "A(BC) = (AB)C", "ABC = CAB"),
+        ("For vectors,", r"(a \cdot b)^2 = (a \cdot b)(b \cdot a)", r"(a \cdot b)^2 = (a \cdot a)(b \cdot b)"),
+        ("", r"(2A) \otimes B = A \otimes (2B)", r"A \otimes B = B \otimes A"),
+    ],
+)
+def test_a_link_that_needs_scalars_is_not_confirmed_where_the_note_points_to_other_shapes(
+    words, true, only_for_scalars
+):
+    assert last(f"{words} $${true}$$").verdict.holds
+    assert not last(f"{words} $${only_for_scalars}$$").verdict.holds
+
+
+def test_a_proof_says_when_it_needs_capitals_to_be_scalars():
+    assert "A and B as scalars" in last("$$(A+B)^2 = A^2 + 2AB + B^2$$").reason
+    assert "scalar" not in last("$$(A+B)^2 = A^2 + AB + BA + B^2$$").reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"From the confusion matrix, $$\frac{2PR}{P+R} = \frac{2}{1/P + 1/R}.$$",
+        "The matrix has this many entries: $$N(M+1) = MN + N.$$",
+        r"The matrix has entries $A, B \in \mathbb{R}$. $$(A+B)^2 = A^2 + 2AB + B^2$$",
+    ],
+)
+def test_capitals_may_still_be_scalars_beside_the_word_matrix(text):
+    assert last(text).verdict is Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    ("modelled", "unmodelled"),
+    [
+        (r"Let $z \in \mathbb{R}$. $$|z|^2 = z^2$$", r"Let $z \in \mathbb{C}$. $$|z|^2 = z^2$$"),
+        (r"Let $z \in ℝ^n$. $$z^T z = \|z\|^2$$", r"Let $z \in ℂ^n$. $$z^T z = \|z\|^2$$"),
+        (r"Let $z$ be a real number. $$z^2 \ge 0$$", r"Let $z$ be a complex number. $$z^2 \ge 0$$"),
+        ("设 $z$ 为重复数目。$$|z|^2 = z^2$$", "设 $z$ 为复数。$$|z|^2 = z^2$$"),
+        ("In a complex model, $$|z|^2 = z^2$$", "For complex numbers, $$|z|^2 = z^2$$"),
+        (r"$$|e^{-\lambda i}| = e^{-\lambda i}$$", r"$$|e^{-i \omega}| = e^{-i \omega}$$"),
+        (r"For numbers, $$a \times b = b \times a$$", r"For the cross product, $$a \times b = b \times a$$"),
+        (
+            r"Let $a, b \in \mathbb{R}^3$. $$a \odot b = b \odot a$$",
+            r"Let $a, b \in \mathbb{R}^3$. $$a \times b = b \times a$$",
+        ),
+        (r"Let $f, g \in \mathbb{R}^n$. $$f \circ g = g \circ f$$", r"$$f \circ g = g \circ f$$"),
+    ],
+)
+def test_what_only_looks_like_real_algebra_is_undecided(modelled, unmodelled):
+    assert last(modelled).verdict is Verdict.PROVED
+    assert last(unmodelled).verdict is Verdict.UNDECIDED
+
+
+def test_a_true_cross_product_is_no_error():
+    assert last(r"Let $a, b \in \mathbb{R}^3$. $$a \times b = -b \times a$$").verdict is Verdict.UNDECIDED
+
+
+@pytest.mark.parametrize("words", ["Find $x$:", "The two curves meet:", "The decision boundary is", "两条曲线的交点："])
+def test_an_equation_to_solve_is_no_slip(words):
+    equation = "$$x^2 + 2x + 1 = (x-1)^2$$"
+    assert last(f"{words} {equation}").verdict is Verdict.UNDECIDED
+    assert last(f"Factoring, {equation}").verdict is Verdict.REFUTED
