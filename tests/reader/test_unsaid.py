@@ -17,6 +17,10 @@ def last(text):
         ("For square matrices,", "(A+B)^2 = A^2 + AB + BA + B^2", "(A+B)^2 = A^2 + 2AB + B^2"),
         ("# Matrix algebra\n\nWe expand:", "A(B+C) = AB + AC", "A(B+C) = BA + AC"),
         ("矩阵的平方差：", "(A+B)(A-B) = A^2 - AB + BA - B^2", "(A+B)(A-B) = A^2 - B^2"),
+        ("Capitals denote matrices.\n\n# Products\n\n", "A(BA) = (AB)A", "ABA = A^2 B"),
+        (r"Let $A, B$ be $n \times n$.", "A(BA) = (AB)A", "ABA = A^2 B"),
+        (r"Let $A, B \in GL(n)$.", "A(BA) = (AB)A", "ABA = A^2 B"),
+        ("For the determinant,", "|AB| = |A| |B|", "|2A| = 2|A|"),
         ("For any two matrices,", "M(NM) = (MN)M", "M(NM) = (MM)N"),
         ("For square matrices,", "e^{A+B} = e^{B+A}", "e^{A+B} = e^A e^B"),
         ("For square matrices,", r"\frac{d}{dt} A(t)^2 = A'(t) A(t) + A(t) A'(t)", r"\frac{d}{dt} A(t)^2 = 2A(t)A'(t)"),
@@ -63,12 +67,44 @@ def test_capitals_may_still_be_scalars_beside_the_word_matrix(text):
             r"Let $a, b \in \mathbb{R}^3$. $$a \odot b = b \odot a$$",
             r"Let $a, b \in \mathbb{R}^3$. $$a \times b = b \times a$$",
         ),
+        ("Multiplying, $$(f * g) h = f * (g h)$$", "For a convolution, $$(f * g) h = f * (g h)$$"),
+        (r"With exact division, $$\frac{a}{b} b = a$$", r"With integer division, $$\frac{a}{b} b = a$$"),
+        (
+            r"Let $W \in \mathbb{R}^{d \times d \times d}$. $$W_{ijk} x_i = x_i W_{ijk}$$",
+            r"Let $W \in \mathbb{R}^{d \times d \times d}$. $$W x = x W$$",
+        ),
         (r"Let $f, g \in \mathbb{R}^n$. $$f \circ g = g \circ f$$", r"$$f \circ g = g \circ f$$"),
     ],
 )
 def test_what_only_looks_like_real_algebra_is_undecided(modelled, unmodelled):
     assert last(modelled).verdict is Verdict.PROVED
     assert last(unmodelled).verdict is Verdict.UNDECIDED
+
+
+def test_a_function_is_not_made_a_factor_to_prove_a_link():
+    assert last(r"Let $P \in \mathbb{R}$. $$P(a + b) = P(a) + P(b)$$").verdict is Verdict.PROVED
+    assert not last("$$P(A + B) = P(A) + P(B)$$").verdict.holds
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Here $y$ depends on $x$.",
+        "Both $y$ and $z$ are functions of $x$.",
+        "Let $y = y(x)$.",
+        "设 $y$ 是 $x$ 的函数，则",
+    ],
+)
+def test_a_stated_dependence_counts_in_a_derivative(words):
+    assert last(words + r" $$\frac{d}{dx}(xy) = y + x \frac{dy}{dx}$$").verdict is Verdict.PROVED
+    assert not last(words + r" $$\frac{d}{dx}(xy) = y$$").verdict.holds
+
+
+@pytest.mark.parametrize(
+    "words", ["Here $y$ does not depend on $x$.", "Here $y$ depends on $t$.", "设 $y$ 不依赖于 $x$，则"]
+)
+def test_any_other_letter_stays_fixed_in_a_derivative(words):
+    assert last(words + r" $$\frac{d}{dx}(xy) = y$$").verdict is Verdict.PROVED
 
 
 def test_a_true_cross_product_is_no_error():

@@ -125,6 +125,8 @@ def _update(rows: Rows, at: int, name: Tree, body: Tree) -> Diagnosis:
     if body.kind == "transpose" and body.parts[0].key == name.key and not rows.has_value(left):
         declarations.describe(rows.scope, name, Quality.SYMMETRIC)
         return diagnosis.CONDITION
+    if body.kind == "call" and body.parts[0].key == name.key:  # y = y(x)
+        rows.scope.dependences |= {(name.key, argument.key): rows.scope.now for argument in body.parts[1:]}
     has_others = bool(body.letters - name.letters - {"I"})
     is_step = body.core.kind == "add" and (has_others or body.has("derivative"))
     trial = None if is_step else rows.trial(left, at)

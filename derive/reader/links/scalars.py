@@ -60,9 +60,8 @@ def _fails_at_rank(model: Model, link: Link, patterns: Iterable[str], rank: int,
 
 
 def _is_likely_matrix(name: str, world: World) -> bool:
-    context, uses = world.context, world.uses.values()
+    uses = world.uses.values()
     is_third = name == "C" and {"A", "B"} <= {use.name.text for use in uses}
     if name in SCALAR_CAPITALS and not is_third:
-        return bool(Cue.MATRICES.within(context.lead))
-    is_beside_one = is_third and any(not use.symbol.is_scalar for use in uses)
-    return is_beside_one or bool(Cue.MATRIX.within(f"{context.heading} {context.around}"))
+        return bool(Cue.MATRICES.within(world.context.lead))
+    return world.scope.has_matrices or (is_third and any(not use.symbol.is_scalar for use in uses))

@@ -159,6 +159,7 @@ def _by(
     if is_entry and not variable.bold and any(name.key == variable.text for name in operand.names):
         world.learn("rank", variable.text, value=1)
     _note_dependence(world, operand.core, variable)
+    _note_stated_dependence(world, operand, variable)
     bindings, outer = _cut(world, variable)
     with world.binding(bindings):
         by, value = world.value(variable), world.value(operand)
@@ -234,6 +235,16 @@ def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol
     if found and found[0].body.tree and found[0].body.tree.core.kind == "call":
         bindings[found[0].body.tree.key] = Binding(symbol)
     return bindings, (symbol, value)
+
+
+def _note_stated_dependence(world: World, operand: Tree, variable: Tree) -> None:
+    """The note has said that y depends on x, and given no formula."""
+    for name in operand.names:
+        said = world.scope.dependences.get((name.key, variable.key))
+        is_called = any(part.kind == "call" and part.parts[0] is name for part in operand.walk())
+        if said and said.is_fresh(world.scope.now) and not (is_called or any(world.scope.definitions_of(name.text))):
+            if name is not operand.core and not world.instead(f"{name.key} held fixed", Standing.DOUBTFUL):
+                _note_dependence(world, name, variable)
 
 
 def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:

@@ -63,7 +63,8 @@ def _note_fonts(scope: Scope, name: Tree, rank: int | None) -> None:
 def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, *, anew: bool) -> None:
     """`subjects` ∈ `space`. Declaring `anew`, as with "let", drops what was said of them before."""
     declared = _element_of(scope, space.core)
-    if declared is None:
+    if declared is None:  # such as GL(n)
+        scope.has_matrices |= any(subject.kind == "name" and is_capital(subject.text) for subject in subjects)
         return
     if gathered(subjects) is not subjects:
         declared.count = subjects[-1].indices[0]
@@ -115,7 +116,7 @@ def _element_of(scope: Scope, space: Tree) -> Declaration | None:
     if base.kind == "name" and base.text in ("S", r"\mathbb{S}"):
         sizes = sizes[:1] * 2
     if len(sizes) > 2:
-        return None
+        return Declaration(scope.now, traits={Trait.TENSOR})
     if sizes[0].key == "1" and len(sizes) == 2:
         sizes, found.traits = sizes[1:], found.traits | {Trait.ROW}
     sizes = [size for size in sizes if size.key != "1"]

@@ -146,6 +146,8 @@ class Scope:
         self.two_fonts: set[str] = set()
         self.size_letters: set[str] = set()
         self.sums_implied = False
+        self.has_matrices = False  # the note speaks of them, so an undeclared capital may be one
+        self.dependences: dict[tuple[str, str], Moment] = {}  # when the first name was said to depend on the second
 
     def declaration(self, name: Tree, stem: str | None = None) -> Declaration | None:
         """Of this very name, else of its family."""

@@ -15,9 +15,15 @@ def refuse(world: World) -> None:
     parts = [part for tree in world.setting.trees for part in tree.walk()]
     if _is_complex(world, parts):
         raise Unreadable("a complex number is not modelled")
+    if any(Trait.TENSOR in symbols.traits_of(world, use.name) for use in world.uses.values() if not use.name.indices):
+        raise Unreadable("a tensor of three or more indices is read only entry by entry")
+    if Cue.WHOLE_DIVISION.within(world.context.lead) and any(part.kind == "div" for part in parts):
+        raise Unreadable("a division that rounds is not modelled")
     products = [part for part in parts if part.kind == "mul"]
     if any("×" in product.text for product in products) and Cue.CROSS_PRODUCT.within(world.context.around):
         raise Unreadable(CROSS_PRODUCT)
+    if any("*" in product.text for product in products) and Cue.CONVOLUTION.within(world.context.lead):
+        raise Unreadable("a convolution is read only when written out, as a sum or an integral")
     if any(_is_composition(world, product) for product in products):
         raise Unreadable("a composition of functions is read only when written out, as f(g(x))")
 

@@ -115,10 +115,14 @@ class Cue(Enum):
         disappears?|unbiased|optim\w+|stationary|minimi[sz]\w+|constraints?|negligible|small""",
         "正交|垂直|为\\s*(零|0)|等于\\s*(零|0)|消去|抵消|交叉项|独立|无关|约束|中心化|最优|很小",
     )
-    MATRIX = words("matrix|matrices|linear (algebra|maps?|operators?)", "矩阵|方阵|线性代数")
+    MATRIX = words(
+        "matrix|matrices|determinants?|linear algebra|operators?", f"矩阵|方阵|行列式|线性代数|算[子符]|{SIZE}"
+    )
     MATRICES = words("matrices|matrix (products?|multiplication)", "矩阵的?乘|(任意|两个|对于?)[^，。]{0,6}(矩阵|方阵)")
     VECTORS = words("vectors|(dot|inner) products?", "向量|内积|点积")
     CROSS_PRODUCT = words("(cross|vector) products?(?! (terms?|matri))", "叉[乘积]|向量积")
+    WHOLE_DIVISION = words("(integer|floor) division", "整数除法")
+    CONVOLUTION = words("convol(ution|ve)\\w*|cross correlations?", "卷积|互相关")
     COMPLEX = words(
         r"complex (numbers?|vectors?|matri(x|ces)|valued|plane)|quaternions?", "(?<!重)复(数|向量|矩阵)|四元数"
     )
@@ -157,6 +161,7 @@ class Trait(Enum):
     SMALL = "small"
     CENTRED = "of mean zero"
     COMPLEX = "complex"
+    TENSOR = "with three or more indices"
     PARTICULAR = "a particular quantity, described in words"
     SPECIAL = "of a kind that is not read"
     MEAN = "the mean of the symbol before"
@@ -255,6 +260,10 @@ CONTINUES_DESCRIPTION = re.compile(
 )
 # What joins several symbols that one word describes.
 JOINS = re.compile(r"\s*(?:,\s*(?:and\s+)?|and(?:\s+their\s+\w+)?|[和与、及])\s*", re.IGNORECASE)
+DEPENDS = words(
+    rf"(functions? of|depends? (up)?on|var(y|ies) with)\s*{INLINE}",
+    rf"依赖于\s*{INLINE}|[是为](关于)?\s*{INLINE}\s*的函数",
+)
 PLURAL = words("matrices|vectors|variables|numbers|scalars|constants|integers|functions")
 HAVING = words("with|has|have|of", "具有")
 SINGULAR = words("is|an?|being|denotes|has")

@@ -37,6 +37,18 @@ def mentions(text: Text) -> list[Mention]:
     return found + [Mention(subject, Trait.PARTICULAR) for subject in particular]
 
 
+def dependences(text: Text) -> dict[int, list[int]]:
+    """ "u and v are functions of t": the number of each subject's formula, with those of its variables."""
+    found: dict[int, list[int]] = {}
+    for word in cues.DEPENDS.finditer(text.text):
+        start, _ = text.sentence_round(word.start())
+        variable = text.formula_at(word.start() + word[0].index(INLINE))
+        if not Cue.NEGATES.within(text.text[max(start, word.start() - 12) : word.start()]):
+            for place in _described_before(text, start, word.start()):
+                found.setdefault(text.formula_at(place), []).append(variable)
+    return found
+
+
 def _mentions_of(text: Text, word: re.Match[str], traits: tuple[Trait | Quality, ...]) -> Iterator[Mention]:
     start, end = text.sentence_round(word.start())
     described = _described_before(text, start, word.start())

@@ -255,7 +255,10 @@ class AtomParser(Cursor):
         ):
             usual = False
         if usual:
-            return not self.reading.instead(f"{name.text}(…) being a product", Standing(0 if not is_simple else 1))
+            # Any P(A + B) = P(A) + P(B) would hold if a function's usual letter were a factor throughout.
+            is_unlikely = is_simple and stem in _FUNCTION_LETTERS and role is None
+            standing = Standing.DOUBTFUL if is_unlikely else Standing(is_simple)
+            return not self.reading.instead(f"{name.text}(…) being a product", standing)
         return role is None and not repeats and self.reading.instead(f"{name.text} being a function")
 
     def evaluated(self, body: Tree) -> Tree:
