@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from derive.derivation.builder import Derivation, DerivationError
@@ -28,7 +28,8 @@ class WorkedResult:
     verdict: Verdict
 
     def resting_on(self, used: Iterable[WorkedResult]) -> WorkedResult:
-        return replace(self, verdict=weakest([self.verdict, *(each.verdict for each in used)]))
+        verdict = weakest([self.verdict, *(each.verdict for each in used)])
+        return WorkedResult(self.result, self.steps, self.headlines, self.conditions, self.uses, verdict)
 
 
 @dataclass(frozen=True)
