@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from typing import cast
 
 from derive.language.statements import Quality
@@ -17,7 +16,7 @@ from derive.reader.meaning import declarations
 from derive.reader.meaning.scope import Moment, Scope, pattern_of
 from derive.reader.prose.context import Text
 from derive.reader.prose.cues import DISPLAY, INLINE, Cue, Trait
-from derive.reader.prose.mentions import Mention, dependences, mentions
+from derive.reader.prose.mentions import Mention, mentions
 from derive.reader.roles import chains_of, roles_for
 from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
 from derive.reader.statements import FormulaReader
@@ -85,7 +84,6 @@ class NoteReader:
             self._look_ahead(text, described)
         self.scope.sums_implied |= bool(Cue.SUMMATION_CONVENTION.within(text.text))
         self.scope.has_matrices |= bool(Cue.MATRIX.within(f"{text.heading} {text.text}"))
-        stated = dependences(text)
         zeroed = {text.formula_at(found.end() - 1) + 1 for found in Cue.SETS_TO_ZERO.value.finditer(text.text)}
         for number in _reading_order(text):
             formula = text.formulas[number]
@@ -101,9 +99,6 @@ class NoteReader:
             yield from (finding for finding in found if not (is_split and finding.judgement.verdict.is_error))
             for mention in described[number]:
                 self._describe(text, mention)
-            for variable in stated.get(number, ()):
-                for name, other in product(self._subjects(formula), self._subjects(text.formulas[variable])):
-                    self.scope.dependences[name.key, other.key] = self.scope.now
         for hint in hints:
             self._hint(hint)
 
@@ -121,6 +116,10 @@ class NoteReader:
         return [tree for side in sides if (tree := Phrase.of(side, roles).tree)]
 
     def _describe(self, text: Text, mention: Mention) -> None:
+        if mention.trait is Trait.DEPENDENT and mention.owner is not None:
+            for subject in self._subjects(text.formulas[mention.subject]):
+                self.scope.note_dependence(subject, self._subjects(text.formulas[mention.owner]))
+            return
         sizes = self._subjects(text.formulas[mention.size]) if mention.size is not None else []
         for subject in declarations.gathered(self._subjects(text.formulas[mention.subject])):
             declarations.describe(

@@ -126,7 +126,7 @@ def _update(rows: Rows, at: int, name: Tree, body: Tree) -> Diagnosis:
         declarations.describe(rows.scope, name, Quality.SYMMETRIC)
         return diagnosis.CONDITION
     if body.kind == "call" and body.parts[0].key == name.key:  # y = y(x)
-        rows.scope.dependences |= {(name.key, argument.key): rows.scope.now for argument in body.parts[1:]}
+        rows.scope.note_dependence(name, body.parts[1:])
     has_others = bool(body.letters - name.letters - {"I"})
     is_step = body.core.kind == "add" and (has_others or body.has("derivative"))
     trial = None if is_step else rows.trial(left, at)

@@ -241,10 +241,11 @@ def _note_stated_dependence(world: World, operand: Tree, variable: Tree) -> None
     """The note has said that y depends on x, and given no formula."""
     for name in operand.names:
         said = world.scope.dependences.get((name.key, variable.key))
+        if not said or not said.is_fresh(world.scope.now) or any(world.scope.definitions_of(name.text)):
+            continue
         is_called = any(part.kind == "call" and part.parts[0] is name for part in operand.walk())
-        if said and said.is_fresh(world.scope.now) and not (is_called or any(world.scope.definitions_of(name.text))):
-            if name is not operand.core and not world.instead(f"{name.key} held fixed", Standing.DOUBTFUL):
-                _note_dependence(world, name, variable)
+        if not (is_called or name is operand.core or world.instead(f"{name.key} held fixed", Standing.DOUBTFUL)):
+            _note_dependence(world, name, variable)
 
 
 def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:

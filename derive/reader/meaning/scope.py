@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -161,6 +161,9 @@ class Scope:
     def define(self, definition: Definition) -> None:
         name = definition.name
         self.definitions[name.text if name.kind == "name" else name.key].append(definition)
+
+    def note_dependence(self, name: Tree, variables: Iterable[Tree]) -> None:
+        self.dependences |= {(name.key, variable.key): self.now for variable in variables}
 
     def role(self, name: Tree) -> Literal["function", "value"] | None:
         stem = name.text.rstrip("'")

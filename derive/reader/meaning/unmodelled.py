@@ -17,7 +17,7 @@ def refuse(world: World) -> None:
         raise Unreadable("a complex number is not modelled")
     if any(Trait.TENSOR in symbols.traits_of(world, use.name) for use in world.uses.values() if not use.name.indices):
         raise Unreadable("a tensor of three or more indices is read only entry by entry")
-    if Cue.WHOLE_DIVISION.within(world.context.lead) and any(part.kind == "div" for part in parts):
+    if any(part.kind == "div" for part in parts) and Cue.WHOLE_DIVISION.within(world.context.lead):
         raise Unreadable("a division that rounds is not modelled")
     products = [part for part in parts if part.kind == "mul"]
     if any("×" in product.text for product in products) and Cue.CROSS_PRODUCT.within(world.context.around):
@@ -34,9 +34,10 @@ def _is_complex(world: World, parts: list[Tree]) -> bool:
         return True
     if Cue.COMPLEX.within(world.context.lead) and any(use.declaration is None for use in uses):
         return True
-    is_free = "i" in world.uses and world.uses["i"].declaration is None
+    if "i" not in world.uses or world.uses["i"].declaration is not None:
+        return False
     is_index = any(index.key == "i" for part in parts if part.kind == "name" for index in part.indices)
-    return is_free and not is_index and any(map(_is_phase, parts))
+    return not is_index and any(map(_is_phase, parts))
 
 
 def _is_phase(tree: Tree) -> bool:

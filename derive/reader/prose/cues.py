@@ -164,6 +164,7 @@ class Trait(Enum):
     TENSOR = "with three or more indices"
     PARTICULAR = "a particular quantity, described in words"
     SPECIAL = "of a kind that is not read"
+    DEPENDENT = "a function of another symbol"
     MEAN = "the mean of the symbol before"
     VARIANCE = "the variance of the symbol before"
 

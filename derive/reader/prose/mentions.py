@@ -16,7 +16,8 @@ _LONGEST_DESCRIPTION = 70
 
 @dataclass(frozen=True)
 class Mention:
-    """The numbers are those of formulas in a `Text`: the one described, its size, and whose mean or variance it is."""
+    """The numbers are those of formulas in a `Text`: the one described, its size, and what it is a mean, variance or
+    function of."""
 
     subject: int
     trait: Trait | Quality
@@ -34,19 +35,17 @@ def mentions(text: Text) -> list[Mention]:
                 taken.update(range(*word.span()))
                 found.extend(_mentions_of(text, word, traits))
     particular = [text.formula_at(word.start()) for word in cues.PARTICULAR.finditer(text.text)]
-    return found + [Mention(subject, Trait.PARTICULAR) for subject in particular]
+    return [*found, *(Mention(subject, Trait.PARTICULAR) for subject in particular), *_dependences(text)]
 
 
-def dependences(text: Text) -> dict[int, list[int]]:
-    """ "u and v are functions of t": the number of each subject's formula, with those of its variables."""
-    found: dict[int, list[int]] = {}
+def _dependences(text: Text) -> Iterator[Mention]:
+    """As in "u and v are functions of t", where t is the owner."""
     for word in cues.DEPENDS.finditer(text.text):
         start, _ = text.sentence_round(word.start())
         variable = text.formula_at(word.start() + word[0].index(INLINE))
         if not Cue.NEGATES.within(text.text[max(start, word.start() - 12) : word.start()]):
             for place in _described_before(text, start, word.start()):
-                found.setdefault(text.formula_at(place), []).append(variable)
-    return found
+                yield Mention(text.formula_at(place), Trait.DEPENDENT, owner=variable)
 
 
 def _mentions_of(text: Text, word: re.Match[str], traits: tuple[Trait | Quality, ...]) -> Iterator[Mention]:
