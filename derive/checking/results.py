@@ -16,8 +16,27 @@ ERRORS = ("refuted", "ill-formed")
 
 
 @dataclass(frozen=True)
+class Fact:
+    """`standing` is "stated", "customary" or "guessed". A stated fact has the place where it is said."""
+
+    text: str
+    standing: str
+    file: str | None = None
+    cell: int | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Of a failure. A positive weight speaks for a slip, a negative one for innocence."""
+
+    text: str
+    weight: int
+
+
+@dataclass(frozen=True)
 class CheckedStep:
-    """One link of a note. The fields down to `trials` are those of `derive check --format json`.
+    """One link of a note. The fields down to `weighed` are those of `derive check --format json`.
 
     `span` points into the note's `text`.
     """
@@ -36,11 +55,20 @@ class CheckedStep:
     fix: str | None = None
     hint: str | None = None
     trials: int = 0
+    severity: str | None = None
+    relies_on: tuple[str, ...] = ()
+    read_as: str = ""
+    facts: tuple[Fact, ...] = ()
+    weighed: tuple[Explanation, ...] = ()
     span: Span = field(default=Span(0, 0), repr=False)
 
     @property
     def is_error(self) -> bool:
         return self.verdict in ERRORS
+
+    @property
+    def is_warning(self) -> bool:
+        return self.severity == "warning"
 
     @property
     def holds(self) -> bool:
@@ -63,6 +91,10 @@ class CheckedNote:
     @property
     def errors(self) -> tuple[CheckedStep, ...]:
         return tuple(step for step in self.steps if step.is_error)
+
+    @property
+    def warnings(self) -> tuple[CheckedStep, ...]:
+        return tuple(step for step in self.steps if step.is_warning)
 
     @property
     def counts(self) -> dict[str, int]:

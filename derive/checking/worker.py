@@ -17,10 +17,10 @@ from queue import SimpleQueue
 
 from derive import limits
 from derive.checking.protocol import Ending, Task, send
-from derive.checking.results import CheckedStep
+from derive.checking.results import CheckedStep, Explanation, Fact
 from derive.errors import CannotRun
 from derive.language import printing
-from derive.reader.finding import Finding
+from derive.reader.finding import Citation, Finding
 from derive.reader.source import read_text
 from derive.reader.source.document import Block, Document, Formula
 
@@ -135,5 +135,17 @@ def _step(finding: Finding, document: Document, line_end: str) -> CheckedStep:
         fix=finding.fix and finding.fix.replace("\n", line_end),
         hint=finding.hint,
         trials=judgement.trials,
+        severity=finding.severity,
+        relies_on=finding.relies_on,
+        read_as=finding.account.read_as,
+        facts=tuple(_fact(citation, document) for citation in finding.account.facts),
+        weighed=tuple(Explanation(*weighed) for weighed in finding.account.weighed),
         span=finding.span,
     )
+
+
+def _fact(citation: Citation, document: Document) -> Fact:
+    if not citation.source:
+        return Fact(citation.text, citation.standing)
+    place = document.place(citation.source.start)
+    return Fact(citation.text, citation.standing, document.name, place.cell, place.line)

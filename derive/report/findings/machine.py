@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -47,7 +47,7 @@ class Json:
             "failures": [{"file": note.file, "message": note.failure} for note in notes if note.failure],
             "counts": count_verdicts(notes),
         }
-        return json.dumps(report, indent=2) + "\n"
+        return json.dumps(report, indent=2, default=asdict) + "\n"
 
 
 class GitHub:

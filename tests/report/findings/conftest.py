@@ -4,6 +4,8 @@ from derive.checking.results import CheckedNote, CheckedStep
 from derive.reader.source import read_text
 from derive.reader.source.document import Span
 
+SEVERITIES = {"refuted": "error", "ill-formed": "error", "undecided": "note"}
+
 
 @pytest.fixture
 def note():
@@ -16,7 +18,8 @@ def note():
             start = document.text.index(source)
             span = Span(start, start + len(source))
             place = (*document.place(span.start), *document.place(span.end)[1:])
-            made.append(CheckedStep(name, *place, verdict, **{"message": "why", **fields}, span=span))
+            usual = {"message": "why", "severity": SEVERITIES.get(verdict)}
+            made.append(CheckedStep(name, *place, verdict, **usual | fields, span=span))
         return CheckedNote(name, tuple(made), document=document)
 
     return make

@@ -28,7 +28,8 @@ def test_json_lists_every_link(notes):
     report = json.loads(Json(verbose=False).closing(notes))
     place = {"file": "a b.md", "cell": None, "line": 1, "column": 8, "end_line": 1, "end_column": 10}
     assert report["schema"] == 1
-    assert report["steps"][0] == {**place, **WRONG, "verdict": "refuted", "conditions": [], "hint": None, "trials": 0}
+    empty = {"conditions": [], "hint": None, "trials": 0, "relies_on": [], "read_as": "", "facts": [], "weighed": []}
+    assert report["steps"][0] == {**place, **WRONG, **empty, "verdict": "refuted", "severity": "error"}
     assert [(step["cell"], step["line"], step["verdict"]) for step in report["steps"][1:]] == [
         (None, 1, "proved"),
         (None, 1, "undecided"),
