@@ -38,7 +38,7 @@ class Explanation:
 class CheckedStep:
     """One link of a note. The fields down to `weighed` are those of `derive check --format json`.
 
-    `span` points into the note's `text`.
+    `span` points into the note's `text`. `fingerprint` stays the same when the link moves within its file.
     """
 
     file: str
@@ -61,6 +61,7 @@ class CheckedStep:
     facts: tuple[Fact, ...] = ()
     weighed: tuple[Explanation, ...] = ()
     span: Span = field(default=Span(0, 0), repr=False)
+    fingerprint: str = field(default="", repr=False)
 
     @property
     def is_error(self) -> bool:
@@ -69,6 +70,10 @@ class CheckedStep:
     @property
     def is_warning(self) -> bool:
         return self.severity == "warning"
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.is_error or self.is_warning
 
     @property
     def holds(self) -> bool:
@@ -89,6 +94,10 @@ class CheckedNote:
     document: Document = field(default=Document("", "", ()), repr=False)
 
     @property
+    def files(self) -> tuple[str, ...]:
+        return (self.file,)
+
+    @property
     def errors(self) -> tuple[CheckedStep, ...]:
         return tuple(step for step in self.steps if step.is_error)
 
@@ -104,6 +113,10 @@ class CheckedNote:
 def count_verdicts(notes: Iterable[CheckedNote]) -> dict[str, int]:
     counts = Counter(step.verdict for note in notes for step in note.steps)
     return {verdict: counts[verdict] for verdict in VERDICTS}
+
+
+def count_judged(notes: Iterable[CheckedNote]) -> int:
+    return sum(step.holds or step.is_error for note in notes for step in note.steps)
 
 
 def location(file: str, cell: int | None, line: int, column: int) -> str:

@@ -17,10 +17,8 @@ from queue import SimpleQueue
 
 from derive import limits
 from derive.checking.protocol import Ending, Task, send
-from derive.checking.results import CheckedStep, Explanation, Fact
+from derive.checking.steps import step_of
 from derive.errors import CannotRun
-from derive.language import printing
-from derive.reader.finding import Citation, Finding
 from derive.reader.source import read_text
 from derive.reader.source.document import Block, Document, Formula
 
@@ -104,7 +102,7 @@ def _check(task: Task, answer: Callable[[object], None]) -> None:
     line_end = "\r\n" if "\r\n" in text and not document.cells else "\n"
     document = replace(document, blocks=tuple(_unless_stopped(block, task) for block in document.blocks))
     for finding in check_document(document, given, seed=task.settings.seed, watch=answer):
-        answer(_step(finding, document, line_end))
+        answer(step_of(finding, document, line_end))
 
 
 def _unless_stopped(block: Block, task: Task) -> Block:
@@ -115,37 +113,3 @@ def _unless_stopped(block: Block, task: Task) -> Block:
     if task.horizon is not None and block.span.start >= task.horizon:
         return replace(block, tokens=(), problem=f"not tried, after {len(task.stopped)} formulas had to be stopped")
     return block
-
-
-def _step(finding: Finding, document: Document, line_end: str) -> CheckedStep:
-    judgement, example = finding.judgement, finding.judgement.counterexample
-    start, end = document.place(finding.span.start), document.place(finding.span.end)
-    return CheckedStep(
-        file=document.name,
-        cell=start.cell,
-        line=start.line,
-        column=start.column,
-        end_line=end.line,
-        end_column=end.column,
-        verdict=judgement.verdict.value,
-        message=judgement.reason,
-        conditions=tuple(map(printing.text, judgement.conditions)),
-        counterexample=dict(example.values) if example else None,
-        sides=(example.left, example.right) if example else None,
-        fix=finding.fix and finding.fix.replace("\n", line_end),
-        hint=finding.hint,
-        trials=judgement.trials,
-        severity=finding.severity,
-        relies_on=finding.relies_on,
-        read_as=finding.account.read_as,
-        facts=tuple(_fact(citation, document) for citation in finding.account.facts),
-        weighed=tuple(Explanation(*weighed) for weighed in finding.account.weighed),
-        span=finding.span,
-    )
-
-
-def _fact(citation: Citation, document: Document) -> Fact:
-    if not citation.source:
-        return Fact(citation.text, citation.standing)
-    place = document.place(citation.source.start)
-    return Fact(citation.text, citation.standing, document.name, place.cell, place.line)

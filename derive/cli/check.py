@@ -11,7 +11,7 @@ from typing import Protocol
 
 from derive.checking.pool import checking
 from derive.checking.protocol import Settings
-from derive.checking.results import CheckedNote
+from derive.checking.results import CheckedNote, count_judged
 from derive.checking.sources import find_sources, given_sources
 from derive.cli import COULD_NOT_RUN, OK, WRONG, complain, natural
 from derive.errors import CannotRun
@@ -39,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a .md, .tex, .ipynb or text file, a folder, or - for standard input")
     add("--format", choices=FORMATS, default="text", help="how to print the findings (default: text)")
     add("-v", "--verbose", action="store_true", help="list every link, with what would settle an undecided one")
+    add("--explain", action="store_true", help="show how each finding was read, and what was weighed")
+    add("--strict", action="store_true", help="give status 1 for a warning too, and if nothing was judged")
     add("--given", action="append", default=[], metavar="FILE", help="read macros and declarations from FILE first")
     add("--report", metavar="OUT.html", help="also write the notes as one page, with each link marked by its verdict")
     add("--encoding", default="utf-8", metavar="NAME", help="the files' encoding, such as gb18030 (default: utf-8)")
@@ -54,8 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
     settings = Settings(given, arguments.seed, blocks=arguments.report is not None)
     bar = ProgressBar(len(sources))
     with checking(sources, settings, arguments.jobs, bar.update) as checked, bar.shown():
-        new_format: Callable[[bool], Format] = resolve_name(FORMATS[arguments.format])
-        output = new_format(arguments.verbose)
+        new_format: Callable[[bool, bool], Format] = resolve_name(FORMATS[arguments.format])
+        output = new_format(arguments.verbose, arguments.explain)
         notes = [_printed(note, output, bar) for note in checked]
     sys.stdout.write(output.closing(notes))
     sys.stdout.flush()
@@ -63,8 +65,14 @@ def run(arguments: argparse.Namespace) -> int:
         from derive.report.findings.page import write_report
 
         write_report(notes, arguments.report)
+    return _status(notes, arguments.strict)
+
+
+def _status(notes: Sequence[CheckedNote], strict: bool) -> int:
     if any(note.failure for note in notes):
         return COULD_NOT_RUN
+    if strict and (any(note.warnings for note in notes) or not count_judged(notes)):
+        return WRONG
     return WRONG if any(note.errors for note in notes) else OK
 
 

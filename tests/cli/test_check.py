@@ -46,12 +46,12 @@ def verdicts(steps):
 
 def test_a_right_note_passes_and_a_wrong_one_is_shown(capsys):
     assert main(["check", "right.md"]) == 0
-    assert capsys.readouterr().out.startswith("No errors: 1 proved, 0 checked, 0 refuted")
+    assert capsys.readouterr().out.startswith("No errors. Judged 1 of ")
     assert main(["check", "wrong.md"]) == 1
     output = capsys.readouterr().out
     assert output.startswith("wrong.md:4:")
     assert "left side = " in output
-    assert output.splitlines()[-1].startswith("Found 1 error: 0 proved, 0 checked, 1 refuted")
+    assert output.splitlines()[-1].startswith("Found 1 error. Judged 1 of ")
     assert Path("wrong.md").read_text() == WRONG
 
 

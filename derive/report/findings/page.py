@@ -40,12 +40,15 @@ def write_report(notes: Sequence[CheckedNote], path: str) -> None:
 
 def render_report(notes: Sequence[CheckedNote]) -> str:
     environment = web.environment()
-    environment.globals.update(change=wording.change, hint_comment=wording.hint_comment, verdicts=VERDICTS)
+    environment.globals.update(
+        change=wording.change, hint_comment=wording.hint_comment, verdicts=VERDICTS, account=wording.account
+    )
     environment.filters.update(mathml=_mathml_or_text)
     parts = environment.get_template("note-parts.html").module
     page = environment.get_template("note.html").render(
         notes=[_Annotated(note, number, parts) for number, note in enumerate(notes, 1)],
-        summary=wording.summary(notes).partition(":")[0],
+        headline=wording.headline(notes),
+        coverage=wording.coverage(notes),
         counts=count_verdicts(notes),
     )
     return web.with_font({"page": page})["page"]

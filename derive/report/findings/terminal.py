@@ -21,7 +21,8 @@ _STYLES = {
     "checked": "green",
     "refuted": "bold red",
     "ill-formed": "bold red",
-    "undecided": "bold yellow",
+    "warning": "bold yellow",
+    "undecided": "yellow",
     "given": "dim",
 }
 _MARGIN = "bold blue"
@@ -29,21 +30,36 @@ _WIDTH_IN_A_FILE = 120
 
 
 class Terminal:
-    """Shows errors, and when `verbose` every link. All text goes through `Text`, so none is taken for markup."""
+    """Shows errors and warnings, and when `verbose` every link. Text goes through `Text`, so none is markup."""
 
-    def __init__(self, verbose: bool) -> None:
+    def __init__(self, verbose: bool = False, explain: bool = False) -> None:
         self._verbose = verbose
+        self._explain = explain
         self._console = Console()
         self._width = max(60, self._console.width) if sys.stdout.isatty() else _WIDTH_IN_A_FILE
 
     def note(self, note: CheckedNote) -> str:
-        shown = [step for step in note.steps if step.is_error or self._verbose]
-        return "".join(self._styled([*_Diagnostic(step, note, self._width).lines(), Text()]) for step in shown)
+        shown = [step for step in note.steps if step.is_flagged or self._verbose]
+        return "".join(self._styled([*self._lines(step, note), Text()]) for step in shown)
+
+    def _lines(self, step: CheckedStep, note: CheckedNote) -> Iterator[Text]:
+        diagnostic = _Diagnostic(step, note, self._width)
+        if step.is_warning and not (self._verbose or self._explain):
+            yield from diagnostic.brief()
+        else:
+            yield from diagnostic.lines()
+        if self._explain:
+            yield from diagnostic.account()
 
     def closing(self, notes: Sequence[CheckedNote]) -> str:
         lines = [Text(wording.summary(notes), "bold")]
-        if not self._verbose and any(note.counts["undecided"] for note in notes):
-            lines.insert(0, Text("--verbose lists every link, and why each undecided one is so.", "dim"))
+        steps = [step for note in notes for step in note.steps]
+        if not self._verbose:
+            if conditional := sum(step.holds and bool(step.conditions or step.relies_on) for step in steps):
+                needs = f"{wording.plural(conditional, 'confirmed step')} needed a condition or a reading"
+                lines.insert(0, Text(f"{needs}. --verbose lists every link, with its grounds.", "dim"))
+            elif any(step.severity == "note" for step in steps):
+                lines.insert(0, Text("--verbose lists every link, and why each undecided one is so.", "dim"))
         return self._styled(lines)
 
     def _styled(self, lines: list[Text]) -> str:
@@ -70,10 +86,35 @@ class _Diagnostic:
         self._gutter = len(str(step.end_line)) + 1
         self._width = width - self._gutter - len(" | ")
 
-    def lines(self) -> Iterator[Text]:
-        step, style = self._step, _STYLES[self._step.verdict]
+    def _title(self) -> Text:
+        step, label = self._step, wording.label(self._step)
         place = location(step.file, step.cell, step.line, step.column)
-        yield Text.assemble((place, "bold"), ": ", (step.verdict, style), ": ", step.message)
+        return Text.assemble((place, "bold"), ": ", (label, _STYLES[label]), ": ", step.message)
+
+    def brief(self) -> Iterator[Text]:
+        """The message, and the one most useful line: the repair, the hint, or else the source."""
+        step, text = self._step, self._document.text
+        yield self._title()
+        if step.fix is not None:
+            change = wording.change(text[slice(*step.span)], step.fix)
+            before, new, after = (part.replace("\n", " ") for part in (change.before, change.new, change.after))
+            (row,) = excerpt(before + new + after, len(before), len(before + new), 1, self._width - 15)
+            parts = ("it holds with: ", "bold"), row.before, (row.marked, "bold green"), row.after
+            yield Text.assemble(self._margin("", "="), *parts) if step.fix else next(self._remark("fix", ["delete it"]))
+        elif step.hint:
+            yield from self._hint()
+        else:
+            yield self._source(excerpt(text, *step.span, step.line, self._width)[0], "|", _STYLES["warning"])
+
+    def account(self) -> Iterator[Text]:
+        for label, parts in wording.account(self._step):
+            width = self._width - len(label) - 2
+            lines = [line for part in parts for line in textwrap.wrap(part, width, subsequent_indent="  ")]
+            yield from self._remark(label, lines)
+
+    def lines(self) -> Iterator[Text]:
+        step, style = self._step, _STYLES[wording.label(self._step)]
+        yield self._title()
         rows = excerpt(self._document.text, *step.span, step.line, self._width)
         for row in rows:
             yield self._source(row, "|", style if step.is_error else "")
@@ -87,10 +128,14 @@ class _Diagnostic:
     def _evidence(self) -> Iterator[Text]:
         step = self._step
         yield from self._remark("assuming", textwrap.wrap("; ".join(step.conditions), self._width - 12))
+        yield from self._remark("relying on", textwrap.wrap("; ".join(step.relies_on), self._width - 14))
         yield from self._remark("for example", _equations(wording.named_values(step), self._width - 14))
         yield from self._remark("which gives", _equations(wording.sides(step), self._width - 14))
-        if step.hint:
-            yield from self._remark("to settle it, add", [wording.hint_comment(step, self._document.markup)])
+        yield from self._hint()
+
+    def _hint(self) -> Iterator[Text]:
+        if self._step.hint:
+            yield from self._remark("to settle it, add", [wording.hint_comment(self._step, self._document.markup)])
 
     def _diff(self, fix: str) -> Iterator[Text]:
         """Only the lines that change, cut so that the change shows at the same place in both, and underlined."""

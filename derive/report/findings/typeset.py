@@ -11,6 +11,7 @@ from math_core import LatexError
 
 from derive.checking.results import CheckedStep
 from derive.reader.source.document import Formula
+from derive.report.findings.wording import label
 from derive.report.web import mathml
 
 # math-core has no way to name a part of a formula, so a link is given a colour that stands for its number.
@@ -82,7 +83,7 @@ def typeset(formula: Formula, steps: Sequence[CheckedStep], sign: Callable[[Chec
     def step(number: int) -> CheckedStep:
         return steps[number % len(steps)]  # the note itself may use one of our colours
 
-    marked = _COLOURED.sub(lambda match: f'<mrow class="link {step(int(match[1], 16)).verdict}">', markup)
+    marked = _COLOURED.sub(lambda match: f'<mrow class="link {label(step(int(match[1], 16)))}">', markup)
     return Markup(_SIGN_ELEMENT.sub(lambda match: sign(step(int(match[1]))), marked))
 
 
@@ -114,7 +115,7 @@ def _marked(formula: Formula, steps: Sequence[CheckedStep]) -> list[str]:
             after[last] = "}" + after[last]
         if runs:
             after[runs[-1][1]] += rf"\text{{{_SIGN}{number}}}"
-        elif step.is_error:
+        elif step.is_flagged:
             after[-1] += rf"\text{{{_SIGN}{number}}}"
     return [part for parts in zip(before, words, after, strict=True) for part in parts if part]
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from derive.checking.results import ERRORS, HOLDING, CheckedNote, CheckedStep, count_verdicts
+from derive.checking.results import ERRORS, HOLDING, CheckedNote, CheckedStep, Fact, count_judged, count_verdicts
 from derive.language.printing import to_unicode
 from derive.reader.source.document import Markup
 from derive.report.values import rounded, told_apart
@@ -18,17 +18,36 @@ _INPUT_DIGITS = 6
 
 
 def summary(notes: Sequence[CheckedNote]) -> str:
-    """Counts every verdict, so that "no errors" never hides "nothing was checked"."""
-    counts = count_verdicts(notes)
-    errors = sum(counts[verdict] for verdict in ERRORS)
-    if errors:
-        headline = f"Found {plural(errors, 'error')}"
-    else:
-        headline = "No errors" if any(counts[verdict] for verdict in HOLDING) else "Nothing was checked"
+    return f"{headline(notes)} {coverage(notes)}".strip()
+
+
+def headline(notes: Sequence[CheckedNote]) -> str:
+    """What could not be read comes first, and "no errors" is said only of something that was judged."""
     failed = sum(note.failure is not None for note in notes)
-    files = f" in {len(notes)} files" if len(notes) > 1 else ""
-    failures = f"; {plural(failed, 'file')} could not be checked" if failed else ""
-    return f"{headline}{files}: {', '.join(f'{count} {verdict}' for verdict, count in counts.items())}{failures}."
+    files = len({file for note in notes for file in note.files})
+    errors, warnings = sum(len(note.errors) for note in notes), sum(len(note.warnings) for note in notes)
+    if errors:
+        found = f"Found {plural(errors, 'error')}" + f" and {plural(warnings, 'warning')}" * bool(warnings)
+    else:
+        found = "No errors" if count_judged(notes) else "Nothing was checked"
+        found += f", but {plural(warnings, 'warning')}" * bool(warnings)
+    if not failed:
+        return f"{found} in {files} files." if files > 1 else f"{found}."
+    failure = f"Could not check {failed} of {files} files." if files > 1 else "Could not check the file."
+    return f"{failure} {found} in what was read." if any(note.steps for note in notes) else failure
+
+
+def coverage(notes: Sequence[CheckedNote]) -> str:
+    """How much was really judged."""
+    counts = count_verdicts(notes)
+    if not any(counts.values()):
+        return ""
+    judged, rest = (
+        ", ".join(f"{counts[verdict]} {verdict}" for verdict in verdicts if counts[verdict])
+        for verdicts in (HOLDING + ERRORS, ("undecided", "given"))
+    )
+    share = f"Judged {count_judged(notes)} of {plural(sum(counts.values()), 'step')}"
+    return share + f" ({judged})" * bool(judged) + f"; {rest}" * bool(rest) + "."
 
 
 def plural(count: int, noun: str) -> str:
@@ -55,16 +74,44 @@ def hint_comment(step: CheckedStep, markup: Markup) -> str:
     return f"% derive: {step.hint}" if markup is Markup.TEX else f"<!-- derive: {step.hint} -->"
 
 
-def explanation(step: CheckedStep) -> str:
+def label(step: CheckedStep) -> str:
+    return "warning" if step.is_warning else step.verdict
+
+
+def account(step: CheckedStep) -> list[tuple[str, list[str]]]:
+    """How a step was read, the facts used and the explanations weighed, each under its label."""
+    weighed = sorted(step.weighed, key=lambda each: -abs(each.weight))
+    parts = {
+        "read as": [step.read_as] if step.read_as else [],
+        "facts used": [f"{fact.text} ({_standing(fact, step)})" for fact in step.facts],
+        "for a slip": [f"{each.text} ({each.weight:+})" for each in weighed if each.weight > 0],
+        "against a slip": [f"{each.text} ({each.weight:+})" for each in weighed if each.weight < 0],
+        "also weighed": [each.text for each in weighed if each.weight == 0],
+    }
+    return [(name, lines) for name, lines in parts.items() if lines]
+
+
+def _standing(fact: Fact, step: CheckedStep) -> str:
+    place = [fact.file != step.file and fact.file, fact.cell and f"cell {fact.cell}", fact.line and f"line {fact.line}"]
+    return ", ".join(part for part in [fact.standing, *place] if part)
+
+
+def explanation(step: CheckedStep, markup: Markup, explain: bool = False) -> str:
     """The message and its evidence, for formats that have one field for them."""
     lines = [step.message]
-    for label, pairs in (("With ", named_values(step)), ("", sides(step))):
+    for lead, pairs in (("With ", named_values(step)), ("", sides(step))):
         if pairs:
-            lines.append(label + ", ".join(f"{name} = {on_one_line(value)}" for name, value in pairs))
+            lines.append(lead + ", ".join(f"{name} = {on_one_line(value)}" for name, value in pairs))
     if step.conditions:
         lines.append(f"Assuming: {'; '.join(step.conditions)}")
+    if step.relies_on:
+        lines.append(f"Relying on: {'; '.join(step.relies_on)}")
     if step.fix is not None:
         lines.append(f"It holds with: {step.fix}" if step.fix else "It holds without this part.")
+    if step.hint:
+        lines.append(f"To settle it, add: {hint_comment(step, markup)}")
+    if explain:
+        lines += [f"{name.capitalize()}: {'; '.join(parts)}" for name, parts in account(step)]
     return "\n".join(lines)
 
 

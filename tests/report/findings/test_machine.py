@@ -41,8 +41,8 @@ def test_json_lists_every_link(notes):
 def test_github_annotations(notes):
     assert "".join(map(GitHub(verbose=False).note, notes)).splitlines() == [
         "::error title=derive (refuted),file=a b.md,line=1,endLine=1,col=8,endColumn=10::"
-        r"\frac{a}{b} [0](1)%0AWith x = 1%0Aleft side = 1, right side = 2%0AIt holds with: x",
-        "::error title=derive (ill-formed),file=b.ipynb::Cell 2, line 2: why",
+        r"a b.md:1:8: \frac{a}{b} [0](1)%0AWith x = 1%0Aleft side = 1, right side = 2%0AIt holds with: x",
+        "::error title=derive (ill-formed),file=b.ipynb::b.ipynb:cell 2:2:2: why",
         "::error title=derive could not run,file=c.md::c.md: unreadable",
     ]
     assert "::notice title=derive (undecided)" in GitHub(verbose=True).note(notes[0])
@@ -52,7 +52,7 @@ def test_a_note_cannot_write_a_workflow_command(note):
     checked = note("$a$", ("a", "refuted", {"message": "50%\r\n::add-mask::x"}), name="a,line=9::\n.md")
     (line,) = GitHub(verbose=False).note(checked).splitlines()
     assert "file=a%2Cline=9%3A%3A%0A.md," in line
-    assert line.endswith("::50%25\ufffd%0A::add-mask::x")
+    assert line.endswith(":1:2: 50%25\ufffd%0A::add-mask::x")
 
 
 @pytest.mark.parametrize("verbose", [False, True])
@@ -70,6 +70,22 @@ def test_sarif_is_valid_against_its_schema(notes, verbose):
         "artifactLocation": {"uri": "a%20b.md"},
         "region": {"startLine": 1, "startColumn": 8, "endLine": 1, "endColumn": 10},
     }
+    assert all({"fullDescription", "help"} <= set(rule) for rule in run["tool"]["driver"]["rules"])
     first["level"] = "fatal"
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(log, schema)
+
+
+def test_a_warning_is_reported_by_default_and_its_account_on_request(note):
+    checked = note("$a = b$", ("b", "undecided", {"severity": "warning", "hint": "$a$ real", "read_as": "a is b"}))
+    assert GitHub().note(checked).startswith("::warning title=derive (warning)")
+    assert GitHub().note(checked).endswith("why%0ATo settle it, add: <!-- derive: $a$ real -->\n")
+    assert GitHub(explain=True).note(checked).endswith("%0ARead as: a is b\n")
+    (result,) = json.loads(Sarif().closing([checked]))["runs"][0]["results"]
+    assert (result["ruleId"], result["level"]) == ("warning", "warning")
+
+
+def test_two_like_findings_have_different_fingerprints(note):
+    checked = note("$a$ $b$", ("a", "refuted", {"fingerprint": "f"}), ("b", "refuted", {"fingerprint": "f"}))
+    results = json.loads(Sarif().closing([checked]))["runs"][0]["results"]
+    assert [result["partialFingerprints"]["primaryLocationLineHash"] for result in results] == ["f:1", "f:2"]

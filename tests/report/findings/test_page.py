@@ -71,7 +71,8 @@ def test_an_empty_code_block_leaves_no_empty_box(note):
 
 
 def test_in_a_browser_the_note_is_marked_and_nothing_in_it_runs(note, chromium, tmp_path):
-    steps = [("t$", "given", {}), ("b$", "proved", {"message": "<script>"}), ("3x", "refuted", WRONG)]
+    proviso = {"message": "<script>", "relies_on": ("log is natural",)}
+    steps = [("t$", "given", {}), ("b$", "proved", proviso), ("3x", "refuted", WRONG)]
     write_report([note(HOSTILE, *steps)], str(tmp_path / "new" / "report.html"))
     page, requests, complaints = chromium.new_page(), [], []
     page.route(
@@ -86,6 +87,7 @@ def test_in_a_browser_the_note_is_marked_and_nothing_in_it_runs(note, chromium, 
     assert page.text_content(".link.refuted") == "3x"
     assert page.inner_text(".error[open] ins") == "<b>2x</b>"
     assert page.locator(page.get_attribute(".errors a", "href")).count() == 1
+    assert "log is natural" in page.inner_text(".proviso")
     assert page.locator(".step").count() == 2
     assert not page.locator(".step").first.is_visible()
     page.locator(".evidence:not(.error) summary").first.click()

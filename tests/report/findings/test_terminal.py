@@ -6,7 +6,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from derive.checking.results import CheckedNote
+from derive.checking.results import CheckedNote, Explanation, Fact
 from derive.report.findings.terminal import Terminal
 from derive.report.findings.wording import summary
 
@@ -106,9 +106,47 @@ def test_only_verbose_lists_every_link_and_its_hint(note, name, hint):
 
 def test_the_summary_never_hides_that_nothing_was_checked(note):
     unchecked, right, wrong = (note("$a$", ("a", verdict, {})) for verdict in ("undecided", "checked", "ill-formed"))
-    assert summary([unchecked]) == (
-        "Nothing was checked: 0 proved, 0 checked, 0 refuted, 0 ill-formed, 1 undecided, 0 given."
+    warned, unread = note("$a$", ("a", "undecided", {"severity": "warning"}), name="w.md"), CheckedNote("b", (), "why")
+    assert summary([unchecked]) == "Nothing was checked. Judged 0 of 1 step; 1 undecided."
+    assert summary([right, warned]) == (
+        "No errors, but 1 warning in 2 files. Judged 1 of 2 steps (1 checked); 1 undecided."
     )
-    assert summary([right, unchecked]).startswith("No errors in 2 files: 0 proved, 1 checked")
-    assert summary([wrong]).startswith("Found 1 error: ")
-    assert summary([right, CheckedNote("b.md", failure="why")]).endswith("; 1 file could not be checked.")
+    assert summary([wrong]) == "Found 1 error. Judged 1 of 1 step (1 ill-formed)."
+    assert summary([right, unread]).startswith("Could not check 1 of 2 files. No errors in what was read. Judged 1")
+    assert summary([unread]) == "Could not check the file."
+
+
+@pytest.mark.parametrize(
+    ("fields", "second"),
+    [
+        ({}, " 1 | $a = b + c$"),
+        ({"fix": "b\n- c", "hint": "h"}, "   = it holds with: b - c"),
+        ({"hint": "$b$ real"}, "   = to settle it, add: <!-- derive: $b$ real -->"),
+    ],
+)
+def test_a_warning_takes_two_lines(note, fields, second):
+    checked = note("$a = b + c$", ("b + c", "undecided", {"severity": "warning", "sides": (1, 2), **fields}))
+    assert Terminal().note(checked) == f"notes.md:1:6: warning: why\n{second}\n\n"
+
+
+def test_explain_gives_the_reading_the_facts_and_the_weights(note):
+    account = {
+        "read_as": "a = b",
+        "facts": (Fact("a > 0", "stated", "notes.md", None, 3), Fact("b > 0", "stated", "x.tex", None, 9)),
+        "weighed": (Explanation("one sign mends it", 3), Explanation("it may define a", -1)),
+    }
+    checked = note("$a = b$", ("b", "refuted", account))
+    assert "read as" not in Terminal().note(checked)
+    assert Terminal(explain=True).note(checked).splitlines()[3:-1] == [
+        "   = read as: a = b",
+        "   = facts used: a > 0 (stated, line 3)",
+        "                 b > 0 (stated, x.tex, line 9)",
+        "   = for a slip: one sign mends it (+3)",
+        "   = against a slip: it may define a (-1)",
+    ]
+
+
+def test_what_a_confirmation_needed_is_counted_and_shown_beside_it(note):
+    checked = note("$a = b$", ("b", "proved", {"relies_on": ("log is natural",)}))
+    assert Terminal().closing([checked]).startswith("1 confirmed step needed a condition or a reading.")
+    assert "= relying on: log is natural" in Terminal(verbose=True).note(checked)
