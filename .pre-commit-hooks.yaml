@@ -3,5 +3,5 @@
   description: Find the wrong lines in the mathematics of Markdown, LaTeX and Jupyter notes.
   entry: derive check
   language: python
-  files: '(?i)\.(md|markdown|mdx|qmd|rmd|tex|latex|ltx|ipynb)$'
+  files: '(?i)\.(md|markdown|mdx|qmd|rmd|rst|tex|latex|ltx|ipynb)$'
   require_serial: true # derive uses every core itself

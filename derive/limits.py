@@ -6,6 +6,7 @@ TEXT_CHARACTERS = 2_000_000  # of a note, or of a notebook's Markdown cells
 TEXT_LINES = 100_000
 NOTE_FORMULAS = 50_000
 NOTE_TOKENS = 1_000_000  # in all of a note's formulas
+PROJECT_LOADS = 2_000  # past this, the files that a project loads are left out
 
 # Past these, a formula is undecided.
 FORMULA_CHARACTERS = 20_000
@@ -23,6 +24,9 @@ PROCESS_MEGABYTES = 500
 # Each stop means checking the note again. After so many, or so many by the clock, the rest of it is undecided.
 STOPS_PER_NOTE = 24
 TIMEOUTS_PER_NOTE = 6
+# In a report, a formula that takes longer is shown as source. After so many, all the rest are.
+TYPESETTING_SECONDS = 0.5
+TYPESETTING_STOPS = 12
 
 # Our matrices are tiny, so a pool of BLAS threads only costs time and memory.
 ONE_BLAS_THREAD = dict.fromkeys(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from derive.checking.files import Disk
 from derive.checking.pool import checking
 from derive.checking.protocol import Settings
 from derive.checking.results import CheckedNote, CheckedStep
@@ -20,14 +21,14 @@ def check_files(
     *paths: Path, given: Iterable[Path] = (), encoding: str = "utf-8", seed: int = 0, jobs: int | None = None
 ) -> list[CheckedNote]:
     """Check files and folders, as `derive check` does. A file that cannot be checked has a `failure`."""
-    settings = Settings(given_sources(_names(given), encoding), seed)
-    with checking(find_sources(_names(paths), encoding), settings, jobs) as notes:
+    settings = Settings(given_sources(_names(given), Disk(encoding)), seed)
+    with checking(find_sources(_names(paths), Disk(encoding)), settings, jobs) as notes:
         return list(notes)
 
 
 def check_text(text: str, name: str = "notes.md", *, given: Iterable[Path] = (), seed: int = 0) -> CheckedNote:
     """Check one note. The extension of `name` tells its format. Raises `CannotRun` if it cannot be checked."""
-    settings = Settings(given_sources(_names(given), "utf-8"), seed)
+    settings = Settings(given_sources(_names(given), Disk()), seed)
     with checking([Source(name, text)], settings) as notes:
         note = next(notes)
     if note.failure:

@@ -7,17 +7,18 @@ from __future__ import annotations
 
 import os
 import pickle
-import signal
 import subprocess
-import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
+from tempfile import TemporaryFile
+from typing import IO
 
 from derive import limits
+from derive.checking import children
 from derive.checking.protocol import Ending, Settings, Task, send
 from derive.checking.results import CheckedNote, CheckedStep, location
 from derive.checking.sources import Source
@@ -26,9 +27,8 @@ from derive.reader.source.document import Document, Span
 
 # Told a note's name, and the share of it that is done.
 Progress = Callable[[str, float], None]
-
-_SERVE = "from derive.checking.worker import serve; serve()"
-_OUT_OF_TIME = 1 if sys.platform == "win32" else -signal.SIGPROF  # the status that the worker's clock ends it with
+_NOTHING = object()
+_SECONDS_TO_EXIT = 5
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def checking(
 
     threads = ThreadPoolExecutor(len(workers))
     try:
-        yield threads.map(check, sources)
+        yield _each_step_once(threads.map(check, sources))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
@@ -59,6 +59,20 @@ def checking(
         threads.shutdown()
         for worker in workers:
             worker.stop()
+
+
+def _each_step_once(notes: Iterable[CheckedNote]) -> Iterator[CheckedNote]:
+    """A chapter may be loaded twice, or by two main files."""
+    seen: dict[tuple[object, ...], object] = {}
+    for number, note in enumerate(notes):
+        real = {file: os.path.realpath(file) for file in note.files}
+        steps = []
+        for step in note.steps:
+            reading = (number, note.document.excerpt(step.span.start))
+            key = (real[step.file], step.line, step.column, step.verdict, step.severity)
+            if not note.document.excerpts or seen.setdefault(key, reading) == reading:
+                steps.append(step)
+        yield replace(note, steps=tuple(steps))
 
 
 def _cores() -> int:
@@ -78,7 +92,7 @@ class _Attempt:
 def _check_note(source: Source, settings: Settings, worker: _Worker, progress: Progress) -> CheckedNote:
     """A formula that stops the worker is set aside and the note is checked again, since its scope died with it."""
     try:
-        task = Task(Source(source.name, source.read()), settings)
+        task = Task(replace(source, text=source.read()), settings)
     except CannotRun as error:
         return CheckedNote(source.name, failure=str(error))
     timeouts = 0
@@ -94,10 +108,13 @@ def _check_note(source: Source, settings: Settings, worker: _Worker, progress: P
     failure = f"{source.name}: could not be checked to its end: {broke}" if broke else attempt.ending.refused
     if not attempt.document:
         return CheckedNote(source.name, failure=failure)
-    place = attempt.document.place
-    stops = tuple(f"{location(source.name, *place(at.start))}: stopped: {why}" for at, why in task.stopped.items())
-    steps = tuple(sorted(attempt.steps, key=lambda step: step.span))
-    return CheckedNote(source.name, steps, failure, stops, attempt.document)
+    document = attempt.document
+    stops = tuple(
+        f"{location(document.excerpt(at.start).file, *document.place(at.start))}: stopped: {why}"
+        for at, why in task.stopped.items()
+    )
+    steps = sorted((step for step in attempt.steps if step.file not in source.hidden), key=lambda step: step.span)
+    return CheckedNote(source.name, tuple(steps), failure, stops, document, source.hidden)
 
 
 class _Worker:
@@ -105,6 +122,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._complaints: IO[bytes] | None = None
         self._dismissed = False
         self._lock = threading.Lock()
 
@@ -128,34 +146,34 @@ class _Worker:
     def _exchange(self, task: Task) -> Iterator[object]:
         process = self._start()
         assert process.stdin and process.stdout
-        message = None
+        message = _NOTHING
         try:
             send(task, process.stdin)
             while not isinstance(message, Ending):
                 yield (message := pickle.load(process.stdout))
         except (EOFError, OSError, pickle.UnpicklingError):
-            if (status := self.stop()) == _OUT_OF_TIME:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_TO_EXIT)  # or the status would be that of our own kill
+            complaint = self._last_complaint() if message is _NOTHING else ""
+            if (status := self.stop()) == children.OUT_OF_TIME and not complaint:
                 yield Ending(broke=f"it ran past the limit of {task.settings.seconds:g} seconds", timed_out=True)
             else:
-                yield Ending(broke=f"the process that checked it ended with status {status}")
+                yield Ending(broke=f"the process that checked it ended with status {status}{complaint}")
+
+    def _last_complaint(self) -> str:
+        """Why a process could not start, such as a library that is missing."""
+        assert self._complaints
+        self._complaints.seek(0)
+        lines = self._complaints.read().decode(errors="replace").strip().splitlines()
+        return f" ({lines[-1][:200]})" if lines else ""
 
     def _start(self) -> subprocess.Popen[bytes]:
         with self._lock:
             if self._dismissed:
                 raise CannotRun("the check was interrupted")
-            # In a process group of its own, the worker does not see Ctrl-C: ending it is this process's job.
-            self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-c", _SERVE],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={
-                    **os.environ,
-                    **limits.ONE_BLAS_THREAD,
-                    "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
-                },
-                process_group=0,
-            )
+            if not self._process:
+                self._complaints = TemporaryFile()  # noqa: SIM115 (closed with the process)
+                self._process = children.start("derive.checking.worker", self._complaints)
             return self._process
 
     def dismiss(self) -> None:
@@ -172,6 +190,7 @@ class _Worker:
         if not process:
             return None
         # Closing its input fails if a task was still on the way.
-        with suppress(OSError), process:
+        assert self._complaints
+        with suppress(OSError), self._complaints, process:
             process.kill()
         return process.wait()

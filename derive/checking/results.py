@@ -84,7 +84,8 @@ class CheckedStep:
 class CheckedNote:
     """`failure` says why the note could not be checked, or not to its end. `stops` name the formulas given up on.
 
-    `document` has blocks only if they were asked for, as they are large.
+    `document` has blocks only if they were asked for, as they are large. The `hidden` files of a project were
+    read, but are not reported on.
     """
 
     file: str
@@ -92,10 +93,13 @@ class CheckedNote:
     failure: str | None = None
     stops: tuple[str, ...] = ()
     document: Document = field(default=Document("", "", ()), repr=False)
+    hidden: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def files(self) -> tuple[str, ...]:
-        return (self.file,)
+        """Those that the steps are reported for: more than one in a LaTeX project."""
+        files = dict.fromkeys(excerpt.file for excerpt in self.document.excerpts) or [self.file]
+        return tuple(file for file in files if file not in self.hidden)
 
     @property
     def errors(self) -> tuple[CheckedStep, ...]:

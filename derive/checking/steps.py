@@ -4,20 +4,38 @@ from __future__ import annotations
 
 import hashlib
 from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import replace
 
 from derive.checking.results import CheckedStep, Explanation, Fact
+from derive.judge import undecided
 from derive.language import printing
 from derive.reader.finding import Citation, Finding
-from derive.reader.source.document import Document, Formula, Span
+from derive.reader.source.document import Block, Document, Formula, Skip, Span
 
 _CONTEXT = 40  # the characters of a formula before a span that count towards its fingerprint
 
 
-def step_of(finding: Finding, document: Document, line_end: str) -> CheckedStep:
+def skipped_step(skip: Skip, document: Document) -> CheckedStep:
+    source = document.text[slice(*skip.span)]
+    span = Span(skip.span.end - len(source.lstrip()), skip.span.start + len(source.rstrip()))
+    return step_of(Finding(span, undecided(skip.reason), is_warning=skip.is_warning), document, lambda _: "\n")
+
+
+def step_of(finding: Finding, document: Document, line_end: Callable[[str], str]) -> CheckedStep:
     judgement, example = finding.judgement, finding.judgement.counterexample
+    block = _block_at(finding.span.start, document)
+    if isinstance(block, Formula) and block.problem:  # it was not even read
+        finding = replace(finding, is_warning=True)
+    excerpt = document.excerpt(finding.span.start)
+    if document.excerpt(max(finding.span.start, finding.span.end - 1)) != excerpt:  # it goes on in another file
+        following = document.excerpts[document.excerpts.index(excerpt) + 1]
+        finding = replace(finding, span=Span(finding.span.start, following.start - 1), fix=None)
     start, end = document.place(finding.span.start), document.place(finding.span.end)
+    if document.excerpt(finding.span.end) != excerpt:  # it ends with its file's last line
+        end = document.place(finding.span.end - 1)
     return CheckedStep(
-        file=document.name,
+        file=excerpt.file,
         cell=start.cell,
         line=start.line,
         column=start.column,
@@ -28,7 +46,7 @@ def step_of(finding: Finding, document: Document, line_end: str) -> CheckedStep:
         conditions=tuple(map(printing.text, judgement.conditions)),
         counterexample=dict(example.values) if example else None,
         sides=(example.left, example.right) if example else None,
-        fix=finding.fix and finding.fix.replace("\n", line_end),
+        fix=finding.fix and finding.fix.replace("\n", line_end(excerpt.file)),
         hint=finding.hint,
         trials=judgement.trials,
         severity=finding.severity,
@@ -45,13 +63,17 @@ def _fact(citation: Citation, document: Document) -> Fact:
     if not citation.source:
         return Fact(citation.text, citation.standing)
     place = document.place(citation.source.start)
-    return Fact(citation.text, citation.standing, document.name, place.cell, place.line)
+    return Fact(citation.text, citation.standing, document.excerpt(citation.source.start).file, place.cell, place.line)
+
+
+def _block_at(offset: int, document: Document) -> Block | None:
+    index = bisect_right(document.blocks, offset, key=lambda block: block.span.start)
+    return document.blocks[index - 1] if index and offset < document.blocks[index - 1].span.end else None
 
 
 def _fingerprint(span: Span, document: Document) -> str:
     """Of the span and what leads up to it, without white space. Baselines store it, so it must never change."""
-    blocks = document.blocks
-    block = blocks[bisect_right(blocks, span.start, key=lambda block: block.span.start) - 1] if blocks else None
-    start = min(block.span.start, span.start) if isinstance(block, Formula) else span.start
+    block = _block_at(span.start, document)
+    start = block.span.start if isinstance(block, Formula) else span.start
     before, inside = ("".join(document.text[a:b].split()) for a, b in ((start, span.start), span))
     return hashlib.sha256(f"{before[-_CONTEXT:]} {inside}".encode(errors="replace")).hexdigest()[:16]

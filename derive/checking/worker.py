@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import faulthandler
 import gc
 import os
 import pickle
-import signal
 import sys
 import threading
 import traceback
@@ -16,10 +14,11 @@ from pkgutil import resolve_name
 from queue import SimpleQueue
 
 from derive import limits
+from derive.checking.children import set_clock
 from derive.checking.protocol import Ending, Task, send
-from derive.checking.steps import step_of
+from derive.checking.skipped import skipped
+from derive.checking.steps import skipped_step, step_of
 from derive.errors import CannotRun
-from derive.reader.source import read_text
 from derive.reader.source.document import Block, Document, Formula
 
 _GC_THRESHOLD = 50_000  # allocations between collections; at Python's default they take a tenth of the time
@@ -35,7 +34,7 @@ def serve() -> None:
     _cap_memory()
 
     def answer(message: object) -> None:
-        _set_clock(0 if isinstance(message, Ending) else task.settings.seconds)
+        set_clock(0 if isinstance(message, Ending) else task.settings.seconds)
         send(message, answers)
 
     while task := tasks.get():
@@ -49,19 +48,6 @@ def _listen(tasks: SimpleQueue[Task]) -> None:
             tasks.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
-
-
-def _set_clock(seconds: float) -> None:
-    """End this process after so long, or never for 0, even inside a computation that does not return to Python.
-
-    It counts processor time where it can, so that a busy or suspended machine changes no verdict.
-    """
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-    elif seconds:
-        faulthandler.dump_traceback_later(seconds, exit=True)
-    else:
-        faulthandler.cancel_dump_traceback_later()
 
 
 def _cap_memory() -> None:
@@ -95,14 +81,14 @@ def _check(task: Task, answer: Callable[[object], None]) -> None:
     answer(None)  # starts the clock
     given: list[Document] = []
     for source in task.settings.given:
-        given.append(read_text(source.read(), source.name, given[-1].macros if given else None))
-    text = task.source.read()
-    document = read_text(text, task.source.name, given[-1].macros if given else None)
+        given.append(source.document(given[-1].macros if given else None))
+    document = task.source.document(given[-1].macros if given else None)
     answer(document if task.settings.blocks else replace(document, blocks=(), macros={}, ignored=(), unseen=()))
-    line_end = "\r\n" if "\r\n" in text and not document.cells else "\n"
     document = replace(document, blocks=tuple(_unless_stopped(block, task) for block in document.blocks))
+    for skip in skipped(document):
+        answer(skipped_step(skip, document))
     for finding in check_document(document, given, seed=task.settings.seed, watch=answer):
-        answer(step_of(finding, document, line_end))
+        answer(step_of(finding, document, task.source.line_end))
 
 
 def _unless_stopped(block: Block, task: Task) -> Block:

@@ -38,6 +38,10 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(words: Sequence[str] | None = None) -> int:
     os.environ.update(ONE_BLAS_THREAD)
+    sys.stderr = sys.stderr or io.StringIO()
+    if sys.stdout is None:
+        complain("standard output is closed; to drop the results, send them to " + os.devnull)
+        return COULD_NOT_RUN
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -115,6 +115,39 @@ def test_a_report_is_written_but_never_over_an_input(capsys):
     assert Path("right.md").read_text() == Path("note.html").read_text() == RIGHT
 
 
+def test_a_report_replaces_only_a_report_and_never_keeps_old_news(capsys):
+    Path("mine.html").write_text("mine")
+    assert main(["check", "--report", "mine.html", "right.md"]) == 2
+    assert Path("mine.html").read_text() == "mine"
+    assert main(["check", "--report", "out.html", "right.md"]) == 0
+    assert main(["check", "--report", "out.html", "right.md", "--given", "missing.md"]) == 2
+    assert "out.html was not brought up to date" in capsys.readouterr().err
+    assert main(["check", "--report", "out.html", "missing.md"]) == 2
+    assert "No errors" not in Path("out.html").read_text("utf-8")
+
+
+def test_strict_fails_on_a_warning_and_when_nothing_was_judged():
+    Path("-skips.md").write_text(RIGHT + "\n    $$a = b$$\n")
+    Path("empty.md").touch()
+    assert main(["check", "empty.md", "--", "-skips.md"]) == 0
+    assert [main(["check", "--strict", "--", name]) for name in ("right.md", "-skips.md", "empty.md")] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("words", [["script.py"], ["-m", "derive", "check", "right.md"]])
+def test_a_users_own_numeric_module_is_not_run(words):
+    Path("numeric.py").write_text("raise SystemExit(3)")
+    Path("script.py").write_text("import derive\nassert derive.check_files('right.md')[0].counts['proved']")
+    run = subprocess.run([sys.executable, *words], env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")
+
+
+def test_a_worker_that_cannot_start_says_why(folder, monkeypatch):
+    Path("broken").mkdir()
+    Path("broken/numpy.py").write_text("raise ImportError('half installed')")
+    monkeypatch.syspath_prepend(folder / "broken")
+    assert "status 1 (ImportError: half installed)" in check_files("right.md")[0].failure
+
+
 def test_from_python(folder):
     right, missing = check_files(folder / "right.md", "missing.md")
     assert (right.failure, right.steps[-1].holds, missing.failure) == (

@@ -69,3 +69,11 @@ def test_a_terminal_that_knows_only_ascii_does_not_crash_it(words):
     run = subprocess.run([*DERIVE, *words], input="设 $θ = 1$".encode(), capture_output=True, env=environment, cwd=ROOT)
     assert (run.returncode, run.stderr) == (0, b"")
     assert run.stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+def test_a_closed_standard_output_is_one_line_and_status_2():
+    run = subprocess.run(
+        ["sh", "-c", '"$@" >&-', "sh", *DERIVE, "check", "-"], input=b"", capture_output=True, cwd=ROOT
+    )
+    assert (run.returncode, run.stderr.count(b"\n")) == (2, 1)

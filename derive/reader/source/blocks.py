@@ -10,7 +10,8 @@ from dataclasses import replace
 from derive import limits
 from derive.errors import CannotRun
 from derive.reader.source import tokens
-from derive.reader.source.document import Block, Formula, Heading, Hint, Macro, Markup, Prose, Span, Token
+from derive.reader.source.delimiters import BEGIN_OR_END, looks_mathematical
+from derive.reader.source.document import Block, Formula, Heading, Hint, Macro, Markup, Prose, Skip, Span, Token
 from derive.reader.source.layout import Layout, blanked, lay_out
 from derive.reader.source.macros import Expander
 from derive.reader.source.scanner import Kind, Piece, Scanner
@@ -19,6 +20,7 @@ from derive.reader.source.tokens import Unreadable, tokenize
 _HINT = re.compile(r"(?:<!--|%+)\s*derive\s*:(.*?)(?:-->)?\Z", re.S | re.I)
 _LINE_START = re.compile(r"(?:\A|\n)[ \t>]*(?:<center>|\(\*\*|\[\*\*)?\Z")
 _LINE_END = re.compile(r"[ \t.,;。，；*)\]]*+(?:</center>|\(\d+\)|\{#[\w:-]+\})?[ \t]*(?:\n|\Z)")
+_DELIMITERS = {"$", r"\[", r"\]", r"\(", r"\)"}
 _DEPTH = {
     **dict.fromkeys(["{", "(", "[", "（", r"\{", r"\begin"], 1),
     **dict.fromkeys(["}", ")", "]", "）", r"\}", r"\end"], -1),
@@ -37,11 +39,12 @@ class BlockReader:
         self.blocks: list[Block] = []
         self.ignored: list[Formula] = []
         self.unseen: list[Span] = []
+        self.skipped: list[Skip] = []
 
     def read(self, parts: Sequence[Span]) -> None:
         """Nothing that opens in one part, such as a notebook's cell, reaches into the next."""
         for start, end in parts:
-            self.blocks += self._blocks(lay_out(self._source[start:end], self._markup), start)
+            self.blocks += self._blocks(lay_out(self._source[start:end], self._markup, start == 0), start)
         # Jekyll has only `$$`, so there it is inline in a line of prose. A note that knows `$` means a display by it.
         if self._markup is Markup.MARKDOWN and len(self._in_a_line) > self._dollar_formulas:
             self.blocks = [
@@ -59,7 +62,9 @@ class BlockReader:
             block: Formula | Hint | None = None
             if piece.kind is Kind.COMMENT:
                 block = self._hint(_moved(piece.span, offset))
-            elif piece.kind not in (Kind.CODE, Kind.DEFINITION) and piece.span.start >= layout.body_start:
+            elif piece.kind is Kind.CODE:
+                self._pass_over(_moved(piece.span, offset), piece.doubt)
+            elif piece.kind is not Kind.DEFINITION and piece.span.start >= layout.body_start:
                 # Outside a quotation, a `>` that starts a row is a relation.
                 block = self._formula(piece, text if _is_quoted(piece.span, layout) else layout.text, offset)
             if piece.kind in (Kind.COMMENT, Kind.DEFINITION):
@@ -71,6 +76,12 @@ class BlockReader:
         skipped.sort()
         headings = [replace(heading, span=_moved(heading.span, offset)) for heading in layout.headings]
         return _with_prose(blanked(text, skipped), offset, found, headings)
+
+    def _pass_over(self, span: Span, where: str | None) -> None:
+        if where and looks_mathematical(self._source[slice(*span)]):
+            if not self._ignore_next:
+                self.skipped.append(Skip(span, f"This looks like mathematics, but was not read: it is in {where}."))
+            self._ignore_next = False
 
     def _hint(self, span: Span) -> Hint | None:
         match = _HINT.match(self._source, *span)
@@ -126,7 +137,19 @@ class BlockReader:
             written = (Token(token.text, token.start + offset, token.end + offset) for token in written)
         expanded = self._expander.expand(written)
         _hold_to_limits(expanded)
-        return tuple(expanded)
+        return tuple(_between_delimiters(expanded) if piece.by_macro else expanded)
+
+
+def _between_delimiters(call: list[Token]) -> list[Token]:
+    """The mathematics that a macro makes, without what is round it, such as a box or a change of size."""
+    texts = [token.text for token in call]
+    marks = [n for n, text in enumerate(texts) if text in _DELIMITERS or BEGIN_OR_END.match("".join(texts[n : n + 18]))]
+    if [texts[n] for n in marks[:2]] == ["$", "$"] and marks[1] == marks[0] + 1:
+        marks = marks[1:-1]
+    if len(marks) < 2:
+        return call
+    end = marks[-1] if texts[marks[-1]] in _DELIMITERS else texts.index("}", marks[-1]) + 1
+    return call[marks[0] + (texts[marks[0]] in _DELIMITERS) : end]
 
 
 def _hold_to_limits(formula: list[Token]) -> None:

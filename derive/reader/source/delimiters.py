@@ -17,7 +17,7 @@ ENVIRONMENTS = [
 ]
 ENVIRONMENT = rf"\s?\{{(?:{'|'.join(ENVIRONMENTS)})\*?\}}"
 
-_BEGIN_OR_END = re.compile(rf"\\(begin|end)({ENVIRONMENT})")
+BEGIN_OR_END = re.compile(rf"\\(begin|end)({ENVIRONMENT})")
 _INLINE = re.compile(r"(?:\\(?:text[a-z]*|[hm]box) ?\{[^{}]*+\}|\\.|[^$\\\n]|\n(?![ \t]*\n))*+", re.S)
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _CHINESE = r"[\u4e00-\u9fff]"
@@ -26,6 +26,12 @@ _WORDS = re.compile(rf"(?<![\\\w])[A-Za-z]{{2,}}+(?:[:,.]| +[A-Za-z]{{2}})|[A-Z]
 _LOOSE_WORD = re.compile(rf"\s[A-Za-z]{{2,}}+[\s,.]|{_CHINESE}")
 _NOT_WORDS = re.compile(r"\{[^{}]*+\}")
 _INLINE_SPAN = re.compile(r"\$[^$]*+\$")
+_DISPLAY_OPENER = re.compile(rf"\$\$|\\\[|\\begin{ENVIRONMENT}|\$[^$\n]{{0,200}}?[\\^][^$\n]{{1,200}}\$")
+_RELATION = re.compile(r"=|\\(?:[lg]eq?|approx|propto)\b")
+
+
+def looks_mathematical(text: str) -> bool:
+    return bool(_RELATION.search(text) and _DISPLAY_OPENER.search(text))
 
 
 class Closers:
@@ -89,7 +95,7 @@ class Closers:
 def _environment_ends(text: str) -> dict[int, int]:
     ends = {}
     begun: defaultdict[str, list[int]] = defaultdict(list)
-    for match in _BEGIN_OR_END.finditer(text):
+    for match in BEGIN_OR_END.finditer(text):
         places = begun[match[2].strip()]
         if match[1] == "begin":
             places.append(match.start())

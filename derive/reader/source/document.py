@@ -91,16 +91,29 @@ class Macro:
     final: bool = False
     sized: bool = False
 
-    @cached_property
-    def source(self) -> str:
-        return "".join(map(str, self.body))
-
 
 class Cell(NamedTuple):
     """A Markdown cell of a notebook. `number` counts cells of every type, from 1."""
 
     number: int
     span: Span
+
+
+class Excerpt(NamedTuple):
+    """The text from `start`, which opens a line, to the next excerpt comes from this place in a project's file."""
+
+    start: int
+    file: str
+    line: int
+    column: int
+
+
+class Skip(NamedTuple):
+    """Something that was not read. `reason` is a sentence for the author."""
+
+    span: Span
+    reason: str
+    is_warning: bool = True
 
 
 class Place(NamedTuple):
@@ -113,7 +126,8 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """`text` has LF line ends. For a notebook it is the Markdown cells, one after another.
+    """`text` has LF line ends. For a notebook it is the Markdown cells, one after another. For a project it is
+    the main file with the others spliced in, and `excerpts` lead back to them.
 
     `macros` are those in force at the end. `ignored` are the formulas that `derive: ignore` dropped, and `unseen` is
     what a renderer would not show: comments, front matter, a preamble and the definitions of macros.
@@ -127,12 +141,20 @@ class Document:
     macros: Mapping[str, Macro] = field(default_factory=dict)
     ignored: tuple[Formula, ...] = ()
     unseen: tuple[Span, ...] = ()
+    skipped: tuple[Skip, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+
+    def excerpt(self, offset: int) -> Excerpt:
+        index = bisect_right(self.excerpts, offset, key=lambda excerpt: excerpt.start)
+        return self.excerpts[index - 1] if index else Excerpt(0, self.name, 1, 1)
 
     def place(self, offset: int) -> Place:
         row = self._row(offset)
         column = offset - self._line_starts[row] + 1
         if not self.cells:
-            return Place(None, row + 1, column)
+            excerpt = self.excerpt(offset)
+            rows = row - self._row(excerpt.start)
+            return Place(None, excerpt.line + rows, column if rows else column + excerpt.column - 1)
         cell = self.cells[bisect_right(self.cells, offset, key=lambda cell: cell.span.start) - 1]
         return Place(cell.number, row - self._row(cell.span.start) + 1, column)
 

@@ -1,4 +1,4 @@
-"""From a file, or its text, to a document."""
+"""From a file's text to a document."""
 
 from __future__ import annotations
 
@@ -6,46 +6,23 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import BinaryIO
 
 from derive import limits
 from derive.errors import CannotRun
 from derive.reader.source.blocks import BlockReader
+from derive.reader.source.delimiters import looks_mathematical
 from derive.reader.source.document import Cell, Document, Macro, Markup, Span
 
 NOTEBOOK = ".ipynb"
 MARKUPS = {
-    **dict.fromkeys([".md", ".markdown", ".mdx", ".qmd", ".rmd", NOTEBOOK], Markup.MARKDOWN),
+    **dict.fromkeys([".md", ".markdown", ".mdx", ".qmd", ".rmd", ".rst", NOTEBOOK], Markup.MARKDOWN),
     **dict.fromkeys([".tex", ".latex", ".ltx", ".sty"], Markup.TEX),
     ".txt": Markup.PLAIN,
 }
 _TEX_DOCUMENT = re.compile(r"^\\(?:documentclass|begin\{document\})", re.MULTILINE)
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat)"\s*:')
-_IS_READ = {"markdown": True, "code": False, "raw": False}  # a cell of any other type is refused, not passed over
 
 Macros = Mapping[str, Macro]
-
-
-def read_file(path: str, encoding: str = "utf-8", macros: Macros | None = None) -> Document:
-    return read_text(file_text(path, encoding), path, macros)
-
-
-def file_text(path: str, encoding: str) -> str:
-    try:
-        with open(path, "rb") as stream:
-            return stream_text(stream, path, encoding)
-    except OSError as error:
-        raise CannotRun(f"{path}: {error.strerror}") from error
-
-
-def stream_text(stream: BinaryIO, name: str, encoding: str) -> str:
-    data = stream.read(limits.FILE_BYTES + 1)
-    if len(data) > limits.FILE_BYTES:
-        raise CannotRun(f"{name}: larger than the limit of {limits.FILE_BYTES:,} bytes")
-    try:
-        return data.decode(encoding)
-    except UnicodeError as error:
-        raise CannotRun(f"{name}: does not decode as {encoding}; name its encoding with --encoding") from error
 
 
 def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -> Document:
@@ -63,7 +40,7 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
         text, cells = _markdown_cells(text, name)
         markup = Markup.MARKDOWN
     else:
-        text = _with_line_feeds(text)
+        text = with_line_feeds(text)
         markup = MARKUPS.get(suffix) or (Markup.TEX if _TEX_DOCUMENT.search(text) else Markup.MARKDOWN)
     if len(text) > limits.TEXT_CHARACTERS:
         raise CannotRun(f"{name}: longer than the limit of {limits.TEXT_CHARACTERS:,} characters")
@@ -74,28 +51,30 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
         reader.read([cell.span for cell in cells] or [Span(0, len(text))])
     except CannotRun as error:
         raise CannotRun(f"{name}: {error}") from error
-    return Document(
-        name, text, tuple(reader.blocks), markup, cells, reader.macros, tuple(reader.ignored), tuple(reader.unseen)
-    )
+    passed_over = tuple(reader.ignored), tuple(reader.unseen), tuple(reader.skipped)
+    return Document(name, text, tuple(reader.blocks), markup, cells, reader.macros, *passed_over)
 
 
-def _with_line_feeds(text: str) -> str:
+def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _markdown_cells(notebook: str, name: str) -> tuple[str, tuple[Cell, ...]]:
     try:
         sources = {
-            number: _with_line_feeds("".join(cell["source"]))
+            number: with_line_feeds(source)
             for number, cell in enumerate(json.loads(notebook)["cells"], 1)
-            if _IS_READ[cell["cell_type"]]
+            for source in ["".join(cell.get("source", "")) if cell["cell_type"] != "code" else ""]
+            # A raw cell, or one of a type yet to come, is mostly no text at all.
+            if cell["cell_type"] == "markdown" or looks_mathematical(source)
         }
     except (ValueError, RecursionError) as error:
         raise CannotRun(f"{name}: is not a whole notebook: its JSON is cut off or broken ({error})") from error
-    except (KeyError, TypeError) as error:
-        raise CannotRun(f"{name}: is not a Jupyter notebook of format 4, with Markdown, code and raw cells") from error
+    except (KeyError, TypeError, AttributeError) as error:
+        raise CannotRun(f"{name}: is not a Jupyter notebook of format 4") from error
     cells, start = [], 0
     for number, source in sources.items():
         cells.append(Cell(number, Span(start, start + len(source))))
         start += len(source) + len("\n\n")
-    return "\n\n".join(sources.values()), tuple(cells)
+    # JSON can spell half of a surrogate pair, as where an emoji was cut.
+    return re.sub("[\ud800-\udfff]", "\ufffd", "\n\n".join(sources.values())), tuple(cells)

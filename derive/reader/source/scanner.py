@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from derive.reader.source import tokens
-from derive.reader.source.delimiters import ENVIRONMENT, Closers
-from derive.reader.source.document import Macro, Markup, Span
-from derive.reader.source.layout import Layout, Region
+from derive.reader.source.delimiters import BEGIN_OR_END, ENVIRONMENT, Closers
+from derive.reader.source.document import Markup, Span
+from derive.reader.source.layout import OPTIONS, Layout, Region
 from derive.reader.source.macros import DEFINERS, Expander, read_arguments
 from derive.reader.source.tokens import Stream, Unreadable, tokenize
 
@@ -32,6 +32,8 @@ class Piece(NamedTuple):
     span: Span
     content: Span = Span(0, 0)
     doubled_backslashes: bool = False
+    by_macro: bool = False
+    doubt: str | None = None
 
 
 class Pair(NamedTuple):
@@ -54,7 +56,11 @@ _MARKDOWN_PAIRS = [
     Pair(r"\\\\\(", r"\\\\\)", Kind.INLINE),
     Pair(r"\{% ?math ?%\}", r"\{% ?endmath ?%\}", Kind.DOUBLE_DOLLAR),
     Pair(r"\{% ?m ?%\}", r"\{% ?em ?%\}", Kind.INLINE),
+    Pair(r"(?:\{math\}|:math:)`", "`", Kind.INLINE),
+    Pair(rf":{{3,9}} ?\{{math\}} *\n{OPTIONS}", ":::+", Kind.DISPLAY),
     *_TEX_PAIRS[1:],
+    Pair(r"\{/\*", r"\*/\}", Kind.COMMENT),
+    Pair(r"(?<!%)%%(?=[^%\n]++%%|\n)", "%%", Kind.COMMENT),
     Pair(r"<!--", r"-->", Kind.COMMENT),
     Pair(r"\{% ?comment ?%\}", r"\{% ?endcomment ?%\}", Kind.COMMENT),
     Pair(r"\{% ?highlight\b", r"\{% ?endhighlight ?%\}", Kind.CODE),
@@ -65,10 +71,11 @@ _MARKDOWN_ONLY = (
 )
 _EVERYWHERE = (
     rf"(?P<dollar>\$)|(?P<begin>\\begin{ENVIRONMENT})"
-    r"|(?P<command>(?:\\(?:global|long) ?){0,2}(?P<name>\\[A-Za-z]+))|\\."
+    r"|(?P<command>(?:\\(?:global|long) ?){0,2}(?P<name>\\begin\{[A-Za-z*]+\}|\\[A-Za-z]+))|\\."
 )
-_COMMAND = re.compile(r"\\end\{[A-Za-z]+\*?\}|\\[A-Za-z]+")
-_BEGIN = re.compile(rf" ?\\begin({ENVIRONMENT})")
+_COMMAND = re.compile(r"\\(?:begin|end) ?\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|\$\$?")
+_CLOSERS = {r"\[": r"\]", r"\(": r"\)", "$$": "$$", "$": "$"}
+_LONGEST_WRAPPER = 400  # the tokens of a macro that may stand for delimiters
 # Markdown escapes brackets too: `\(1\)` numbers a list, and `\[Ng 2000\]` cites.
 _ESCAPED_BRACKETS = re.compile(r"\\\(\d+\\\)|\\\[(?:[^\W_]|[ ,.;:'&–-])*+\\\]")
 
@@ -92,6 +99,7 @@ class Scanner:
         self._expander = expander
         self._closers = Closers(self._text)
         self._no_commands_before = 0
+        self._wrappers: dict[tuple[str, int], list[str]] = {}
 
     def pieces(self) -> Iterator[Piece]:
         """In order. In TeX, a formula's comments come just before it."""
@@ -151,51 +159,64 @@ class Scanner:
         return None if pair.kind is Kind.INLINE or opener[0] == r"\\[" else Piece(Kind.UNCLOSED, Span(start, end))
 
     def _command(self, opener: re.Match[str]) -> Piece | None:
-        """A definition in the text, or a macro that stands for the start of a display."""
-        name = opener["name"]
+        """A definition in the text, or a macro that opens a formula."""
+        name, start = opener["name"], opener.start()
         macro = self._expander.macros.get(name)
-        if opener.start() < self._no_commands_before or not (name in DEFINERS or (macro and _environment_of(macro))):
+        marks = self._delimiters(name) if macro else []
+        if start < self._no_commands_before or not (name in DEFINERS or marks):
             return None
         stream = Stream(tokenize(self._text, opener.start("name"), len(self._text), tokens.TEX))
-        call = stream.take()
+        call = self._expander.whole_name(stream.take(), stream)
         try:
             if name in DEFINERS:
                 self._expander.define(name, stream)
-                return Piece(Kind.DEFINITION, Span(opener.start(), stream.reach))
+                self._wrappers.clear()
+                return Piece(Kind.DEFINITION, Span(start, stream.reach))
             assert macro
             read_arguments(macro, call, stream)
         except Unreadable:
             self._no_commands_before = stream.reach
             return None
-        return _display(opener.start(), self._end_of_display(macro, stream.reach), opener.end())
+        closer = _CLOSERS.get(marks[0]) or marks[0].replace(r"\begin", r"\end")
+        kind = Kind.INLINE if closer in ("$", r"\)") else Kind.DISPLAY
+        # Text with some mathematics in it, such as a method's name or a theorem's wording, is not one formula.
+        closers = marks[1:].count(closer)
+        is_text = marks[0] == "#" or closers > 1 or (closers and marks[-1] == "#")
+        if is_text or marks[0].startswith((r"\end", r"\]", r"\)")) or (kind is Kind.INLINE and "#" not in marks):
+            return None
+        end = stream.reach if closers else self._end_of_display(marks[0], closer, stream.reach)
+        return _display(start, end, opener.end(), kind)._replace(by_macro=True)
 
-    def _end_of_display(self, macro: Macro, start: int) -> int | None:
-        environment = _environment_of(macro)
-        ending = r"\end" + environment
-        if ending in macro.source:
-            return start
+    def _delimiters(self, name: str, depth: int = 2) -> list[str]:
+        """Those that a command stands for, with "#" for each of its arguments among them."""
+        if name in _CLOSERS or name in _CLOSERS.values() or BEGIN_OR_END.fullmatch(name):
+            return [name.replace(" ", "")]
+        macro = self._expander.macros.get(name)
+        if not macro or not depth or len(macro.body) > _LONGEST_WRAPPER:
+            return []
+        if (name, depth) not in self._wrappers:
+            words = _COMMAND.findall("".join(r"\#" if isinstance(part, int) else part for part in macro.body))
+            marks = [mark for word in words for mark in (["#"] if word == r"\#" else self._delimiters(word, depth - 1))]
+            self._wrappers[name, depth] = marks if set(marks) != {"#"} else []
+        return self._wrappers[name, depth]
+
+    def _end_of_display(self, opener: str, closer: str, start: int) -> int | None:
         for command in _COMMAND.finditer(self._text, start):
-            other = self._expander.macros.get(command[0])
-            if command[0] == ending or (other and other.source.strip().startswith(ending)):
+            marks = self._delimiters(command[0])
+            if marks[-1:] == [closer] and opener not in marks[:-1]:
                 return command.end()
-            if other and _environment_of(other) == environment:
+            if opener in marks:
                 break
         return None
 
 
-def _environment_of(macro: Macro) -> str:
-    """The environment that the macro begins with, in its braces, if that is one for mathematics."""
-    match = _BEGIN.match(macro.source)
-    return match[1].strip() if match else ""
-
-
-def _display(start: int, end: int | None, opener_end: int) -> Piece:
+def _display(start: int, end: int | None, opener_end: int, kind: Kind = Kind.DISPLAY) -> Piece:
     if end is None:
         return Piece(Kind.UNCLOSED, Span(start, opener_end))
-    return Piece(Kind.DISPLAY, Span(start, end), Span(start, end))
+    return Piece(kind, Span(start, end), Span(start, end))
 
 
 def _of_region(region: Region) -> Piece:
     if region.math:
         return Piece(Kind.DISPLAY, region.span, region.math)
-    return Piece(Kind.COMMENT if region.comment else Kind.CODE, region.span)
+    return Piece(Kind.COMMENT if region.comment else Kind.CODE, region.span, doubt=region.doubt)

@@ -2,73 +2,68 @@
 
 from __future__ import annotations
 
-import os
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
-from math_core import LatexError
 
 from derive.checking.results import VERDICTS, CheckedNote, CheckedStep, count_verdicts
-from derive.errors import CannotRun
 from derive.language.printing import to_unicode
 from derive.reader.source.document import Formula
 from derive.report import web
 from derive.report.findings import prose, wording
+from derive.report.findings.converter import Converter, NotConverted
 from derive.report.findings.typeset import typeset
+from derive.writing import write_output
 
 
 def write_report(notes: Sequence[CheckedNote], path: str) -> None:
-    """A report that cannot be written whole leaves the last one as it was."""
-    page = render_report(notes)
-    target = Path(path)
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(page.encode("utf-8", "replace"))
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise CannotRun(f"--report {path}: {error.strerror}") from error
+    write_output({Path(path): render_report(notes).encode()})
 
 
 def render_report(notes: Sequence[CheckedNote]) -> str:
+    with Converter() as converter:
+        return _rendered(notes, converter)
+
+
+def _rendered(notes: Sequence[CheckedNote], converter: Converter) -> str:
     environment = web.environment()
     environment.globals.update(
         change=wording.change, hint_comment=wording.hint_comment, verdicts=VERDICTS, account=wording.account
     )
-    environment.filters.update(mathml=_mathml_or_text)
+    environment.filters.update(mathml=partial(_mathml_or_text, converter))
     parts = environment.get_template("note-parts.html").module
     page = environment.get_template("note.html").render(
-        notes=[_Annotated(note, number, parts) for number, note in enumerate(notes, 1)],
+        notes=[_Annotated(note, number, parts, converter) for number, note in enumerate(notes, 1)],
         headline=wording.headline(notes),
         coverage=wording.coverage(notes),
         counts=count_verdicts(notes),
     )
-    return web.with_font({"page": page})["page"]
+    # A file's name that is not UTF-8 has halves of surrogate pairs in it.
+    return web.with_font({"page": re.sub("[\ud800-\udfff]", "\ufffd", page)})["page"]
 
 
-def _mathml_or_text(latex: str) -> str:
+def _mathml_or_text(converter: Converter, latex: str) -> str:
     """A counterexample's names are the user's own, and may be LaTeX that the converter lacks."""
     try:
-        return web.mathml(latex)
-    except LatexError:
+        return converter.mathml(latex)
+    except NotConverted:
         return to_unicode(latex)
 
 
 class _Annotated:
     """One note. The evidence for a display follows it; that for inline formulas waits for the paragraph's end."""
 
-    def __init__(self, note: CheckedNote, number: int, parts: Any) -> None:
+    def __init__(self, note: CheckedNote, number: int, parts: Any, converter: Converter) -> None:
         self.note = note
         self._number = number
         self._parts = parts
+        self._converter = converter
         formulas = [block for block in note.document.blocks if isinstance(block, Formula)]
         self._formulas = sorted([*formulas, *note.document.ignored], key=lambda formula: formula.span)
         self._steps: defaultdict[int, list[CheckedStep]] = defaultdict(list)
@@ -97,7 +92,7 @@ class _Annotated:
             return self._evidence()
         formula, steps = self._formulas[int(slot[1])], self._steps.pop(int(slot[1]), [])
         self._waiting += steps
-        math = typeset(formula, steps, self._parts.sign)
+        math = typeset(formula, steps, self._parts.sign, self._converter)
         shown: Markup = self._parts.formula(math, self.note.document.text[slice(*formula.span)], formula.display)
         return shown + self._evidence() if formula.display else shown
 

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from markupsafe import Markup
-from math_core import LatexError
 
 from derive.checking.results import CheckedStep
 from derive.reader.source.document import Formula
+from derive.report.findings.converter import Converter, NotConverted
 from derive.report.findings.wording import label
-from derive.report.web import mathml
 
 # math-core has no way to name a part of a formula, so a link is given a colour that stands for its number.
 _COLOURED = re.compile(r'<mrow style="color:#FE([0-9A-Fa-f]{4});">')
@@ -62,46 +61,23 @@ _TEXT = re.compile(r"\\text[a-z]* ?" + _GROUP)
 _MATH_IN_TEXT = re.compile(r"(?<![A-Za-z}$^_])\{([^{}$]*\\[A-Za-z](?:[^{}$]|\{[^{}$]*\})*)\}")
 _UNKNOWN = re.compile(r'Unknown command "\\([A-Za-z]+)"')
 _MOST_UNKNOWN = 12
-# math-core's time doubles with each bracket that is left open.
-_MOST_LEFT_OPEN = 12
-_BRACKETS = {
-    **dict(zip("([⟨⌊⌈⟦⦃", ")]⟩⌋⌉⟧⦄", strict=True)),
-    **{rf"\l{name}": rf"\r{name}" for name in ("brack", "brace", "angle", "floor", "ceil", "vert", "Vert", "group")},
-    r"\{": r"\}",
-}
-_SIZE = re.compile(r"\\(?:left|right|[bB]igg?[lrm]?)")
 
 
-def typeset(formula: Formula, steps: Sequence[CheckedStep], sign: Callable[[CheckedStep], Markup]) -> Markup | None:
+def typeset(
+    formula: Formula, steps: Sequence[CheckedStep], sign: Callable[[CheckedStep], Markup], converter: Converter
+) -> Markup | None:
     """None if the formula cannot be shown as mathematics. `sign` makes the element that follows a link."""
-    if not formula.tokens or _left_open([token.text for token in formula.tokens]) > _MOST_LEFT_OPEN:
+    if not formula.tokens:
         return None
-    markup = _converted(_marked(formula, steps), formula.display) if steps else None
+    markup = _converted(_marked(formula, steps), formula.display, converter) if steps else None
     if markup is None:
-        return _converted([token.text for token in formula.tokens], formula.display)
+        return _converted([token.text for token in formula.tokens], formula.display, converter)
 
     def step(number: int) -> CheckedStep:
         return steps[number % len(steps)]  # the note itself may use one of our colours
 
     marked = _COLOURED.sub(lambda match: f'<mrow class="link {label(step(int(match[1], 16)))}">', markup)
     return Markup(_SIGN_ELEMENT.sub(lambda match: sign(step(int(match[1]))), marked))
-
-
-def _left_open(words: list[str]) -> int:
-    """Errs on the high side: a bracket counts as closed only by its own partner, within the same braces."""
-    count = 0
-    awaited: list[str] = []
-    for before, word in pairwise(["", *(word for word in words if word != " ")]):
-        if _SIZE.fullmatch(before):
-            continue
-        if word in _BRACKETS or word == "{":
-            awaited.append(_BRACKETS.get(word, "}"))
-        elif word == "}":
-            while awaited and awaited.pop() != "}":
-                count += 1
-        elif awaited[-1:] == [word]:
-            awaited.pop()
-    return count + len(awaited)
 
 
 def _marked(formula: Formula, steps: Sequence[CheckedStep]) -> list[str]:
@@ -136,7 +112,7 @@ def _balanced_runs(words: list[str], indices: range) -> Iterator[tuple[int, int]
                 yield stretch[0], stretch[-1]
 
 
-def _converted(words: list[str], large: bool) -> Markup | None:
+def _converted(words: list[str], large: bool, converter: Converter) -> Markup | None:
     pairs = pairwise([*(_SPELLINGS.get(word, word) for word in words), ""])
     source = "".join(
         word + " " * (word[0] == "\\" and word[-1].isalpha() and then[:1].isalpha()) for word, then in pairs
@@ -149,8 +125,8 @@ def _converted(words: list[str], large: bool) -> Markup | None:
         source = rf"\begin{{{environment}}}{source}\end{{{environment}}}"
     for _ in range(_MOST_UNKNOWN):
         try:
-            return mathml(source, large=large)
-        except LatexError as error:
+            return converter.mathml(source, large)
+        except NotConverted as error:
             unknown = _UNKNOWN.search(str(error))
             if not unknown:
                 break

@@ -5,11 +5,16 @@ import json
 import pytest
 
 from derive import limits
+from derive.checking.files import file_text
 from derive.errors import CannotRun
-from derive.reader.source import read_file, read_text
+from derive.reader.source import read_text
 from derive.reader.source.document import Formula
 
 NOTE = "# 标题\n\n设 $a = b$。\n\n$$\nc = d\n$$\n"
+
+
+def read_file(path, encoding="utf-8"):
+    return read_text(file_text(path, encoding), path)
 
 
 def places(document):
@@ -65,7 +70,6 @@ def test_a_notebook_counts_every_cell_and_lines_within_one(name):
         ("a.ipynb", b"[" * 100_000, "cut off"),
         ("a.ipynb", b"[1]", "not a Jupyter notebook"),
         ("a.ipynb", notebook(("markdown", [1])).encode(), "not a Jupyter notebook"),
-        ("a.ipynb", notebook(("Markdown", "$a$")).encode(), "not a Jupyter notebook"),
         ("a.md", b"a" * (limits.TEXT_CHARACTERS + 1), "limit"),
         ("a.md", b"\n" * (limits.TEXT_LINES + 1), "limit"),
         ("a.tex", b"$a$ " * (limits.NOTE_FORMULAS + 1), "limit"),

@@ -80,7 +80,6 @@ def test_double_dollars_in_a_line_are_a_display_where_the_note_has_single_ones()
         "`$a=b$` and ``$`a=b$``",
         "```\n$$a=b$$\n```",
         "~~~python\n$$a=b$$\n~~~",
-        "```\n$$a=b$$ in a fence that never closes",
         "text\n\n    $$a=b$$",
         "<!-- $$a=b$$ -->",
         "<!--\n\n$$a=b$$\n\n-->",

@@ -6,6 +6,7 @@ import pytest
 
 from derive.errors import CannotRun
 from derive.reader.source import read_text
+from derive.report.findings.converter import Converter
 from derive.report.findings.page import render_report, write_report
 from derive.report.findings.typeset import typeset
 
@@ -27,6 +28,12 @@ $$\\text{<script>alert(1)</script>} \\href{javascript:alert(1)}{x}$$ $$\\end{<sc
 """
 
 
+@pytest.fixture(scope="module")
+def converter():
+    with Converter() as made:
+        yield made
+
+
 @pytest.mark.parametrize(
     "latex",
     [
@@ -39,19 +46,25 @@ $$\\text{<script>alert(1)</script>} \\href{javascript:alert(1)}{x}$$ $$\\end{<sc
         r"误差 \unknown{x}，\widetilde{x} \dotsc",
     ],
 )
-def test_common_latex_that_the_converter_lacks_is_still_typeset(latex):
-    assert typeset(read_text(f"$${latex}$$").blocks[0], [], None).startswith("<math")
+def test_common_latex_that_the_converter_lacks_is_still_typeset(latex, converter):
+    assert typeset(read_text(f"$${latex}$$").blocks[0], [], None, converter).startswith("<math")
 
 
-@pytest.mark.parametrize("opener", ["[", "{(}", r"\langle "])
-def test_many_open_brackets_are_shown_as_source_since_they_would_hang_the_converter(opener):
-    assert typeset(read_text(f"$${opener * 40}x$$").blocks[0], [], None) is None
-    assert typeset(read_text(f"$${opener * 4}{'(' * 30}x{')' * 30}$$").blocks[0], [], None) is not None
+def test_many_open_brackets_are_shown_as_source_since_they_would_hang_the_converter(converter):
+    opener = r"\llbracket "
+    assert typeset(read_text(f"$${opener * 40}x$$").blocks[0], [], None, converter) is None
+    assert typeset(read_text(f"$${opener * 4}{'(' * 30}x{')' * 30}$$").blocks[0], [], None, converter) is not None
 
 
-def test_a_link_is_marked_across_rows_and_a_broken_one_gets_only_its_sign(note):
+def test_a_name_that_is_not_utf_8_is_shown(note):
+    assert "caf\ufffd.md" in render_report([note("$a$", name="caf\udce9.md")])
+
+
+def test_a_link_is_marked_across_rows_and_a_broken_one_gets_only_its_sign(note, converter):
     checked = note(r"$$a &= b \\ &+ c = \frac{d}{e}$$", (r"b \\ &+ c", "proved", {}), ("d}{e", "refuted", {}))
-    markup = typeset(checked.document.blocks[0], checked.steps, lambda step: f"<mtext>{step.verdict}!</mtext>")
+    markup = typeset(
+        checked.document.blocks[0], checked.steps, lambda step: f"<mtext>{step.verdict}!</mtext>", converter
+    )
     assert (markup.count('class="link proved"'), markup.count("proved!")) == (2, 1)
     assert "link refuted" not in markup and markup.count("refuted!") == 1
 
@@ -97,6 +110,6 @@ def test_in_a_browser_the_note_is_marked_and_nothing_in_it_runs(note, chromium, 
 
 def test_a_report_that_cannot_be_written_says_so_and_leaves_nothing(note, tmp_path):
     (tmp_path / "report.html").mkdir()
-    with pytest.raises(CannotRun, match="--report"):
+    with pytest.raises(CannotRun, match="is a folder"):
         write_report([note("$a$")], str(tmp_path / "report.html"))
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
