@@ -18,7 +18,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from derive import limits
-from derive.checking import children
+from derive.checking import cache, children
 from derive.checking.protocol import Ending, Settings, Task, send
 from derive.checking.results import CheckedNote, CheckedStep, location
 from derive.checking.sources import Source
@@ -95,6 +95,9 @@ def _check_note(source: Source, settings: Settings, worker: _Worker, progress: P
         task = Task(replace(source, text=source.read()), settings)
     except CannotRun as error:
         return CheckedNote(source.name, failure=str(error))
+    entry = cache.Entry(settings.cache, task) if settings.cache else None
+    if entry and (known := entry.load()) is not None:
+        return _note(task, _Attempt(task.as_asked(task.documents()[0]), known))
     timeouts = 0
     while True:
         attempt = worker.run(task, progress)
@@ -105,6 +108,14 @@ def _check_note(source: Source, settings: Settings, worker: _Worker, progress: P
         timeouts += attempt.ending.timed_out
         too_many = len(stopped) >= limits.STOPS_PER_NOTE or timeouts >= limits.TIMEOUTS_PER_NOTE
         task = replace(task, stopped=stopped, horizon=formula.end if too_many else None)
+    # What a backstop ended depends on the machine and the moment.
+    if entry and attempt.ending == Ending() and not task.stopped:
+        entry.store(attempt.steps)
+    return _note(task, attempt)
+
+
+def _note(task: Task, attempt: _Attempt) -> CheckedNote:
+    source, broke = task.source, attempt.ending.broke
     failure = f"{source.name}: could not be checked to its end: {broke}" if broke else attempt.ending.refused
     if not attempt.document:
         return CheckedNote(source.name, failure=failure)

@@ -8,21 +8,22 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO
 
 from derive import limits
 from derive.checking.sources import Source
-from derive.reader.source.document import Span
+from derive.reader.source.document import Document, Span
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`blocks` asks for each document's blocks. Tests name another `checker`, one that hangs or crashes."""
+    """`blocks` asks for each document's blocks. `cache` is a folder. Tests name a `checker` that hangs or crashes."""
 
     given: tuple[Source, ...] = ()
     seed: int = 0
     blocks: bool = False
+    cache: str | None = None
     seconds: float = limits.STEP_SECONDS
     checker: str = "derive.reader.check:check_document"
 
@@ -35,6 +36,16 @@ class Task:
     settings: Settings
     stopped: Mapping[Span, str] = field(default_factory=dict)
     horizon: int | None = None
+
+    def documents(self) -> tuple[Document, list[Document]]:
+        """The note, and those that are given."""
+        given: list[Document] = []
+        for source in self.settings.given:
+            given.append(source.document(given[-1].macros if given else None))
+        return self.source.document(given[-1].macros if given else None), given
+
+    def as_asked(self, document: Document) -> Document:
+        return document if self.settings.blocks else replace(document, blocks=(), macros={}, ignored=(), unseen=())
 
 
 @dataclass(frozen=True)

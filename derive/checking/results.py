@@ -85,7 +85,7 @@ class CheckedNote:
     """`failure` says why the note could not be checked, or not to its end. `stops` name the formulas given up on.
 
     `document` has blocks only if they were asked for, as they are large. The `hidden` files of a project were
-    read, but are not reported on.
+    read, but are not reported on. `known` counts the findings that a baseline left out.
     """
 
     file: str
@@ -94,6 +94,7 @@ class CheckedNote:
     stops: tuple[str, ...] = ()
     document: Document = field(default=Document("", "", ()), repr=False)
     hidden: tuple[str, ...] = field(default=(), repr=False)
+    known: int = 0
 
     @property
     def files(self) -> tuple[str, ...]:

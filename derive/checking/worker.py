@@ -19,7 +19,7 @@ from derive.checking.protocol import Ending, Task, send
 from derive.checking.skipped import skipped
 from derive.checking.steps import skipped_step, step_of
 from derive.errors import CannotRun
-from derive.reader.source.document import Block, Document, Formula
+from derive.reader.source.document import Block, Formula
 
 _GC_THRESHOLD = 50_000  # allocations between collections; at Python's default they take a tenth of the time
 
@@ -79,11 +79,8 @@ def _attempt(task: Task, answer: Callable[[object], None]) -> Ending:
 def _check(task: Task, answer: Callable[[object], None]) -> None:
     check_document = resolve_name(task.settings.checker)
     answer(None)  # starts the clock
-    given: list[Document] = []
-    for source in task.settings.given:
-        given.append(source.document(given[-1].macros if given else None))
-    document = task.source.document(given[-1].macros if given else None)
-    answer(document if task.settings.blocks else replace(document, blocks=(), macros={}, ignored=(), unseen=()))
+    document, given = task.documents()
+    answer(task.as_asked(document))
     document = replace(document, blocks=tuple(_unless_stopped(block, task) for block in document.blocks))
     for skip in skipped(document):
         answer(skipped_step(skip, document))

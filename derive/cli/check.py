@@ -4,21 +4,29 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
 
+from derive.checking.baseline import Baseline, write_baseline
+from derive.checking.cache import usual_folder
+from derive.checking.configuration import Configuration, configuration_for
 from derive.checking.files import Disk
+from derive.checking.fixing import mended_files
 from derive.checking.pool import checking
 from derive.checking.protocol import Settings
 from derive.checking.results import CheckedNote, count_judged
 from derive.checking.sources import find_sources, given_sources
+from derive.checking.walking import Patterns
 from derive.cli import COULD_NOT_RUN, OK, WRONG, complain, natural
 from derive.errors import CannotRun
+from derive.report.findings.counting import plural
 from derive.report.findings.progress import ProgressBar
-from derive.writing import require_replaceable
+from derive.report.findings.safe import printable
+from derive.writing import replace_files, require_replaceable
 
 # Named, not imported, so that the workers are under way while a format's libraries load.
 FORMATS = {
@@ -45,8 +53,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", help="how to print the findings (default: text)")
     add("-v", "--verbose", action="store_true", help="list every link, with what would settle an undecided one")
     add("--explain", action="store_true", help="show how each finding was read, and what was weighed")
-    add("--strict", action="store_true", help="give status 1 for a warning too, and if nothing was judged")
+    add(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        help="give status 1 for a warning too, and if nothing was judged",
+    )
     add("--given", action="append", default=[], metavar="FILE", help="read macros and declarations from FILE first")
+    add("--exclude", action="append", default=[], metavar="GLOB", help="leave out files, as a .gitignore line would")
+    add("--baseline", metavar="FILE", help="leave out the findings that FILE records")
+    acting = parser.add_mutually_exclusive_group().add_argument
+    acting("--write-baseline", metavar="FILE", help="record the present errors and warnings in FILE")
+    acting("--fix", action="store_true", help="apply the fixes of errors, then check again")
+    acting("--diff", action="store_true", help="only print those fixes, as a patch")
+    add("--no-cache", action="store_true", help="check every note afresh")
     add("--report", metavar="OUT.html", help="also write the notes as one page, with each link marked by its verdict")
     add("--encoding", default="utf-8", metavar="NAME", help="the files' encoding, such as gb18030 (default: utf-8)")
     add("-j", "--jobs", type=natural, metavar="N", help="how many files to check at once (default: one a core)")
@@ -72,28 +91,87 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    disk = Disk(arguments.encoding)
-    given = given_sources(arguments.given, disk)
-    sources = find_sources(arguments.paths, disk)
-    settings = Settings(given, arguments.seed, blocks=arguments.report is not None)
-    bar = ProgressBar(len(sources))
-    with checking(sources, settings, arguments.jobs, bar.update) as checked, bar.shown():
-        new_format: Callable[[bool, bool], Format] = resolve_name(FORMATS[arguments.format])
-        output = new_format(arguments.verbose, arguments.explain)
-        notes = [_printed(note, output, bar) for note in checked]
-    sys.stdout.write(output.closing(notes))
-    sys.stdout.flush()
+    configuration = configuration_for(arguments.paths)
+    if (arguments.fix or arguments.diff) and not all(os.path.isfile(p) or os.path.isdir(p) for p in arguments.paths):
+        raise CannotRun("--fix and --diff need files or folders that exist, not standard input")
+    if arguments.diff and arguments.format != "text":
+        raise CannotRun(f"--diff prints a patch, so it cannot go with --format {arguments.format}")
+    if arguments.write_baseline is not None:
+        require_replaceable([Path(arguments.write_baseline)])
+    if arguments.fix:
+        _fix(_notes(arguments, configuration, None), arguments.encoding)
+    notes = _notes(arguments, configuration, None if arguments.diff else FORMATS[arguments.format])
+    if arguments.diff:
+        _print_patch(notes, arguments.encoding)
     if arguments.report is not None:
         from derive.report.findings.page import write_report
 
         write_report(notes, arguments.report)
-    return _status(notes, arguments.strict)
+    if arguments.write_baseline is not None:
+        recorded = write_baseline(arguments.write_baseline, notes)
+        _tell(f"Recorded {plural(recorded, 'finding')} in {arguments.write_baseline}.")
+        return COULD_NOT_RUN if any(note.failure for note in notes) else OK
+    return _status(notes, configuration.strict if arguments.strict is None else arguments.strict)
+
+
+def _notes(arguments: argparse.Namespace, configuration: Configuration, format: str | None) -> list[CheckedNote]:
+    """Checks them, and prints each as it comes if there is a `format`."""
+    disk = Disk(arguments.encoding)
+    path = arguments.baseline or configuration.baseline
+    baseline = Baseline(path) if path and arguments.write_baseline is None else None
+    given = given_sources([*configuration.given, *arguments.given], disk)
+    sources = find_sources(arguments.paths, disk, [*configuration.exclude, Patterns(_tidied(arguments.exclude), ".")])
+    settings = Settings(
+        given, arguments.seed, arguments.report is not None, None if arguments.no_cache else usual_folder()
+    )
+    bar = ProgressBar(len(sources))
+    with checking(sources, settings, arguments.jobs, bar.update) as checked, bar.shown():
+        new = map(baseline.without_known, checked) if baseline else checked
+        if not format:
+            return list(new)
+        output: Format = resolve_name(format)(arguments.verbose, arguments.explain)
+        notes = [_printed(note, output, bar) for note in new]
+    print(output.closing(notes), end="", flush=True)
+    return notes
+
+
+def _tidied(globs: Iterable[str]) -> list[str]:
+    """A shell completes a name as `./drafts` or as a whole path, and neither is a line of a .gitignore."""
+    here = os.path.join(os.getcwd(), "")
+    return [re.sub(rf"\A(?:\./|{re.escape(here)})", "/", glob) for glob in globs]
+
+
+def _fix(notes: Sequence[CheckedNote], encoding: str) -> None:
+    mended = mended_files(notes, encoding)
+    replace_files({Path(each.file): each.content for each in mended})
+    for each in mended:
+        _tell(f"Fixed {plural(each.fixes, 'error')} in {each.file}.")
+
+
+def _print_patch(notes: Sequence[CheckedNote], encoding: str) -> None:
+    from derive.report.findings.patch import unified_diff
+
+    mended = mended_files(notes, encoding)
+    patch = "".join(unified_diff(each, sys.stdout.isatty()) for each in mended)
+    if sys.stdout.isatty():
+        print(patch, end="", flush=True)
+    else:  # as bytes, so that line ends and encoding are the file's own
+        sys.stdout.buffer.write(patch.encode(encoding.removesuffix("-sig"), "replace"))
+    for complaint in (line for note in notes for line in (*note.stops, note.failure) if line):
+        complain(complaint)
+    errors = sum(len(note.errors) for note in notes)
+    _tell(f"--fix would mend {sum(each.fixes for each in mended)} of {plural(errors, 'error')}.")
+
+
+def _tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
 
 
 def _status(notes: Sequence[CheckedNote], strict: bool) -> int:
     if any(note.failure for note in notes):
         return COULD_NOT_RUN
-    if strict and (any(note.warnings for note in notes) or not count_judged(notes)):
+    is_judged = count_judged(notes) or any(note.known for note in notes)
+    if strict and (any(note.warnings for note in notes) or not is_judged):
         return WRONG
     return WRONG if any(note.errors for note in notes) else OK
 

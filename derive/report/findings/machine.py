@@ -72,6 +72,7 @@ class Json(_Format):
             "steps": [{name: getattr(step, name) for name in names} for note in notes for step in note.steps],
             "failures": [{"file": note.file, "message": note.failure} for note in notes if note.failure],
             "counts": count_verdicts(notes),
+            "known": sum(note.known for note in notes),
         }
         return json.dumps(report, indent=2, default=asdict) + "\n"
 

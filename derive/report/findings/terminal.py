@@ -13,6 +13,7 @@ from rich.text import Text
 
 from derive.checking.results import CheckedNote, CheckedStep, location
 from derive.report.findings import wording
+from derive.report.findings.counting import plural
 from derive.report.findings.excerpt import Row, ending, excerpt
 from derive.report.findings.safe import printable
 
@@ -56,7 +57,7 @@ class Terminal:
         steps = [step for note in notes for step in note.steps]
         if not self._verbose:
             if conditional := sum(step.holds and bool(step.conditions or step.relies_on) for step in steps):
-                needs = f"{wording.plural(conditional, 'confirmed step')} needed a condition or a reading"
+                needs = f"{plural(conditional, 'confirmed step')} needed a condition or a reading"
                 lines.insert(0, Text(f"{needs}. --verbose lists every link, with its grounds.", "dim"))
             elif any(step.severity == "note" for step in steps):
                 lines.insert(0, Text("--verbose lists every link, and why each undecided one is so.", "dim"))

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Any, NamedTuple
 
+from derive.checking.fixing import common_start
 from derive.checking.results import ERRORS, HOLDING, CheckedNote, CheckedStep, Fact, count_judged, count_verdicts
 from derive.language.printing import to_unicode
 from derive.reader.source.document import Markup
+from derive.report.findings.counting import plural
 from derive.report.values import rounded, told_apart
 
 _SIDES = ("left side", "right side")
@@ -30,6 +30,7 @@ def headline(notes: Sequence[CheckedNote]) -> str:
         found = f"Found {plural(errors, 'error')}" + f" and {plural(warnings, 'warning')}" * bool(warnings)
     else:
         found = "No errors" if count_judged(notes) else "Nothing was checked"
+        found = "No new errors" if any(note.known for note in notes) else found
         found += f", but {plural(warnings, 'warning')}" * bool(warnings)
     if not failed:
         return f"{found} in {files} files." if files > 1 else f"{found}."
@@ -40,18 +41,16 @@ def headline(notes: Sequence[CheckedNote]) -> str:
 def coverage(notes: Sequence[CheckedNote]) -> str:
     """How much was really judged."""
     counts = count_verdicts(notes)
+    known = sum(note.known for note in notes)
+    left_out = f" The baseline left out {plural(known, 'finding')}." * bool(known)
     if not any(counts.values()):
-        return ""
+        return left_out.strip()
     judged, rest = (
         ", ".join(f"{counts[verdict]} {verdict}" for verdict in verdicts if counts[verdict])
         for verdicts in (HOLDING + ERRORS, ("undecided", "given"))
     )
     share = f"Judged {count_judged(notes)} of {plural(sum(counts.values()), 'step')}"
-    return share + f" ({judged})" * bool(judged) + f"; {rest}" * bool(rest) + "."
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return share + f" ({judged})" * bool(judged) + f"; {rest}" * bool(rest) + "." + left_out
 
 
 def named_values(step: CheckedStep) -> list[tuple[str, Any]]:
@@ -127,11 +126,7 @@ class Change(NamedTuple):
 def change(source: str, fix: str) -> Change:
     """The part of a span that its fix changes, in whole TeX tokens."""
     old, new = (re.findall(r"\\[A-Za-z]+|.", text.replace("\r", ""), re.DOTALL) for text in (source, fix))
-    head = _common_start(old, new)
-    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    head = common_start(old, new)
+    tail = common_start(old[head:][::-1], new[head:][::-1])
     parts = old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]
     return Change(*map("".join, parts))
-
-
-def _common_start(first: list[str], second: list[str]) -> int:
-    return len(list(takewhile(bool, map(operator.eq, first, second))))
