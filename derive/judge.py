@@ -25,7 +25,7 @@ from derive.language.translate import (
     values_at,
 )
 from derive.prover import Proof, Unproved, prove
-from numeric.budget import NoValue, OverBudget
+from numeric.budget import CLAIM_WORK, PROBE_WORK, TRIAL_WORK, Budget, NoValue, OverBudget
 from numeric.confirmation import Confirmation
 from numeric.glance import glance, seems_impossible
 from numeric.scrutiny import scrutinise
@@ -101,10 +101,11 @@ def judge(
 
     `instance` is a suspected counterexample, tried first. A claim that leans on a named `theorem` is at best checked.
     """
+    work = Budget(CLAIM_WORK)
     try:
         if not instance and (general := stand_in(claim, assumptions)):
-            return _at_large_sizes(claim, assumptions, general, seed, theorem)
-        return _judge(claim, assumptions, seed, instance, theorem)
+            return _at_large_sizes(claim, assumptions, general, seed, theorem, work)
+        return _judge(claim, assumptions, seed, instance, theorem, work)
     except RecursionError:
         return undecided(TOO_DEEP)
 
@@ -117,9 +118,9 @@ def probe(claim: Statement, assumptions: Sequence[Statement] = (), *, seed: int 
     try:
         if general := stand_in(claim, assumptions):
             claim, assumptions = general.claim, general.assumptions
-        answers = []
+        answers, work = [], Budget(PROBE_WORK)
         for obligation in obligations(claim, assumptions):
-            answers.append(glance(obligation.problem, seed))
+            answers.append(glance(obligation.problem, seed, work))
             if answers[-1] is False:
                 return False
     except (NoValue, RecursionError):
@@ -131,7 +132,7 @@ def cross_examine(claim: Statement, assumptions: Sequence[Statement] = (), *, se
     """As `judge`, but the prover is heard on a refuted claim too, so that a false proof shows as a disagreement."""
     judgement = judge(claim, assumptions, seed=seed)
     if judgement.verdict.is_error and isinstance(proof := prove(claim, assumptions), Proof):
-        under_conditions = _under_conditions(claim, tuple(assumptions), proof, seed)
+        under_conditions = _under_conditions(claim, tuple(assumptions), proof, seed, Budget(CLAIM_WORK))
         if any(trials.evidence.counterexample for _, trials in under_conditions):
             return undecided(DISAGREEMENT)
     return judgement
@@ -163,10 +164,10 @@ DISAGREEMENT = (
 
 
 def _at_large_sizes(
-    claim: Statement, assumptions: Sequence[Statement], general: StandIn, seed: int, theorem: str | None
+    claim: Statement, assumptions: Sequence[Statement], general: StandIn, seed: int, theorem: str | None, work: Budget
 ) -> Judgement:
     """What holds for all sizes holds for the written ones, but a counterexample must have those."""
-    overall = _judge(general.claim, general.assumptions, seed, None, theorem)
+    overall = _judge(general.claim, general.assumptions, seed, None, theorem, work)
     smaller = f"with smaller sizes in place of {', '.join(map(text, general.sizes))}"
     conditions = None
     if overall.verdict is Verdict.CHECKED:
@@ -176,7 +177,7 @@ def _at_large_sizes(
         conditions = proof.conditions if are_met else None
     if conditions is not None:
         return annotated(replace(overall, conditions=conditions), f"It was tried {smaller}.")
-    exact = _judge(claim, assumptions, seed, None, theorem)
+    exact = _judge(claim, assumptions, seed, None, theorem, work)
     is_suspect = exact.verdict is Verdict.UNDECIDED and overall.verdict.is_error
     return annotated(exact, f"It is false {smaller}.") if is_suspect else exact
 
@@ -187,9 +188,10 @@ def _judge(
     seed: int,
     instance: Mapping[Symbol, Any] | None,
     theorem: str | None,
+    work: Budget,
 ) -> Judgement:
     try:
-        return _by_trials(claim, tuple(assumptions), seed, instance, theorem)
+        return _by_trials(claim, tuple(assumptions), seed, instance, theorem, work)
     except NoValue as obstacle:
         return _unevaluated(claim, assumptions, obstacle, theorem)
 
@@ -200,27 +202,34 @@ def _by_trials(
     seed: int,
     instance: Mapping[Symbol, Any] | None,
     theorem: str | None,
+    work: Budget,
 ) -> Judgement:
     parts = list(obligations(claim, assumptions))
     for group in dict.fromkeys(group for part in parts for group in groups(part.unrelated)):
-        if _is_impossible(group):
+        if _is_impossible(group, work):
             return undecided(reasons.impossible(group))
     for part in parts:
-        if instance and (found := Trials(part.at(instance), seed).run(plans_wanted=1).counterexample):
+        if instance and (found := Trials(part.at(instance), seed, work).run(plans_wanted=1).counterexample):
             return _refuted(part, found)
     hearings = []
     for part in parts:
-        hearings.append((part, trials := Trials(part.problem, seed)))
+        work.spend(0)
+        hearings.append((part, trials := Trials(part.problem, seed, work)))
         if found := trials.run().counterexample:
             return _refuted(part, found) if instance else _left_over(_refuted(part, found), part)
     for _, trials in hearings:
         if stray := trials.evidence.stray:
             return ill_formed(f"An index is out of range in {text(stray.data)}.")
-    return _unrefuted(claim, assumptions, hearings, seed, theorem)
+    return _unrefuted(claim, assumptions, hearings, seed, theorem, work)
 
 
 def _unrefuted(
-    claim: Statement, assumptions: tuple[Statement, ...], hearings: list[Hearing], seed: int, theorem: str | None
+    claim: Statement,
+    assumptions: tuple[Statement, ...],
+    hearings: list[Hearing],
+    seed: int,
+    theorem: str | None,
+    work: Budget,
 ) -> Judgement:
     for part, trials in hearings:
         if shortfall := reasons.shortfall(part, trials.evidence):
@@ -228,7 +237,7 @@ def _unrefuted(
                 raise trials.evidence.obstacle
             return undecided(shortfall)
     proof = Unproved("") if theorem else prove(claim, assumptions)
-    if isinstance(proof, Proof) and (judgement := _proved(claim, assumptions, proof, hearings, seed)):
+    if isinstance(proof, Proof) and (judgement := _proved(claim, assumptions, proof, hearings, seed, work)):
         return judgement
     for part, trials in hearings:
         try:
@@ -258,16 +267,16 @@ def _unevaluated(
 
 
 def _proved(
-    claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, hearings: list[Hearing], seed: int
+    claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, hearings: list[Hearing], seed: int, work: Budget
 ) -> Judgement | None:
     """None where the proof's own conditions could not be met: it may then be about nothing at all."""
     side_conditions = [condition for condition in proof.conditions if condition not in assumptions]
     count = _trials_meeting(side_conditions, hearings)
     if not count:
-        hearings = list(_under_conditions(claim, assumptions, proof, seed))
+        hearings = list(_under_conditions(claim, assumptions, proof, seed, work))
         if any(trials.evidence.counterexample for _, trials in hearings):
             return undecided(DISAGREEMENT)
-        if not any(_is_impossible(group) for part, _ in hearings for group in groups(part.unrelated)):
+        if not any(_is_impossible(group, work) for part, _ in hearings for group in groups(part.unrelated)):
             count = _trials_meeting([], hearings)
     reason = f"Proved for all sizes ({proof.method}); {_agreement(hearings, count)}."
     return Judgement(Verdict.PROVED, reason, proof.conditions, trials=count) if count else None
@@ -291,21 +300,32 @@ def _trials_meeting(conditions: list[Statement], hearings: list[Hearing]) -> int
 
 
 def _under_conditions(
-    claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, seed: int
+    claim: Statement, assumptions: tuple[Statement, ...], proof: Proof, seed: int, work: Budget
 ) -> Iterator[Hearing]:
     for part in obligations(claim, (*assumptions, *proof.conditions)):
-        trials = Trials(part.problem, seed)
+        trials = Trials(part.problem, seed, work)
         trials.run(plans_wanted=2)
         yield part, trials
 
 
+def _is_impossible(assumptions: tuple[Statement, ...], work: Budget) -> bool:
+    """Whether no data was found that meets assumptions which have nothing to do with the claim.
+
+    A remembered answer is charged for too, so that no verdict depends on what was judged before.
+    """
+    answer, cost = _search_for_data(assumptions)
+    work.spend(cost)
+    return answer
+
+
 @lru_cache(maxsize=1024)
-def _is_impossible(assumptions: tuple[Statement, ...]) -> bool:
-    """Whether no data was found that meets assumptions which have nothing to do with the claim."""
+def _search_for_data(assumptions: tuple[Statement, ...]) -> tuple[bool, int]:
+    work = Budget(TRIAL_WORK)
     try:
-        return seems_impossible(Obligation(All(()), assumptions).problem)
+        answer = seems_impossible(Obligation(All(()), assumptions).problem, work)
     except NoValue:
-        return False
+        answer = False
+    return answer, TRIAL_WORK - max(work.left, 0)
 
 
 def _agreement(hearings: list[Hearing], count: int) -> str:

@@ -95,8 +95,10 @@ def _apply(scope: Scope, term: Term) -> Value:
 
 def _function_price(scope: Scope, name: str) -> int:
     if name not in functions.SPECIAL:
-        return 4
-    price = (1 + arrays.mp().dps // 100) ** 2 * 5 if scope.run.precise else 5000 if name == "digamma" else 40
+        return 4 + int(arrays.mp().dps) // 50
+    price = (
+        (1 + arrays.mp().dps // 100) ** 2 * 5 * (1 + 3 * scope.level) if scope.run.precise else 100 * (1 + scope.level)
+    )
     return 3 * price if name == "binomial" else price
 
 
@@ -190,6 +192,9 @@ def _row(scope: Scope, term: Term) -> Value:
     """The row numbered by indices and their sizes, in pairs; with none, by one index over all the rows."""
     matrix = scope.value(term.args[0])
     rows, columns = dims(matrix)
+    if len(term.args) == 2 and term.args[1].op == "number" and term.args[1].data.denominator == 1:
+        if 1 <= (fixed := term.args[1].data.numerator) <= rows:
+            return linear(lambda array: array[..., fixed - 1 : fixed, :], matrix)
     sizes = [scope.size(size) for size in term.args[2::2]] or [rows]
     position, inside = np.zeros((1, 1)), np.ones((1, 1), bool)
     for index_term, size in zip(term.args[1::2], sizes, strict=True):

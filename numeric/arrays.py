@@ -71,11 +71,11 @@ def finite(array: Array) -> Array:
 
 
 def any_entry(mask: Array) -> Array:
-    return mask.any(axis=(-2, -1), keepdims=True)
+    return mask if mask.shape[-2:] == (1, 1) else mask.any(axis=(-2, -1), keepdims=True)
 
 
 def largest_entry(array: Array) -> Array:
-    return abs(array).max(axis=(-2, -1), keepdims=True)
+    return abs(array) if array.shape[-2:] == (1, 1) else abs(array).max(axis=(-2, -1), keepdims=True)
 
 
 def transposed(array: Array) -> Array:

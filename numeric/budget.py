@@ -6,13 +6,17 @@ from dataclasses import dataclass
 
 # A unit of work is one float64 entry computed: a few nanoseconds.
 WORK_PER_CALL = 1_000  # the fixed cost of one array operation
-WORK_PER_PRECISE_ENTRY = 500  # one mpmath number
-TRIAL_WORK = 150_000_000  # all the trials of one claim
-PROBE_WORK = 30_000_000
-CONFIRMATION_WORK = 200_000_000  # all of its suspects, at high precision
-RECHECK_WORK = 40_000_000  # the high-precision trials of a claim that has no proof
-SEARCH_WORK = 24_000_000  # the hunt for a point that violates an inequality
-EDGE_WORK = 4_000_000  # each way of looking at large sizes, far out or at ties
+WORK_PER_PRECISE_ENTRY = 700  # one mpmath number
+AXES_PER_PRICE = 3  # NumPy broadcasts slowly along many short axes: each so many make an entry cost a unit more
+WORK_PER_STEP = 50_000  # the fixed cost of one step of a search
+WORK_PER_TERM = 4_000  # building one node of a claim, and finding out what kind of claim it is
+CLAIM_WORK = 300_000_000  # everything that is done for one claim: about a second. The limits below are parts of it
+TRIAL_WORK = 160_000_000  # all the trials of one claim
+PROBE_WORK = 40_000_000
+CONFIRMATION_WORK = 220_000_000  # all of its suspects, at high precision
+RECHECK_WORK = 56_000_000  # the high-precision trials of a claim that has no proof
+SEARCH_WORK = 30_000_000  # the hunt for a point that violates an inequality
+EDGE_WORK = 6_000_000  # each way of looking at large sizes, far out or at ties
 SHRINK_WORK = 40_000_000
 DATA_WORK = 20_000_000_000  # one evaluation on the caller's own data
 
@@ -59,12 +63,27 @@ class OverBudget(NoValue):
     """It could be evaluated, but not within the limits."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Budget:
+    """`whole` is the budget that this one is a part of, and that pays for its work too."""
+
     work: int
     entries: int = MAX_ENTRIES
+    whole: Budget | None = None
+
+    def part(self, work: int) -> Budget:
+        """At most so much of what is left of the whole."""
+        return Budget(work, self.entries, self.whole or self)
+
+    @property
+    def left(self) -> int:
+        return min(self.work, self.whole.work) if self.whole else self.work
 
     def spend(self, work: int) -> None:
+        """Work that is refused is not done, so the whole pays only for what this part had left."""
+        whole = self.whole
+        if whole is not None:
+            whole.work -= work if work <= self.work else max(self.work, 0) + WORK_PER_CALL
         self.work -= work
-        if self.work < 0:
+        if self.work < 0 or (whole is not None and whole.work < 0):
             raise OverBudget("it needs more arithmetic than the work budget allows")

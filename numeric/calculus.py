@@ -9,7 +9,7 @@ import numpy as np
 from numeric import arrays, dual, functions
 from numeric.algebra import fold
 from numeric.arrays import Array
-from numeric.budget import MAX_RECURRENCE_STEPS, OverBudget
+from numeric.budget import MAX_DERIVATIVE_ORDER, MAX_RECURRENCE_STEPS, WORK_PER_CALL, OverBudget
 from numeric.dual import Dual, Value, blank, dims, linear, primal, select
 from numeric.scope import Rule, Scope
 from numeric.tree import Term
@@ -24,13 +24,13 @@ REDUCTIONS = {
 
 
 def _let(scope: Scope, term: Term) -> Value:
-    return scope.bind(dict(zip(term.binds, map(scope.value, term.args[1:]), strict=True))).value(term.args[0])
+    return scope.within(dict(zip(term.binds, map(scope.value, term.args[1:]), strict=True))).value(term.args[0])
 
 
 def terms_of(scope: Scope, term: Term, numbers: Array, counted: Array) -> tuple[Value, Array]:
     """The body at each of the numbers along a new axis, and which of them count after any "where"."""
     length = len(numbers)
-    inner = scope.bind({term.binds[0]: scope.cast(numbers)}, axis=length)
+    inner = scope.within({term.binds[0]: scope.cast(numbers)}, axis=length)
     body, unknown = term.args[0], np.zeros((1, 1), bool)
     inner = inner if counted.all() else inner.only(counted)
     while body.op == "where":
@@ -74,7 +74,7 @@ def _stack(scope: Scope, term: Term) -> Value:
 
 def jacobian(scope: Scope, body: Term, name: str, directions: Array) -> tuple[Value, Value]:
     """The body, and the slopes of its entries (one row each) as the variable moves in each direction."""
-    inner = scope.bind({name: Dual(scope.names[name], directions, scope.level + 1)}, axis=len(directions), level=1)
+    inner = scope.within({name: Dual(scope.names[name], directions, scope.level + 1)}, axis=len(directions), level=1)
     result = inner.value(body)
     slopes = scope.spread_out(dual.reshape(dual.slope_of(result, inner.level), -1, 1), len(directions))
     plain = linear(lambda array: arrays.lift(array, scope.depth + 3)[0], dual.split(result, inner.level)[0])
@@ -107,10 +107,9 @@ def _repeated(scope: Scope, body: Term, name: str, direction: Array, orders: Arr
     valid = (orders >= 0) & (orders % 1 == 0)
     highest = int(np.where(valid, orders, 0).max())
     point = scope.names[name]
-    inner = scope.bind({}, level=highest)
-    for level in range(1, highest + 1):
+    for level in range(1, min(highest, MAX_DERIVATIVE_ORDER) + 1):
         point = Dual(point, direction, scope.level + level)
-    nested = inner.bind({name: point}).value(body)
+    nested = scope.within({name: point}, level=highest).value(body)
     result = None
     for order in np.unique(np.where(valid, orders, 0)):
         derivative = nested
@@ -131,7 +130,9 @@ def _recurrence(scope: Scope, term: Term) -> Value:
     current = scope.value(start)
     for step in range(1, longest + 1):
         names = dict(zip(term.binds, (current, scope.constant(step)), strict=True))
-        current = select(steps >= step, scope.bind(names).only(steps >= step).value(body), current)
+        scope.run.budget.spend(3 * WORK_PER_CALL)
+        inner, is_due = scope.within(names), steps >= step
+        current = inner.value(body) if is_due.all() else select(is_due, inner.only(is_due).value(body), current)
     return scope.noted(blank(~valid, current))
 
 

@@ -6,7 +6,7 @@ another, and `level` keeps their directions apart.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from operator import matmul, mul, neg
 from typing import Any, TypeAlias
 
@@ -74,7 +74,11 @@ def _product_rule(times: Callable[[Value, Value], Value], left: Value, right: Va
 
 
 def top_level(*values: Value) -> int:
-    return max([value.level for value in values if isinstance(value, Dual)], default=0)
+    level = 0
+    for value in values:
+        if type(value) is Dual and value.level > level:
+            level = value.level
+    return level
 
 
 def split(value: Value, level: int) -> tuple[Value, Value | None]:
@@ -98,16 +102,14 @@ def primal(value: Value) -> Array:
 
 
 def dims(value: Value) -> tuple[int, int]:
-    shape = primal(value).shape
+    while type(value) is Dual:
+        value = value.value
+    shape = value.shape
     return shape[-2], shape[-1]
 
 
-def components(value: Value) -> Iterator[Array]:
-    if isinstance(value, Dual):
-        yield from components(value.value)
-        yield from components(value.slope)
-    else:
-        yield value
+def components(value: Value) -> list[Array]:
+    return [*components(value.value), *components(value.slope)] if type(value) is Dual else [value]
 
 
 def linear(function: Callable[[Array], Array], value: Value) -> Value:
@@ -139,7 +141,7 @@ def blank(mask: Array, value: Value) -> Value:
 def moves(value: Value) -> Array:
     """Where some slope is not zero."""
     moving = np.zeros((1, 1), bool)
-    for slope in list(components(value))[1:]:
+    for slope in components(value)[1:]:
         moving = moving | (slope != 0)
     return moving
 
@@ -161,8 +163,16 @@ def join(values: Sequence[Value], axis: int) -> Value:
     """Matrices side by side (axis −1) or one above another (axis −2)."""
 
     def concatenate(*parts: Array) -> Array:
-        batch = np.broadcast_shapes(*(part.shape[:-2] for part in parts))
-        return np.concatenate([np.broadcast_to(part, batch + part.shape[-2:]) for part in parts], axis)
+        batches = {part.shape[:-2] for part in parts}
+        if len(batches) == 1:
+            return np.concatenate(parts, axis)
+        shape = [*np.broadcast_shapes(*batches), *parts[0].shape[-2:]]
+        shape[axis] = sum([part.shape[axis] for part in parts])
+        joined, end = np.empty(shape, np.result_type(*{part.dtype for part in parts})), 0
+        for part in parts:  # assigning broadcasts several times faster than `broadcast_to`
+            own = slice(end, end := end + part.shape[axis])
+            joined[(..., own) if axis == -1 else (..., own, slice(None))] = part
+        return joined
 
     return values[0] if len(values) == 1 else jointly(concatenate, values)
 

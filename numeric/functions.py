@@ -61,7 +61,13 @@ def _polygamma(order: int) -> Function:
     def value(number: Any) -> Any:
         return mp().psi(order, number) if -1e3 < number < math.inf and not mp().isnpint(number) else math.nan
 
-    return Function(_by_entry(value), value, lambda x, _: _apply(_polygamma(order + 1), x))
+    def fast(numbers: Array) -> Array:
+        from scipy.special import polygamma
+
+        is_defined = (numbers > -1e3) & (numbers < np.inf) & ~((numbers <= 0) & (numbers % 1 == 0))
+        return np.where(is_defined, polygamma(order, np.where(is_defined, numbers, 1)), np.nan)
+
+    return Function(fast, value, lambda x, _: _apply(_polygamma(order + 1), x))
 
 
 def _constant_like(value: Value, number: Callable[[Any], Any]) -> Any:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from numeric.arrays import Array
-from numeric.budget import PROBE_WORK, SLOW_TRIALS_PER_PLAN, TRIAL_WORK, TRIALS_PER_PLAN, Budget, NoValue, OverBudget
+from numeric.budget import SLOW_TRIALS_PER_PLAN, TRIALS_PER_PLAN, WORK_PER_TERM, Budget, NoValue, OverBudget
 from numeric.confirmation import confirm
 from numeric.evaluation import arithmetic, truths
 from numeric.problem import Points, Problem
@@ -20,9 +20,10 @@ PLANS_WANTED = 2
 BARREN_PLANS = 4  # in a row without a point; the search for one is the dearest part of a glance
 
 
-def glance(problem: Problem, seed: int) -> bool | None:
+def glance(problem: Problem, seed: int, budget: Budget) -> bool | None:
     """A few points at two choices of sizes. None where nothing could be evaluated."""
-    sampler = Sampler(problem, generator(seed), Budget(PROBE_WORK))
+    sampler = Sampler(problem, generator(seed), budget, from_stock=True)
+    budget.spend(WORK_PER_TERM * len(problem.terms))
     held = barren = 0
     with arithmetic():
         plans = size_plans(problem, sampler.budget)[:PLANS_TRIED]
@@ -70,9 +71,10 @@ def _truths(problem: Problem, points: Points, budget: Budget) -> Array:
     return holds[holds == 1]
 
 
-def seems_impossible(problem: Problem) -> bool:
+def seems_impossible(problem: Problem, budget: Budget) -> bool:
     """Whether the assumptions were false wherever they had a value, and no search could meet them."""
-    sampler = Sampler(problem, generator(0), Budget(TRIAL_WORK))
+    sampler = Sampler(problem, generator(0), budget)
+    budget.spend(WORK_PER_TERM * len(problem.terms))
     with arithmetic():
         plans = size_plans(problem, sampler.budget)
         if any(sampler.draw(sizes, SLOW_TRIALS_PER_PLAN * (1 + turn)).count for turn in range(2) for sizes in plans):

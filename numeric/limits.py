@@ -8,7 +8,7 @@ import numpy as np
 
 from numeric import arrays, dual, functions
 from numeric.arrays import Array, mp
-from numeric.budget import SERIES_TERMS, NoValue
+from numeric.budget import DIGITS, SERIES_TERMS, NoValue
 from numeric.calculus import terms_of
 from numeric.dual import Value, blank, linear, primal
 from numeric.logic import truth
@@ -17,6 +17,7 @@ from numeric.tree import Term, walk
 
 APPROACH = (10, 20, 40, 70)  # a limit is approached to within 10⁻¹⁰, 10⁻²⁰ and so on
 LIMIT_DIGITS = 450
+SUMMING_STEPS = 6  # operations on each term of a series
 SETTLED = 1e-15
 SIDES = {"both": (1, -1), "above": (1,), "below": (-1,)}
 
@@ -110,8 +111,8 @@ def _series(scope: Scope, term: Term) -> Value:
             values, counted = terms_of(scope, term, numbers, np.ones((1, 1), bool))
             values = functions.apply("log", values) if term.data == "product" else values
             kept = scope.spread_out(dual.select(counted, values, scope.constant(0)), SERIES_TERMS)
+            scope.run.budget.spend(SUMMING_STEPS * scope.price * sum(array.size for array in dual.components(kept)))
             total = total + blank(numbers[0] % 1 != 0, linear(_summed, kept))
-            scope.charge(kept)
     return functions.apply("exp", total) if term.data == "product" else total
 
 
@@ -151,4 +152,16 @@ def _vanishes(scope: Scope, term: Term) -> Array:
     return truth(is_bounded, ~(is_bounded | grows))
 
 
-RULES: dict[str, Rule] = {"limit": _limit, "series": _series, "vanishes": _vanishes}
+def _precisely(rule: Rule) -> Rule:
+    """In a float64 scope too, such as that of a search for a root or for data, which gets float64 back."""
+
+    def in_any_scope(scope: Scope, term: Term) -> Value:
+        if scope.run.precise:
+            return rule(scope, term)
+        with mp().workdps(DIGITS):
+            return linear(arrays.floats, rule(scope.exact(), term))
+
+    return in_any_scope
+
+
+RULES: dict[str, Rule] = {"limit": _precisely(_limit), "series": _precisely(_series), "vanishes": _precisely(_vanishes)}

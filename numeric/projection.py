@@ -10,7 +10,7 @@ import numpy as np
 
 from numeric import arrays, dual
 from numeric.arrays import Array
-from numeric.budget import MAX_PROJECTED_ENTRIES, PROJECTION_STEPS, Budget, OverBudget
+from numeric.budget import MAX_PROJECTED_ENTRIES, PROJECTION_STEPS, WORK_PER_STEP, Budget, OverBudget
 from numeric.dual import Dual
 from numeric.evaluation import at_each_point
 from numeric.gaps import EQUATION, LOOSE, STRICT, cancelled, gaps
@@ -153,7 +153,7 @@ class Projection:
         )
         joined = dual.join(parts, -2)
         shape = (count, points.count, len(kinds), 1)
-        self.budget.spend(count * points.count * len(kinds) * (8 + min(count, len(kinds)) // 8))
+        self.budget.spend(WORK_PER_STEP + count * points.count * len(kinds) * (8 + min(count, len(kinds)) // 8))
         slopes = np.moveaxis(np.broadcast_to(dual.slope_of(joined, 1), shape)[..., 0], 0, -1)
         residual = np.broadcast_to(dual.primal(joined), shape)[0, ..., 0]
         return residual, np.nan_to_num(slopes, posinf=0, neginf=0), kinds

@@ -11,7 +11,7 @@ from numpy.polynomial import hermite_e, legendre
 
 from numeric import arrays, dual, functions
 from numeric.arrays import Array
-from numeric.budget import MAX_INTEGRAL_DIMENSION, MAX_MOMENT_DEGREE, NoValue, OverBudget
+from numeric.budget import MAX_INTEGRAL_DIMENSION, MAX_MOMENT_DEGREE, WORK_PER_CALL, NoValue, OverBudget
 from numeric.dual import Value, blank, dims, linear, primal
 from numeric.scope import Rule, Scope
 from numeric.tree import ONE, Term, minus, variable, walk
@@ -21,6 +21,7 @@ REACH = 5.0  # of the double-exponential rule's own variable
 NODES_PER_UNIT = (24, 64, 256)
 KINKS_PER_SWITCH = 2
 MATCHING_ROUNDS = 8
+SUMMING_STEPS = 3  # operations on each term of the trapezoid rule, with its tests
 # For each dimension, two lattices in whitened coordinates: a spacing and a radius.
 LATTICES = {2: ((0.3, 10.0), (0.37, 9.0)), 3: ((0.5, 7.8), (0.58, 7.2))}
 
@@ -95,6 +96,9 @@ def _piece(scope: Scope, term: Term, low: Value, high: Value) -> Value:
                 if result is None:
                     raise
                 break
+        scope.run.budget.spend(
+            SUMMING_STEPS * sum(WORK_PER_CALL + own.size * scope.price for own in dual.components(terms))
+        )
         unsettled: list[bool] = []
         result = linear(partial(_trapezoid, per_unit=per_unit, unsettled=unsettled), terms)
         if not any(unsettled):
@@ -196,7 +200,8 @@ def _sign_changes(positive: Callable[[Array], Array], grid: Array) -> list[Array
 def narrow(positive: Callable[[Array], Array], grid: Array, interval: Array) -> Array:
     """The point of change, to rounding error, inside the given interval of a grid laid along the first axis."""
     for _ in range(11):
-        grid = np.broadcast_to(grid, (len(grid), *interval.shape))
+        grid, places = np.broadcast_arrays(grid, interval[None])
+        interval = places[0]
         start, end = (np.take_along_axis(grid, interval[None] + step, axis=0)[0] for step in (0, 1))
         grid = np.linspace(start, end, 33)
         signs = positive(grid)
@@ -240,6 +245,7 @@ def _bell(scope: Scope, term: Term, rows: int, columns: int) -> tuple[Array, Arr
         scope.reserve(len(lattice) * dimension**2, centre)
         nodes = centre + axes @ lattice
         values = _integrand(scope, term, dual.reshape(nodes, rows, columns), len(lattice))
+        scope.run.budget.spend(30 * WORK_PER_CALL + 10 * dimension * max(values.size, nodes.size))
         mass = np.nan_to_num(abs(values), posinf=0).sum(axis=(-2, -1), keepdims=True) + 1e-300
         mass /= mass.sum(axis=0)
         centre = (mass * nodes).sum(axis=0)
@@ -253,6 +259,7 @@ def _bell(scope: Scope, term: Term, rows: int, columns: int) -> tuple[Array, Arr
 def _over_box(scope: Scope, term: Term, low: Value, high: Value, rows: int, columns: int) -> Value:
     dimension, results = rows * columns, []
     for order in (20, 14):
+        scope.run.budget.spend(200 * WORK_PER_CALL + order**dimension * scope.cells * scope.price * 3**scope.level)
         places, weights = legendre.leggauss(order)
         nodes = low + (high - low) * scope.cast(scope.along(_grid((places + 1) / 2, dimension)))
         weight = scope.along(_grid(weights / 2, dimension).prod(axis=(1, 2)))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -13,12 +14,13 @@ from numpy.random import Generator
 from numeric import domains
 from numeric.arrays import Array
 from numeric.budget import CLIMB_STEPS, MAX_SAMPLED_ENTRIES, Budget, NoValue, OverBudget
-from numeric.domains import Style
-from numeric.problem import Points, Problem, Variable
+from numeric.domains import Domain, Style
+from numeric.problem import Points, Problem
 from numeric.projection import Projection
 from numeric.sizes import MAX_LANDMARK, Sizes, combinations_of, meeting
 
 OVERSAMPLING = 16
+LARGEST_STOCKED = 4_000  # entries
 
 # The style of each point in turn. In a MIXED point each variable has a style of its own.
 MIXED = -1
@@ -35,6 +37,7 @@ class Sampler:
     problem: Problem
     rng: Generator
     budget: Budget
+    from_stock: bool = False  # a search asks about many like claims, which can share their random numbers
 
     @cached_property
     def projection(self) -> Projection:
@@ -154,26 +157,49 @@ class Sampler:
         if entries > MAX_SAMPLED_ENTRIES or entries * count > self.budget.entries:
             raise OverBudget("its matrices are larger than the work budget allows")
         self.budget.spend(20 * entries * count + 10_000 * len(shapes))
-        shared = np.resize(np.array(styles), count)
+        mixed = Style.EXTREME if self.problem.is_piecewise or self.problem.landmarks else Style.SIMPLE + 1
+        ticket = int(self.rng.integers(2**62)) if self.from_stock else 0
         values = {}
-        for variable in self.problem.unknowns:
+        for place, variable in enumerate(self.problem.unknowns):
             members, rows, columns = shape = shapes[variable.name]
             if variable.name in indices:
                 value = np.resize(indices[variable.name], count)
             else:
-                domain, landmarks = variable.domain, self.problem.landmarks
+                domain = variable.domain
                 if variable.upto:
                     domain = replace(domain, high=min(domain.high, scope.size(variable.upto)))
-                landmarks = tuple(self._whole_landmarks) if domain.whole else landmarks
-                value = domains.draw(domain, shape, self._styles(variable, shared), self.rng, landmarks)
+                landmarks = tuple(self._whole_landmarks) if domain.whole else self.problem.landmarks
+                order = _Order(domain, shape, count, tuple(styles), mixed, variable.in_exponent, landmarks)
+                is_stocked = self.from_stock and entries * count <= LARGEST_STOCKED
+                value = _stocked(order, ticket, place) if is_stocked else order.drawn(self.rng)
             stored = (members, rows * columns) if variable.axes else (rows, columns)
             values[variable.name] = value.reshape(count, *stored)
         return Points(sizes, values, count)
 
-    def _styles(self, variable: Variable, shared: Array) -> Array:
-        choices = Style.EXTREME if self.problem.is_piecewise or self.problem.landmarks else Style.SIMPLE + 1
-        styles = np.where(shared == MIXED, self.rng.integers(0, choices, len(shared)), shared)
-        if variable.in_exponent and (shared != Style.SIMPLE).any():
+
+class _Order(NamedTuple):
+    """All that one variable's values depend on but chance. A MIXED point takes one of the first `mixed` styles."""
+
+    domain: Domain
+    shape: tuple[int, int, int]
+    points: int
+    styles: tuple[int, ...]
+    mixed: int
+    in_exponent: bool
+    landmarks: tuple[float, ...]
+
+    def drawn(self, rng: Generator) -> Array:
+        shared = np.array(self.styles)[np.arange(self.points) % len(self.styles)]
+        styles = np.where(shared == MIXED, rng.integers(0, self.mixed, self.points), shared)
+        if self.in_exponent and (shared != Style.SIMPLE).any():
             # A real power is meant for a positive base, which a whole exponent would let be negative.
-            return np.where(styles == Style.SIMPLE, Style.UNIT, styles)
-        return styles
+            styles = np.where(styles == Style.SIMPLE, Style.UNIT, styles)
+        return domains.draw(self.domain, self.shape, styles, rng, self.landmarks)
+
+
+@lru_cache(maxsize=2048)
+def _stocked(order: _Order, ticket: int, place: int) -> Array:
+    """The arguments are the seed, so the values are the same whether or not they were kept."""
+    values = order.drawn(generator(ticket, place))
+    values.flags.writeable = False
+    return values

@@ -7,7 +7,7 @@ binder puts a new axis in front, and broadcasting does the rest, so no rule loop
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -18,6 +18,7 @@ import numpy as np
 from numeric import arrays
 from numeric.arrays import Array
 from numeric.budget import (
+    AXES_PER_PRICE,
     MAX_BATCH_AXES,
     MAX_DERIVATIVE_ORDER,
     MAX_PRECISE_ENTRIES,
@@ -29,6 +30,8 @@ from numeric.budget import (
 )
 from numeric.dual import Dual, Value, components, dims, linear, primal
 from numeric.tree import Term
+
+SURELY_FITS = MAX_PRECISE_ENTRIES >> MAX_DERIVATIVE_ORDER - 2  # entries, under the tightest limit
 
 Rule: TypeAlias = Callable[["Scope", Term], Value]
 
@@ -54,10 +57,14 @@ class Scope:
     level: int = 0  # how many derivatives are being taken
     live: Array | None = None  # where the value will be used, if not everywhere
     known: dict[Term, Value] = field(default_factory=dict)
+    outer: Scope | None = None  # it has the value of every term that mentions none of `rebound`
+    rebound: Collection[str] = ()
 
     def value(self, term: Term) -> Value:
         result = self.known.get(term)
         if result is None:
+            if self.outer is not None and term.free.isdisjoint(self.rebound):
+                return self.outer.value(term)
             result = self.known[term] = self.run.rules[term.op](self, term)
             self.charge(result)
         return result
@@ -65,9 +72,8 @@ class Scope:
     def values(self, terms: Sequence[Term]) -> list[Value]:
         """The values, once it is known that there is room to combine them."""
         results = [self.value(term) for term in terms]
-        if len(results) > 1:
-            rows, columns = zip(*map(dims, results), strict=True)
-            self.reserve(max(rows) * max(columns), *results)
+        if len(results) > 1 and self.cells * (entries := math.prod(map(max, *map(dims, results)))) > SURELY_FITS:
+            self.reserve(entries, *results)
         return results
 
     def plain(self, term: Term) -> Array:
@@ -75,6 +81,8 @@ class Scope:
         return arrays.floats(primal(self.value(term)))
 
     def size(self, term: Term) -> int:
+        if term.op == "number" and term.data == 1:
+            return 1
         value = self.plain(term)
         first = value.flat[0]
         if value.size > 1 and (value != first).any():
@@ -94,6 +102,12 @@ class Scope:
         depth, cells = (self.depth + 1, self.cells * axis) if axis else (self.depth, self.cells)
         return Scope(self.run, {**self.names, **names}, depth, cells, self.level + level, self.live)
 
+    def within(self, names: Mapping[str, Value], *, axis: int = 0, level: int = 0) -> Scope:
+        """As `bind`, for a binder that works at this scope's precision: what it leaves alone is evaluated once."""
+        inner = self.bind(names, axis=axis, level=level)
+        inner.outer, inner.rebound = self, names.keys()
+        return inner
+
     def only(self, mask: Array) -> Scope:
         """The same scope, for a value that is thrown away outside the mask."""
         self.reserve(1, mask, mask if self.live is None else self.live)
@@ -107,6 +121,13 @@ class Scope:
             self.run.rules, self.run.budget, False, max(1e-14, arrays.floats(np.asarray(self.run.tolerance)).item())
         )
         return Scope(run, names, self.depth, self.cells)
+
+    def exact(self) -> Scope:
+        """The same scope at the working precision of mpmath, for a rule that cannot do with less."""
+        run = Run(self.run.rules, self.run.budget, True, np.array([[arrays.rounding_noise()]]), self.run.strays)
+        scope = Scope(run, {}, self.depth, self.cells, self.level, self.live)
+        scope.names = {name: linear(scope.cast, value) for name, value in self.names.items()}
+        return scope
 
     @contextmanager
     def comparing(self, tolerance: Any) -> Iterator[None]:
@@ -137,12 +158,16 @@ class Scope:
             if len(array) == length:
                 return array
             self.reserve(length * array.size)
+            self.run.budget.spend(length * array.size * self.price)  # whoever asked will go through all of it
             return np.broadcast_to(array, (length, *array.shape[1:]))
 
         return linear(widen, value)
 
     def cast(self, array: Array) -> Array:
-        return arrays.precise(array) if self.run.precise else array
+        if not self.run.precise:
+            return array
+        self.run.budget.spend(array.size * WORK_PER_PRECISE_ENTRY)
+        return arrays.precise(array)
 
     def constant(self, value: Fraction | int) -> Array:
         if self.run.precise:
@@ -174,10 +199,11 @@ class Scope:
         return WORK_PER_PRECISE_ENTRY * (1 + (arrays.mp().dps // 400) ** 2) if self.run.precise else 1
 
     def charge(self, value: Value) -> None:
-        price = self.price
-        if isinstance(value, Dual):
+        price = self.price if self.run.precise else 1 + self.depth // AXES_PER_PRICE
+        if type(value) is Dual:
             # Each level of duals doubles the components, and triples the operations that make a product's.
-            work = sum(WORK_PER_CALL // 4 + array.size * price for array in components(value))
+            parts = components(value)
+            work = WORK_PER_CALL // 2 * len(parts) + sum([array.size for array in parts]) * price
             self.run.budget.spend(WORK_PER_CALL + work * 3**self.level // 2**self.level)
         else:
             self.run.budget.spend(WORK_PER_CALL + value.size * price)

@@ -47,6 +47,8 @@ def scrutinise(trials: Trials) -> None:
             _try_edges(trials)
         if not trials.evidence.counterexample:
             _recheck(trials)
+    if not trials.evidence.counterexample:
+        trials.allowance.spend(0)  # a search that was cut short by the work done before it has shown nothing
 
 
 def _smallest_plans(trials: Trials) -> list[Sizes]:
@@ -58,8 +60,9 @@ def _hunt(trials: Trials) -> None:
     problem, evidence = trials.problem, trials.evidence
     plans = _smallest_plans(trials)[:HUNTED_PLANS]
     for sizes in plans:
+        budget = trials.allowance.part(SEARCH_WORK // len(plans))
         with suppress(OverBudget):
-            _everywhere(trials, Sampler(problem, generator(trials.seed, 2), Budget(SEARCH_WORK // len(plans))), sizes)
+            _everywhere(trials, Sampler(problem, generator(trials.seed, 2), budget), sizes)
         if evidence.counterexample:
             return
     if evidence.doubts:
@@ -91,9 +94,9 @@ def _try_edges(trials: Trials) -> None:
         for sizes in [smallest, *[sizes for sizes in others if 1 not in sizes.values()][:1]]
         for tactic in (edges.at_borders, edges.at_sparse_values, edges.far_out)
     ]
-    confirming = Budget(RECHECK_WORK)
+    confirming = trials.allowance.part(RECHECK_WORK)
     for tactic in (*tactics, edges.at_large_sizes):
-        sampler = replace(trials.sampler, rng=generator(trials.seed, 3), budget=Budget(EDGE_WORK))
+        sampler = replace(trials.sampler, rng=generator(trials.seed, 3), budget=trials.allowance.part(EDGE_WORK))
         with suppress(NoValue):
             for problem, points in tactic(sampler):
                 for place in _suspects(problem, points, sampler.budget) if points.count else ():
@@ -123,8 +126,8 @@ def _counterexample(problem: Problem, point: Points, seed: int, budget: Budget) 
     with suppress(NoValue):
         if confirm(problem, point, budget).truths[0] != 0:
             return None
-        if confirm(problem, point, Budget(CONFIRMATION_WORK), care=3).truths[0] == 0:
-            side = Trials(problem, seed)
+        if confirm(problem, point, budget.part(CONFIRMATION_WORK), care=3).truths[0] == 0:
+            side = Trials(problem, seed, budget.whole or budget)
             side.settle(point)
             return side.evidence.counterexample
     return None
@@ -158,7 +161,7 @@ def _recheck(trials: Trials) -> None:
         _require_close(trials)
     if problem.accuracy or trials.precise:
         return
-    budget, rechecked, obstacle = Budget(RECHECK_WORK), 0, None
+    budget, rechecked, obstacle = trials.allowance.part(RECHECK_WORK), 0, None
     batches = sorted(evidence.agreeing, key=lambda points: (1 in points.sizes.values(), sum(points.sizes.values())))
     for points in batches[: 2 * HUNTED_PLANS]:
         for place in range(min(points.count, RECHECKED_POINTS)):
@@ -183,7 +186,7 @@ def _require_close(trials: Trials) -> None:
     methods = {term.op for term in problem.terms} & ACCURACY.keys()
     if (claim.op, claim.data) != ("compare", "=") or methods != {"integral"} or problem.integrates_vectors:
         return
-    budget, errors = Budget(RECHECK_WORK), []
+    budget, errors = trials.allowance.part(RECHECK_WORK), []
     with suppress(OverBudget):
         for points in trials.evidence.agreeing[:RECHECKED_POINTS]:
             scope = points.scope(budget)

@@ -6,7 +6,7 @@ import numpy as np
 
 from numeric import arrays, dual
 from numeric.arrays import Array
-from numeric.budget import MAX_UNKNOWNS, NEWTON_STEPS, OverBudget
+from numeric.budget import MAX_UNKNOWNS, NEWTON_STEPS, WORK_PER_STEP, OverBudget
 from numeric.calculus import jacobian
 from numeric.dual import Value, blank, primal
 from numeric.quadrature import narrow
@@ -86,6 +86,7 @@ def _search(scope: Scope, term: Term, residual: Term, merit: Term, descends: boo
     rough = rough.bind({}, axis=len(place))
     strides = rough.along(STRIDES)
     for iteration in range(NEWTON_STEPS):
+        rough.run.budget.spend(WORK_PER_STEP + 20 * rough.cells * size**2)
         step, is_regular = _newton_step(*_slopes(rough, residual, place), descends)
         settled = is_regular & (arrays.largest_entry(step) < 1e-9 * (1 + arrays.largest_entry(place)))
         tries = place + strides * step

@@ -21,6 +21,7 @@ from numeric.budget import (
     SLOW_TRIALS_PER_PLAN,
     TRIAL_WORK,
     TRIALS_PER_PLAN,
+    WORK_PER_TERM,
     Budget,
     NoValue,
     OverBudget,
@@ -56,14 +57,15 @@ class Evidence:
 class Trials:
     problem: Problem
     seed: int
-    budget: Budget = field(default_factory=lambda: Budget(TRIAL_WORK))
-    confirmation_budget: Budget = field(default_factory=lambda: Budget(CONFIRMATION_WORK))
+    allowance: Budget  # for the whole claim, of which this problem may be one part
     evidence: Evidence = field(default_factory=Evidence)
     plans: list[Sizes] = field(default_factory=list)
     in_range: bool = False
     undefined_at: list[Points] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self.budget = self.allowance.part(TRIAL_WORK)
+        self.confirmation_budget = self.allowance.part(CONFIRMATION_WORK)
         self.sampler = Sampler(self.problem, generator(self.seed), self.budget)
         self.precise = self.problem.needs_precision
 
@@ -72,6 +74,7 @@ class Trials:
         evidence = self.evidence
         with arithmetic():
             try:
+                self.budget.spend(WORK_PER_TERM * len(self.problem.terms))
                 plans = self.plans = size_plans(self.problem, self.budget)
             except NoValue as obstacle:
                 evidence.obstacle = obstacle
@@ -84,7 +87,7 @@ class Trials:
                 if enough and not missing_variety(done, plans):
                     break
                 self._try(plans[turn % len(plans)])
-                if evidence.counterexample or evidence.doubts or self.budget.work <= 0 or not self.problem.variables:
+                if evidence.counterexample or evidence.doubts or self.budget.left <= 0 or not self.problem.variables:
                     break
             if not (evidence.trials or evidence.counterexample or evidence.doubts):
                 self._retry_precisely()
@@ -95,7 +98,7 @@ class Trials:
     def where(self, condition: Term) -> Evidence:
         """The evidence of those trials so far that meet a further condition."""
         with arithmetic():
-            budget = Budget(TRIAL_WORK)
+            budget = self.allowance.part(TRIAL_WORK)
             kept = [points[truths(points.scope(budget), condition) == 1] for points in self.evidence.agreeing]
         return self._weighed(Evidence([points for points in kept if points.count], admitted=True))
 
@@ -107,7 +110,7 @@ class Trials:
 
     def _retry_precisely(self) -> None:
         """What overflows float64, as 200! does, or loses its digits there, may have a value at high precision."""
-        self.precise, self.budget = True, Budget(RECHECK_WORK)
+        self.precise, self.budget = True, self.allowance.part(RECHECK_WORK)
         for points in self.undefined_at[:PLANS_WANTED]:
             try:
                 self.test(points[:SLOW_TRIALS_PER_PLAN])
@@ -182,18 +185,23 @@ class Trials:
 
     def settle(self, point: Points) -> float:
         """The truth at a point that failed in float64. A counterexample is shrunk and recorded."""
-        problem, sampler = self.problem, replace(self.sampler, rng=generator(0, 1), budget=Budget(SHRINK_WORK))
-        is_clear = not self.precise and fails_clearly(problem, point, sampler.budget)[0]
+        # Most of what is left is kept for confirming: a large counterexample is better than none.
+        shrinking = self.allowance.part(min(SHRINK_WORK, self.allowance.left // 4))
+        problem, sampler = self.problem, replace(self.sampler, rng=generator(0, 1), budget=shrinking)
+        self.evidence.doubts += 1  # until it is settled, should the work run out first
+        is_clear = not self.precise and fails_clearly(problem, point, self.allowance)[0]
         is_beyond_a_tie = is_clear and (
-            not problem.is_piecewise or fails_clearly(problem.loosened, point, sampler.budget)[0]
+            not problem.is_piecewise or fails_clearly(problem.loosened, point, self.allowance)[0]
         )
+        self.evidence.doubts -= 1
         original = None if is_beyond_a_tie and problem.accuracy else self._confirmed(point)
         if original and original.truths[0] != 0:
             return float(original.truths[0])
         if not (original or is_beyond_a_tie):
+            self.evidence.doubts += self.allowance.left < 0
             return np.nan
         smaller = Shrinker(sampler, point, precise=not is_clear).shrink()
-        shrunk = self._confirmed(smaller, Budget(CONFIRMATION_WORK)) if smaller is not point else None
+        shrunk = self._confirmed(smaller, self.allowance.part(CONFIRMATION_WORK)) if smaller is not point else None
         found = shrunk if shrunk and shrunk.truths[0] == 0 else original or self._confirmed(point)
         if found and found.truths[0] == 0:
             self.evidence.counterexample = found

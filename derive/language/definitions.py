@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from derive.caching import cached
 from derive.language.calculus import At, Derivative, Expectation
 from derive.language.expr import Expr, Operand, Shape, ShapeError, Symbol, as_expr, common_shape
 from derive.language.node import BINDING_FIELDS, Node, map_nodes, node
@@ -33,16 +33,16 @@ class Call(Expr):
     definition: Definition
     arguments: tuple[Expr, ...]
 
-    @cached_property
+    @cached
     def meaning(self) -> Expr:
         return substitute(self.definition.body, dict(zip(self.definition.parameters, self.arguments, strict=True)))
 
-    @cached_property
+    @cached
     def hidden_symbols(self) -> frozenset[Symbol]:
         """What the value depends on without showing it, as J(θ) does on X and y."""
         return self.definition.body.free_symbols - frozenset(self.definition.parameters)
 
-    @cached_property
+    @cached
     def free_symbols(self) -> frozenset[Symbol]:
         return self.hidden_symbols.union(*(argument.free_symbols for argument in self.arguments))
 

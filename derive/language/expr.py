@@ -10,10 +10,10 @@ from collections import Counter
 from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property
 from math import prod
 from typing import Any, Literal, Self, TypeAlias
 
+from derive.caching import cached
 from derive.language.node import Node, node
 
 Shape: TypeAlias = tuple["Expr", "Expr"]
@@ -34,7 +34,7 @@ class Expr(Node):
     def __post_init__(self) -> None:
         _ = self.shape
 
-    @cached_property
+    @cached
     def shape(self) -> Shape:
         return self._shape()
 
@@ -122,6 +122,10 @@ class Number(Expr):
 
     value: Fraction
 
+    @cached
+    def _hash(self) -> int:
+        return hash((self.value.numerator, self.value.denominator))  # a Fraction's own takes a modular inverse
+
     def __post_init__(self) -> None:
         """A number has no shapes to check, and ONE must exist before SCALAR does."""
 
@@ -165,14 +169,14 @@ class Symbol(Expr):
     def _shape(self) -> Shape:
         return self.dims
 
-    @cached_property
+    @cached
     def children(self) -> tuple[Node, ...]:
         return ()
 
-    @cached_property
+    @cached
     def free_symbols(self) -> frozenset[Symbol]:
         sizes = (*self.dims, *self.axes, self.upto or ONE)
-        return frozenset({self}).union(*(size.free_symbols for size in sizes))
+        return frozenset({self}).union(*[size.free_symbols for size in sizes if size is not ONE])
 
     def map(self, change: Callable[[Any], Any]) -> Self:
         return self
@@ -352,6 +356,8 @@ def linear_terms(size: Expr) -> dict[Expr, Fraction]:
 
 
 def same_size(first: Expr, second: Expr) -> bool:
+    if isinstance(first, Symbol | Number) and isinstance(second, Symbol | Number):
+        return first == second
     return first == second or linear_terms(first) == linear_terms(second)
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
+
+from derive.caching import cached
 
 if TYPE_CHECKING:
     from derive.language.expr import Symbol
@@ -31,12 +32,12 @@ class Node:
     def field_names(cls) -> tuple[str, ...]:
         return cls.__match_args__
 
-    @cached_property
+    @cached
     def parts(self) -> tuple[Any, ...]:
         """The values of the fields, in order."""
-        return tuple(getattr(self, name) for name in self.field_names())
+        return tuple([getattr(self, name) for name in self.field_names()])
 
-    @cached_property
+    @cached
     def children(self) -> tuple[Node, ...]:
         return tuple(_nodes_in(self.parts))
 
@@ -45,9 +46,11 @@ class Node:
         """The symbols that this node binds. Their scope is the field `body`, and no other."""
         return ()
 
-    @cached_property
+    @cached
     def free_symbols(self) -> frozenset[Symbol]:
         """The symbols that the value depends on, sizes included."""
+        if not self.binds:
+            return frozenset().union(*[child.free_symbols for child in self.children])
         bound = frozenset(self.binds)
         found: set[Symbol] = set()
         for name, part in zip(self.field_names(), self.parts, strict=True):
@@ -63,11 +66,12 @@ class Node:
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, parents first. It does not look inside definitions."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        waiting: list[Node] = [self]
+        while waiting:
+            yield (part := waiting.pop())
+            waiting += reversed(part.children)
 
-    @cached_property
+    @cached
     def _hash(self) -> int:
         return hash((type(self).__name__, self.parts))
 
@@ -77,7 +81,7 @@ class Node:
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        return isinstance(other, Node) and type(self) is type(other) and self.parts == other.parts
+        return type(self) is type(other) and self.parts == other.parts
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         # String hashes differ between processes, so the cached hash must not travel.

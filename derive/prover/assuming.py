@@ -51,7 +51,8 @@ def split(statement: Statement) -> Iterator[Statement]:
                 yield from split(part)
         case ForEach(body, variable):
             for part in split(body):
-                yield _of_family(part, variable) or ForEach(part, variable)
+                whole = _of_family(part, variable)
+                yield ForEach(part, variable) if whole is None else whole
         case _:
             yield statement
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from functools import cached_property
 
+from derive.caching import cached
 from derive.language.calculus import Derivative
 from derive.language.expr import ONE, ZERO, Expr, Filled, Shape, ShapeError, Statement
 from derive.language.matrices import Apply, Block, Cases, Indicator
@@ -66,7 +66,7 @@ class Workspace:
         self.context.absorb(scope.demands)
         return Tensor(heads.refreshed(form), indices)
 
-    @cached_property
+    @cached
     def reader(self) -> Reader:
         return Reader(self.context, self.source, names=self.names)
 

@@ -15,9 +15,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from derive.caching import cached
 from derive.language.expr import Symbol
 from derive.prover.budget import LOWERING_TERMS, OutOfWork
 
@@ -133,11 +133,11 @@ class Form:
         self.space = space
         self.terms = terms
 
-    @cached_property
+    @cached
     def key(self) -> tuple[tuple[Monomial, Rational], ...]:
         return tuple(sorted(self.terms.items()))
 
-    @cached_property
+    @cached
     def _hash(self) -> int:
         return hash(frozenset(self.terms))
 
@@ -156,20 +156,20 @@ class Form:
     def __iter__(self) -> Iterator[tuple[Monomial, Rational]]:
         return iter(self.terms.items())
 
-    @cached_property
+    @cached
     def factors(self) -> tuple[Factor, ...]:
         return tuple({factor: None for monomial in self.terms for factor, _ in monomial})
 
-    @cached_property
+    @cached
     def free(self) -> frozenset[Index]:
         return frozenset().union(*(factor.free for factor in self.factors))
 
-    @cached_property
+    @cached
     def running(self) -> tuple[Index, ...]:
         """The free indices that are not pinned."""
         return tuple(sorted(index for index in self.free if index.value is None))
 
-    @cached_property
+    @cached
     def variables(self) -> frozenset[Variable]:
         return frozenset().union(*(factor.variables for factor in self.factors))
 

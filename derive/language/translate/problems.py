@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from derive.caching import cached
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import fresh, substitute
 from derive.language.expr import (
@@ -91,7 +91,7 @@ class Obligation:
             if subjects(piece) == subjects(assumption) or isinstance(assumption, All | ForEach)
         )
 
-    @cached_property
+    @cached
     def translator(self) -> Translator:
         translator = Translator(RULES)
         for subject, domain in filter(None, map(suggested_domain, self.assumptions)):
@@ -99,7 +99,7 @@ class Obligation:
                 translator.ranges[subject.name] = translator.ranges.get(subject.name, Domain()) & domain
         return translator
 
-    @cached_property
+    @cached
     def problem(self) -> Problem:
         t = self.translator
         claim = t.term(self.claim)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import groupby
 
+from derive.caching import cached
 from derive.language import calculus as C
 from derive.language import expr as E
 from derive.language import matrices as M
@@ -72,11 +72,11 @@ class Piece:
     def with_matrix(self, matrix: Expr) -> Piece:
         return replace(self, chain=()) * piece(matrix)
 
-    @cached_property
+    @cached
     def rank(self) -> tuple[float, str]:
         return round(cost(self.expr), 3), latex(self.expr)
 
-    @cached_property
+    @cached
     def expr(self) -> Expr:
         size = abs(Fraction(self.coefficient))
         top, bottom = (sorted(side, key=_scalar_order) for side in (self.top, self.bottom))
