@@ -27,7 +27,7 @@ class Height(IntEnum):
     NESTED = 1  # holds brackets
     TWICE_NESTED = 2
     FRACTION = 3
-    OPERATOR = 4  # a sum with limits
+    OPERATOR = 4  # a sum with limits, or a matrix of two rows
     MATRIX = 5
 
 

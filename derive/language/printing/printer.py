@@ -107,7 +107,9 @@ class Printer:
     def environment(self, name: str, rows: Iterable[Iterable[str]]) -> Piece:
         lines = [" & ".join(row) for row in rows]
         body = r" \\ ".join("{}" + line if line.startswith("[") else line for line in lines)
-        return Piece((rf"\begin{{{name}}} {body} \end{{{name}}}",), Level.ATOM, Height.MATRIX)
+        # The largest fixed bracket is tall enough for two rows, and lets a line break between such matrices.
+        height = Height.OPERATOR if len(lines) <= 2 else Height.MATRIX
+        return Piece((rf"\begin{{{name}}} {body} \end{{{name}}}",), Level.ATOM, height)
 
     def infix(self, level: Level, left: Piece, sign: str, right: Piece) -> Piece:
         return join(level, left.deeper(), " ", Break(0), f"{sign} ", right.deeper())
