@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derive.chapters.plotting import draw_classes
+from derive.chapters.plotting import draw_classes, key
 from derive.derivation import B, Chapter, Derivation, Erratum, Measurement, Remark, named
 from derive.language.build import (
     equal,
@@ -52,15 +52,19 @@ chapter = Chapter(
     "tight. The obvious choice, the line through the two means, is the one in the notes. It is wrong whenever the "
     "classes are stretched at a slant to it.",
     {
+        n: "the number of features",
         w: "the direction onto which we project",
-        first: "the $N_1$ samples of class 1",
-        second: "the $N_2$ samples of class 2",
+        N1: "the number of samples in class 1",
+        N2: "the number in class 2",
+        first: "the samples of class 1",
+        second: "the samples of class 2",
         m1: r"the mean of class 1, which the notes call $\bar{x}_{c1}$",
         m2: "the mean of class 2",
         Sw: "the scatter within the classes: the sum of their covariance matrices",
         Sb: "the scatter between the classes",
         J: "Fisher's quotient",
     },
+    aliases=["LDA", "Fisher's linear discriminant"],
 )
 
 
@@ -86,6 +90,7 @@ mean2, covariance2 = class_moments(second, j, 2)
     "向量的投影",
     B(103),
     covers=["lda-projection-deferred", "lda-projection-unit"],
+    symbols={"x": "an input", "z": "the signed length of the shadow of $x$"},
 )
 def projection(d: Derivation) -> None:
     """The shadow of $x$ on the line through $w$ is the multiple $t w$ from which $x$ lies straight across."""
@@ -105,6 +110,7 @@ def projection(d: Derivation) -> None:
     "类间散度与类内散度",
     B(103, 105, 109),
     covers=["lda-class-moments", "lda-criterion"],
+    aliases=["scatter matrix", "Fisher criterion", "Rayleigh quotient", "类内小，类间大"],
 )
 def quotient(d: Derivation) -> None:
     """We want the squared gap between the projected means to be large, and the two projected variances to be small.
@@ -135,7 +141,12 @@ def quotient(d: Derivation) -> None:
 
 
 @chapter.result(
-    "lda-direction", "The best direction", "最佳投影方向", B(109, 113), covers=["lda-eigen-condition", "lda-direction"]
+    "lda-direction",
+    "The best direction",
+    "最佳投影方向",
+    B(109, 113),
+    covers=["lda-eigen-condition", "lda-direction"],
+    aliases=["Fisher's discriminant", "generalised eigenvalue problem"],
 )
 def direction(d: Derivation) -> None:
     """Set the gradient of Fisher's quotient to zero. The answer is the gap between the means, corrected by the inverse
@@ -205,7 +216,13 @@ def maximum(d: Derivation) -> None:
         d.equal(J(scale * w), J(w), "The factor cancels, so it never mattered whether $w$ is a unit vector.")
 
 
-@chapter.result("lda-round-classes", "When the line through the means is right", "均值连线何时最优", B(113))
+@chapter.result(
+    "lda-round-classes",
+    "When the line through the means is right",
+    "均值连线何时最优",
+    B(113),
+    symbols={r"\lambda": "an eigenvalue of $S_w$"},
+)
 def round_classes(d: Derivation) -> None:
     """The notes' answer is right when the gap between the means is an eigenvector of $S_w$. That always holds for round
     classes, whose scatter is a multiple of the identity."""
@@ -234,6 +251,7 @@ chapter.add(
         claim=J(scale * gap) >= J(best_direction),
         assumptions=[positive_definite(Sw), unequal(gap, 0), unequal(scale, 0)],
         instance={m1: [0, 0], m2: [1, 0], Sw: [[1, 1], [1, 2]], scale: 1},
+        original=r"w=\lambda \ast (\overline{x_{c1}}-\overline{x_{c2}})",
     )
 )
 chapter.add(
@@ -248,6 +266,7 @@ chapter.add(
         result="lda-quotient",
         covers=["lda-mean2-limits"],
         instance={N1: 2, second: [[1], [3]], w: [1]},
+        original=r"\overline{z_2}=\frac{1}{N_2}\sum _{i=2}^{N_1}{w}^T{x}_i",
     )
 )
 chapter.add(
@@ -315,7 +334,7 @@ def lda_directions(seed: int, plane: Axes, printed: Axes, derived: Axes) -> None
     direction (solid) gives up some of the gap for much less spread."""
     X, y = data.two_clouds(seed, sizes=(60, 60), gap=2.4)
     one, two = X[y == 1], X[y == -1]
-    draw_classes(plane, X, y)
+    draw_classes(plane, X, y, ("class 1", "class 2"))
     for axes, title, along, colour, dashes in (
         (printed, "printed", one.mean(axis=0) - two.mean(axis=0), "C3", "--"),
         (derived, "derived", gaussian.lda(one, two), "C2", "-"),
@@ -325,5 +344,6 @@ def lda_directions(seed: int, plane: Axes, printed: Axes, derived: Axes) -> None
         bins = np.histogram_bin_edges(X @ unit, 16).tolist()
         axes.hist(one @ unit, bins, color="C0", alpha=0.6, histtype="stepfilled")
         axes.hist(two @ unit, bins, color="C1", histtype="step", linewidth=1.5)
-        axes.set(title=f"{title}: J = {gaussian.fisher_quotient(one, two, unit):.1f}", xlabel="projection", yticks=[])
-    plane.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+        axes.set(title=title, xlabel="projection", yticks=[])
+        axes.set_title(f"J = {gaussian.fisher_quotient(one, two, unit):.1f}", loc="right")
+    key(plane)

@@ -26,7 +26,6 @@ from derive.language.build import (
 )
 from derive.language.calculus import Normal
 from derive.language.expr import ZERO, Expr
-from derive.language.matrices import Hadamard
 from derive.language.statements import Equivalent
 from numeric.algorithms import data, regression
 
@@ -52,14 +51,22 @@ chapter = Chapter(
         point: "the query: the features at which a prediction is wanted",
         omega[i]: "the weight of sample $i$ for this query",
         W(): "the diagonal matrix of the weights",
-        Hadamard(omega, y): "the product of two columns, entry by entry",
         tau: "the bandwidth",
         sigma: "the standard deviation of the noise",
     },
+    aliases=["LWR", "LWLR", "LOESS", "LOWESS"],
 )
 
 
-@chapter.result("bias-variance", "Bias, variance and noise", "偏差与方差分解", A(39), covers=["overfitting-why"])
+@chapter.result(
+    "bias-variance",
+    "Bias, variance and noise",
+    "偏差与方差分解",
+    A(39),
+    covers=["overfitting-why"],
+    symbols={"f": r"the true value; $p$ is the prediction, and $\epsilon$ the noise"},
+    aliases=["bias-variance trade-off", "overfitting", "underfitting", "过拟合", "欠拟合"],
+)
 def bias_variance(d: Derivation) -> None:
     r"""Why is overfitting bad? Fix a query whose true value is $f$. Our prediction $p$ is random, because the training
     set is. The new target is $f + \epsilon$, with fresh noise. The expected squared error has three parts. An
@@ -89,7 +96,14 @@ def bias_variance(d: Derivation) -> None:
     )
 
 
-@chapter.result("local-weights", "The weights", "局部权重", A(43, 44), covers=["lwr-scalar-input"])
+@chapter.result(
+    "local-weights",
+    "The weights",
+    "局部权重",
+    A(43, 44),
+    covers=["lwr-scalar-input"],
+    aliases=["bandwidth", "Gaussian kernel", "带宽参数"],
+)
 def local_weights(d: Derivation) -> None:
     """A sample at the query has weight 1, and the weight fades with distance. The curve is the bell of the normal
     density, but nothing here is random and the weights need not add up to 1.
@@ -113,6 +127,7 @@ def local_weights(d: Derivation) -> None:
     "加权正规方程",
     A(41, 42, 43),
     covers=["lwr-objective"],
+    aliases=["weighted least squares", "WLS", "加权最小二乘"],
 )
 def weighted_normal_equation(d: Derivation) -> None:
     """For one query the weights are just positive numbers, and the derivation is that of least squares with a $W$
@@ -126,11 +141,20 @@ def weighted_normal_equation(d: Derivation) -> None:
         theta.T * X.T * W() * X * theta - 2 * y.T * W() * X * theta + y.T * W() * y,
         "Multiply out. $W$ is symmetric, so the cross terms are equal.",
     )
-    slope = d.differentiate(J(theta), theta, "A quadratic form and a linear one.", uses="quadratic-form-gradient")
-    d.compare(slope, 2 * X.T * W() * (X * theta - y), "Multiplying entry by entry is what $W$ does.")
+    d.equal(
+        gradient(J(theta), theta),
+        2 * X.T * W() * X * theta - 2 * X.T * W() * y,
+        "A quadratic form and a linear one.",
+        uses="quadratic-form-gradient",
+    )
+    d.then(2 * X.T * W() * residual, "Take out the common factors.")
     d.assume(positive(omega), "Every weight is positive.")
     d.assume(full_column_rank(X), r"With linearly independent features too, $X^\top W X$ has an inverse.")
-    best = d.solve(equal(X.T * W() * X * theta, X.T * W() * y), theta, "Set the gradient to zero, and solve.")
+    best = d.solve(
+        equal(X.T * W() * X * theta, X.T * W() * y),
+        theta,
+        "Set the gradient to zero, and solve. Inside the inverse, $W$ is written out.",
+    )
     d.compare(best, theta_hat.body, "Write the weights as the matrix again.")
     d.claim(
         Equivalent(equal(gradient(J(theta), theta), 0), equal(theta, theta_hat.body)),

@@ -38,6 +38,9 @@ chapter = Chapter(
     "is the sum of a square matrix's diagonal. It is useful because factors may be moved round inside it, until the "
     "variable stands where a known rule applies.",
     {
+        m: "any size",
+        n: "any size",
+        p: "any size",
         A: "any matrix; $B$ and $C$ have whatever shapes make the products square",
         A[i, j]: "the entry in row $i$ and column $j$",
         M: "a square matrix",
@@ -46,6 +49,7 @@ chapter = Chapter(
         norm(x): "the Euclidean length of $x$",
         gradient(trace(A * B), A): "a gradient: the partial derivatives by the entries of $A$, laid out like $A$",
     },
+    aliases=["matrix derivatives", "矩阵求导"],
 )
 
 
@@ -55,6 +59,7 @@ chapter = Chapter(
     "迹与转置",
     notes(26, 27),
     covers=["trace-needs-square", "trace-transpose", "trace-scalar"],
+    symbols={"a": "any column"},
 )
 def trace_transpose(d: Derivation) -> None:
     """Two small facts that are used all the time. Both need a square matrix, as only that has a diagonal to add."""
@@ -70,7 +75,14 @@ def trace_transpose(d: Derivation) -> None:
     d.conclude()
 
 
-@chapter.result("trace-commute", "Two factors commute in a trace", "迹的交换性", notes(27), covers=["trace-commute"])
+@chapter.result(
+    "trace-commute",
+    "Two factors commute in a trace",
+    "迹的交换性",
+    notes(27),
+    covers=["trace-commute"],
+    symbols={"B": "any matrix"},
+)
 def trace_commute(d: Derivation) -> None:
     r"""$AB$ is $m \times m$ and $BA$ is $n \times n$. They need not even have the same size, yet their traces agree."""
     d.equal(trace(A * B), total((A * B)[i, i], i), "Write the trace as the sum of the diagonal.")
@@ -80,7 +92,15 @@ def trace_commute(d: Derivation) -> None:
     d.then(trace(B * A), "And that is a diagonal being added up.")
 
 
-@chapter.result("trace-cyclic", "Factors rotate in a trace", "迹的循环性", notes(27), covers=["trace-cyclic"])
+@chapter.result(
+    "trace-cyclic",
+    "Factors rotate in a trace",
+    "迹的循环性",
+    notes(27),
+    covers=["trace-cyclic"],
+    symbols={"B": "any matrix", "C": "any matrix"},
+    aliases=["cyclic property of the trace", "trace trick"],
+)
 def trace_cyclic(d: Derivation) -> None:
     """The last factor may move to the front, as often as you like. The order round the circle never changes."""
     B, C = matrix("B", n, p), matrix("C", p, m)
@@ -95,6 +115,8 @@ def trace_cyclic(d: Derivation) -> None:
     "线性迹函数的梯度",
     notes(26, 27),
     covers=["matrix-gradient", "trace-grad-linear"],
+    symbols={"B": "any matrix"},
+    aliases=["trace derivative", "迹的导数"],
 )
 def trace_gradient_linear(d: Derivation) -> None:
     """The matrix version of 'the slope of $ab$ with respect to $a$ is $b$'. We find it one entry at a time."""
@@ -116,6 +138,7 @@ def trace_gradient_linear(d: Derivation) -> None:
     "二次迹函数的梯度",
     notes(27),
     covers=["trace-grad-quadratic"],
+    symbols={"B": "any matrix", "C": "any matrix"},
 )
 def trace_gradient_quadratic(d: Derivation) -> None:
     """$A$ occurs twice, so the product rule applies: vary one copy while a stand-in $Z$ holds the other still."""
@@ -139,7 +162,13 @@ def trace_gradient_quadratic(d: Derivation) -> None:
     d.compare(slope, C * A * B + C.T * A * B.T, "The same terms, in the usual order.")
 
 
-@chapter.result("quadratic-form-gradient", "Gradients of linear and quadratic forms", "线性型与二次型的梯度")
+@chapter.result(
+    "quadratic-form-gradient",
+    "Gradients of linear and quadratic forms",
+    "线性型与二次型的梯度",
+    symbols={"a": "any column"},
+    aliases=["derivative of a quadratic form", "二次型求导"],
+)
 def quadratic_form_gradient(d: Derivation) -> None:
     """The two trace rules for a single column. These are the forms that the later chapters need most."""
     d.equal(gradient(a.T * x, x), gradient(trace(x * a.T), x), "Wrap in a trace, and rotate.", uses="trace-commute")
@@ -155,7 +184,13 @@ def quadratic_form_gradient(d: Derivation) -> None:
         )
 
 
-@chapter.result("inverse-gradient", "The gradient through an inverse", "逆矩阵的梯度")
+@chapter.result(
+    "inverse-gradient",
+    "The gradient through an inverse",
+    "逆矩阵的梯度",
+    symbols={"S": "any matrix"},
+    aliases=["derivative of a matrix inverse"],
+)
 def inverse_gradient(d: Derivation) -> None:
     """The matrix version of 'the slope of $1/a$ is $-1/a^2$'. Matrices do not commute, so one inverse goes on each
     side. We need this, and the next rule, to fit a covariance matrix.
@@ -168,20 +203,31 @@ def inverse_gradient(d: Derivation) -> None:
             M.inv() * (M - (M + V)) * (M + V).inv(),
             "Put the two inverses over a common denominator, one on each side.",
         )
-        d.then(-(M.inv() * V * (M + V).inv()), "For a small $V$, the last factor is nearly $M^{-1}$.")
+        d.then(
+            -(M.inv() * V * (M + V).inv()), "The bracket is $-V$. For a small $V$, the last factor is nearly $M^{-1}$."
+        )
     d.equal(
         -trace(M.inv() * V * M.inv() * S),
         -trace(V * M.inv() * S * M.inv()),
         r"So this is the change in $\operatorname{tr}(M^{-1} S)$, to first order. Rotate until $V$ comes first.",
         uses="trace-cyclic",
     )
-    slope = d.differentiate(
-        trace(M.inv() * S), M, "The gradient is the transpose of what multiplies $V$.", uses="trace-gradient-linear"
+    d.equal(
+        gradient(trace(M.inv() * S), M),
+        -(M.inv() * S * M.inv()).T,
+        "The gradient is the transpose of what multiplies $V$.",
+        uses="trace-gradient-linear",
     )
-    d.compare(slope, -(M.inv() * S * M.inv()).T, "Take the transpose outside.")
+    d.conclude()
+    d.differentiate(trace(M.inv() * S), M, "Differentiating directly gives the same, with each factor transposed.")
 
 
-@chapter.result("log-determinant-gradient", "The gradient of a log-determinant", "对数行列式的梯度")
+@chapter.result(
+    "log-determinant-gradient",
+    "The gradient of a log-determinant",
+    "对数行列式的梯度",
+    aliases=["log det", "Jacobi's formula"],
+)
 def log_determinant_gradient(d: Derivation) -> None:
     r"""The matrix version of 'the slope of $\log a$ is $1/a$'. We move $M$ a little way $t$ in a direction $V$."""
     t, V = scalar("t"), matrix("V", n, n)
@@ -208,7 +254,13 @@ def log_determinant_gradient(d: Derivation) -> None:
     d.compare(slope, M.inv().T, "Transposing and inverting may be done in either order.")
 
 
-@chapter.result("gram-matrix", "A Gram matrix is never negative", "格拉姆矩阵的半正定性")
+@chapter.result(
+    "gram-matrix",
+    "A Gram matrix is never negative",
+    "格拉姆矩阵的半正定性",
+    symbols={"X": "any matrix"},
+    aliases=["positive semidefinite", "PSD"],
+)
 def gram_matrix(d: Derivation) -> None:
     r"""$X^\top X$ is the matrix version of a square. This is why least squares has a minimum and not a saddle."""
     d.equal(x.T * X.T * X * x, (X * x).T * (X * x), "Group the factors in pairs.")
@@ -216,7 +268,15 @@ def gram_matrix(d: Derivation) -> None:
     d.at_least(0, "A square is not negative. It is 0 only if $Xx = 0$: with independent columns, only if $x = 0$.")
 
 
-@chapter.result("product-cost", "The cost of a matrix product", "矩阵乘法的计算量", notes(37), covers=["matmul-cost"])
+@chapter.result(
+    "product-cost",
+    "The cost of a matrix product",
+    "矩阵乘法的计算量",
+    notes(37),
+    covers=["matmul-cost"],
+    symbols={r"N_{\mathrm{mul}}": r"the multiplications in the product of an $m \times n$ and an $n \times p$ matrix"},
+    aliases=["matrix multiplication", "time complexity", "时间复杂度"],
+)
 def product_cost(d: Derivation) -> None:
     r"""Count the work in multiplying an $m \times n$ matrix by an $n \times p$ one. With $m$ samples and $n$ features,
     it follows that forming $X^\top X$ takes $mn^2$ multiplications, and solving a system with it about $n^3/3$ more. A

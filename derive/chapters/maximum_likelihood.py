@@ -66,10 +66,18 @@ chapter = Chapter(
         l(theta): "the log-likelihood",
         J(theta): "the least-squares cost",
     },
+    aliases=["MLE", "极大似然估计"],
 )
 
 
-@chapter.result("gaussian-integral", "The area under the bell curve", "高斯积分", A(46), covers=["normal-density-todo"])
+@chapter.result(
+    "gaussian-integral",
+    "The area under the bell curve",
+    "高斯积分",
+    A(46),
+    covers=["normal-density-todo"],
+    aliases=["normalising constant", "正态分布密度函数"],
+)
 def gaussian_integral(d: Derivation) -> None:
     r"""Where does the $\sqrt{2\pi}$ in the normal density come from? The bell has no elementary antiderivative. The
     trick is to square its area, which gives a volume over the plane, and to measure that volume in rings.
@@ -94,7 +102,13 @@ def gaussian_integral(d: Derivation) -> None:
 
 
 @chapter.result(
-    "normal-moments", "The normal generating function", "正态分布的矩母函数", A(46), covers=["normal-density-todo"]
+    "normal-moments",
+    "The normal generating function",
+    "正态分布的母函数",
+    A(46),
+    covers=["normal-density-todo"],
+    symbols={"t": "any number"},
+    aliases=["moment generating function", "MGF", "矩母函数"],
 )
 def normal_moments(d: Derivation) -> None:
     """The generating function packs all the moments into one expression. Its derivatives at 0 are the mean, the mean
@@ -122,6 +136,7 @@ def normal_moments(d: Derivation) -> None:
     "高斯噪声下观测的分布",
     A(47, 48) + B(23, 27),
     covers=["gauss-markov-proof-deferred", "noise-implies-gaussian", "gaussian-noise-model"],
+    symbols={"y": "a target", "x": "an input", "f(y)": "the density of the target"},
 )
 def gaussian_targets(d: Derivation) -> None:
     r"""The model is $y = \theta^\top x + \epsilon$. Once $x$ is given, the first term is fixed, so the target has
@@ -155,6 +170,7 @@ def gaussian_targets(d: Derivation) -> None:
     "最大似然等价于最小二乘",
     A(49, 50, 51) + B(29, 39, 41),
     covers=["likelihood-factorises", "gaussian-loglik-chain", "mle-objective", "ls-equals-gaussian-mle"],
+    aliases=["MLE", "probabilistic interpretation", "极大似然", "概率解释"],
 )
 def mle_is_least_squares(d: Derivation) -> None:
     """The logarithm turns the product of bells into a sum of squares. Up to a constant and a negative factor, the
@@ -203,7 +219,12 @@ def likelihood_maximum(d: Derivation) -> None:
     )
 
 
-@chapter.result("noise-variance", "The likeliest noise variance", "噪声方差的最大似然估计")
+@chapter.result(
+    "noise-variance",
+    "The likeliest noise variance",
+    "噪声方差的最大似然估计",
+    symbols={"s": "the variance of the noise", "R": "the sum of the squared errors"},
+)
 def noise_variance(d: Derivation) -> None:
     r"""The likelihood can estimate the noise too. Write $s$ for the variance $\sigma^2$, and $R$ for the sum of the
     squared errors. The best variance is the mean squared error.
@@ -215,8 +236,12 @@ def noise_variance(d: Derivation) -> None:
         named(r"\ell(#1)", -(m / 2) * log(2 * pi * s) - R / (2 * s), s),
         "The log-likelihood, as a function of the variance.",
     )
-    slope = d.differentiate(level(s), s, "A wider bell is lower, but forgives the errors more.")
-    d.compare(slope, (R - m * s) / (2 * s**2), "Put both terms over one denominator.")
+    d.equal(
+        gradient(level(s), s),
+        -(m / (2 * s)) + R / (2 * s**2),
+        "Differentiate each term. A wider bell is lower, but forgives the errors more.",
+    )
+    d.then((R - m * s) / (2 * s**2), "Put both terms over one denominator.")
     best = d.solve(equal(gradient(level(s), s), 0), s, "The two effects balance where the numerator vanishes.")
     d.conclude()
     d.compare(best, R / m, "The mean squared error.")
@@ -255,8 +280,9 @@ chapter.add(
         B(23),
         "typo",
         "The standard deviation is called the variance",
-        printed=equal(integral(noise**2 * bell(noise), noise), sigma),
-        correct=equal(integral(noise**2 * bell(noise), noise), sigma**2),
+        printed=r"The variance of the noise is $\sigma$.",
+        correct=r"The variance of the noise is $\sigma^2$.",
+        claim=equal(integral(noise**2 * p(noise), noise), sigma),
         assumptions=[positive(sigma)],
         instance={sigma: 2},
         matters=r"The text gives the variance as $\sigma$, but the density four lines later has variance $\sigma^2$. "
@@ -332,8 +358,7 @@ def _density(errors: np.ndarray, width: float) -> np.ndarray:
 
 @chapter.figure(
     "cost-and-likelihood",
-    alt="On the left, a parabola. On the right, two bell curves of different widths that peak at the parabola's "
-    "lowest point.",
+    alt="A parabola, and then two bell curves of different widths that peak at the parabola's lowest point.",
     result="likelihood-maximum",
     panels=2,
 )

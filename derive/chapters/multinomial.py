@@ -15,6 +15,7 @@ from derive.language.build import (
     exp,
     factorial,
     family,
+    gradient,
     index,
     log,
     matrix,
@@ -53,7 +54,7 @@ softmax_gradient = total(inputs[sample] * (labels[sample] - softmax(scores)).T, 
 chapter = Chapter(
     "multinomial",
     "The multinomial and softmax",
-    "多项分布与 Softmax",
+    "Multinomial 分布与 Softmax",
     "A coin has two sides and a die has $k$. We count the ways in which $N$ independent throws can give certain "
     "totals, and estimate the die from those totals. Then we let the die depend on an input, which turns logistic "
     "regression into a classifier for $k$ classes.",
@@ -64,9 +65,13 @@ chapter = Chapter(
         p: "the probabilities of the outcomes",
         eta: "the natural parameters: one score for each class",
         softmax: "the softmax, which turns scores into probabilities",
+        m: "the number of samples",
+        features: "the number of features",
+        inputs: "the features of sample $i$",
         labels: "a sample's label: 1 in the place of its class, and 0 elsewhere",
         W: "the weights, with a column for each class",
     },
+    aliases=["softmax regression", "多项分布"],
 )
 
 
@@ -97,7 +102,12 @@ def multinomial_coefficient(d: Derivation) -> None:
 
 
 @chapter.result(
-    "multinomial-theorem", "Why the probabilities sum to 1", "多项式定理", A(108), covers=["multinomial-theorem"]
+    "multinomial-theorem",
+    "Why the probabilities sum to 1",
+    "多项式定理",
+    A(108),
+    covers=["multinomial-theorem"],
+    symbols={"p": "the probability of outcome 1", "q": "that of outcome 2", "r": "that of outcome 3"},
 )
 def multinomial_theorem(d: Derivation) -> None:
     """The multinomial probabilities are the terms of $(p_1 + \\dots + p_k)^N$. We show it for three outcomes with the
@@ -125,7 +135,13 @@ def multinomial_theorem(d: Derivation) -> None:
     )
 
 
-@chapter.result("multinomial-estimate", "The best estimate is the observed share", "多项分布的最大似然估计")
+@chapter.result(
+    "multinomial-estimate",
+    "The best estimate is the observed share",
+    "Multinomial 分布的最大似然估计",
+    symbols={"n": "how often each outcome occurs"},
+    aliases=["MLE", "categorical distribution"],
+)
 def multinomial_estimate(d: Derivation) -> None:
     r"""No probabilities make the counts likelier than $n_i / N$ do. We compare any rival $p$ with them directly, which
     shows a maximum and not merely a stationary point."""
@@ -147,7 +163,14 @@ def multinomial_estimate(d: Derivation) -> None:
     d.then(0, "Both terms are $N$.")
 
 
-@chapter.result("softmax-response", "Where the softmax comes from", "Softmax 函数的来历", A(104))
+@chapter.result(
+    "softmax-response",
+    "Where the softmax comes from",
+    "Softmax 函数的来历",
+    A(104),
+    symbols={"y": "a sample's label: 1 in the place of its class, and 0 elsewhere"},
+    aliases=["log-sum-exp"],
+)
 def softmax_response(d: Derivation) -> None:
     """One throw of a die is an exponential family, and the softmax is its response function, just as the logistic
     function is the coin's."""
@@ -181,7 +204,12 @@ def softmax_response(d: Derivation) -> None:
     )
 
 
-@chapter.result("softmax-gradient", "The gradient of softmax regression", "Softmax 回归的梯度")
+@chapter.result(
+    "softmax-gradient",
+    "The gradient of softmax regression",
+    "Softmax 回归的梯度",
+    aliases=["softmax cross-entropy gradient", "multiclass logistic regression", "多分类"],
+)
 def gradient_of_softmax_regression(d: Derivation) -> None:
     r"""Let the scores be $W^\top x$. The gradient is once more a sum of inputs times errors."""
     d.assume(one_hot(labels), "Each sample has exactly one class.")
@@ -190,13 +218,21 @@ def gradient_of_softmax_regression(d: Derivation) -> None:
     d.define(log_likelihood, "Each label picks out the log-probability of its own class.")
     simpler = total(labels[sample].T * W.T * inputs[sample] - log_partition(scores), sample)
     d.equal(log_likelihood(W), simpler, "The logarithm of a softmax is the score minus $a$.", uses="softmax-response")
-    slope = d.differentiate(
-        log_likelihood(W), W, "The first term is linear in $W$. The gradient of $a$ is the softmax."
+    d.equal(
+        gradient(log_likelihood(W), W),
+        total(inputs[sample] * labels[sample].T - inputs[sample] * softmax(scores).T, sample),
+        "The first term is linear in $W$. The gradient of $a$ is the softmax.",
     )
-    d.compare(slope, softmax_gradient, "Column $j$ sums the inputs, each weighted by its error on class $j$.")
+    d.then(softmax_gradient, "Column $j$ sums the inputs, each weighted by its error on class $j$.")
 
 
-@chapter.result("softmax-concave", "Softmax regression has no false summit", "Softmax 对数似然的凹性")
+@chapter.result(
+    "softmax-concave",
+    "Softmax regression has no false summit",
+    "Softmax 对数似然的凹性",
+    symbols={"v": "any direction"},
+    aliases=["softmax Jacobian", "softmax derivative", "雅可比矩阵"],
+)
 def softmax_concave(d: Derivation) -> None:
     """The log-likelihood is a linear term minus values of $a$, at scores that are linear in $W$. We show that $a$ is
     convex. So the log-likelihood is concave, and any point where its gradient vanishes is a global maximum."""

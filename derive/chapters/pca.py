@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derive.chapters.plotting import frame
-from derive.derivation import B, Chapter, Derivation, Measurement, Remark, named
+from derive.chapters.plotting import frame, key
+from derive.derivation import B, Chapter, Derivation, Measurement, Problem, Remark, named
 from derive.language.build import (
     diag,
     equal,
@@ -25,6 +25,7 @@ from derive.language.build import (
     trace,
     vector,
 )
+from derive.language.calculus import Optimum
 from derive.language.statements import Equivalent
 from numeric.algorithms import data, gaussian
 
@@ -52,7 +53,9 @@ chapter = Chapter(
     "in which the data vary most. That is also the direction from which the samples can be rebuilt with the least "
     "error, and it is an eigenvector of the covariance matrix.",
     {
-        x: "the $N$ samples, each with $n$ features",
+        N: "the number of samples",
+        n: "the number of features",
+        x: "the samples",
         mean: "their mean",
         centred: "a sample with the mean taken away",
         S: "the covariance matrix, which divides by $N$",
@@ -63,6 +66,7 @@ chapter = Chapter(
         Q: "the eigenvectors of $S$, as columns",
         eigenvalues: "their eigenvalues",
     },
+    aliases=["PCA", "dimensionality reduction", "降维"],
 )
 
 
@@ -78,6 +82,8 @@ def centre(d: Derivation) -> None:
     "最大投影方差",
     B(173, 177, 181),
     covers=["pca-projection", "pca-variance", "pca-elided-steps", "pca-lagrangian"],
+    aliases=["maximum variance", "特征向量"],
+    problem=Problem(Optimum(variance(u), u, "max"), [equal(u.T * u, 1)]),
 )
 def eigenvector(d: Derivation) -> None:
     r"""The variance along $u$ is $u^\top S u$. Among unit vectors, it is stationary exactly at the eigenvectors of
@@ -101,7 +107,14 @@ def eigenvector(d: Derivation) -> None:
     d.conclude()
 
 
-@chapter.result("pca-largest", "Take the largest eigenvalue", "最大特征值", B(181), covers=["pca-top-eigenvector"])
+@chapter.result(
+    "pca-largest",
+    "Take the largest eigenvalue",
+    "最大特征值",
+    B(181),
+    covers=["pca-top-eigenvector"],
+    symbols={"S": "the covariance matrix", "M": "the largest eigenvalue"},
+)
 def largest(d: Derivation) -> None:
     """Every eigenvector is stationary, including the worst. The variance along one is its eigenvalue, and no unit
     vector at all does better than the largest of those."""
@@ -134,6 +147,7 @@ def largest(d: Derivation) -> None:
     "最小重构距离",
     B(167, 169, 171),
     covers=["pca-two-views", "pca-reconstruction-deferred"],
+    aliases=["reconstruction error"],
 )
 def reconstruction(d: Derivation) -> None:
     """Rebuild each sample from its projection alone. The error and the variance kept add up to a constant, so making
@@ -163,6 +177,7 @@ def reconstruction(d: Derivation) -> None:
     "主成分互不相关",
     B(163),
     covers=["pca-decorrelates"],
+    aliases=["decorrelation"],
 )
 def uncorrelated(d: Derivation) -> None:
     """Use all the eigenvectors as new axes, and the covariance matrix becomes diagonal. Uncorrelated is weaker than
@@ -212,20 +227,21 @@ def pca_run(seed: int) -> list[Measurement]:
     "pca-two-views",
     result="pca-reconstruction",
     panels=2,
-    alt="A slanted cloud with a line along it and a short stroke from each point to the line. Beside it, two "
+    alt="A slanted cloud with a line along it and a short stroke from each point to the line. Then two "
     "waves that mirror each other: one peaks where the other dips.",
 )
 def pca_two_views(seed: int, plane: Axes, curves: Axes) -> None:
-    """Left: the first principal direction, and each sample's error. Right: as the direction turns, the variance kept
-    and the error made always have the same sum, so one peaks exactly where the other is least."""
+    """The first principal direction, and each sample's error. As the direction turns, the variance kept and the error
+    made always have the same sum, so one peaks exactly where the other is least."""
     X = data.tilted_cloud(seed, samples=35, spreads=(1.5, 0.6))
     X -= X.mean(axis=0)
     best = gaussian.pca(X)[1][:, 0]
     strokes = np.stack([X, np.outer(X @ best, best), np.full_like(X, np.nan)], axis=1)
-    plane.plot(*strokes.reshape(-1, 2).T, color="C1", linewidth=0.8)
-    plane.plot(*X.T, "o", color="C0", markersize=4)
-    plane.axline((0, 0), tuple(best), color="C2")
+    plane.plot(*strokes.reshape(-1, 2).T, color="C1", linewidth=0.8, label="errors")
+    plane.plot(*X.T, "o", color="C0", markersize=4, label="samples")
+    plane.axline((0, 0), tuple(best), color="C2", label="principal direction")
     frame(plane, X)
+    key(plane)
     degrees = np.linspace(0, 180, 91)
     cosines, sines = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     curves.plot(degrees, np.var(X @ [cosines, sines], axis=0), color="C0", label="variance kept")

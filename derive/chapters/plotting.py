@@ -18,10 +18,15 @@ def frame(axes: Axes, X: Array) -> None:
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", xticks=[], yticks=[])
 
 
-def draw_classes(axes: Axes, X: Array, y: Array) -> None:
+def key(axes: Axes) -> None:
+    """Below the plot, where it covers no point. Each panel has its own, as panels stack on a phone."""
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False, columnspacing=1.2)
+
+
+def draw_classes(axes: Axes, X: Array, y: Array, names: tuple[str, str] = ("y = +1", "y = −1")) -> None:
     """Discs for the label 1, and squares for the other."""
-    axes.plot(*X[y == 1].T, "o", color="C0", markersize=4)
-    axes.plot(*X[y != 1].T, "s", color="C1", markersize=4)
+    axes.plot(*X[y == 1].T, "o", color="C0", markersize=4, label=names[0])
+    axes.plot(*X[y != 1].T, "s", color="C1", markersize=4, label=names[1])
     frame(axes, X)
 
 
@@ -33,10 +38,10 @@ def draw_line(axes: Axes, w: Array, b: float, **style: Any) -> None:
 
 def draw_band(axes: Axes, w: Array, b: float, colour: str = "C2") -> None:
     """An SVM's border, and its two margins dashed."""
-    draw_line(axes, w, b, color=colour)
-    for side in (-1, 1):
-        draw_line(axes, w, b + side, color=colour, linestyle="--", linewidth=1)
+    draw_line(axes, w, b, color=colour, label="boundary")
+    for side, label in ((-1, "edges of the band"), (1, None)):
+        draw_line(axes, w, b + side, color=colour, linestyle="--", linewidth=1, label=label)
 
 
 def ring(axes: Axes, points: Array) -> None:
-    axes.plot(*points.T, "o", color="C2", markersize=9, fillstyle="none", markeredgewidth=0.8)
+    axes.plot(*points.T, "o", color="C2", markersize=9, fillstyle="none", markeredgewidth=0.8, label="support vectors")

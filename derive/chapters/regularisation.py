@@ -8,7 +8,7 @@ import numpy as np
 
 from derive.chapters.regression import DATA_SYMBOLS, J, X, j, m, n, sigma, theta, y
 from derive.chapters.regression import gaussian_likelihood as L
-from derive.derivation import B, Chapter, Derivation, Measurement, Remark, named
+from derive.derivation import B, Chapter, Derivation, Measurement, Problem, Remark, named
 from derive.language.build import (
     absolute,
     equal,
@@ -30,6 +30,7 @@ from derive.language.build import (
     stack,
     total,
 )
+from derive.language.calculus import Optimum
 from derive.language.statements import FreeOf
 from numeric.algorithms import data, regression
 
@@ -47,7 +48,7 @@ S = named("S(#1)", sign(z) * maximum(absolute(z) - lam, 0), z)
 chapter = Chapter(
     "regularisation",
     "Ridge and LASSO",
-    "岭回归与套索回归",
+    "岭回归与 LASSO 回归",
     "With many features and few samples, least squares fits the noise with huge weights that cancel one another. The "
     "cure is to charge for the weights. Ridge regression charges for their squares, and shrinks them all. The LASSO "
     "charges for their absolute values, and sets some of them exactly to zero. Each penalty can also be read as a "
@@ -63,10 +64,18 @@ chapter = Chapter(
         tau: "the width of the Gaussian prior",
         b: "the width of the Laplace prior",
     },
+    aliases=["regularisation", "正则化", "套索回归"],
 )
 
 
-@chapter.result("ridge-solution", "The ridge solution", "岭回归的解", B(51), covers=["ridge-objective"])
+@chapter.result(
+    "ridge-solution",
+    "The ridge solution",
+    "岭回归的解",
+    B(51),
+    covers=["ridge-objective"],
+    aliases=["L2 regularisation", "weight decay", "Tikhonov", "L2 正则化"],
+)
 def ridge_solution(d: Derivation) -> None:
     r"""The penalty adds $\lambda$ to the diagonal of the normal equation. That ridge along the diagonal makes the
     system solvable for any data, even with fewer samples than features.
@@ -78,8 +87,13 @@ def ridge_solution(d: Derivation) -> None:
         theta.T * gram * theta - 2 * y.T * X * theta + y.T * y,
         "Multiply out, and join the two quadratic terms.",
     )
-    slope = d.differentiate(R(theta), theta, "A quadratic form and a linear one.", uses="quadratic-form-gradient")
-    d.compare(slope, 2 * (gram * theta - X.T * y), "Take out the common factors.")
+    d.equal(
+        gradient(R(theta), theta),
+        2 * gram * theta - 2 * X.T * y,
+        "A quadratic form and a linear one.",
+        uses="quadratic-form-gradient",
+    )
+    d.then(2 * (gram * theta - X.T * y), "Take out the common factor.")
     best = d.solve(
         equal(gradient(R(theta), theta), 0),
         theta,
@@ -125,7 +139,14 @@ def ridge_shrinks(d: Derivation) -> None:
 
 
 @chapter.result(
-    "soft-threshold", "The LASSO sets small weights to zero", "软阈值", B(47), covers=["lasso-norm-subscript"]
+    "soft-threshold",
+    "The LASSO sets small weights to zero",
+    "软阈值",
+    B(47),
+    covers=["lasso-norm-subscript"],
+    problem=Problem(Optimum(J(theta) + lam * norm(theta, "1"), theta, "min")),
+    symbols={"S(z)": "for orthonormal features, the LASSO weight whose least-squares value is $z$"},
+    aliases=["L1 regularisation", "sparsity", "L1 正则化", "稀疏"],
 )
 def soft_threshold(d: Derivation) -> None:
     r"""The LASSO minimises $J(\theta) + \lambda \lVert \theta \rVert_1$. With orthonormal features this splits into
@@ -156,7 +177,13 @@ def soft_threshold(d: Derivation) -> None:
 
 
 @chapter.result(
-    "ridge-is-map", "Ridge is a Gaussian prior", "岭回归与高斯先验", B(43), covers=["regularised-equals-bayes"]
+    "ridge-is-map",
+    "Ridge is a Gaussian prior",
+    "岭回归与高斯先验",
+    B(43),
+    covers=["regularised-equals-bayes"],
+    symbols={r"p(\theta)": "the prior"},
+    aliases=["MAP", "maximum a posteriori", "Bayesian", "最大后验", "贝叶斯"],
 )
 def ridge_is_map(d: Derivation) -> None:
     """By Bayes' rule, the posterior density of the parameters is proportional to likelihood times prior. Its highest
@@ -176,7 +203,7 @@ def ridge_is_map(d: Derivation) -> None:
     d.equal(
         log(L(theta) * prior(theta)),
         c - norm(X * theta - y) ** 2 / (2 * sigma**2) - theta.T * theta / (2 * tau**2),
-        "Add the log-likelihood.",
+        "Add the log-likelihood, with the cost written as half a squared length.",
         uses="mle-is-least-squares",
     )
     d.then(
@@ -189,9 +216,11 @@ def ridge_is_map(d: Derivation) -> None:
 @chapter.result(
     "lasso-is-map",
     "The LASSO is a Laplace prior",
-    "套索回归与拉普拉斯先验",
+    "LASSO 回归与拉普拉斯先验",
     B(43, 47),
     covers=["regularised-equals-bayes"],
+    symbols={r"p(\theta)": "the prior"},
+    aliases=["MAP", "最大后验"],
 )
 def lasso_is_map(d: Derivation) -> None:
     """Change the prior to one with a sharp peak at zero, and the same steps give the LASSO."""

@@ -10,6 +10,7 @@ from derive.chapters.hard_margin.results import (
     N,
     b,
     balanced,
+    best_dual,
     best_offset,
     best_weights,
     clearance,
@@ -18,13 +19,14 @@ from derive.chapters.hard_margin.results import (
     j,
     k,
     lam,
+    n,
     objective,
     w,
     x,
     y,
 )
-from derive.chapters.plotting import draw_band, draw_classes, ring
-from derive.derivation import B, Chapter, Derivation, Erratum, Measurement, Remark, named
+from derive.chapters.plotting import draw_band, draw_classes, key, ring
+from derive.derivation import B, Chapter, Derivation, Erratum, Measurement, Problem, Remark, named
 from derive.language.build import (
     equal,
     for_each,
@@ -38,7 +40,9 @@ from derive.language.build import (
     total,
     vector,
 )
-from derive.language.statements import Equivalent
+from derive.language.calculus import Optimum
+from derive.language.expr import ZERO, Relation
+from derive.language.statements import All, Equivalent
 from numeric.algorithms import Array, data, svm
 
 if TYPE_CHECKING:
@@ -59,7 +63,9 @@ chapter = Chapter(
     "it, at a price $C$ for each unit that it falls short. The dual problem changes in just one way: no multiplier may "
     "exceed $C$.",
     {
-        x: "the $N$ inputs",
+        N: "the number of samples",
+        n: "the number of features",
+        x: "the inputs",
         y: "their labels, $-1$ or $+1$",
         w: "the normal of the plane",
         b: "its offset",
@@ -70,6 +76,7 @@ chapter = Chapter(
         mu: "the multipliers that keep the slacks from being negative",
         dual: "the dual objective",
     },
+    aliases=["SVM", "support vector machine"],
 )
 
 
@@ -84,6 +91,10 @@ def assume_slacks(d: Derivation) -> None:
     "松弛变量与合页损失",
     B(229, 231),
     covers=["slack-planes", "soft-primal"],
+    problem=Problem(
+        Optimum(Optimum(Optimum(primal.body, xi, "min"), b, "min"), w, "min"), [within_slack, for_each(i, xi[i] >= 0)]
+    ),
+    aliases=["slack variables", "primal problem"],
 )
 def hinge_loss(d: Derivation) -> None:
     """For a given plane, the cheapest slack is the shortfall if there is one, and otherwise 0. So the SVM minimises a
@@ -106,7 +117,13 @@ def hinge_loss(d: Derivation) -> None:
 
 
 @chapter.result(
-    "soft-margin-dual", "The dual gains a ceiling", "软间隔的对偶问题", B(235), covers=["soft-dual-same-as-hard"]
+    "soft-margin-dual",
+    "The dual gains a ceiling",
+    "软间隔的对偶问题",
+    B(235),
+    covers=["soft-dual-same-as-hard"],
+    problem=Problem(best_dual, [for_each(i, All((Relation("<=", ZERO, lam[i]), lam[i] <= C))), balanced]),
+    aliases=["box constraint"],
 )
 def dual_problem(d: Derivation) -> None:
     r"""The slacks drop out, and the objective is that of the hard margin. All that is left of them is the constraint
@@ -138,7 +155,13 @@ def dual_problem(d: Derivation) -> None:
     )
 
 
-@chapter.result("soft-margin-optimality", "The gap, with slack", "软间隔的 KKT 条件", B(235, 239))
+@chapter.result(
+    "soft-margin-optimality",
+    "The gap, with slack",
+    "软间隔的 KKT 条件",
+    B(235, 239),
+    aliases=["KKT conditions", "complementary slackness"],
+)
 def optimality(d: Derivation) -> None:
     """As for the hard margin, the gap is a sum of terms that cannot be negative, and a pair that closes it is optimal.
     Strong duality, which we cite, says that such a pair exists."""
@@ -199,6 +222,7 @@ chapter.add(
         changes_answer=True,
         assumptions=[plus_or_minus_one(y)],
         instance={x: [[-1], [1], [3]], y: [-1, 1, 1], w: [1], b: 0, i: 3},
+        original=r"{\xi }_i=1-y_i(w^T{x}_i+b)",
     )
 )
 chapter.add(
@@ -255,7 +279,7 @@ def soft_margin_run(seed: int) -> list[Measurement]:
     "margins-and-cost",
     result="soft-margin-dual",
     panels=3,
-    alt="The same two overlapping classes three times. From left to right the band between them narrows, "
+    alt="The same two overlapping classes three times. As the price rises, the band between them narrows, "
     "and fewer points are ringed.",
 )
 def margins_and_cost(seed: int, *panels: Axes) -> None:
@@ -268,14 +292,15 @@ def margins_and_cost(seed: int, *panels: Axes) -> None:
         ring(axes, X[machine.supports])
         draw_classes(axes, X, labels)
         axes.set_title(f"C = {cost}")
+        key(axes)
 
 
 @chapter.figure(
     "printed-slack",
     result="soft-margin-hinge",
     panels=2,
-    alt="The same two classes twice: on the left inside a band so wide that it holds every point, on the "
-    "right with a narrow band between them.",
+    alt="The same two classes twice: first inside a band so wide that it holds every point, "
+    "then with a narrow band between them.",
 )
 def printed_slack(seed: int, printed: Axes, derived: Axes) -> None:
     """Both problems solved at $C = 1$. As printed, no sample may lie beyond the band, so the farthest samples decide
@@ -290,3 +315,4 @@ def printed_slack(seed: int, printed: Axes, derived: Axes) -> None:
     for axes, title in ((printed, "printed"), (derived, "derived")):
         draw_classes(axes, X, labels)
         axes.set_title(title)
+        key(axes)

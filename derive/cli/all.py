@@ -10,7 +10,7 @@ from pathlib import Path
 
 from derive.cli import OK, WRONG, natural
 from derive.errors import CannotRun
-from derive.report.guide.files import publish, require_writable
+from derive.report.guide.files import prepare, publish
 
 # Each format and the file that a reader opens, the likeliest first.
 FORMATS = {"html": "index.html", "pdf": "guide.pdf", "latex": "guide.tex", "json": "results.json"}
@@ -34,15 +34,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if "pdf" in arguments.format and not shutil.which("pdflatex"):
         raise CannotRun("--format pdf needs pdflatex on the PATH; install TeX Live, or use --format latex")
-    require_writable(arguments.out)
+    prepare(arguments.out, [FORMATS[format] for format in sorted(arguments.format)])
 
+    from derive.report.guide.editions import CHINESE_FOLDER, page_paths
     from derive.report.guide.loading import load_guide
     from derive.report.guide.writing import make_book, render, summary
 
+    guide = load_guide(arguments.seed)
+    if "html" in arguments.format:
+        prepare(arguments.out, page_paths(guide.chapters))
     jobs = min(arguments.jobs or os.cpu_count() or 1, MOST_JOBS)
-    book = make_book(load_guide(arguments.seed), arguments.format, jobs, _tell)
+    book = make_book(guide, arguments.format, jobs, _tell)
     publish(arguments.out, render(book, arguments.format, _tell))
     first, *others = (arguments.out / name for format, name in FORMATS.items() if format in arguments.format)
+    if "html" in arguments.format:
+        others.insert(0, arguments.out / CHINESE_FOLDER / FORMATS["html"])
     print(*summary(book), sep="\n")
     if others:
         print("Also wrote", ", ".join(map(str, others)))

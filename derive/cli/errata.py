@@ -1,4 +1,4 @@
-"""`derive errata`: where the guide's notes are wrong. Each printed form is judged afresh."""
+"""`derive errata`: where the guide's notes are wrong, line by line. Each entry is judged afresh."""
 
 from __future__ import annotations
 
@@ -12,11 +12,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from derive.report.guide.book import by_importance
+    from derive.report.guide.listing import by_line
     from derive.report.guide.loading import load_guide
     from derive.report.guide.terminal import Terminal
 
     guide = load_guide(arguments.seed)
-    errata = by_importance([guide.judge_erratum(erratum) for chapter in guide.chapters for erratum in chapter.errata])
-    Terminal().errata(errata)
-    return OK if all(judged.confirmed for judged in errata) else WRONG
+    errata = [guide.judge_erratum(erratum) for chapter in guide.chapters for erratum in chapter.errata]
+    remarks = [guide.judge_remark(remark) for chapter in guide.chapters for remark in chapter.remarks]
+    listing = by_line([*errata, *remarks])
+    Terminal().errata(listing)
+    return OK if all(listed.judged.confirmed for listed in listing) else WRONG

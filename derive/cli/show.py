@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from derive.cli import OK, WRONG, natural
 from derive.errors import CannotRun
 
 if TYPE_CHECKING:
-    from derive.derivation import Guide
+    from derive.derivation import Chapter, Guide, Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,13 +43,16 @@ def chosen(guide: Guide, name: str) -> list[str]:
     by_number |= {number: [id] for id, number in numbers(guide.chapters).items()}
     if found := by_id.get(name) or by_number.get(name):
         return found
-    raise _unknown_id(name, by_id)
+    entries: list[Chapter | Result] = [*guide.chapters, *guide.results.values()]
+    raise _unknown_id(name, {entry.id: [entry.title, entry.chinese, *entry.aliases] for entry in entries})
 
 
-def _unknown_id(id: str, known: Collection[str]) -> CannotRun:
-    """Ids that contain what was typed are nearer than those that only look like it."""
+def _unknown_id(id: str, known: Mapping[str, Sequence[str]]) -> CannotRun:
+    """An id that contains what was typed is nearest, then one whose other names do, then one that looks like it."""
     typed = id.strip().lower()
-    containing = [each for each in known if typed and typed in each]
+    containing = [each for each in known if typed and typed in each] or [
+        each for each, names in known.items() if typed and any(typed in name.lower() for name in names)
+    ]
     nearest = containing[:3] or get_close_matches(typed, list(known), n=1, cutoff=0.4)
     hint = f"did you mean {' or '.join(nearest)}?" if nearest else "`derive list` names them all"
     return CannotRun(f"no result is called {id!r}; {hint}")

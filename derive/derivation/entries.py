@@ -9,13 +9,14 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from derive.derivation.builder import Derivation
 from derive.derivation.steps import Formula
+from derive.language.calculus import Optimum
 from derive.language.definitions import Definition
 from derive.language.expr import Expr, Statement, Symbol
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Source:
     notes: Literal["A", "B"]
     line: int
@@ -45,8 +46,19 @@ Claim: TypeAlias = Statement | Callable[[], Statement]
 
 
 @dataclass(frozen=True)
+class Problem:
+    """The optimisation problem that a result is about. It is stated with the result, and is not a claim."""
+
+    goal: Optimum
+    constraints: Sequence[Statement] = ()
+
+
+@dataclass(frozen=True)
 class Result:
-    """`covers` names the statements of the notes that an entry treats."""
+    """`covers` names the statements of the notes that an entry treats, and `aliases` what a student may search for.
+
+    `symbols` explains, by LaTeX name, those in the conclusions that the chapter's table lacks or uses otherwise.
+    """
 
     id: str
     title: str
@@ -56,6 +68,9 @@ class Result:
     sources: tuple[Source, ...]
     covers: tuple[str, ...]
     write: Callable[[Derivation], None]
+    aliases: Sequence[str] = ()
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    problem: Problem | None = None
 
 
 @dataclass(frozen=True)
@@ -64,7 +79,8 @@ class Erratum:
 
     The judge is asked about `claim`, if there is one. Otherwise a printed statement is the claim, and a right statement
     must hold; and a printed expression, definition or update is claimed to have the value of the right one.
-    `instance` is a suspected counterexample.
+    `instance` is a suspected counterexample. Unless `printed` is `Quoted`, it is shown as restated, below `original`:
+    the notes' own formula in their own LaTeX.
     """
 
     sources: tuple[Source, ...]
@@ -76,6 +92,7 @@ class Erratum:
     matters: str
     result: str
     covers: Sequence[str]
+    original: str | None = None
     changes_answer: bool = False
     claim: Claim | None = None
     assumptions: Sequence[Statement] = ()
@@ -153,13 +170,27 @@ class Chapter:
     remarks: list[Remark] = field(default_factory=list)
     demos: list[Demo] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
+    aliases: Sequence[str] = ()
 
     def result(
-        self, id: str, title: str, chinese: str, sources: tuple[Source, ...] = (), *, covers: Sequence[str] = ()
+        self,
+        id: str,
+        title: str,
+        chinese: str,
+        sources: tuple[Source, ...] = (),
+        *,
+        covers: Sequence[str] = (),
+        aliases: Sequence[str] = (),
+        symbols: Mapping[str, str] | None = None,
+        problem: Problem | None = None,
     ) -> Callable[[Function], Function]:
-        return _register(
-            self.results, lambda write: Result(id, title, chinese, _prose(write), self.id, sources, (*covers,), write)
-        )
+        def make(write: Callable[[Derivation], None]) -> Result:
+            summary = _prose(write)
+            return Result(
+                id, title, chinese, summary, self.id, sources, (*covers,), write, aliases, symbols or {}, problem
+            )
+
+        return _register(self.results, make)
 
     def demo(self, id: str, title: str, *, result: str) -> Callable[[Function], Function]:
         return _register(self.demos, lambda run: Demo(id, title, _prose(run), result, run))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from math_core import LatexToMathML
 
 from derive.language.printing import to_unicode
@@ -22,8 +23,8 @@ _PRIMED_LETTER = re.compile(r"<msup>(<mi[^>]*>[^<]*</mi>)<mo>([′″‴])</mo><
 _converter = LatexToMathML(fancy_error=False)
 
 
-def environment() -> jinja2.Environment:
-    """Templates from templates/html. Whatever they are given is escaped."""
+def environment(gettext: Callable[[str], str] = str) -> jinja2.Environment:
+    """Templates from templates/html. Whatever they are given is escaped, and `_("…")` is `gettext`."""
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES / "html"),
         autoescape=True,
@@ -33,11 +34,16 @@ def environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    made.filters.update(mathml=mathml, unicode=to_unicode, value_latex=value_latex, rounded=rounded)
-    made.globals.update(told_apart=told_apart)
+    made.filters.update(mathml=mathml, unicode=to_unicode, value_latex=value_latex, rounded=rounded, reason=str)
+    made.globals.update(told_apart=told_apart, _=lambda text, **values: _filled(gettext(text), values))
     return made
 
 
+def _filled(sentence: str, values: Mapping[str, object]) -> Markup:
+    return escape(sentence) % values if values else escape(sentence)
+
+
+@lru_cache(maxsize=8192)
 def mathml(source: str, *, large: bool = False) -> Markup:
     """Inline MathML; `large` sets sums and fractions as in a display. Raises `math_core.LatexError`."""
     converted = _converter.convert_with_local_state(source, displaystyle=large)

@@ -10,7 +10,8 @@ from sklearn.linear_model import Perceptron
 from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
-from derive.chapters import gda, lda, pca, soft_margin
+from derive.chapters import lda, pca, soft_margin
+from derive.chapters.gda import results as gda
 from derive.chapters.hard_margin import results as hard_margin
 from derive.chapters.perceptron import results as perceptron
 from derive.derivation import Derivation

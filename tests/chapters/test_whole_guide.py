@@ -1,5 +1,6 @@
 """What must hold of every chapter."""
 
+import re
 from collections import Counter
 from random import Random
 
@@ -11,7 +12,10 @@ from derive.judge import Verdict, judge, probe
 from derive.language.mutants import mutants
 from derive.language.printing import text
 from derive.prover import Proof, prove
+from derive.report.guide import sheet
+from derive.report.guide.catalogue import CHINESE_CATALOGUE, read_catalogue
 from derive.report.guide.loading import load_guide
+from derive.report.guide.messages import messages
 
 CHAPTERS = load()
 GUIDE = Guide(CHAPTERS)
@@ -87,6 +91,44 @@ def test_chapter_is_complete(chapter):
     assert {entry.result for entry in chapter.errata} <= set(GUIDE.results)
     beside = {entry.result for entry in (*chapter.remarks, *chapter.demos, *chapter.figures)}
     assert beside <= {result.id for result in chapter.results}
+
+
+@each("figures", "id")
+def test_a_caption_does_not_count_on_panels_standing_side_by_side(entry):
+    placing = re.findall(r"(?i)\b(?:left|right):|(?:on the|from) (?:left|right)|beside", f"{entry.caption} {entry.alt}")
+    assert entry.panels == 1 or placing == []
+
+
+@each("errata", "title")
+def test_a_restated_formula_comes_with_the_notes_own(entry):
+    assert bool(entry.original) != isinstance(entry.printed, Quoted | str)
+
+
+@each_chapter
+def test_every_symbol_on_the_formula_sheet_has_a_meaning(chapter):
+    section = sheet.section(chapter, [GUIDE.work(result.id) for result in chapter.results])
+    glosses = [*section.glosses, *(gloss for entry in section.entries for gloss in entry.glosses)]
+    assert [gloss.name for gloss in glosses if gloss.meaning == sheet.UNEXPLAINED] == []
+
+
+def test_the_formula_sheet_explains_all_notation_beyond_school():
+    school = """Add All Arbitrary Block Call Cases Constant Derivative Div Entry Equivalent Filled ForEach Implies
+        Integral Limit Member Mul Neg Number Optimum Pow Property Reduction Relation Symbol
+        abs exp factorial max sqrt"""
+    used = sheet.kinds(map(GUIDE.work, GUIDE.results))
+    assert used - {*school.split(), *sheet.NOTATION} == {"sigmoid"}  # which is given a definition
+
+
+def test_the_perceptron_rule_starts_from_zero_weights():
+    (rule,) = GUIDE.work("perceptron-update").headlines
+    assert text(rule.assumptions[-1]) == "ywᵀx ≤ 0"
+
+
+def test_no_sentence_of_the_chinese_edition_is_missing_or_stale(monkeypatch):
+    """To mend it, run `python -m derive.report.guide.messages`, and translate the empty entries."""
+    monkeypatch.setattr(GUIDE, "find_error", load_guide(0).find_error)
+    wanted, translated = set(messages(GUIDE)), read_catalogue(CHINESE_CATALOGUE).entries.keys()
+    assert (wanted - translated, translated - wanted) == (set(), set())
 
 
 @each_chapter

@@ -16,6 +16,7 @@ chapter.add(
         result="gaussian-natural-parameters",
         covers=["gaussian-eta-u"],
         assumptions=[positive(delta)],
+        original=r"\eta=\begin{bmatrix}\frac{u}{\delta^2}\\-\frac{1}{2\delta^2}\end{bmatrix}",
     )
 )
 chapter.add(

@@ -67,15 +67,17 @@ wishart_density = named(
 chapter = Chapter(
     "exponential-family",
     "The exponential family and GLMs",
-    "指数族与广义线性模型",
+    "指数族分布与广义线性模型",
     r"Linear and logistic regression have the same update rule, and that is no accident. Both of their distributions "
     r"can be written as $b(y) \exp(\eta^\top T(y) - a(\eta))$, in which the parameter $\eta$ meets the data only "
     r"through one product. This chapter puts five distributions into that form, and then builds a regression model "
     r"from any of them.",
     {
         y: "an outcome",
+        k: "the number of outcomes",
+        n: "the number of natural parameters, or of features",
         etas: "the natural parameters; some families have only one",
-        statistic[j]: "the sufficient statistic $T(y)$ at outcome $j$, of $k$",
+        statistic[j]: "the sufficient statistic $T(y)$ at outcome $j$",
         weight[j]: "the base weight $b(y)$ at that outcome",
         log_partition: "the log-partition function",
         Phi: "the probability that a Bernoulli outcome is 1",
@@ -83,7 +85,9 @@ chapter = Chapter(
         sigma: r"a Gaussian's standard deviation, the notes' $\delta$; but $\sigma(z)$ is the logistic function",
         response: "the response function, from the natural parameter to the mean",
         theta: "the weights of a generalised linear model",
+        x: "an input",
     },
+    aliases=["GLM", "generalised linear model", "指数分布族"],
 )
 
 
@@ -111,6 +115,7 @@ def name_parts(d: Derivation, parts: ExponentialFamily) -> tuple[Definition, Def
     "对数配分函数",
     A(83, 84),
     covers=["expfam-form", "expfam-any-triple"],
+    aliases=["normaliser", "sufficient statistic", "充分统计量"],
 )
 def normalisation(d: Derivation) -> None:
     """Choose the weights $b$ and the statistic $T$, and $a$ is forced on you: it is what makes the probabilities sum
@@ -181,17 +186,23 @@ def bernoulli_parameters(d: Derivation) -> None:
 @chapter.result(
     "bernoulli-response",
     "Where the logistic function comes from",
-    "逻辑函数的来历",
+    "logistic 函数的来历",
     A(88, 89),
     covers=["bernoulli-inverse", "bernoulli-log-partition"],
+    symbols={r"\eta": "the natural parameter"},
+    aliases=["canonical response function", "正则响应函数"],
 )
 def bernoulli_inverse(d: Derivation) -> None:
     """Turn the log-odds back into a probability, and the logistic function appears without being invited. It also
     lets us write $a$ in terms of the natural parameter."""
     d.assume(probability(Phi), "The log-odds need this.")
-    found = d.solve(equal(eta, log_odds), Phi, r"Exponentiate, multiply by $1 - \Phi$, and collect $\Phi$.")
+    found = d.solve(equal(eta, log_odds), Phi, r"Solve for $\Phi$. The solution is the sigmoid.")
     d.conclude()
-    d.equal(found, exp(eta) / (1 + exp(eta)), "Written out, the solution is the odds over one plus the odds.")
+    d.equal(
+        found,
+        exp(eta) / (1 + exp(eta)),
+        r"To see why, exponentiate, multiply by $1 - \Phi$, and collect $\Phi$: the odds over one plus the odds.",
+    )
     d.then(response.body, r"Divide above and below by $e^\eta$, for the usual form of the logistic function.")
     a = d.define(named("a(#1)", -log(1 - response.body), eta), r"Put this into $a = -\log(1 - \Phi)$.")
     d.equal(
@@ -210,6 +221,7 @@ def bernoulli_inverse(d: Derivation) -> None:
     "高斯分布的自然参数",
     A(91, 92, 93, 95, 96),
     covers=["gaussian-form-todo", "gaussian-chain", "gaussian-parts", "gaussian-parameters", "gaussian-log-partition"],
+    aliases=["normal distribution", "正态分布"],
 )
 def gaussian_parameters(d: Derivation) -> None:
     r"""A Gaussian has two parameters, so it needs two statistics, $y$ and $y^2$. The notes stop before writing $a$ as
@@ -240,7 +252,13 @@ def gaussian_parameters(d: Derivation) -> None:
     d.conclude()
 
 
-@chapter.result("gaussian-moments", "The Gaussian's moments, by differentiating", "高斯分布的矩", A(96))
+@chapter.result(
+    "gaussian-moments",
+    "The Gaussian's moments, by differentiating",
+    "高斯分布的矩",
+    A(96),
+    symbols={r"\eta_1": "the first natural parameter", r"\eta_2": "the second natural parameter"},
+)
 def gaussian_moments(d: Derivation) -> None:
     r"""A test of the formula just found: its slopes should be the means of $y$ and of $y^2$."""
     first, second = scalar(r"\eta_1"), scalar(r"\eta_2")
@@ -254,12 +272,19 @@ def gaussian_moments(d: Derivation) -> None:
     slope = d.differentiate(a(first, second), first, "Only the fraction varies.", uses="gaussian-natural-parameters")
     d.compare(slope, mu, "The mean of $y$, as promised.", uses="log-partition-moments")
     d.conclude()
-    slope = d.differentiate(a(first, second), second, "Now both terms vary.")
+    slope = d.differentiate(a(first, second), second, "Now both terms vary. Put their slopes over one denominator.")
     d.compare(slope, mu**2 + sigma**2, "The mean of $y^2$: the squared mean plus the variance.")
     d.conclude()
 
 
-@chapter.result("beta-family", "The Beta distribution", "贝塔分布", A(97), covers=["beta-dirichlet-wishart"])
+@chapter.result(
+    "beta-family",
+    "The Beta distribution",
+    "贝塔分布",
+    A(97),
+    covers=["beta-dirichlet-wishart"],
+    symbols={r"\alpha": "a shape parameter", r"\beta": "a shape parameter"},
+)
 def beta_family(d: Derivation) -> None:
     """A distribution over probabilities. Powers of $y$ become logarithms in the exponent, and those are the
     statistics."""
@@ -280,7 +305,13 @@ def beta_family(d: Derivation) -> None:
 
 
 @chapter.result(
-    "dirichlet-family", "The Dirichlet distribution", "狄利克雷分布", A(97), covers=["beta-dirichlet-wishart"]
+    "dirichlet-family",
+    "The Dirichlet distribution",
+    "Dirichlet 分布",
+    A(97),
+    covers=["beta-dirichlet-wishart"],
+    symbols={"y": "the $k$ shares of a whole", r"\alpha": "one parameter for each share"},
+    aliases=["狄利克雷分布"],
 )
 def dirichlet_family(d: Derivation) -> None:
     """The Beta distribution for $k$ shares of a whole. Each share brings one statistic, its logarithm."""
@@ -300,7 +331,20 @@ def dirichlet_family(d: Derivation) -> None:
     )
 
 
-@chapter.result("wishart-family", "The Wishart distribution", "威沙特分布", A(97), covers=["beta-dirichlet-wishart"])
+@chapter.result(
+    "wishart-family",
+    "The Wishart distribution",
+    "Wishart 分布",
+    A(97),
+    covers=["beta-dirichlet-wishart"],
+    symbols={
+        "Y": "an outcome",
+        "V": "the scale parameter",
+        r"\nu": "the degrees of freedom",
+        "k": "the size of the matrices",
+    },
+    aliases=["威沙特分布"],
+)
 def wishart_family(d: Derivation) -> None:
     """A distribution over covariance matrices. A trace of a product is an inner product of two matrices, so the form
     still fits."""
@@ -327,6 +371,7 @@ def wishart_family(d: Derivation) -> None:
     "伯努利广义线性模型",
     A(99, 101, 102, 103),
     covers=["glm-assumptions", "glm-bernoulli", "canonical-response"],
+    aliases=["link function", "link 函数", "联系函数"],
 )
 def glm_bernoulli(d: Derivation) -> None:
     r"""A generalised linear model makes three choices: $y$ comes from an exponential family, the prediction is the
@@ -344,7 +389,7 @@ def glm_bernoulli(d: Derivation) -> None:
     d.equal(h(x), exp(theta.T * x) / (1 + exp(theta.T * x)), "Only the outcome 1 adds to the mean.")
     d.then(response(theta.T * x), "This is the hypothesis of logistic regression.", uses="bernoulli-response")
     d.conclude()
-    slope = d.differentiate(log(1 + exp(eta)), eta, "The slope of $a$ is a second way to the mean.")
+    slope = d.differentiate(log(1 + exp(eta)), eta, "The slope of $a$ is a second way to the mean. It is the sigmoid.")
     d.compare(slope, response(eta), "It agrees.", uses="log-partition-moments")
     d.equal(
         log(response(eta) / (1 - response(eta))), eta, "The inverse of $g$ is called the link. Here it is the log-odds."
@@ -354,7 +399,18 @@ def glm_bernoulli(d: Derivation) -> None:
 inputs, targets = family("x", m, n, raised=True), family("y", m, raised=True)
 
 
-@chapter.result("glm-gradient", "One gradient for every GLM", "广义线性模型的梯度", A(99))
+@chapter.result(
+    "glm-gradient",
+    "One gradient for every GLM",
+    "广义线性模型的梯度",
+    A(99),
+    symbols={
+        "y": "the target of sample $i$",
+        "x": "the features of sample $i$",
+        "m": "the number of samples",
+        "a": "the log-partition function",
+    },
+)
 def glm_gradient(d: Derivation) -> None:
     r"""Whatever the family, the gradient of the log-likelihood is a sum of errors times inputs. This is why least
     squares and logistic regression share an update rule. We take $T(y) = y$ and a single natural parameter."""

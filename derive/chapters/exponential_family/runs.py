@@ -33,7 +33,7 @@ def glm_fit(seed: int) -> list[Measurement]:
     "bernoulli-partition",
     result="bernoulli-response",
     panels=2,
-    alt="A convex curve that bends from flat to a slope of 1, and beside it its slope, an S-shaped curve.",
+    alt="A convex curve that bends from flat to a slope of 1, and then its slope, an S-shaped curve.",
 )
 def bernoulli_partition(seed: int, left: Axes, right: Axes) -> None:
     r"""The Bernoulli log-partition function, and its slope. Each dot is the share of 1s in 200 random coin tosses with

@@ -55,6 +55,7 @@ chapter.add(
         claim=half * slope**2 >= half,
         assumptions=[slope + b > 0, -slope + b < 0],
         instance={slope: 0.5, b: 0},
+        original=r"w^T{x}_i+b>0,y_i=+1; {w}^T{x}_i+b<0,y_i=-1",
     )
 )
 chapter.add(
@@ -73,6 +74,7 @@ chapter.add(
         changes_answer=True,
         claim=Optimum(two_point_lagrangian, prices, "min") <= half,
         instance={slope: -2, b: 0},
+        original=r"ma{x}_{w,b}mi{n}_{\lambda }L(w,b,\lambda )",
     )
 )
 chapter.add(
@@ -106,6 +108,7 @@ chapter.add(
         claim=equal(total(lam[i] * y[j], i), 0),
         assumptions=valid_multipliers,
         instance={y: [1, -1], lam: [0.5, 0.5], j: 1},
+        original=r"\sum _{i=1}N{\lambda }_i{y}_j=0",
     )
 )
 chapter.add(
@@ -118,6 +121,7 @@ chapter.add(
         matters="The samples are numbered from 1, so there is no term 0. The sum for the offset has the same slip.",
         result="svm-dual",
         covers=["svm-sum-from-zero"],
+        original=r"w^{\ast }=\sum _{i=0}^N{\lambda }_i{y}_i{x}_i",
     )
 )
 chapter.add(

@@ -1,6 +1,6 @@
 """The derivations of the hard-margin chapter."""
 
-from derive.derivation import B, Chapter, Derivation, named
+from derive.derivation import B, Chapter, Derivation, Problem, named
 from derive.language.build import (
     absolute,
     equal,
@@ -18,7 +18,7 @@ from derive.language.build import (
     unequal,
     vector,
 )
-from derive.language.calculus import Reduction
+from derive.language.calculus import Optimum, Reduction
 from derive.language.expr import ONE, Expr
 from derive.language.statements import Equivalent
 
@@ -41,6 +41,7 @@ pair = lam[i] * lam[j] * y[i] * y[j] * x[i].T * x[j]
 dual = named("D(#1)", total(lam[i], i) - half * total(total(pair, j), i), lam)
 balanced = equal(total(lam[i] * y[i], i), 0)
 feasible = for_each(i, clearance(i) >= 1)
+best_dual = Optimum(dual(lam), lam, "max")
 best_offset = y[k] - total(lam[i] * y[i] * x[i].T * x[k], i)
 
 chapter = Chapter(
@@ -51,7 +52,9 @@ chapter = Chapter(
     "vector machine takes the plane that stays farthest from every sample. We turn that wish into a quadratic "
     "programme, pass to its dual, and find that only the nearest samples matter.",
     {
-        x: "the $N$ inputs",
+        N: "the number of samples",
+        n: "the number of features",
+        x: "the inputs",
         y: "their labels, $-1$ or $+1$",
         w: "the normal of the plane",
         b: "its offset",
@@ -61,11 +64,17 @@ chapter = Chapter(
         dual: "the dual objective",
         best_weights: "the weights that the multipliers give",
     },
+    aliases=["SVM", "support vector machine"],
 )
 
 
 @chapter.result(
-    "svm-many-planes", "Many planes will do", "分离超平面不唯一", B(187, 189), covers=["svm-many-separators"]
+    "svm-many-planes",
+    "Many planes will do",
+    "分离超平面不唯一",
+    B(187, 189),
+    covers=["svm-many-separators"],
+    symbols={"t": "a shift of the offset", "r": "the room that every sample has"},
 )
 def many_planes(d: Derivation) -> None:
     """If a plane separates the samples, it can be shifted a little and still separate them. The samples alone do not
@@ -80,7 +89,13 @@ def many_planes(d: Derivation) -> None:
     d.claim(room - absolute(shift) > 0, "That is positive, so the sample is still on its own side.")
 
 
-@chapter.result("svm-distance", "The distance from a point to a plane", "点到超平面的距离", B(193, 197))
+@chapter.result(
+    "svm-distance",
+    "The distance from a point to a plane",
+    "点到超平面的距离",
+    B(193, 197),
+    symbols={"p": "any point", "q": "the point of the plane that is nearest to $p$"},
+)
 def distance(d: Derivation) -> None:
     r"""The score $w^\top p + b$ of a point $p$ is its signed distance from the plane, times the length of $w$."""
     p, z = vector("p", n), vector("z", n)
@@ -105,6 +120,9 @@ def distance(d: Derivation) -> None:
     "最大间隔的化简",
     B(193, 197),
     covers=["svm-max-margin", "svm-margin-deferred"],
+    problem=Problem(Optimum(Optimum(objective, b, "min"), w, "min"), [feasible]),
+    symbols={"v": "the normal of a rival plane"},
+    aliases=["maximum margin", "primal problem", "geometric margin", "原问题"],
 )
 def widest_margin(d: Derivation) -> None:
     r"""Scaling $w$ and $b$ together does not move the plane. We spend that freedom on making the nearest sample score
@@ -137,7 +155,12 @@ def widest_margin(d: Derivation) -> None:
 
 
 @chapter.result(
-    "svm-lagrangian", "The multipliers enforce the constraints", "拉格朗日函数", B(203), covers=["svm-lagrangian"]
+    "svm-lagrangian",
+    "The multipliers enforce the constraints",
+    "拉格朗日函数",
+    B(203),
+    covers=["svm-lagrangian"],
+    aliases=["Lagrangian", "Lagrange multipliers", "拉格朗日乘子"],
 )
 def enforcement(d: Derivation) -> None:
     r"""Let an opponent choose $\lambda \ge 0$ to make $L$ large. If we keep every constraint, the best that they can do
@@ -161,7 +184,13 @@ def enforcement(d: Derivation) -> None:
 
 
 @chapter.result(
-    "svm-dual", "The dual problem", "对偶问题", B(205, 207, 209, 213), covers=["svm-dual-objective", "svm-kkt-solution"]
+    "svm-dual",
+    "The dual problem",
+    "对偶问题",
+    B(205, 207, 209, 213),
+    covers=["svm-dual-objective", "svm-kkt-solution"],
+    problem=Problem(best_dual, [for_each(i, lam[i] >= 0), balanced]),
+    aliases=["Lagrange duality", "强对偶"],
 )
 def dual_problem(d: Derivation) -> None:
     r"""Now let the opponent move first, and minimise over $w$ and $b$ for their $\lambda$. What remains is to maximise
@@ -184,7 +213,20 @@ def dual_problem(d: Derivation) -> None:
     d.conclude()
 
 
-@chapter.result("svm-optimality", "The gap between the two problems", "对偶间隙与 KKT 条件", B(205, 213))
+@chapter.result(
+    "svm-optimality",
+    "The gap between the two problems",
+    "对偶间隙与 KKT 条件",
+    B(205, 213),
+    aliases=[
+        "KKT conditions",
+        "Karush-Kuhn-Tucker",
+        "complementary slackness",
+        "duality gap",
+        "松弛互补条件",
+        "互补松弛",
+    ],
+)
 def optimality(d: Derivation) -> None:
     """The gap between any allowed plane and any allowed multipliers is a sum of terms that cannot be negative. So a
     pair that closes the gap solves both problems, and closing it means that every term is 0: these are the KKT
@@ -209,6 +251,7 @@ def optimality(d: Derivation) -> None:
     "支持向量与偏置",
     B(213, 227),
     covers=["svm-kkt-solution", "svm-bias-support-vector", "svm-margin-planes"],
+    aliases=["bias", "intercept"],
 )
 def offset(d: Derivation) -> None:
     r"""The dual gives $w$ but has lost $b$. A sample with a positive multiplier, called a support vector, lies exactly

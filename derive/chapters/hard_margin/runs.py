@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from derive.chapters.hard_margin.results import best_offset, best_weights, chapter, dual, k, lam, x, y
-from derive.chapters.plotting import draw_band, draw_classes, draw_line, ring
+from derive.chapters.plotting import draw_band, draw_classes, draw_line, key, ring
 from derive.derivation import Measurement
 from derive.language.build import (
     norm,
@@ -39,19 +39,20 @@ def hard_margin_run(seed: int) -> list[Measurement]:
     "widest-band",
     result="svm-margin",
     panels=2,
-    alt="The same two classes twice: on the left with several lines between them, on the right with one "
+    alt="The same two classes twice: first with several lines between them, then with one "
     "line in the middle of an empty band that touches a few ringed points.",
 )
 def widest_band(seed: int, left: Axes, right: Axes) -> None:
-    """Left: the perceptron stops at a different line from each starting point, some very near a sample. Right: the SVM
-    takes the middle of the widest empty band. The ringed support vectors alone determine it."""
+    """The perceptron stops at a different line from each starting point, some very near a sample. The SVM takes the
+    middle of the widest empty band. The ringed support vectors alone determine it."""
     X, labels = data.separable(seed, samples=24, margin=0.5)
-    for start in 3 * np.random.default_rng(seed).normal(size=(5, 3)):
+    for run, start in enumerate(3 * np.random.default_rng(seed).normal(size=(5, 3))):
         found = perceptron.perceptron(data.with_constant(X), labels, start)[-1]
-        draw_line(left, found[1:], found[0], color="C7", linewidth=1)
+        draw_line(left, found[1:], found[0], color="C7", linewidth=1, label=None if run else "boundaries of five runs")
     machine = svm.hard_margin(X, labels)
     draw_band(right, machine.w, machine.b)
     ring(right, X[machine.supports])
     for axes, title in ((left, "perceptron"), (right, "SVM")):
         draw_classes(axes, X, labels)
         axes.set_title(title)
+        key(axes)

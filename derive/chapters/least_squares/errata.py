@@ -24,6 +24,8 @@ chapter.add(
         changes_answer=True,
         result="one-sample-gradient",
         covers=["gd-factor-two"],
+        original=r"\theta_i-2\frac{\partial}{\partial \theta_i}\frac{1}{2}(h_\theta(x)-y)^2"
+        r"=\theta_i-(h_\theta(x)-y)\cdot x_i",
     )
 )
 
@@ -39,6 +41,8 @@ chapter.add(
         "printed rows, it would send every step uphill.",
         result="least-squares-cost",
         covers=["residual-sign"],
+        original=r"X\theta-y=\begin{bmatrix}y^{(1)}-h_\theta(x^{(1)})\\y^{(2)}-h_\theta(x^{(2)})"
+        r"\\ \vdots \\y^{(m)}-h_\theta(x^{(m)})\end{bmatrix}",
     )
 )
 
@@ -74,6 +78,7 @@ chapter.add(
         changes_answer=True,
         result="normal-equation",
         covers=["normal-equation-zero"],
+        original=r"X^TX\theta=X^Ty=0",
     )
 )
 

@@ -44,10 +44,19 @@ chapter = Chapter(
         alpha: "the step size, or learning rate",
         theta_hat(): "the best parameters",
     },
+    aliases=["linear regression", "线性回归"],
 )
 
 
-@chapter.result("intercept", "The intercept is one more weight", "截距并入权重", B(21), covers=["line-model"])
+@chapter.result(
+    "intercept",
+    "The intercept is one more weight",
+    "截距并入权重",
+    B(21),
+    covers=["line-model"],
+    symbols={"w": "the weights", "x": "an input", "b": "the intercept"},
+    aliases=["bias term", "偏置"],
+)
 def intercept(d: Derivation) -> None:
     r"""A line $wx + b$ has an intercept, and the model $\theta^\top x$ seems to have lost it. It is still there."""
     w, b = vector("w", n), scalar("b")
@@ -65,6 +74,7 @@ def intercept(d: Derivation) -> None:
     "代价函数的矩阵形式",
     A(10, 11, 29, 30, 31),
     covers=["ls-cost", "design-matrix", "cost-inner-product", "ls-special-case-of-gls"],
+    aliases=["loss function", "mean squared error", "MSE", "design matrix", "损失函数", "均方误差"],
 )
 def least_squares_cost(d: Derivation) -> None:
     """Stack the samples as the rows of $X$, and the sum over samples becomes one inner product."""
@@ -87,6 +97,7 @@ def least_squares_cost(d: Derivation) -> None:
     "单样本梯度",
     A(13, 21),
     covers=["gd-one-sample-cost", "sgd-update"],
+    aliases=["LMS", "Widrow-Hoff", "delta rule", "SGD"],
 )
 def one_sample_gradient(d: Derivation) -> None:
     """Start with a single sample and a single parameter. The answer is worth remembering: error times feature."""
@@ -114,6 +125,7 @@ def one_sample_gradient(d: Derivation) -> None:
     "批量梯度下降与随机梯度下降",
     A(15, 21, 23),
     covers=["gd-batch-update", "gd-vector-form", "gd-single-equals-batch"],
+    aliases=["SGD", "stochastic gradient descent", "batch gradient descent", "BGD"],
 )
 def batch_gradient(d: Derivation) -> None:
     """The full gradient adds up the samples' gradients. Batch descent uses all of them in every step. Stochastic
@@ -143,6 +155,8 @@ def batch_gradient(d: Derivation) -> None:
     "代价的增量与有限差分",
     A(17),
     covers=["gd-finite-difference"],
+    symbols={"t": "the length of the step", "v": "any direction"},
+    aliases=["gradient check", "梯度检验"],
 )
 def cost_after_a_step(d: Derivation) -> None:
     """Move by $t$ in a direction $v$. For a quadratic cost we can say exactly what happens: a slope term and a
@@ -192,7 +206,12 @@ def descent_direction(d: Derivation) -> None:
 
 
 @chapter.result(
-    "surface-step", "Steps flatten out near the minimum", "极小值附近的步长", A(18), covers=["gd-surface-step"]
+    "surface-step",
+    "Steps flatten out near the minimum",
+    "极小值附近的步长",
+    A(18),
+    covers=["gd-surface-step"],
+    symbols={"c": "the curvature of a parabola", "t": "its one parameter"},
 )
 def surface_step(d: Derivation) -> None:
     """Picture one parameter $t$ and a parabola. Each step is a chord of the curve. Near the bottom the curve is almost
@@ -216,6 +235,7 @@ def surface_step(d: Derivation) -> None:
     "正规方程",
     A(32, 33) + B(9, 33),
     covers=["ls-gradient-chain", "ols-needs-rank", "ols-needs-rank-b", "ols-derivation-deferred", "derivations-in-pdf"],
+    aliases=["OLS", "ordinary least squares", "closed form", "pseudo-inverse", "解析解", "闭式解", "正则方程"],
 )
 def normal_equation(d: Derivation) -> None:
     """Instead of walking downhill, ask where the ground is level. We find the gradient by the trace rules, as notes A
@@ -283,6 +303,8 @@ def least_squares_minimum(d: Derivation) -> None:
     "梯度下降的收敛条件",
     A(14, 16, 17, 34) + B(37),
     covers=["gd-convergence", "numeric-equals-analytic"],
+    symbols={r"\lambda": r"an eigenvalue of $X^\top X$"},
+    aliases=["learning rate", "step size", "学习率", "步长"],
 )
 def descent_convergence(d: Derivation) -> None:
     r"""Follow the distance from the closed-form answer. Each step multiplies it by one matrix. The eigenvectors of

@@ -50,6 +50,7 @@ chapter = Chapter(
         l(theta): "the log-likelihood",
         alpha: "the step size",
     },
+    aliases=["逻辑斯蒂回归", "对数几率回归"],
 )
 
 
@@ -59,6 +60,7 @@ chapter = Chapter(
     "线性回归用于分类的缺陷",
     A(53),
     covers=["regression-as-classifier"],
+    symbols={"g(x)": "the line fitted to the inputs 0, 1, 2, 3, 20 with the labels 0, 0, 1, 1, 1"},
 )
 def line_as_classifier(d: Derivation) -> None:
     """Take the inputs 0, 1, 2, 3 with labels 0, 0, 1, 1. Fit a line by least squares, and answer 1 wherever it is above
@@ -80,7 +82,14 @@ def line_as_classifier(d: Derivation) -> None:
     d.claim(after(2) < half, "Now the input 2 is misclassified. Squared error punishes being too right.")
 
 
-@chapter.result("sigmoid", "The sigmoid", "Sigmoid 函数", A(54, 55), covers=["sigmoid"])
+@chapter.result(
+    "sigmoid",
+    "The sigmoid",
+    "Sigmoid 函数",
+    A(54, 55),
+    covers=["sigmoid"],
+    aliases=["logistic function", "logistic 函数"],
+)
 def sigmoid_range(d: Derivation) -> None:
     """The sigmoid turns any score into a probability. It comes as near to 0 and 1 as you like, but reaches neither."""
     d.define(g, "An S-shaped curve through one half at $z = 0$.")
@@ -102,7 +111,9 @@ def sigmoid_symmetry(d: Derivation) -> None:
     d.then(g(-z), "So exchanging the labels only changes the sign of the score.")
 
 
-@chapter.result("sigmoid-slope", "The slope of the sigmoid", "Sigmoid 函数的导数", A(62))
+@chapter.result(
+    "sigmoid-slope", "The slope of the sigmoid", "Sigmoid 函数的导数", A(62), aliases=["sigmoid derivative"]
+)
 def sigmoid_slope(d: Derivation) -> None:
     """The slope can be written in terms of the value. This is what makes the gradient below so tidy."""
     d.define(g, "The sigmoid.")
@@ -120,6 +131,7 @@ def sigmoid_slope(d: Derivation) -> None:
     "对数几率",
     A(81) + B(119),
     covers=["why-logistic", "logistic-discriminative"],
+    aliases=["logit", "decision boundary", "决策边界"],
 )
 def log_odds(d: Derivation) -> None:
     """A probability $p$ is confined between 0 and 1, so a linear function cannot model it. Its log-odds can be any
@@ -170,6 +182,7 @@ def logistic_likelihood(d: Derivation) -> None:
     "最大似然等价于最小交叉熵",
     B(135, 137),
     covers=["mle-equals-cross-entropy"],
+    aliases=["log loss", "BCE", "negative log-likelihood", "NLL"],
 )
 def cross_entropy(d: Derivation) -> None:
     """The cross-entropy measures how surprised we are, on average, when we believe $q$ and the truth is $p$. Added up
@@ -193,6 +206,7 @@ def cross_entropy(d: Derivation) -> None:
     "对数似然的梯度",
     A(62, 63) + B(129),
     covers=["logistic-gradient", "logistic-gradient-b", "logistic-ascent"],
+    aliases=["logistic regression gradient", "gradient ascent", "梯度上升"],
 )
 def logistic_gradient(d: Derivation) -> None:
     """Both sets of notes leave this gradient to the reader. The denominators from the logarithms cancel against the
@@ -224,7 +238,12 @@ def logistic_gradient(d: Derivation) -> None:
 
 
 @chapter.result(
-    "logistic-hessian", "The Hessian of the log-likelihood", "对数似然的海森矩阵", A(79), covers=["hessian-definition"]
+    "logistic-hessian",
+    "The Hessian of the log-likelihood",
+    "对数似然的 Hessian 矩阵",
+    A(79),
+    covers=["hessian-definition"],
+    aliases=["海森矩阵"],
 )
 def logistic_hessian(d: Derivation) -> None:
     """The Hessian holds all the second derivatives, and describes how the slope bends. The labels drop out of it."""
@@ -250,6 +269,8 @@ def logistic_hessian(d: Derivation) -> None:
     "对数似然的凹性",
     A(62, 69, 70),
     covers=["gradient-seeks-stationary"],
+    symbols={"v": "any direction"},
+    aliases=["convexity", "concavity", "凸性"],
 )
 def logistic_concave(d: Derivation) -> None:
     """Gradient ascent stops wherever the gradient is zero, and in general that is only a local optimum. Here the
@@ -279,6 +300,7 @@ def logistic_concave(d: Derivation) -> None:
     "线性可分时最大值不存在",
     A(62),
     covers=["logistic-maximum-exists"],
+    symbols={"t": "the one weight, for the input −1 with label 0 and the input 1 with label 1"},
 )
 def separable_labels(d: Derivation) -> None:
     """A hill with no false summit may have no summit at all. If some parameters classify every sample correctly, then
@@ -292,8 +314,10 @@ def separable_labels(d: Derivation) -> None:
     d.equal(
         two(t), -2 * log(1 + exp(-t)), "By the sigmoid's symmetry the two terms are equal.", uses="sigmoid-symmetry"
     )
-    slope = d.differentiate(two(t), t, "Look for a level point.")
-    d.compare(slope, 2 * sigmoid(-t), "It is twice the probability of a mistake.")
+    slope = d.differentiate(
+        two(t), t, "Look for a level point. Written as a sigmoid, the slope is twice the probability of a mistake."
+    )
+    d.compare(slope, 2 * sigmoid(-t), "This is the textbook form.")
     d.claim(gradient(two(t), t) > 0, "There is none, as a sigmoid is never 0. The log-likelihood rises for ever.")
     d.conclude()
     d.equal(limit(two(t), t, infinity), 0, "It approaches 0, a perfect fit, but no finite weight gets there.")

@@ -57,7 +57,7 @@ def far_sample(seed: int, axes: Axes) -> None:
 
 @chapter.figure(
     "logistic-fit",
-    alt="On the left, two overlapping clouds of points crossed by three parallel lines. On the right, the labels "
+    alt="Two overlapping clouds of points crossed by three parallel lines. Then the labels "
     "against the score, with the sigmoid running between them.",
     result="logistic-gradient",
     panels=2,

@@ -22,5 +22,6 @@ chapter.add(
         changes_answer=True,
         result="newton-step",
         covers=["newton-vector-sign"],
+        original=r"\theta^{(t+1)}=\theta^{(t)}+H^{-1}\nabla_\theta l",
     )
 )

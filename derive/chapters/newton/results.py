@@ -43,6 +43,7 @@ chapter = Chapter(
     "every step.",
     {
         t: "the present guess: a number at first, later a column of $n$ parameters",
+        n: "the number of parameters",
         Arbitrary("f", (t,)): "a smooth function whose root we seek",
         log_likelihood(theta): "a smooth function whose maximum we seek, such as the log-likelihood",
         s: "a step away from the present guess",
@@ -51,6 +52,7 @@ chapter = Chapter(
         g: "the gradient at the present guess",
         H: "the Hessian at the present guess",
     },
+    aliases=["Newton-Raphson"],
 )
 
 
@@ -86,6 +88,7 @@ def newton_tangent(d: Derivation) -> None:
     "一维牛顿法求极值",
     A(74, 76, 77),
     covers=["newton-scalar", "newton-why"],
+    symbols={r"\ell": "a smooth function whose maximum we seek"},
 )
 def newton_scalar(d: Derivation) -> None:
     r"""A maximum of $\ell$ is a root of its slope, so we apply the tangent rule to the slope. This has a meaning of its
@@ -107,7 +110,14 @@ def newton_scalar(d: Derivation) -> None:
     d.conclude()
 
 
-@chapter.result("newton-step", "The Newton step for many parameters", "多维牛顿法的迭代公式", A(78, 79))
+@chapter.result(
+    "newton-step",
+    "The Newton step for many parameters",
+    "多维牛顿法的迭代公式",
+    A(78, 79),
+    symbols={r"\theta": "the present guess"},
+    aliases=["Newton-Raphson update", "IRLS", "Hessian"],
+)
 def newton_step(d: Derivation) -> None:
     r"""The parabola becomes a quadratic surface, built from the height $c$, the gradient $g$ and the Hessian $H$
     of $\ell$ at the present guess. Dividing by the curvature becomes multiplying by $H^{-1}$; the minus sign stays.
@@ -123,7 +133,17 @@ def newton_step(d: Derivation) -> None:
     d.conclude()
 
 
-@chapter.result("newton-uphill", "The minus sign goes uphill", "牛顿方向是上升方向", A(78))
+@chapter.result(
+    "newton-uphill",
+    "The minus sign goes uphill",
+    "牛顿方向是上升方向",
+    A(78),
+    symbols={
+        "s": "a step away from the present guess",
+        "K": "minus the Hessian",
+        "c": "the height at the present guess",
+    },
+)
 def newton_uphill(d: Derivation) -> None:
     """Gradient ascent adds, so it is tempting to add here too. But near a maximum the Hessian is negative, and already
     holds one minus sign. Write $H = -K$ to bring it into view.
@@ -150,7 +170,13 @@ def newton_uphill(d: Derivation) -> None:
 
 
 @chapter.result(
-    "newton-quadratic", "Why the error is squared in each step", "牛顿法的二次收敛", A(75), covers=["newton-quadratic"]
+    "newton-quadratic",
+    "Why the error is squared in each step",
+    "牛顿法的二次收敛",
+    A(75),
+    covers=["newton-quadratic"],
+    symbols={"q": "a smooth function"},
+    aliases=["quadratic convergence"],
 )
 def newton_quadratic(d: Derivation) -> None:
     r"""A smooth function with a root at $r$ can be written as $(\theta - r)$ times another smooth function $q$. That
@@ -173,7 +199,12 @@ def newton_quadratic(d: Derivation) -> None:
 
 
 @chapter.result(
-    "newton-failures", "When Newton's method is slow, or lost", "牛顿法失效的情形", A(75), covers=["newton-quadratic"]
+    "newton-failures",
+    "When Newton's method is slow, or lost",
+    "牛顿法失效的情形",
+    A(75),
+    covers=["newton-quadratic"],
+    symbols={r"D(\theta)": "the next guess, at a double root"},
 )
 def newton_failures(d: Derivation) -> None:
     """Fast convergence needs a simple root and a start near it. Here is what can happen without each."""
@@ -188,7 +219,18 @@ def newton_failures(d: Derivation) -> None:
     d.equal(cubic(1), 0, "From 1 it points back to 0, and the method goes round for ever.")
 
 
-@chapter.result("newton-least-squares", "Least squares takes one Newton step", "牛顿法一步求解最小二乘", A(69))
+@chapter.result(
+    "newton-least-squares",
+    "Least squares takes one Newton step",
+    "牛顿法一步求解最小二乘",
+    A(69),
+    symbols={
+        r"\theta": "the present guess",
+        "X": "the design matrix, with one sample in each row",
+        "y": "all $m$ targets, as a column",
+        "m": "the number of samples",
+    },
+)
 def newton_least_squares(d: Derivation) -> None:
     """If the function is itself quadratic, the model is exact, and one step from anywhere lands on the answer."""
     d.assume(full_column_rank(X), "The features are linearly independent.")
@@ -210,6 +252,7 @@ def newton_least_squares(d: Derivation) -> None:
     "牛顿法的计算量",
     A(69, 80),
     covers=["newton-efficiency", "newton-cost"],
+    symbols={"m": "the number of samples", "G": "the cost of a gradient", "E": "the cost of solving the linear system"},
 )
 def newton_cost(d: Derivation) -> None:
     """It takes fewer steps, but dearer ones. Count the leading multiplications in a step of logistic regression, with

@@ -50,6 +50,7 @@ chapter.add(
         changes_answer=True,
         assumptions=[plus_or_minus_one(labels)],
         instance={inputs: [[10, 1], [-1, 1]], labels: [1, 1], w: [1, 0]},
+        original=r"Loss(w)=\sum _{i=1}^N-y_i{w}^T{x}_i",
     )
 )
 chapter.add(

@@ -38,11 +38,15 @@ errors = named("E(#1)", total(indicator(labels[i] * w.T * inputs[i] <= 0), i), w
 chapter = Chapter(
     "perceptron",
     "The perceptron and the pocket",
-    "感知机与口袋算法",
+    "感知机与 pocket 算法",
     "The perceptron is the simplest learner there is: look at one sample, and if you got it wrong, add it to the "
     "weights or subtract it. We see what such an update achieves and what it does not, why the updates must stop when "
     "a plane can separate the classes, and what to do when none can.",
     {
+        N: "the number of samples",
+        n: "the number of features",
+        inputs: "the input of sample $i$",
+        labels: "the label of sample $i$",
         w: "the weights: a normal to the separating plane",
         x: "an input",
         y: "its label, $-1$ or $+1$",
@@ -51,6 +55,7 @@ chapter = Chapter(
         loss: "the perceptron's loss",
         errors: "the number of samples that $w$ gets wrong",
     },
+    aliases=["PLA", "感知算法", "感知器"],
 )
 
 
@@ -62,7 +67,8 @@ chapter = Chapter(
     covers=["pla-sign", "pla-sign-test", "pla-bias-absorbed"],
 )
 def sign_test(d: Derivation) -> None:
-    r"""With the labels $\pm 1$, the prediction is right when $y w^\top x$ is positive and wrong when it is negative."""
+    r"""With the labels $\pm 1$, the prediction is right when $y w^\top x$ is positive and wrong when it is negative.
+    At 0 it may be either, so the algorithm counts that as a mistake."""
     d.equal(
         w.T * x + b,
         block([[b], [w]]).T * block([[1], [x]]),
@@ -88,6 +94,7 @@ def sign_test(d: Derivation) -> None:
     "感知机的更新规则",
     B(59, 61, 65, 71, 73),
     covers=["zero-one-loss", "pla-update"],
+    aliases=["perceptron learning rule", "PLA"],
 )
 def update_rule(d: Derivation) -> None:
     """Counting mistakes gives descent nothing to follow. So we charge each mistake by how far it is on the wrong side,
@@ -103,6 +110,7 @@ def update_rule(d: Derivation) -> None:
         d.equal(cost(w), -agreement, "But its cost does depend on $w$, and linearly.")
         slope = d.differentiate(-agreement, w, "The gradient of a linear function is its coefficient.")
         d.equal(w - rate * slope, updated, "Step against the gradient: add a positive sample, subtract a negative one.")
+    with d.supposing(agreement <= 0, "Count a score of 0 as a mistake too. Otherwise $w = 0$ would never be updated."):
         d.update(w, updated, "The perceptron's rule, applied on mistakes only.")
 
 
@@ -112,6 +120,7 @@ def update_rule(d: Derivation) -> None:
     "0/1 标签下的感知机",
     A(65, 67),
     covers=["perceptron-threshold", "perceptron-update-01"],
+    symbols={r"\theta": "the weights", r"\alpha": "the step size", "y": "the label, here 0 or 1"},
 )
 def zero_one_labels(d: Derivation) -> None:
     """Notes A write the perceptron like logistic regression, with a hard threshold in place of the
@@ -168,6 +177,13 @@ def progress(d: Derivation) -> None:
     "感知机收敛定理",
     B(55, 81),
     covers=["pla-needs-separable"],
+    symbols={
+        "t": "the number of updates",
+        "R": "the length of the longest input",
+        r"\gamma": "the margin of a separating plane",
+        "u": "the normal of that plane",
+    },
+    aliases=["perceptron convergence theorem", "Novikoff", "mistake bound", "线性可分"],
 )
 def convergence(d: Derivation) -> None:
     r"""Start at $w = 0$, where the step size only scales $w$ and may as well be 1. Every update takes $w$ a fixed
@@ -207,6 +223,8 @@ def convergence(d: Derivation) -> None:
     "异或问题与升维",
     B(81, 97),
     covers=["pla-needs-separable", "kernel-lifts"],
+    symbols={"w": "the weights", "b": "the offset"},
+    aliases=["XOR", "kernel method", "核方法"],
 )
 def exclusive_or(d: Derivation) -> None:
     """Label a corner of the unit square $+1$ when its two coordinates differ. Any line gets a corner wrong, so the
@@ -228,7 +246,15 @@ def exclusive_or(d: Derivation) -> None:
         )
 
 
-@chapter.result("pocket", "The pocket never gets worse", "口袋算法", B(85, 87, 89), covers=["pocket-best-so-far"])
+@chapter.result(
+    "pocket",
+    "The pocket never gets worse",
+    "pocket 算法",
+    B(85, 87, 89),
+    covers=["pocket-best-so-far"],
+    symbols={"p": "the weights in the pocket"},
+    aliases=["口袋算法"],
+)
 def pocket(d: Derivation) -> None:
     """When no plane separates the classes, the perceptron wanders for ever. Let it, but keep a copy $p$ of the best
     weights seen so far. The copy never feeds back into the updates."""

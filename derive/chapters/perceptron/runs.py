@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from derive.chapters.perceptron.results import agreement, chapter, errors, inputs, labels, rate, w, x, y
-from derive.chapters.plotting import draw_classes, draw_line
+from derive.chapters.plotting import draw_classes, draw_line, key
 from derive.derivation import Measurement
 from derive.language.build import (
     norm,
@@ -56,7 +56,7 @@ def pocket_run(seed: int) -> list[Measurement]:
     "pocket-errors",
     result="pocket",
     panels=2,
-    alt="Two overlapping clouds with a line between them. Beside them, a jagged count of mistakes above a "
+    alt="Two overlapping clouds with a line between them. Then a jagged count of mistakes above a "
     "staircase that only falls.",
 )
 def pocket_errors(seed: int, left: Axes, right: Axes) -> None:
@@ -68,7 +68,8 @@ def pocket_errors(seed: int, left: Axes, right: Axes) -> None:
     design = data.with_constant(X)
     path, held = algorithm.perceptron(design, signs, passes=4), algorithm.pocket(design, signs, passes=4)
     draw_classes(left, X, signs)
-    draw_line(left, held[-1][1:], held[-1][0], color="C2")
+    draw_line(left, held[-1][1:], held[-1][0], color="C2", label="boundary")
+    key(left)
     right.plot([algorithm.mistakes(design, signs, each) for each in path], color="C7", linewidth=1, label="perceptron")
     right.plot(
         [algorithm.mistakes(design, signs, each) for each in held], color="C2", drawstyle="steps-post", label="pocket"

@@ -10,6 +10,8 @@ from functools import cached_property
 from derive.derivation import Chapter, Figure, Guide, JudgedErratum, JudgedRemark, RunDemo, WorkedResult, numbers
 from derive.judge import Verdict
 from derive.report.guide.exercises import Exercise, exercises
+from derive.report.guide.listing import Listed, by_line
+from derive.report.guide.sheet import Gloss, SheetEntry, SheetSection, notation, section
 
 KINDS_OF_ERRATUM = ("math", "typo", "prose")
 # A figure's id, then a file type, gives one file for each panel.
@@ -80,8 +82,23 @@ class Book:
     def errata(self) -> list[JudgedErratum]:
         return by_importance([judged for chapter in self.chapters for judged in chapter.errata])
 
-    def chapter_of(self, id: str) -> Chapter:
-        return next(each.chapter for each in self.chapters if each.chapter.id == self.results[id].result.chapter)
+    @cached_property
+    def listing(self) -> list[Listed]:
+        remarks = [judged for chapter in self.chapters for judged in chapter.remarks]
+        errata = [judged for chapter in self.chapters for judged in chapter.errata]
+        return by_line([*errata, *remarks])
+
+    @cached_property
+    def sheet(self) -> list[SheetSection]:
+        return [section(worked.chapter, worked.results) for worked in self.chapters]
+
+    @cached_property
+    def sheet_entries(self) -> dict[str, SheetEntry]:
+        return {entry.worked.result.id: entry for each in self.sheet for entry in each.entries}
+
+    @cached_property
+    def notation(self) -> list[Gloss]:
+        return notation(self.results.values())
 
     def weakened_by(self, id: str) -> list[str]:
         """The results used that explain a verdict weaker than that of every step."""
@@ -90,9 +107,9 @@ class Book:
             return []
         return [used for used in worked.uses if self.results[used].verdict is worked.verdict]
 
-    def errata_of(self, id: str) -> list[tuple[int, JudgedErratum]]:
-        """With their numbers. Like the next three, it gives what stands beside one result, from whichever chapter."""
-        return [(number, judged) for number, judged in enumerate(self.errata, 1) if judged.erratum.result == id]
+    def errata_of(self, id: str) -> list[Listed]:
+        """Like the next three, it gives what stands beside one result, from whichever chapter."""
+        return [listed for listed in self.listing if listed.is_erratum and listed.entry.result == id]
 
     def remarks(self, id: str) -> list[JudgedRemark]:
         return [judged for worked in self.chapters for judged in worked.remarks if judged.remark.result == id]

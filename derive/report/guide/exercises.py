@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from derive.derivation import Role, Step, WorkedResult
-from derive.judge import Verdict, judge, probe
+from derive.judge import Counterexample, Verdict, judge, probe
 from derive.language.definitions import Definition
 from derive.language.expr import Mul, Relation, Statement
 from derive.language.mutants import Mutant, Slip, mutants
 from derive.language.node import Node
 from derive.language.printing import latex, text
 from derive.language.statements import Equivalent, Implies
-from derive.report.guide.headlines import needed
+from derive.report.guide import names
 
 PER_CHAPTER = 2
 FEWEST_LINES, MOST_LINES = 3, 5
@@ -34,6 +34,20 @@ class Exercise:
     place: int
     original: Step
     kind: Slip
+
+    @property
+    def definitions(self) -> list[Definition]:
+        """The names that the derivation takes from its chapter, and so are not among the givens."""
+        given = [step.formula for step in self.givens]
+        return [
+            each for each in names.definitions([*given, *(line.formula for line in self.lines)]) if each not in given
+        ]
+
+    @property
+    def counterexample(self) -> Counterexample:
+        slip = self.lines[self.place]
+        assert slip.judgement.counterexample and isinstance(slip.formula, Statement)
+        return names.by_member(slip.judgement.counterexample, [slip.formula, *self.lines[-1].assumptions])
 
 
 def exercises(results: Sequence[WorkedResult], seed: int) -> tuple[Exercise, ...]:
@@ -75,9 +89,8 @@ def _claims(worked: WorkedResult) -> list[Step]:
 
 
 def _givens(worked: WorkedResult, claims: Sequence[Step]) -> tuple[Step, ...]:
-    defined = [step.formula for step in worked.steps if isinstance(step.formula, Definition)]
     assumptions = claims[-1].assumptions
-    wanted = {*assumptions, *needed(defined, [*assumptions, *(claim.formula for claim in claims)])}
+    wanted = {*assumptions, *names.definitions([*assumptions, *(claim.formula for claim in claims)])}
     before = worked.steps[: worked.steps.index(claims[-1])]
     return tuple(step for step in before if step.role is not Role.CLAIM and step.formula in wanted)
 
@@ -87,6 +100,8 @@ def _candidates(claims: Sequence[Step], chance: random.Random) -> Iterator[tuple
     for place in chance.sample(range(len(claims)), len(claims)):
         claim = claims[place].formula
         assert isinstance(claim, Statement)
+        if any(_shows(other, _end(claim)) for other in claims if other is not claims[place]):
+            continue  # another option would be the slip's own correction
         found = [mutant for mutant in mutants(claim) if _start(mutant.tree) == _start(claim)]
         chance.shuffle(found)
         kinds = chance.sample(list(Slip), len(Slip))
@@ -104,6 +119,19 @@ def _start(claim: Statement) -> Node | None:
         if isinstance(claim, Implies)
         else None
     )
+
+
+def _end(claim: Statement) -> Node:
+    """What a line arrives at."""
+    if isinstance(claim, Relation | Equivalent):
+        return claim.right
+    return claim.conclusion if isinstance(claim, Implies) else claim
+
+
+def _shows(line: Step, tree: Node) -> bool:
+    assert isinstance(line.formula, Statement)
+    sides = (None if line.continues else _start(line.formula), _end(line.formula))
+    return any(side is not None and latex(side) == latex(tree) for side in sides)
 
 
 def _is_plausible(mutant: Statement, claim: Statement) -> bool:

@@ -28,6 +28,7 @@ STYLE: dict[Any, Any] = {
     "legend.fontsize": 7.5,
     "legend.edgecolor": "none",
     "savefig.transparent": True,
+    "svg.fonttype": "none",  # labels stay text, which each edition translates
     "svg.hashsalt": "derive",
 }
 # A date or a version in the file would make its bytes differ from run to run.

@@ -1,47 +1,42 @@
-"""Putting finished reports in their folder, all or none."""
+"""Putting finished reports in their folder: all or none, and over nothing but earlier reports."""
 
 from __future__ import annotations
 
 import errno
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 from derive.errors import CannotRun
+from derive.writing import require_replaceable, write_output, written_by_derive
+
+# Our PDFs hold no date or version, so that the same seed gives the same bytes. That tells them from others: a figure is
+# matplotlib's but names no producer, and the guide is known by its title.
+_MATPLOTLIB = b"%PDF-1.4\n%\xac\xdc \xab\xba\n"
+_TITLE = re.compile(rb"/Title ?\((?:\\376\\377)?Machine(?: |\\040)learning,(?: |\\040)derived\)")
 
 
-def require_writable(folder: Path) -> None:
-    with _writing_to(folder):
+def prepare(folder: Path, names: Iterable[str]) -> None:
+    """Refuse now, before the slow work, what `publish` would refuse of the files known so far."""
+    try:
         if folder.is_file():
             raise NotADirectoryError(errno.ENOTDIR, "it is a file, not a folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(content)
+        require_replaceable((folder / name for name in names), _is_report)
+        nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise CannotRun(f"cannot write to {folder}: {error.strerror}") from None
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Nothing old is replaced until everything new is on the disk and has a place to go."""
-    with _writing_to(folder), TemporaryDirectory(dir=folder, prefix=".derive-") as staging:
-        write_files(Path(staging), files)
-        for name in files:
-            if (folder / name).is_dir():
-                raise IsADirectoryError(errno.EISDIR, f"{name} is a folder")
-        for parent in sorted({(folder / name).parent for name in files}):
-            require_writable(parent)
-        for name in files:
-            os.replace(Path(staging, name), folder / name)
+    write_output({folder / name: content for name, content in files.items()}, _is_report)
 
 
-@contextmanager
-def _writing_to(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise CannotRun(f"cannot write to {folder}: {error.strerror}") from None
+def _is_report(path: Path) -> bool:
+    if path.suffix != ".pdf":
+        return written_by_derive(path)
+    content = path.read_bytes()
+    if content.startswith(_MATPLOTLIB):
+        return b"/Producer" not in content
+    return bool(_TITLE.search(content.replace(rb"\000", b"")))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
@@ -16,6 +16,7 @@ from derive.language.definitions import Definition
 from derive.language.expr import ONE, Add, Expr, Kind, Relation, Symbol
 from derive.language.printing import Run, to_unicode
 from derive.language.statements import Equivalent, Implies
+from derive.report.guide.catalogue import N_
 
 PHONE_WIDTH = 22  # characters of a formula that surely fit on one line
 STUB_WIDTH = 5  # too few to be left alone on a line, as in "= ½"
@@ -71,6 +72,16 @@ def opening(step: Step) -> list[Part]:
     place = _sign_place(whole)
     sign = _atoms(whole[place])[0]
     return [*([] if step.continues else whole[:place]), sign._replace(latex=sign.latex + r" \text{?}")]
+
+
+def quotation(source: str) -> list[Part]:
+    """A formula in somebody else's LaTeX, which may break before an equals sign and after a semicolon."""
+    pieces = [""]
+    for atom in _atoms(Part(0, source)):
+        if atom.latex == "=" or pieces[-1].endswith("; "):
+            pieces.append("")
+        pieces[-1] += atom.latex + " "
+    return [Part(0, piece.strip()) for piece in pieces if piece]
 
 
 def latex(formula: Formula | Expr) -> str:
@@ -182,11 +193,12 @@ def plain(prose: str) -> str:
     return "".join(to_unicode(segment.text) if segment.is_math else segment.text for segment in segments(prose))
 
 
-def cited(sources: Sequence[Source]) -> str:
+def cited(sources: Sequence[Source], gettext: Callable[[str], str] = N_) -> str:
     """Such as "notes A, lines 30, 32; notes B, line 7"."""
     lines = {notes: sorted({source.line for source in sources if source.notes == notes}) for notes in "AB"}
-    return "; ".join(
-        f"notes {notes}, line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+    one, several = gettext("notes %(notes)s, line %(lines)s"), gettext("notes %(notes)s, lines %(lines)s")
+    return gettext("; ").join(
+        (several if numbers[1:] else one) % {"notes": notes, "lines": gettext(", ").join(map(str, numbers))}
         for notes, numbers in lines.items()
         if numbers
     )
@@ -204,7 +216,7 @@ def symbol_name(entry: Expr | Definition) -> str:
 def symbol_range(entry: Expr | Definition) -> str:
     """The set that an entry of the symbol table lies in."""
     if isinstance(entry, Symbol) and entry.upto is not None:
-        return rf"1, \dots, {printing.latex(entry.upto)}"
+        return rf"\{{1, \dots, {printing.latex(entry.upto)}\}}"
     numbers = NUMBERS[entry.kind if isinstance(entry, Symbol) else Kind.REAL]
     rows, columns = (entry.body if isinstance(entry, Definition) else entry).shape
     if columns == ONE:

@@ -14,9 +14,9 @@ from markupsafe import Markup
 from derive.errors import CannotRun
 from derive.report.guide import wording
 from derive.report.guide.book import Book
-from derive.report.guide.files import write_files
 from derive.report.guide.tex_text import bookmark, escaped, verbatim
 from derive.report.templates import TEMPLATES
+from derive.writing import replace_files
 
 DOCUMENT = "guide.tex"
 PDF = "guide.pdf"
@@ -60,9 +60,9 @@ def _as_latex(value: object) -> Markup:
 
 
 def pdf_files(sources: Mapping[str, bytes]) -> dict[str, bytes]:
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        write_files(folder, sources)
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        replace_files({folder / name: content for name, content in sources.items()})
         for _ in range(PASSES):
             command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", DOCUMENT]
             run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)

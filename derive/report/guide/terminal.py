@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
-from derive.derivation import Chapter, Form, JudgedErratum, Quoted, Step, WorkedResult, numbers
+from derive.derivation import Chapter, Erratum, Form, Quoted, Step, WorkedResult, numbers
 from derive.judge import Judgement, Verdict
 from derive.language.printing import to_unicode
 from derive.report.guide import formulas, wording
 from derive.report.guide.formulas import cited, plain
 from derive.report.guide.headlines import lines, provisos
+from derive.report.guide.listing import Judged, Listed, definitions, entry_of, evidence
 from derive.report.values import rounded, told_apart
 
 WIDEST = 110
@@ -64,6 +66,9 @@ class Terminal:
         self.conclusion(worked)
 
     def conclusion(self, worked: WorkedResult) -> None:
+        if problem := worked.result.problem:
+            constraints = "; ".join(map(_formula, problem.constraints))
+            self.line(f"Problem: {_formula(problem.goal)}" + f" subject to {constraints}" * bool(constraints), hang=2)
         for place, headline in enumerate(worked.headlines):
             self.line(Text.assemble("   and: " if place else "Result: ", (_formula(headline), "bold")), hang=10)
         if conditions := provisos(worked):
@@ -90,39 +95,50 @@ class Terminal:
                 self.line("take " + ", ".join(values), indent, hang=2)
             self.line("; ".join(f"{label}: {value}" for label, value in sides), indent, hang=2)
 
-    def errata(self, errata: list[JudgedErratum]) -> None:
-        for heading, entries in wording.sections(errata):
-            self.line(Text(heading, "bold underline"))
+    def errata(self, entries: Sequence[Listed]) -> None:
+        for notes, of_notes in groupby(entries, lambda listed: listed.source.notes):
+            self.line(Text(f"Notes {notes}", "bold underline"))
             self.line()
-            for number, judged in entries:
-                self.erratum(number, judged)
+            for listed in of_notes:
+                self.listed(listed)
                 self.line()
 
-    def erratum(self, number: int, judged: JudgedErratum) -> None:
-        erratum = judged.erratum
+    def listed(self, listed: Listed) -> None:
+        entry = listed.entry
         self.line(
-            Text.assemble((f"{number:>2}. {plain(erratum.title)}", "bold"), f" ({cited(erratum.sources)})"), hang=4
+            Text.assemble((f"{listed.place}  {plain(entry.title)}", "bold"), f" ({wording.kind(listed)})"), hang=4
         )
+        if isinstance(entry, Erratum):
+            self.forms(entry)
+        self.line(plain(entry.matters if isinstance(entry, Erratum) else entry.text), indent=4)
+        self.trial(listed.judged)
+        if not listed.judged.confirmed:
+            self.line(Text(f"This {'erratum' if listed.is_erratum else 'remark'} was not confirmed.", "bold red"), 4)
+        self.line(Text(f"see `derive show {entry.result}`", "dim"), indent=4)
+
+    def forms(self, erratum: Erratum) -> None:
         printed, correct = erratum.printed, erratum.correct
         if isinstance(printed, Quoted):
             self._marked("printed:", printed.text, printed.mended, "red")
             self._marked("mended:", printed.mended, printed.text, "green")
             self._marked("right:", _form_text(correct), None, "green")
-        else:
-            are_formulas = not isinstance(printed, str) and not isinstance(correct, str)
-            self._marked("printed:", _form_text(printed), _form_text(correct) if are_formulas else None, "red")
-            self._marked("right:", _form_text(correct), _form_text(printed) if are_formulas else None, "green")
-        self.line(plain(erratum.matters), indent=4)
-        if judgement := judged.judgement:
+            return
+        if erratum.original:
+            self._marked("printed:", erratum.original, None, "red")
+        are_formulas = not isinstance(printed, str) and not isinstance(correct, str)
+        self._marked("restated:", _form_text(printed), _form_text(correct) if are_formulas else None, "red")
+        self._marked("right:", _form_text(correct), _form_text(printed) if are_formulas else None, "green")
+
+    def trial(self, judged: Judged) -> None:
+        if judgement := evidence(judged):
             claim = wording.consequence(judged)
             detail = judgement.reason if claim is None else f"the claim {_formula(claim)}"
             self.line(Text.assemble(_verdict(judgement.verdict), ": ", detail), indent=4, hang=2)
-            if erratum.assumptions:
-                self.line("given that " + "; ".join(map(_formula, erratum.assumptions)), indent=6, hang=2)
+        for label, formulas_shown in (("where", definitions(judged)), ("given that", entry_of(judged).assumptions)):
+            if formulas_shown:
+                self.line(f"{label} " + "; ".join(map(_formula, formulas_shown)), indent=6, hang=2)
+        if judgement:
             self.counterexample(judgement, wording.side_labels(judged), indent=6)
-        if not judged.confirmed:
-            self.line(Text("This erratum was not confirmed.", "bold red"), indent=4)
-        self.line(Text(f"see `derive show {erratum.result}`", "dim"), indent=4)
 
     def _marked(self, label: str, text: str, other: str | None, colour: str) -> None:
         """A form, with carets under what `other` lacks. A long one is cut into rows, each with its own carets."""

@@ -1,6 +1,8 @@
 import os
+import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -77,3 +79,94 @@ def write(sample, tmp_path):
 @pytest.fixture
 def hostile():
     return HOSTILE
+
+
+class Chromium:
+    """The little that the tests ask of either browser."""
+
+    def __init__(self, browser):
+        self.context = browser.new_context(viewport={"width": 1000, "height": 700})
+        self.page = self.context.new_page()
+        self.open, self.reload, self.back = self.page.goto, self.page.reload, self.page.go_back
+        self.value, self.close = self.page.evaluate, self.context.close
+
+    def click(self, selector):
+        self.page.locator(selector).first.click()
+        self.page.wait_for_load_state()
+
+    def search(self, words):
+        self.page.fill("[name=q]", words)
+        with self.page.expect_navigation():
+            self.page.press("[name=q]", "Enter")
+
+    @contextmanager
+    def on_a_phone(self, address):
+        self.page.set_viewport_size({"width": 360, "height": 740})
+        self.open(address)
+        yield
+
+
+class Firefox:
+    def __init__(self, marionette):
+        self.marionette = marionette
+        self.open, self.reload, self.back = marionette.navigate, marionette.refresh, marionette.go_back
+
+    def value(self, expression):
+        return self.marionette.execute_script("return window.eval(arguments[0])", [expression], sandbox=None)
+
+    def click(self, selector):
+        element = self.marionette.find_element("css selector", selector)
+        self.marionette.execute_script("arguments[0].closest('.bar') || arguments[0].scrollIntoView()", [element])
+        element.click()
+
+    def search(self, words):
+        from marionette_driver import Wait, errors, keys
+
+        box = self.marionette.find_element("css selector", "[name=q]")
+        box.clear()
+        box.send_keys(words + keys.Keys.ENTER)
+        arrived = "location.search != '' && document.readyState == 'complete'"
+        Wait(self.marionette, 30, ignored_exceptions=errors.JavascriptException).until(lambda _: self.value(arrived))
+
+    @contextmanager
+    def on_a_phone(self, address):
+        """No window of Firefox is as narrow as a phone, but a frame can be."""
+        self.open(address)
+        frame = f"<iframe src='{address}?framed' width=360 height=740 style='border: 0'></iframe>"
+        self.marionette.execute_async_script(
+            "document.body.innerHTML = arguments[0]; document.body.firstChild.onload = () => arguments[1]()", [frame]
+        )
+        self.marionette.switch_to_frame(0)
+        yield
+        self.marionette.switch_to_frame()
+
+    def close(self):
+        self.value("memory.write('')")
+
+
+@pytest.fixture(scope="session")
+def marionette(tmp_path_factory):
+    """Stock Firefox, which Playwright cannot drive."""
+    path = shutil.which("firefox-esr") or shutil.which("firefox") or pytest.skip("needs firefox-esr on the PATH")
+    from marionette_driver.marionette import Marionette
+
+    folder = tmp_path_factory.mktemp("firefox")
+    client = Marionette(bin=path, headless=True, port=0, workspace=str(folder), gecko_log=str(folder / "log"))
+    try:
+        client.start_session()
+        client.set_window_rect(width=1000, height=800)
+        yield client
+    finally:
+        client.instance.close(clean=True)
+        client.cleanup()
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def browser(request):
+    """A browser that remembers nothing of the guide."""
+    is_chromium = request.param == "chromium"
+    opened = (
+        Chromium(request.getfixturevalue("chromium")) if is_chromium else Firefox(request.getfixturevalue("marionette"))
+    )
+    yield opened
+    opened.close()

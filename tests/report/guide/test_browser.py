@@ -7,6 +7,8 @@ import pytest
 from fontTools.ttLib import TTFont
 
 PHONE = {"width": 360, "height": 740}
+CLIPPED = """[...document.querySelectorAll('.formula')]
+    .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.closest('[id]').id)"""
 
 
 @contextmanager
@@ -20,8 +22,8 @@ def opened(chromium, path, **options):
 
 
 def test_every_page_opens_offline_and_fits_a_phone(chromium, guide):
-    paths = sorted(guide.glob("*.html"))
-    assert len(paths) == 18
+    paths = sorted(guide.rglob("*.html"))
+    assert len(paths) == 2 * 19
     complaints, requests, links, anchors = [], [], set(), set()
     with opened(chromium, paths[0], viewport=PHONE) as page:
         page.on("console", lambda message: complaints.append(message.text))
@@ -31,6 +33,7 @@ def test_every_page_opens_offline_and_fits_a_phone(chromium, guide):
             page.goto(path.as_uri())
             assert page.evaluate("document.fonts.ready.then(fonts => [...fonts][0].status)") == "loaded"
             assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path.name
+            assert page.evaluate(CLIPPED) == [], path.name
             assert "$" not in page.inner_text("main"), path.name
             ids = page.eval_on_selector_all("[id]", "all => all.map(each => each.id)")
             assert len(ids) == len(set(ids)), path.name
@@ -61,7 +64,7 @@ def test_study_mode_shows_one_line_at_a_time(chromium, guide):
         page.emulate_media(media="print")
         assert lines.count() == total > 3
         page.emulate_media(media="screen")
-        page.locator("#normal-equation .reveal").focus()
+        page.locator("#normal-equation .reveal").first.focus()
         for shown in range(total):
             assert lines.count() == shown
             assert page.locator("#normal-equation .opening:visible").text_content().endswith("?")
@@ -84,7 +87,7 @@ def test_everything_is_there_without_javascript(chromium, guide):
 def test_figures_follow_the_colour_scheme(chromium, guide, scheme):
     with opened(chromium, guide / "least-squares.html", color_scheme=scheme) as page:
         ink = page.evaluate("getComputedStyle(document.body).color")
-        letter = page.locator("svg g[id*='text'] use").first
+        letter = page.locator("svg text").first
         assert letter.evaluate("letter => getComputedStyle(letter).fill") == ink
         assert (int(re.findall(r"\d+", ink)[0]) > 128) == (scheme == "dark")
 
@@ -93,10 +96,10 @@ def test_text_stays_text_and_differences_are_marked(chromium, write, tmp_path, h
     assert write("--format", "html") == 0
     with opened(chromium, tmp_path / "squares.html") as page:
         assert page.inner_text("main").count("<script>alert(1)</script>") == 5
-        assert page.locator("script").count() == 1
+        assert page.locator("main script").count() == 0
     with opened(chromium, tmp_path / "errata.html") as page:
         assert page.inner_text(".printed code") == hostile
-        assert page.locator("mark").all_text_contents() == ["+", "−", "!"]
+        assert page.locator("mark").all_text_contents() == ["!", "+", "−"]
 
 
 def test_the_font_keeps_its_large_brackets_and_its_licence(guide):

@@ -102,16 +102,6 @@ def test_an_erratum_that_is_true_as_printed_fails(write, sample, capsys):
     assert capsys.readouterr().out.count("was not confirmed") == 2
 
 
-def test_only_the_reports_are_replaced(write, tmp_path):
-    (tmp_path / "mine.html").write_text("mine")
-    (tmp_path / "index.html").write_text("old")
-    (tmp_path / "guide.tex").write_text("old")
-    assert write("--format", "html") == 0
-    found = contents(tmp_path)
-    assert set(found) == {"mine.html", "guide.tex", "index.html", "errata.html", "formulas.html", "squares.html"}
-    assert (found["mine.html"], found["guide.tex"]) == (b"mine", b"old") and found["index.html"] != b"old"
-
-
 def test_a_failed_run_leaves_the_last_reports_whole(write, tmp_path, monkeypatch, capsys):
     def fail(sources):
         raise CannotRun("pdflatex failed")
@@ -121,7 +111,7 @@ def test_a_failed_run_leaves_the_last_reports_whole(write, tmp_path, monkeypatch
     (tmp_path / "results.json").mkdir()
     before = contents(tmp_path)
     assert write("--seed", "1") == 2
-    assert capsys.readouterr().err.endswith("results.json is a folder\n")
+    assert capsys.readouterr().err.endswith("results.json: it is a folder\n")
     monkeypatch.setattr("shutil.which", lambda name: name)
     monkeypatch.setattr(latex, "pdf_files", fail)
     assert write("--seed", "1", "--format", "html,pdf") == 2
@@ -195,7 +185,13 @@ def test_show_derives_only_what_is_asked(sample, capsys):
 
 @pytest.mark.parametrize(
     ("typed", "hint"),
-    [("normal-equasion", "normal-equation?"), ("LDA-DIRECTION", "lda-direction"), ("%%%", "`derive list`")],
+    [
+        ("normal-equasion", "normal-equation?"),
+        ("LDA-DIRECTION", "lda-direction"),
+        ("正规方程", "normal-equation"),
+        ("kkt", "svm-optimality"),
+        ("%%%", "`derive list`"),
+    ],
 )
 def test_an_unknown_id_suggests_the_nearest(typed, hint, capsys):
     assert main(["show", typed]) == 2
@@ -212,8 +208,9 @@ def test_a_quoted_formula_is_judged_as_a_users_note_would_be(write, sample, tmp_
     assert [erratum["verdict"] for erratum in errata] == ["ill-formed", None]
 
 
-def test_errata_that_change_an_answer_come_first(sample, capsys):
+def test_errata_and_remarks_are_listed_by_line(sample, capsys):
     assert main(["errata"]) == 0
     out = capsys.readouterr().out
-    assert out.index("A sign") < out.index("as printed: 2; corrected: 0") < out.index("Slips of the pen")
+    assert out.index("A 1  ") < out.index("A 4  A remark (remark)") < out.index("A 9  A sign (changes an answer)")
+    assert "restated: t := t + t²" in out and "as printed: 2; corrected: 0" in out
     assert "t := t − t²\n" + " " * 21 + "^\n" in out

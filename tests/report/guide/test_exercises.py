@@ -55,3 +55,18 @@ def test_a_mutant_that_is_still_true_is_no_exercise(sample):
     worked = Guide([sample]).work("zeros")
     assert worked.verdict.holds
     assert exercises([worked], 0) == ()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_other_option_is_the_correction_of_the_slip(sample, seed):
+    s, t = b.scalar("s"), b.scalar("t")
+    expanded = s**2 + 2 * s * t + t**2
+
+    @sample.result("twice", "Twice", "两次")
+    def twice(d):
+        d.equal((s + t) ** 2, expanded)
+        d.equal((t + s) * (s + t), s * s + s * t + t * s + t * t)
+        d.then(expanded)
+
+    (exercise,) = exercises([Guide([sample], seed).work("twice")], seed)
+    assert exercise.place == 1

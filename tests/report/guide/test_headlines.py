@@ -1,13 +1,13 @@
 from derive.derivation import Guide, named
 from derive.language import build as b
-from derive.report.guide.headlines import glossary, lines, provisos
+from derive.report.guide.headlines import lines, provisos
 
 s, t = b.scalar("s"), b.scalar("t")
 double, spare = named("D", 2 * t), named("S", s + t)
 square = named("Q", double() ** 2)
 
 
-def test_a_headline_carries_just_the_names_and_conditions_that_it_needs(sample):
+def test_a_headline_carries_just_the_conditions_that_it_needs(sample):
     @sample.result("names", "Names", "名")
     def names(d):
         for definition in (double, spare, square):
@@ -20,9 +20,6 @@ def test_a_headline_carries_just_the_names_and_conditions_that_it_needs(sample):
 
     worked = Guide([sample]).work("names")
     assert provisos(worked) == [t > 0]
-    assert glossary(worked, sample) == [double, square]
-    sample.symbols[square] = "the square"
-    assert glossary(worked, sample) == []
 
 
 def test_suppositions_that_start_and_end_together_are_one_case(sample):

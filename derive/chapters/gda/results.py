@@ -1,13 +1,6 @@
-"""Gaussian discriminant analysis: fit a Gaussian to each class, and classify by Bayes' rule."""
+"""The derivations of the chapter on Gaussian discriminant analysis."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-from derive.chapters.plotting import draw_classes, draw_line
-from derive.derivation import B, Chapter, Derivation, Erratum, Measurement, Remark, named
+from derive.derivation import B, Chapter, Derivation, named
 from derive.language.build import (
     binary,
     det,
@@ -21,7 +14,6 @@ from derive.language.build import (
     log,
     matrix,
     pi,
-    plus_or_minus_one,
     positive_definite,
     probability,
     product,
@@ -34,10 +26,6 @@ from derive.language.build import (
     vector,
 )
 from derive.language.statements import Equivalent
-from numeric.algorithms import data, gaussian
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 N, n = size("N"), size("n")
 i = index("i", N)
@@ -77,7 +65,9 @@ chapter = Chapter(
     "the label, then draw the input from that class's Gaussian. Every parameter has a closed form, and Bayes' rule "
     "turns the story into a classifier, which proves to be a logistic function again.",
     {
-        xs: "the $N$ inputs, each with $n$ features",
+        N: "the number of samples",
+        n: "the number of features",
+        xs: "the inputs",
         ys: "their labels: 1 for class 1, and 0 for class 2",
         N1: "the number of samples in class 1",
         N2: "the number in class 2",
@@ -90,6 +80,7 @@ chapter = Chapter(
         S1: "the covariance matrix of class 1 alone",
         S2: "that of class 2",
     },
+    aliases=["GDA", "generative model", "生成模型"],
 )
 
 
@@ -132,7 +123,14 @@ def likelihood(d: Derivation) -> None:
     d.then(log_likelihood, "Write out the Gaussians. Every sample has the same constant, whichever its class.")
 
 
-@chapter.result("gda-prior", "The prior", "先验的估计", B(157), covers=["gda-priors"])
+@chapter.result(
+    "gda-prior",
+    "The prior",
+    "先验的估计",
+    B(157),
+    covers=["gda-priors"],
+    symbols={"N_1": "the number of samples in class 1", "N_2": "the number in class 2"},
+)
 def prior_estimate(d: Derivation) -> None:
     """The best guess at the probability of a class is its share of the samples."""
     d.assume(probability(phi), "Both classes are possible.")
@@ -167,7 +165,11 @@ def mean_estimates(d: Derivation) -> None:
             rf"Only these terms of the log-likelihood hold $\mu_{label}$. Each sample of its class pulls on it.",
             uses="gda-likelihood",
         )
-        found = d.solve(equal(slope, 0), mean, r"Multiply by $\Sigma$. The pulls must balance.")
+        found = d.solve(
+            equal(slope, 0),
+            mean,
+            r"The pulls must balance. Multiply by $\Sigma$, and divide by the sum of the switches.",
+        )
         d.compare(found, best, f"The sum of the samples of class {label}, over their number.")
         d.define(named(rf"\hat{{\mu}}_{label}", best), f"The estimate. The switch picks out class {label} alone.")
         d.conclude()
@@ -194,7 +196,20 @@ def scatter_form(d: Derivation) -> None:
     )
 
 
-@chapter.result("gda-covariance", "The shared covariance", "协方差矩阵的估计", B(157), covers=["gda-covariance"])
+@chapter.result(
+    "gda-covariance",
+    "The shared covariance",
+    "协方差矩阵的估计",
+    B(157),
+    covers=["gda-covariance"],
+    symbols={
+        "N_1": "the number of samples in class 1",
+        "N_2": "the number in class 2",
+        "S_1": "the covariance matrix of class 1 alone",
+        "S_2": "that of class 2",
+    },
+    aliases=["pooled covariance"],
+)
 def covariance_estimate(d: Derivation) -> None:
     """The notes leave this one undone. It is the average of the two classes' covariance matrices, each weighted by the
     size of its class."""
@@ -222,7 +237,13 @@ def covariance_estimate(d: Derivation) -> None:
     d.compare(found, 1 / N * scatter, "The weighted average of the two covariances.")
 
 
-@chapter.result("gda-maximum", "These estimates are the maximum", "估计的最优性", B(153, 157))
+@chapter.result(
+    "gda-maximum",
+    "These estimates are the maximum",
+    "估计的最优性",
+    B(153, 157),
+    symbols={"S": "the estimated covariance"},
+)
 def maximum(d: Derivation) -> None:
     r"""We compare each estimate with any rival. The averages win whatever $\Sigma$ is, so we may fix the means first,
     and then compare covariances."""
@@ -259,7 +280,13 @@ def maximum(d: Derivation) -> None:
 
 
 @chapter.result(
-    "gda-posterior", "The posterior is a logistic function", "后验概率", B(147, 149, 157), covers=["gda-bayes-rule"]
+    "gda-posterior",
+    "The posterior is a logistic function",
+    "后验概率",
+    B(147, 149, 157),
+    covers=["gda-bayes-rule"],
+    symbols={"x": "an input"},
+    aliases=["Bayes' rule", "decision boundary", "贝叶斯定理"],
 )
 def logistic_form(d: Derivation) -> None:
     """To classify, compare prior times density for the two classes. Because they share one covariance, the quadratic
@@ -285,103 +312,3 @@ def logistic_form(d: Derivation) -> None:
         one / (one + two), 1 / (1 + exp(-log(one / two))), "For the probability of class 1, divide through by $q_1$."
     )
     d.then(logistic_posterior, "This is the model of logistic regression.")
-
-
-valid_model = [binary(ys), probability(phi), positive_definite(Sigma)]
-chapter.add(
-    Erratum(
-        B(157),
-        "math",
-        "The mean of class 2 sums the samples of class 1",
-        printed=named(r"\mu_2", 1 / N2() * total(ys[i] * xs[i], i)),
-        correct=named(r"\mu_2", best_mean2),
-        matters="The factor $y_i$ switches class 2 off. As printed, the second mean is a multiple of the first and "
-        "knows nothing of its own samples. With classes of one size the two means coincide, and the classifier is "
-        "blind.",
-        result="gda-means",
-        covers=["gda-mean2"],
-        changes_answer=True,
-        assumptions=[binary(ys), N1() > 0, N2() > 0],
-        instance={xs: [[1], [5]], ys: [1, 0]},
-    )
-)
-chapter.add(
-    Erratum(
-        B(153),
-        "math",
-        "The conditional likelihood is equated with the joint one",
-        printed=equal(log(product(posterior(ys[i], xs[i]), i)), joint_log_likelihood),
-        correct=equal(
-            log(product(posterior(ys[i], xs[i]), i)),
-            joint_log_likelihood - total(log(named("p(#1)", evidence, x)(xs[i])), i),
-        ),
-        matters="Bayes' rule has a denominator $p(x)$. It may be dropped when we compare classes, but not when we fit, "
-        "because it depends on the parameters. The estimates in the notes maximise the joint likelihood only.",
-        result="gda-likelihood",
-        covers=["gda-conditional-equals-joint"],
-        assumptions=valid_model,
-        instance={xs: [[0]], ys: [1], phi: 0.5, mu1: [0], mu2: [0], Sigma: [[1]]},
-    )
-)
-chapter.add(
-    Remark(
-        B(147),
-        "GDA is a generative model",
-        r"The notes liken it to logistic regression, as a model of $P(y \mid x)$. It arrives at a posterior of the "
-        r"same shape, but it fits $p(x, y)$, so the two methods find different weights. GDA needs fewer samples when "
-        r"the classes really are Gaussian, and logistic regression is safer when they are not.",
-        result="gda-posterior",
-        covers=["gda-models-conditional"],
-    )
-)
-chapter.add(
-    Remark(
-        B(157),
-        "The labels must be 0 and 1",
-        r"With the labels $\pm 1$ of the neighbouring chapters, $y_i$ is no longer a switch. The sum then subtracts "
-        r"class 2 where it should ignore it.",
-        result="gda-means",
-        covers=["gda-mean1"],
-        claim=equal(total(ys[i] * xs[i], i), total((1 + ys[i]) / 2 * xs[i], i)),
-        assumptions=[plus_or_minus_one(ys)],
-        instance={xs: [[1], [5]], ys: [1, -1]},
-    )
-)
-
-
-@chapter.demo("gda-fit", "Fitting GDA", result="gda-covariance")
-def gda_fit(seed: int) -> list[Measurement]:
-    """The algorithm splits 70 random samples by class and averages each part. The formulas use the labels as switches,
-    and should agree. Last, we classify one sample by Bayes' rule and by the logistic form."""
-    X, signs = data.two_clouds(seed, gap=1.0)
-    labels = (signs + 1) / 2
-    fit = gaussian.gda(X, labels)
-    samples, means = {xs: X, ys: labels}, {mu1: fit.mean1, mu2: fit.mean2}
-    model = {**means, phi: fit.prior, Sigma: fit.covariance, x: X[0]}
-    return [
-        Measurement("The prior", fit.prior, best_prior, {ys: labels}),
-        Measurement("The mean of class 1", fit.mean1, best_mean1, samples),
-        Measurement("The mean of class 2", fit.mean2, best_mean2, samples),
-        Measurement("The covariance", fit.covariance, best_covariance, {**samples, **means}),
-        Measurement("The probability of class 1", fit.posterior(X[:1]), logistic_posterior, model),
-    ]
-
-
-@chapter.figure(
-    "gda-ellipses",
-    result="gda-posterior",
-    alt="Two slanted clouds, each inside ellipses of the same shape, with a straight line between them.",
-)
-def gda_ellipses(seed: int, axes: Axes) -> None:
-    """The two fitted Gaussians, drawn at one and two standard deviations. They have the same shape, so the points at
-    which both classes are equally likely form a straight line."""
-    X, signs = data.two_clouds(seed, gap=2.6, spreads=(1.1, 0.55))
-    fit = gaussian.gda(X, (signs + 1) / 2)
-    draw_classes(axes, X, signs)
-    angles = np.linspace(0, 2 * np.pi, 60)
-    ellipse = np.linalg.cholesky(fit.covariance) @ [np.cos(angles), np.sin(angles)]
-    for mean, colour in ((fit.mean1, "C0"), (fit.mean2, "C1")):
-        for radius in (1, 2):
-            axes.plot(*(mean[:, None] + radius * ellipse), color=colour, linewidth=0.8)
-    w = np.asarray(np.linalg.solve(fit.covariance, fit.mean1 - fit.mean2), dtype=float)
-    draw_line(axes, w, np.log(fit.prior / (1 - fit.prior)) - w @ (fit.mean1 + fit.mean2) / 2, color="C2")
