@@ -136,7 +136,9 @@ class _Diagnostic:
 
     def _hint(self) -> Iterator[Text]:
         if self._step.hint:
-            yield from self._remark("to settle it, add", [wording.hint_comment(self._step, self._document.markup)])
+            yield from self._remark(
+                "to settle it, add above the formula", [wording.hint_comment(self._step, self._document.markup)]
+            )
 
     def _diff(self, fix: str) -> Iterator[Text]:
         """Only the lines that change, cut so that the change shows at the same place in both, and underlined."""

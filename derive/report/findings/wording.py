@@ -108,7 +108,7 @@ def explanation(step: CheckedStep, markup: Markup, explain: bool = False) -> str
     if step.fix is not None:
         lines.append(f"It holds with: {step.fix}" if step.fix else "It holds without this part.")
     if step.hint:
-        lines.append(f"To settle it, add: {hint_comment(step, markup)}")
+        lines.append(f"To settle it, add above the formula: {hint_comment(step, markup)}")
     if explain:
         lines += [f"{name.capitalize()}: {'; '.join(parts)}" for name, parts in account(step)]
     return "\n".join(lines)

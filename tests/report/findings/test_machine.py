@@ -79,7 +79,7 @@ def test_sarif_is_valid_against_its_schema(notes, verbose):
 def test_a_warning_is_reported_by_default_and_its_account_on_request(note):
     checked = note("$a = b$", ("b", "undecided", {"severity": "warning", "hint": "$a$ real", "read_as": "a is b"}))
     assert GitHub().note(checked).startswith("::warning title=derive (warning)")
-    assert GitHub().note(checked).endswith("why%0ATo settle it, add: <!-- derive: $a$ real -->\n")
+    assert GitHub().note(checked).endswith("why%0ATo settle it, add above the formula: <!-- derive: $a$ real -->\n")
     assert GitHub(explain=True).note(checked).endswith("%0ARead as: a is b\n")
     (result,) = json.loads(Sarif().closing([checked]))["runs"][0]["results"]
     assert (result["ruleId"], result["level"]) == ("warning", "warning")

@@ -121,7 +121,7 @@ def test_the_summary_never_hides_that_nothing_was_checked(note):
     [
         ({}, " 1 | $a = b + c$"),
         ({"fix": "b\n- c", "hint": "h"}, "   = it holds with: b - c"),
-        ({"hint": "$b$ real"}, "   = to settle it, add: <!-- derive: $b$ real -->"),
+        ({"hint": "$b$ real"}, "   = to settle it, add above the formula: <!-- derive: $b$ real -->"),
     ],
 )
 def test_a_warning_takes_two_lines(note, fields, second):
