@@ -4,21 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from derive.derivation.builder import Derivation, DerivationError
+from derive.derivation.conclusions import goals_of
 from derive.derivation.entries import Chapter, Claim, Demo, Erratum, Form, Measurement, Quoted, Remark, Result
 from derive.derivation.steps import Step, Update, weakest
 from derive.judge import Judgement, Verdict, evaluate, ill_formed, judge
 from derive.language.build import equal
 from derive.language.definitions import Definition
 from derive.language.expr import Expr, ShapeError, Statement
+from derive.rederiving import Rederivation, rederive
 
 
 @dataclass(frozen=True)
 class WorkedResult:
-    """`verdict` is that of the weakest claim and the weakest result used. `headlines` go on the formula sheet."""
+    """`verdict` is that of the weakest claim and the weakest result used. `headlines` go on the formula sheet.
+
+    `sympy` is None until `rederived` is called.
+    """
 
     result: Result
     steps: tuple[Step, ...]
@@ -26,10 +31,15 @@ class WorkedResult:
     conditions: tuple[Statement, ...]
     uses: tuple[str, ...]
     verdict: Verdict
+    sympy: Rederivation | None = None
 
     def resting_on(self, used: Iterable[WorkedResult]) -> WorkedResult:
-        verdict = weakest([self.verdict, *(each.verdict for each in used)])
-        return WorkedResult(self.result, self.steps, self.headlines, self.conditions, self.uses, verdict)
+        return replace(self, verdict=weakest([self.verdict, *(each.verdict for each in used)]))
+
+    def rederived(self) -> WorkedResult:
+        """With the outcome of a SymPy script, which is written from the steps' formulas and never sees a verdict."""
+        named = [headline.formula for headline in self.headlines if isinstance(headline.formula, Definition)]
+        return replace(self, sympy=rederive(self.result.title, goals_of(self.steps, self.headlines), named))
 
 
 @dataclass(frozen=True)

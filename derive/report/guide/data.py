@@ -9,8 +9,10 @@ from typing import Any
 from derive.derivation import Form, JudgedErratum, JudgedRemark, Quoted, Step, WorkedResult
 from derive.judge import Judgement
 from derive.language.printing import text
+from derive.rederiving import Rederivation
 from derive.report.guide.book import Book
 from derive.report.guide.formulas import latex, plain
+from derive.report.guide.notebooks import script_path
 from derive.report.values import rounded, told_apart
 
 RESULTS = "results.json"
@@ -40,8 +42,14 @@ def _result(worked: WorkedResult) -> dict[str, Any]:
         "covers": result.covers,
         "conditions": [text(condition) for condition in worked.conditions],
         "uses": worked.uses,
+        "sympy": _sympy(result.id, worked.sympy) if worked.sympy else None,
         "steps": [_step(step) for step in worked.steps],
     }
+
+
+def _sympy(id: str, outcome: Rederivation) -> dict[str, Any]:
+    script = {"script": script_path(id)} if outcome.script else {}
+    return {"agrees": outcome.agrees, **script, **({"reason": outcome.reason} if outcome.reason else {})}
 
 
 def _step(step: Step) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -32,7 +33,7 @@ def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[Wo
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)  # or Python would walk every proof and figure once more on its way out
     if jobs == 1:
-        yield (work_chapter(guide, chapter, for_study=for_study) for chapter in guide.chapters)
+        yield (_worked(guide, chapter, for_study) for chapter in guide.chapters)
         return
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker) as pool:
@@ -47,6 +48,11 @@ def working(guide: Guide, jobs: int, *, for_study: bool) -> Iterator[Iterator[Wo
         finally:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
+
+
+def _worked(guide: Guide, chapter: Chapter, for_study: bool) -> WorkedChapter:
+    worked = work_chapter(guide, chapter, for_study=for_study)
+    return replace(worked, results=tuple(result.rederived() for result in worked.results))
 
 
 def _prepare_worker() -> None:
@@ -66,7 +72,7 @@ _guide = cache(load_guide)
 def _work(place: int, seed: int, for_study: bool) -> bytes:
     guide = _guide(seed)
     file = io.BytesIO()
-    _Pickler(file, guide.chapters).dump(work_chapter(guide, guide.chapters[place], for_study=for_study))
+    _Pickler(file, guide.chapters).dump(_worked(guide, guide.chapters[place], for_study))
     return file.getvalue()
 
 
