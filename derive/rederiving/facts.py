@@ -113,7 +113,8 @@ def facts_for(goal: Goal, assumptions: Sequence[Statement]) -> tuple[list[Fact],
     if (equations and solvable == equations) if goal.is_equation else (bounds and all(map(_is_plain, bounds))):
         return [*labels, *bounds, *solvable], True
     # Division tries the facts in order: first those that bring in no new symbol, and the latest of them first.
-    equations = sorted(equations[::-1], key=lambda fact: not _unknowns(fact.gap) <= _unknowns(goal.claim))
+    equations.reverse()
+    equations.sort(key=lambda fact: not _unknowns(fact.gap) <= _unknowns(goal.claim))
     # An identity that holds on an open set holds everywhere, so it has no use for an inequality.
     return [*([] if goal.is_equation else bounds), *equations, *labels], False
 

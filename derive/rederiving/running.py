@@ -14,7 +14,7 @@ from typing import TypeVar
 
 Answer = TypeVar("Answer")
 
-BUDGET = 30_000_000  # calls of Python functions; the dearest script of the guide makes about a sixth of that
+BUDGET = 60_000_000  # calls of Python functions; the dearest script of the guide makes about a tenth of that
 MOST_CALLS_A_SECOND = 15_000_000  # five times what SymPy was measured to make
 
 

@@ -22,6 +22,9 @@ from derive.rederiving.checks import LOCALS, check, replaced
 from derive.rederiving.declaring import as_property, built_in, choose_sizes, declarations, root_of
 from derive.rederiving.goals import Goal, elementary
 from derive.rederiving.layout import assigned, comment, fitted, indented
+from derive.writing import MARK
+
+NOTICE = f"# {MARK} all`, which will write it again: make your changes in a copy."
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,13 @@ def write_script(title: str, goals: Sequence[Goal], named: Sequence[Definition] 
     in_words = re.sub(r"\$([^$]+)\$", lambda math: to_unicode(math[1]), title)
     heading = json.dumps(f"{in_words}, re-derived by SymPy.", ensure_ascii=False)
     tools = _tools_for("\n".join(blocks))
-    blocks = [f'""{heading}""', "import sympy as sp", *tools, "# ---- The derivation ----" * bool(tools), *blocks]
+    blocks = [
+        f'{NOTICE}\n""{heading}""',
+        "import sympy as sp",
+        *tools,
+        "# ---- The derivation ----" * bool(tools),
+        *blocks,
+    ]
     return Script("\n\n".join(filter(None, blocks)) + "\n", writer.sizes)
 
 

@@ -72,6 +72,7 @@ def _erratum(judged: JudgedErratum) -> dict[str, Any]:
         "kind": erratum.kind,
         "title": plain(erratum.title),
         "printed": _form(erratum.printed),
+        "original": erratum.original,
         "correct": _form(erratum.correct),
         "mended": erratum.printed.mended if isinstance(erratum.printed, Quoted) else None,
         "matters": plain(erratum.matters),

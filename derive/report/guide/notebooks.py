@@ -9,14 +9,18 @@ from typing import Any
 
 from derive.report.guide.book import Book, WorkedChapter
 from derive.report.guide.formulas import latex
+from derive.writing import MARK
 
+# The mark comes first, by which a later run knows the file for its own. Jupyter saves the cells first, so a notebook
+# that a student has worked in is never replaced.
 NOTEBOOK = {
-    "nbformat": 4,
-    "nbformat_minor": 5,
     "metadata": {
+        "derive": f"{MARK} all`",
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python"},
     },
+    "nbformat": 4,
+    "nbformat_minor": 5,
 }
 HOW_TO_USE = (
     "Each cell has SymPy re-derive one result from its definitions, at small sizes and with a symbol in every entry. "
