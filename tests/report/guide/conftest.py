@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -158,7 +159,8 @@ def marionette(tmp_path_factory):
         yield client
     finally:
         client.instance.close(clean=True)
-        client.cleanup()
+        client.instance = None
+        gc.collect()  # or its profile would be tidied up while Python exits, with a traceback
 
 
 @pytest.fixture(params=["chromium", "firefox"])

@@ -107,11 +107,19 @@ def test_search_finds_the_names_that_students_use(browser, guide, folder):
     assert browser.value(FIRST) == FIRST_FOUND["KKT"]
 
 
+# A line may break between the pieces of a formula, but never within one.
+WRAPPED = """[...document.querySelectorAll('math')].filter(each => {
+    const [first, last] = [each.firstChild, each.lastChild].map(part => part.getBoundingClientRect());
+    return first.width && last.width && each.children.length > 2 && last.left < first.right - 1;
+}).map(each => each.textContent)"""
+
+
 @pytest.mark.parametrize("name", ["exponential-family.html", "zh/formulas.html", "zh/errata.html"])
 def test_formulas_are_typeset_and_fit_a_phone(browser, guide, name):
     with browser.on_a_phone((guide / name).as_uri()):
         clipped = "each.scrollWidth > each.clientWidth + 1"
         assert browser.value("innerWidth") == 360
         assert browser.value(f"[...document.querySelectorAll('.formula')].filter(each => {clipped}).length") == 0
+        assert browser.value(WRAPPED) == []
         above, below = (top(browser, f".formula mfrac > :nth-child({part})") for part in (1, 2))
         assert above + 10 < below
