@@ -308,7 +308,6 @@ def logistic_form(d: Derivation) -> None:
         "In the log-odds, the two Gaussians' constants cancel.",
     )
     d.then(weights().T * x + offset(), r"Multiply out. Both distances hold $x^\top \Sigma^{-1} x$, which cancels too.")
-    d.equal(
-        one / (one + two), 1 / (1 + exp(-log(one / two))), "For the probability of class 1, divide through by $q_1$."
-    )
+    d.equal(one / (one + two), 1 / (1 + two / one), "For the probability of class 1, divide through by $q_1$.")
+    d.then(1 / (1 + exp(-log(one / two))), "Write the ratio through the log-odds.")
     d.then(logistic_posterior, "This is the model of logistic regression.")

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@chapter.demo("gda-fit", "Fitting GDA", result="gda-covariance")
+@chapter.demo("gda-fit", "Fitting GDA", result="gda-posterior")
 def gda_fit(seed: int) -> list[Measurement]:
     """The algorithm splits 70 random samples by class and averages each part. The formulas use the labels as switches,
     and should agree. Last, we classify one sample by Bayes' rule and by the logistic form."""

@@ -128,7 +128,7 @@ chapter.add(
     Remark(
         B(205),
         "That the gap closes is a theorem",
-        "The steps above show that the gap is never negative, and what follows if it is 0. That some pair does make it "
+        "The derivation shows that the gap is never negative, and what follows if it is 0. That some pair does make it "
         "0 is strong duality, which holds for a convex objective with linear constraints that can be met. We cite it "
         "and do not prove it; the run on random data shows it at work.",
         result="svm-optimality",

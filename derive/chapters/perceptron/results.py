@@ -103,7 +103,7 @@ def update_rule(d: Derivation) -> None:
     cost = d.define(named("c(#1)", maximum(0, -agreement), w), "Its cost. The loss $L$ is the sum of all such costs.")
     with d.supposing(agreement > 0, "The sample is classified correctly."):
         d.equal(gradient(cost(w), w), 0, "It costs nothing here or nearby, so it causes no update.")
-    with d.supposing(agreement < 0, "The sample is a mistake."):
+    with d.supposing(agreement < 0, "The sample is strictly on the wrong side."):
         d.equal(
             gradient(indicator(agreement < 0), w), 0, "It stays a mistake nearby, so the count of mistakes is flat."
         )

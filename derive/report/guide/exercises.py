@@ -129,9 +129,12 @@ def _end(claim: Statement) -> Node:
 
 
 def _shows(line: Step, tree: Node) -> bool:
+    """Whether the line prints the tree, as a whole side or, unless it is a mere name, as a part of one."""
     assert isinstance(line.formula, Statement)
-    sides = (None if line.continues else _start(line.formula), _end(line.formula))
-    return any(side is not None and latex(side) == latex(tree) for side in sides)
+    start = None if line.continues else _start(line.formula)
+    sides = [side for side in (start, _end(line.formula)) if side is not None]
+    parts = [part for side in sides for part in side.walk()] if tree.children else sides
+    return latex(tree) in map(latex, parts)
 
 
 def _is_plausible(mutant: Statement, claim: Statement) -> bool:

@@ -52,6 +52,8 @@ def draw(figure: Figure, seed: int, file_types: Sequence[str]) -> dict[str, list
 def _lay_out_once(canvas: Canvas) -> None:
     """Left to itself, matplotlib draws everything twice for each file."""
     canvas.tight_layout(pad=0.4)
+    if canvas.axes[0].get_aspect() != "auto":  # such axes have changed their size, and a title may now be cut off
+        canvas.tight_layout(pad=0.4)
     canvas.set_layout_engine(None)
 
 
