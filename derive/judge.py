@@ -47,6 +47,7 @@ __all__ = [
 
 TOO_DEEP = "It is nested too deeply to be evaluated."
 CONVERGENCE = " Values at which an integral or a series diverges are left out."
+EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 
 class Verdict(StrEnum):
@@ -250,6 +251,7 @@ def _unrefuted(
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))
     proviso = CONVERGENCE * any(part.problem.may_diverge for part, _ in hearings)
+    proviso += EXISTENCE * any(part.problem.may_lack_a_solution for part, _ in hearings)
     return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings, count)}.{proviso}", used, trials=count)
 
 

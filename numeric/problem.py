@@ -152,6 +152,10 @@ class Problem:
     def may_diverge(self) -> bool:
         return any(term.op in ("integral", "series") and term.free for term in walk(self.claim))
 
+    @property
+    def may_lack_a_solution(self) -> bool:
+        return any(term.op in ("root", "minimiser", "kinked minimiser") and term.free for term in walk(self.claim))
+
     @cached_property
     def is_slow(self) -> bool:
         """Whether each point costs a quadrature, a limit or a search."""

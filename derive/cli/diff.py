@@ -41,13 +41,14 @@ def shielded(words: Sequence[str]) -> list[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     from derive.language.printing.code import NoCode
-    from derive.reader.expressions import CannotRead, IllFormed, read_function
+    from derive.reader.expressions import CannotRead, IllFormed
     from derive.tutor.clock import backstop
     from derive.tutor.derivatives import proved_derivative
+    from derive.tutor.typed import read_question
 
     try:
         with backstop():
-            function = read_function(arguments.formula, arguments.wrt, arguments.let)
+            function = read_question(arguments.formula, arguments.wrt, arguments.let)
             derivative = proved_derivative(function, 2 if arguments.hessian else 1, arguments.seed)
             answer = resolve_name(FORMATS[arguments.format])(derivative)
     except IllFormed as error:

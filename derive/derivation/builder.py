@@ -157,6 +157,8 @@ class Derivation:
             self.steps.pop()
 
     def _give(self, formula: Formula, why: str, role: Role) -> None:
+        if isinstance(formula, bool):
+            raise TypeError("an assumption is a statement such as equal(a, b); `a == b` compares spellings")
         self.steps.append(Step(formula, why, given(f"This {role} has nothing to check."), role, self.assumptions))
 
     def _ends_with(self, expr: Expr) -> bool:

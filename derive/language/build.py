@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, cast
 
 from derive.language.calculus import At, Derivative, Expectation, Integral, Limit, Normal, Optimum, Reduction, Where
 from derive.language.definitions import Definition
@@ -16,10 +17,12 @@ from derive.language.expr import (
     Kind,
     Operand,
     Relation,
+    ShapeError,
     Statement,
     Symbol,
     as_expr,
     relate,
+    require_scalar,
 )
 from derive.language.matrices import (
     Apply,
@@ -41,31 +44,58 @@ from derive.language.statements import ForEach, Property, Quality
 pi = Constant("pi")
 infinity = Constant("infinity")
 half = ONE / 2
+_NORM_ORDERS: dict[object, Literal["1", "2", "infinity"]] = {1: "1", 2: "2", math.inf: "infinity", infinity: "infinity"}
+
+
+def _name(name: str) -> str:
+    if not isinstance(name, str) or not name:
+        raise TypeError(f'a name is some LaTeX, such as "x", not {name!r}')
+    return name
+
+
+def _size(size: Operand) -> Expr:
+    value = as_expr(size)
+    require_scalar("a size", value)
+    if isinstance(size, int | float | Fraction) and (size < 1 or size % 1):
+        raise ShapeError(f"a size is a whole number from 1, not {size}")
+    return value
+
+
+def _symbol(variable: Symbol) -> Symbol:
+    if not isinstance(variable, Symbol):
+        raise TypeError('the variable must be a symbol, such as scalar("x") or index("i", n)')
+    return variable
+
+
+def _statement(condition: Statement) -> Statement:
+    if not isinstance(condition, Statement):
+        raise TypeError("a condition is a statement such as equal(a, b) or a <= b; `a == b` compares spellings")
+    return condition
 
 
 def size(name: str) -> Symbol:
-    return Symbol(name, kind=Kind.SIZE)
+    return Symbol(_name(name), kind=Kind.SIZE)
 
 
 def index(name: str, upto: Operand) -> Symbol:
-    return Symbol(name, kind=Kind.INDEX, upto=as_expr(upto))
+    return Symbol(_name(name), kind=Kind.INDEX, upto=_size(upto))
 
 
 def scalar(name: str) -> Symbol:
-    return Symbol(name)
+    return Symbol(_name(name))
 
 
 def vector(name: str, length: Operand, *, kind: Kind = Kind.REAL, raised: bool = False) -> Symbol:
-    return Symbol(name, (as_expr(length), ONE), kind=kind, raised=raised)
+    return Symbol(_name(name), (_size(length), ONE), kind=kind, raised=raised)
 
 
 def matrix(name: str, rows: Operand, columns: Operand) -> Symbol:
-    return Symbol(name, (as_expr(rows), as_expr(columns)))
+    return Symbol(_name(name), (_size(rows), _size(columns)))
 
 
 def family(name: str, count: Operand, rows: Operand = 1, columns: Operand = 1, *, raised: bool = False) -> Symbol:
     """`count` values of one shape; `x[i]` is one of them."""
-    return Symbol(name, (as_expr(rows), as_expr(columns)), (as_expr(count),), raised=raised)
+    return Symbol(_name(name), (_size(rows), _size(columns)), (_size(count),), raised=raised)
 
 
 def rows_of(design: Symbol, template: str = "x^{(#1)}") -> Definition:
@@ -75,23 +105,25 @@ def rows_of(design: Symbol, template: str = "x^{(#1)}") -> Definition:
 
 
 def identity(length: Operand) -> Expr:
-    return Identity(as_expr(length))
+    return Identity(_size(length))
 
 
 def ones(rows: Operand, columns: Operand = 1) -> Expr:
-    return Filled(Fraction(1), (as_expr(rows), as_expr(columns)))
+    return Filled(Fraction(1), (_size(rows), _size(columns)))
 
 
 def zeros(rows: Operand, columns: Operand = 1) -> Expr:
-    return Filled(Fraction(0), (as_expr(rows), as_expr(columns)))
+    return Filled(Fraction(0), (_size(rows), _size(columns)))
 
 
 def block(rows: Sequence[Sequence[Operand]]) -> Expr:
+    if not rows or not all(isinstance(row, Sequence) and row for row in rows):
+        raise ShapeError("a matrix is written as a list of rows, such as [[1, 2], [3, 4]]")
     return Block(tuple(tuple(map(as_expr, row)) for row in rows))
 
 
 def stack(row: Expr, i: Symbol) -> Expr:
-    return Stack(row, i, _last(i))
+    return Stack(row, _symbol(i), _last(i))
 
 
 def _function(name: str) -> Callable[..., Expr]:
@@ -99,6 +131,10 @@ def _function(name: str) -> Callable[..., Expr]:
         return Apply(name, tuple(map(as_expr, arguments)))
 
     return apply
+
+
+def _of_one(operation: Callable[[Expr], Expr]) -> Callable[[Operand], Expr]:
+    return lambda operand: operation(as_expr(operand))
 
 
 exp = _function("exp")
@@ -112,27 +148,49 @@ factorial = _function("factorial")
 binomial = _function("binomial")
 maximum = _function("max")
 minimum = _function("min")
-trace = Trace
-det = Determinant
-norm = Norm
-diag = Diag
+trace = _of_one(Trace)
+det = _of_one(Determinant)
+diag = _of_one(Diag)
 kron = Kronecker
-vec = Vec
-expm = MatrixExp
-indicator = Indicator
+vec = _of_one(Vec)
+expm = _of_one(MatrixExp)
+
+
+def indicator(condition: Statement) -> Expr:
+    return Indicator(_statement(condition))
+
+
+def norm(operand: Operand, order: int | float | str | Expr | None = None) -> Expr:
+    """Of a vector, the norm of order 1, 2 (the default) or infinity. Of a matrix, the Frobenius norm, or "fro".
+
+    The strings "1", "2" and "infinity" are taken over all the entries, of a matrix too.
+    """
+    operand = as_expr(operand)
+    if order is None or order == "fro":
+        return Norm(operand)
+    if order in ("1", "2", "infinity"):
+        return Norm(operand, cast(Literal["1", "2", "infinity"], order))
+    if order not in _NORM_ORDERS:
+        raise ValueError(f'the order of a norm is 1, 2, infinity or "fro", not {order!r}')
+    if ONE not in operand.shape:
+        name = _NORM_ORDERS[order]
+        raise ValueError(
+            f'the {name}-norm of a matrix may be the operator norm or that of its entries; for the latter give "{name}"'
+        )
+    return Norm(operand, _NORM_ORDERS[order])
 
 
 def total(term: Operand, i: Symbol, low: Operand = 1, high: Operand | None = None) -> Expr:
     """The sum over the index `i`, by default over its whole range."""
-    return Reduction(as_expr(term), i, as_expr(low), _last(i, high), "sum")
+    return Reduction(as_expr(term), _symbol(i), as_expr(low), _last(i, high), "sum")
 
 
 def product(factor: Operand, i: Symbol, low: Operand = 1, high: Operand | None = None) -> Expr:
-    return Reduction(as_expr(factor), i, as_expr(low), _last(i, high), "product")
+    return Reduction(as_expr(factor), _symbol(i), as_expr(low), _last(i, high), "product")
 
 
 def where(term: Operand, condition: Statement) -> Expr:
-    return Where(as_expr(term), condition)
+    return Where(as_expr(term), _statement(condition))
 
 
 def _last(i: Symbol, high: Operand | None = None) -> Expr:
@@ -143,37 +201,41 @@ def _last(i: Symbol, high: Operand | None = None) -> Expr:
     return i.upto
 
 
-def gradient(function: Expr, by: Expr) -> Expr:
+def gradient(function: Operand, by: Expr) -> Expr:
     """Also the plain derivative by a scalar, and the Jacobian of a vector."""
-    return Derivative(function, by)
+    return Derivative(as_expr(function), as_expr(by))
 
 
-def hessian(function: Expr, by: Expr) -> Expr:
-    return Derivative(Derivative(function, by), by)
+def hessian(function: Operand, by: Expr) -> Expr:
+    return gradient(gradient(function, by), by)
 
 
 def at(expr: Expr, variable: Symbol, value: Operand) -> Expr:
-    return At(expr, (variable,), (as_expr(value),))
+    return At(as_expr(expr), (_symbol(variable),), (as_expr(value),))
 
 
 def integral(integrand: Operand, variable: Symbol, low: Operand = -infinity, high: Operand = infinity) -> Expr:
-    return Integral(as_expr(integrand), variable, as_expr(low), as_expr(high))
+    return Integral(as_expr(integrand), _symbol(variable), as_expr(low), as_expr(high))
 
 
 def limit(expr: Expr, variable: Symbol, point: Operand, side: Literal["both", "above", "below"] = "both") -> Expr:
-    return Limit(expr, variable, as_expr(point), side)
+    if side not in ("both", "above", "below"):
+        raise ValueError(f'the side of a limit is "both", "above" or "below", not {side!r}')
+    return Limit(as_expr(expr), _symbol(variable), as_expr(point), side)
 
 
 def expectation(expr: Expr, *variables: Symbol, law: Normal | None = None) -> Expr:
-    return Expectation(expr, variables, law)
+    if not variables or (law and len(variables) > 1):
+        raise TypeError("say what is random, as in expectation(f, x); a normal law has one variable")
+    return Expectation(as_expr(expr), tuple(map(_symbol, variables)), law)
 
 
 def argmin(objective: Expr, variable: Symbol) -> Expr:
-    return Optimum(objective, variable, "min", argument=True)
+    return Optimum(as_expr(objective), _symbol(variable), "min", argument=True)
 
 
 def argmax(objective: Expr, variable: Symbol) -> Expr:
-    return Optimum(objective, variable, "max", argument=True)
+    return Optimum(as_expr(objective), _symbol(variable), "max", argument=True)
 
 
 def equal(left: Operand, right: Operand) -> Relation:
@@ -185,11 +247,11 @@ def unequal(left: Operand, right: Operand) -> Relation:
 
 
 def for_each(i: Symbol, statement: Statement) -> Statement:
-    return ForEach(statement, i)
+    return ForEach(_statement(statement), _symbol(i))
 
 
 def _quality(quality: Quality) -> Callable[[Expr], Property]:
-    return lambda subject: Property(quality, subject)
+    return lambda subject: Property(quality, as_expr(subject))
 
 
 positive = _quality(Quality.POSITIVE)

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
-from math import prod
+from math import isfinite, prod
 from typing import Any, Literal, Self, TypeAlias
 
 from derive.caching import cached
@@ -319,7 +319,9 @@ class Relation(Statement):
 def as_expr(value: Operand) -> Expr:
     if isinstance(value, Expr):
         return value
-    if not isinstance(value, int | float | Fraction):
+    if isinstance(value, float) and not isfinite(value):
+        raise ValueError(f"{value} is not a number; as a limit, write `infinity`")
+    if not isinstance(value, int | float | Fraction) or isinstance(value, bool):
         raise TypeError(f"expected an expression or a number, not {type(value).__name__}")
     number = Fraction(str(value))  # 0.1 means a tenth, not the float nearest to it
     return Neg(Number(-number)) if number < 0 else Number(number)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
+from typing import cast
 
 from derive.derivation import Formula, Role, Step, Update
 from derive.judge import Judgement, judge
 from derive.language import printing
 from derive.language.build import equal
-from derive.language.definitions import Definition
+from derive.language.definitions import Definition, unfold
 from derive.language.expr import (
     Add,
     Comparison,
@@ -26,6 +27,7 @@ from derive.language.expr import (
 from derive.language.node import Node
 from derive.language.statements import All, Equivalent, Implies
 from derive.reader.expressions import CannotRead, IllFormed, Vocabulary
+from derive.tutor.typed import explicit
 
 _MIRRORED: dict[Comparison, Comparison] = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
@@ -78,13 +80,18 @@ class Exercise:
         formula = self.steps[place].formula
         assert isinstance(formula, Relation | Equivalent | Implies)
         before = formula.premise if isinstance(formula, Implies) else formula.left
-        line = vocabulary_at(self.steps, place).read(typed, before)
+        line = vocabulary_at(self.steps, place).read(explicit(typed, self._is_label), before)
         try:
             if isinstance(formula, Relation):
                 return self._side(place, formula, line)
             return self._statement(place, formula, line)
         except ShapeError as clash:
             raise IllFormed(str(clash)) from None
+
+    def _is_label(self, base: str, inside: str) -> bool:
+        """x^(i) is a sample. x^(2) is one only where the derivation numbers its x so, and else the square."""
+        formulas = [_names_of(step.formula) for step in self.steps]
+        return not inside.isdecimal() or any(f"{base}^{{(" in printing.latex(formula) for formula in formulas)
 
     def _judged(self, place: int, claim: Statement) -> Reply:
         step = self.steps[place]
@@ -148,10 +155,14 @@ class Exercise:
         return reply
 
     def _earlier_lines(self, place: int) -> set[str]:
-        """Those of the chain so far, as the guide has them and as the student typed them."""
+        """Those of the chain so far, as the guide has them and as the student typed them.
+
+        A student's line that is as short as the open one has got that far, however early it was typed.
+        """
         start = next(at for at in range(place, -1, -1) if not self.steps[at].continues)
         lefts = [step.formula.left for step in self.steps[start : place + 1] if isinstance(step.formula, Relation)]
-        typed = [line for at, line in self._accepted.items() if start <= at < place]
+        wanted = _length(cast(Relation, self.steps[place].formula).right)
+        typed = [line for at, line in self._accepted.items() if start <= at < place and _length(line) > wanted]
         return set(map(_plain, [*lefts, *typed]))
 
     def _lines_ahead(self, place: int) -> list[tuple[int, Expr]]:
@@ -160,6 +171,10 @@ class Exercise:
         links = [(at, link) for at in (place, *later) if isinstance(link := self.steps[at].formula, Relation)]
         run = [links[0], *takewhile(lambda pair: pair[1].comparison == "=", links[1:])]
         return [(at, link.right) for at, link in run]
+
+
+def _length(line: Node) -> int:
+    return sum(1 for _ in unfold(line).walk())
 
 
 def _both_ways(statement: Statement) -> list[Statement]:

@@ -123,8 +123,14 @@ def test_a_repeat_does_not_advance(guide, line, typed):
 
 def test_nor_does_a_repeat_of_the_students_own_line(guide):
     exercise, place = at_the_line(guide, *GRADIENT)
-    own = "-X^T (y - X theta)"
+    own = "-(2 X^T (y - X theta) + X^T y - X^T y) / 2"
     assert [exercise.answer(at, own).outcome for at in (place, place + 1)] == [Outcome.RIGHT, Outcome.REPEAT]
+
+
+def test_a_final_answer_is_no_repeat_however_early_it_was_typed(guide):
+    exercise, typed = Exercise(guide.work("logistic-gradient").steps), "sum_i (y^(i) - sigma(theta^T x^(i))) x^(i)"
+    assert {exercise.answer(place, typed).outcome for place in range(2, 6)} == {Outcome.RIGHT}
+    assert exercise.answer(5, typed.replace("-", "+")).outcome is Outcome.WRONG
 
 
 def test_a_later_line_of_the_chain_skips_ahead(guide):

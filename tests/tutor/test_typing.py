@@ -3,8 +3,9 @@
 import pytest
 
 from derive.language.printing import text
-from derive.reader.expressions import read_function
+from derive.reader.expressions import CannotRead
 from derive.tutor.shapes import shapes
+from derive.tutor.typed import read_question
 
 
 @pytest.mark.parametrize(
@@ -19,11 +20,21 @@ from derive.tutor.shapes import shapes
         ("xᵀA⁻ᵀx/√(2π)", r"\frac{x^T A^{-T} x}{\sqrt{2\pi}}", r"\frac{x^T A^{-1} x}{\sqrt{2\pi}}"),
         ("x^T [1, 2; 3, 4] x", r"x^T \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix} x", "x^T [1, 3; 2, 4] x"),
         ("\\[ x\u00a0+\r\n y_hat \\]", r"x + \hat{y}", "x + y"),
+        ("log2(x) + log10 x", r"\log(x)/\log(2) + \log_{10} x", r"\log(2) x + \log(10) x"),
+        ("1e-3 * x^2 + .5x", r"10^{-3} x^2 + 0.5 x", "1 e - 3 x^2 + 5 x"),
+        ("x'*A*x + tr(A*x*x')", r"x^T A x + \mathrm{tr}(A x x^T)", "x^T A^T x"),
+        ("(A*x - b)'*(A'*x)", "(A x - b)^T (A^T x)", "(A x - b)^T (A x)"),
+        ("e^-x^2 + e^-(2x)", r"\exp(-x^2) + \exp(-(2x))", r"(\exp(-x))^2 + \exp(-(2x))"),
+        ("x^(2) + x**(3) + e^sin(x)", r"x^2 + x^3 + \exp(\sin(x))", "x_2 + x_3"),
+        ("sum_i x^(2) y^(i)", r"\sum_i x^2 y^{(i)}", r"\sum_i x^2 y^i"),
+        ("a/b x + x1 * x", r"\frac{a}{b} x + x_1 x", r"\frac{a}{b x} + x_1 x"),
+        ("sum(x .* y) + norm(x, 1)", r"\mathbf{1}^T (x \odot y) + \|x\|_1", r"\mathbf{1}^T (x \odot y) + \|x\|"),
+        ("x' * (A.^2) * x", r"x^T (A \odot A) x", "x^T A^2 x"),
         ("`x - pi`", r"x - \pi", "x - p i"),
     ],
 )
 def test_a_formula(typed, latex, other):
-    read, meant, unmeant = (text(read_function(each, "x").body) for each in (typed, latex, other))
+    read, meant, unmeant = (text(read_question(each, "x").body) for each in (typed, latex, other))
     assert read == meant != unmeant
 
 
@@ -39,8 +50,33 @@ def test_a_formula(typed, latex, other):
 )
 def test_a_declaration(spellings, learned):
     def known(*declarations):
-        function = read_function(r"\|Ax\|^2", "x", declarations)
+        function = read_question(r"\|Ax\|^2", "x", declarations)
         return [shapes(function.body.free_symbols), *map(text, function.assumptions)]
 
     assert learned not in known()
     assert [spelling for spelling in spellings if learned not in known(spelling)] == []
+
+
+@pytest.mark.parametrize(
+    ("unclear", "complaint", "clear"),
+    [
+        (["e^-2x"], r"e\^\(-2x\) or", ["e^(-2x)"]),
+        (["e^-x^2/2"], "where an exponent ends", ["e^(-x^2/2)"]),
+        (["x^1/2"], "where an exponent ends", ["x^2/2"]),
+        (["x^2^3"], "order of the powers", ["(x^2)^3"]),
+        (["1/2x"], "where a denominator ends", ["1/2 x"]),
+        (["3 1/2 x"], "a sum or a product", ["3 * 1/2 x"]),
+        (["a^(2) x"], "a power or a label", ["a^{(2)} x"]),
+        (["x x'"], "a transpose or part of a name", ["||x - x'||"]),
+        (["log(x, 2)"], "which argument", ["log2(x)"]),
+        (["cbrt(x)"], "no function cbrt", ["cbrt(x)", "cbrt(t) = t^(1/3)"]),
+        (["||W||_2 + ||W x||"], "spectral norm or the Frobenius", ["||W||_F + ||W x||_2"]),
+        (["norm(x, 2)", "x in R^(m x n)"], "spectral norm or the Frobenius", ["norm(x, 2)"]),
+        (["A x + b", "b scalar"], "b", ["A x + b * vector(1)", "b scalar"]),
+        (["x' * A.^2 * A^2 * x"], "a matrix power", ["x' * A^2 * x"]),
+    ],
+)
+def test_what_has_two_readings_is_refused(unclear, complaint, clear):
+    with pytest.raises(CannotRead, match=complaint):
+        read_question(unclear[0], "x", unclear[1:])
+    assert "x" in {symbol.name for symbol in read_question(clear[0], "x", clear[1:]).body.free_symbols}

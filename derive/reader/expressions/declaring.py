@@ -6,7 +6,6 @@ import re
 
 from derive.reader.check import scope_of
 from derive.reader.expressions import lines
-from derive.reader.expressions.keyboard import unwrapped
 from derive.reader.meaning.scope import Scope
 from derive.reader.source import read_text
 from derive.reader.source.document import Document
@@ -34,8 +33,7 @@ _SPELLINGS = [
 
 def declaration(typed: str) -> Document:
     """Raises `CannotRead` where the reader learns nothing from it."""
-    lines.latex_of(typed)  # holds it to the limits
-    text = unwrapped(typed).replace("\0", " ")
+    text = lines.within_limits(typed).replace("\0", " ")
     document = read_text(f"Let {text if '$' in text else _sentence(text)}.", "declaration.tex")
     if _is_empty(scope_of([document])):
         raise lines.CannotRead("write it like `X in R^(m x n)`, `A symmetric`, `s > 0` or `h(x) = …`")

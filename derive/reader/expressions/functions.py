@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from derive.language.calculus import Arbitrary
@@ -32,6 +32,7 @@ from derive.reader.syntax.tree import Tree, over
 # Capitals that are more often counts or constants than matrices.
 _COUNTS = frozenset("CEFJKLMNTZ")
 _ACTIVATIONS = (r"\sigma", "sigmoid", "relu", "softplus")
+_OF_VECTORS = ("softmax", "total", "mean")
 _NAME_COMMANDS = {*LETTERS, *FONTS, *ACCENTS, r"\in", r"\imath", r"\jmath"}
 
 
@@ -49,13 +50,13 @@ class Function:
 def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -> Function:
     """`typed` is a formula, or `f(x) = formula`. Raises `CannotRead`, whose message names the part at fault."""
     scope = scope_of([_declaration(each) for each in declarations])
-    with _blaming("the formula"):
+    with blaming("the formula"):
         formula, _ = lines.formula_of(typed)
         found = chains_of(formula, scope)
         head, run = _named(lines.lexemes_of(formula, sorted(scope.words)))
         roles = roles_for(scope, found)
-        body = Phrase.of(Side(_with_transposes(run)), roles)
-    with _blaming(f"the variable {_quoted(variable)}"):
+        body = Phrase.of(Side(run), roles)
+    with blaming(f"the variable {quoted(variable)}"):
         by = Phrase.of(Side(lines.lexemes_of(lines.formula_of(variable)[0], sorted(scope.words))), roles)
         if by.side and any(lexeme.is_sign(",") for lexeme in by.side.lexemes):
             raise CannotRead("give one symbol, or call the entries x_1, x_2, … and give x")
@@ -82,12 +83,12 @@ def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -
         setting = models.setting_of(scope, Context(), Phrase.fixed(tree), by, neighbours=tuple(shaped))
         return models.settle(setting, reading, attempt)
 
-    with _blaming("the formula"):
+    with blaming("the formula"):
         return lines.first_meaning(mean)
 
 
 @contextmanager
-def _blaming(part: str) -> Iterator[None]:
+def blaming(part: str) -> Iterator[None]:
     try:
         yield
     except IllFormed as error:
@@ -96,7 +97,7 @@ def _blaming(part: str) -> Iterator[None]:
         raise CannotRead(f"{part} cannot be read: {error}") from None
 
 
-def _quoted(typed: str) -> str:
+def quoted(typed: str) -> str:
     return f"`{typed if len(typed) <= 40 else typed[:39] + '…'}`"
 
 
@@ -126,21 +127,12 @@ def _require_plain_names(*nodes: Node) -> None:
     symbols = [part for node in nodes for part in (*node.walk(), *node.free_symbols)]
     for name in sorted({part.name for part in symbols if isinstance(part, Symbol | Arbitrary)}):
         if not _is_plain(name):
-            raise CannotRead(f"{_quoted(name)} is not a name")
+            raise CannotRead(f"{quoted(name)} is not a name")
 
 
 def _is_plain(name: str) -> bool:
     commands = set(re.findall(r"\\[A-Za-z]*", name))
     return commands <= _NAME_COMMANDS and bool(re.fullmatch(r"(?:[\w\\{}(),;|'*+ -]|\^(?!\^))+", name))
-
-
-def _with_transposes(lexemes: Lexemes) -> Lexemes:
-    """A prime in front of another factor is a transpose, as in x'Ax. In ‖x − x'‖ and f'(x) it is not."""
-    out = [replace(lexeme, parts=tuple(map(_with_transposes, lexeme.parts))) for lexeme in lexemes]
-    for at, (before, mark, after) in enumerate(zip(out, out[1:], out[2:], strict=False), 1):
-        if mark.is_sign("'") and (after.kind == "name" or (after.kind == "bracket" and before.text not in "fgh")):
-            out[at] = replace(mark, text="⊤")
-    return tuple(out)
 
 
 def _as_typed_in(body: Tree, variable: Tree) -> Tree:
@@ -174,8 +166,10 @@ def _no_scalars(tree: Tree) -> Iterator[Tree]:
             yield from part.parts * ("⊙" in part.text)
         elif part.kind == "bars" and (part.text == "‖" or _is_matrix_letter(part.parts[0])):
             yield _argument(part.parts[0])
-        elif part.kind == "call" and (part.parts[0].text.lower() == "softmax" or _is_joint_density(part)):
-            yield from part.parts[1:]
+        elif part.kind == "call" and (part.parts[0].text.lower() in _OF_VECTORS or _is_joint_density(part)):
+            yield from map(_argument, part.parts[1:])
+        elif part.kind == "function" and part.text == "trace":
+            yield _argument(part.parts[-1].core)
 
 
 def _may_be_vector(factor: Tree) -> bool:
@@ -202,5 +196,5 @@ def _is_matrix_letter(tree: Tree) -> bool:
 
 
 def _declaration(typed: str) -> Document:
-    with _blaming(f"the declaration {_quoted(typed)}"):
+    with blaming(f"the declaration {quoted(typed)}"):
         return declaration(typed)

@@ -37,12 +37,10 @@ _SPELLINGS = [
     (re.compile(pattern), latex)
     for pattern, latex in [
         (r"<=+>|⟺", r"\\iff "),
-        (r"\*\*(?=[-\w({])", "^"),
         (r"\.T\b", "^T"),
         (r"\.\*", r"\\odot "),
         (r"@|\bnp\.(?:linalg\.)?", " "),
         (r"!=(?!=)(?<=\s!=)", r"\\neq "),
-        (r"\^(-[\d.]*\d|-[A-Za-z]|\d+\.\d+|\d\d+)", r"^{\1}"),
         (r"(?<![\\A-Za-z])([A-Za-z]+)_hat\b", r"\\hat{\1}"),
         (r"(?<![\\A-Za-z])([A-Za-z]+)_bar\b", r"\\bar{\1}"),
         (r"_([ijkl]{2}|[1-9]{2}|[a-z]{3,})(?![_A-Za-z\d])", r"_{\1}"),

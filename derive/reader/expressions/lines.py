@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from derive import limits
 from derive.errors import CannotRun
-from derive.reader.expressions.keyboard import as_latex
+from derive.reader.expressions.keyboard import as_latex, unwrapped
 from derive.reader.meaning.world import Clash
 from derive.reader.reading import Alternative, Reading, Standing, Unreadable
 from derive.reader.source import read_text
@@ -30,12 +30,16 @@ class IllFormed(CannotRead):
     """The notation is known, but the shapes clash."""
 
 
-def latex_of(typed: str) -> str:
+def within_limits(typed: str) -> str:
     if len(typed) > LONGEST_LINE:
         raise CannotRead(f"it is longer than the limit of {LONGEST_LINE:,} characters")
     if max(accumulate((sign in "([{") - (sign in ")]}") for sign in typed), default=0) > limits.NESTING_DEPTH:
         raise CannotRead(f"it is nested deeper than the limit of {limits.NESTING_DEPTH} brackets")
-    return as_latex(typed)
+    return unwrapped(typed)
+
+
+def latex_of(typed: str) -> str:
+    return as_latex(within_limits(typed))
 
 
 def formula_of(typed: str) -> tuple[Formula, str]:
