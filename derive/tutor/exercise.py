@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
-from typing import cast
 
 from derive.derivation import Formula, Role, Step, Update
 from derive.judge import Judgement, judge
@@ -157,11 +156,11 @@ class Exercise:
     def _earlier_lines(self, place: int) -> set[str]:
         """Those of the chain so far, as the guide has them and as the student typed them.
 
-        A student's line that is as short as the open one has got that far, however early it was typed.
+        A student's line that is as short as the last one has got that far, however early it was typed.
         """
         start = next(at for at in range(place, -1, -1) if not self.steps[at].continues)
         lefts = [step.formula.left for step in self.steps[start : place + 1] if isinstance(step.formula, Relation)]
-        wanted = _length(cast(Relation, self.steps[place].formula).right)
+        wanted = _length(self._lines_ahead(place)[-1][1])
         typed = [line for at, line in self._accepted.items() if start <= at < place and _length(line) > wanted]
         return set(map(_plain, [*lefts, *typed]))
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from typing import cast
 
 from derive.language.build import ones
 from derive.language.calculus import Arbitrary
@@ -83,7 +82,7 @@ def _entrywise(part: Node, *, is_mixed: bool) -> Node:
     power = part.exponent.value if isinstance(part.exponent, Number) else 0
     if is_mixed or power not in range(1, LARGEST_ENTRYWISE_POWER + 1):
         raise CannotRead(f"it is unclear whether {text(part)} is a matrix power; write A .* A or A * A")
-    return cast(Expr, reduce(Hadamard, [part.base] * int(power)))
+    return reduce(Hadamard, [part.base] * int(power))
 
 
 def _require_clear_norms(body: Expr, typed: str) -> None:
