@@ -1,5 +1,6 @@
 """The names that `from derive import ...` offers."""
 
+from derive.bridge import CannotTranslate, from_sympy, to_sympy
 from derive.derivation import Derivation, DerivationError, Step, named
 from derive.errors import CannotRun
 from derive.judge import Counterexample, Judgement, Verdict, evaluate
@@ -75,6 +76,9 @@ from derive.language.statements import All, Equivalent, Expansion, FreeOf, Impli
 __all__ = [
     "All",
     "CannotRun",
+    "CannotTranslate",
+    "from_sympy",
+    "to_sympy",
     "Counterexample",
     "Derivation",
     "DerivationError",

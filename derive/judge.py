@@ -26,10 +26,10 @@ from derive.language.translate import (
 )
 from derive.prover import Proof, Unproved, prove
 from numeric.budget import CLAIM_WORK, PROBE_WORK, TRIAL_WORK, Budget, NoValue, OverBudget
-from numeric.confirmation import Confirmation
-from numeric.glance import glance, seems_impossible
-from numeric.scrutiny import scrutinise
-from numeric.trials import Evidence, Trials
+from numeric.searching.confirmation import Confirmation
+from numeric.searching.glance import glance, seems_impossible
+from numeric.searching.scrutiny import scrutinise
+from numeric.searching.trials import Evidence, Trials
 
 __all__ = [
     "Counterexample",
@@ -88,6 +88,7 @@ class Judgement:
     conditions: tuple[Statement, ...] = ()
     counterexample: Counterexample | None = None
     trials: int = 0
+    laws: tuple[str, ...] = ()  # the named rules that a proof applied
 
 
 def judge(
@@ -263,7 +264,9 @@ def _unevaluated(
         proof = prove(claim, assumptions)
         if isinstance(proof, Proof) and not proof.conditions:
             return Judgement(
-                Verdict.PROVED, f"Proved for all sizes ({proof.method}). {reasons.not_evaluated(obstacle)}"
+                Verdict.PROVED,
+                f"Proved for all sizes ({proof.method}). {reasons.not_evaluated(obstacle)}",
+                laws=proof.laws,
             )
     return undecided(reasons.not_evaluated(obstacle))
 
@@ -281,7 +284,7 @@ def _proved(
         if not any(_is_impossible(group, work) for part, _ in hearings for group in groups(part.unrelated)):
             count = _trials_meeting([], hearings)
     reason = f"Proved for all sizes ({proof.method}); {_agreement(hearings, count)}."
-    return Judgement(Verdict.PROVED, reason, proof.conditions, trials=count) if count else None
+    return Judgement(Verdict.PROVED, reason, proof.conditions, trials=count, laws=proof.laws) if count else None
 
 
 def _trials_meeting(conditions: list[Statement], hearings: list[Hearing]) -> int:

@@ -9,7 +9,7 @@ from derive.language.printing import text, to_unicode
 from derive.language.statements import Expansion, FreeOf, Property, Proportional, UpToConstant
 from derive.language.translate import Obligation
 from numeric.budget import NoValue
-from numeric.trials import Evidence
+from numeric.searching.trials import Evidence
 
 
 def shortfall(part: Obligation, evidence: Evidence) -> str | None:

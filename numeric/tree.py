@@ -1,4 +1,4 @@
-"""The witness's own tree. `numeric.evaluation` has one rule for each operation."""
+"""The witness's own tree. `numeric.evaluating.evaluation` has one rule for each operation."""
 
 from __future__ import annotations
 

@@ -1,14 +1,16 @@
 """Proofs for all sizes, and the computations that rest on the same normal form."""
 
-from derive.prover.computing import differentiate, simplify
-from derive.prover.existence import prove
-from derive.prover.families import exponential_family
+from derive.prover.citing import Law
+from derive.prover.computing.families import exponential_family
+from derive.prover.computing.solving import solve
+from derive.prover.computing.workspace import differentiate, simplify
 from derive.prover.outcome import CannotCompute, ExponentialFamily, Proof, Unproved
-from derive.prover.solving import solve
+from derive.prover.proving import prove
 
 __all__ = [
     "CannotCompute",
     "ExponentialFamily",
+    "Law",
     "Proof",
     "Unproved",
     "differentiate",

@@ -3,6 +3,8 @@
 Work is counted and never timed, so that a claim gets the same answer on every machine.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

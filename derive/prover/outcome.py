@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from derive.language.expr import Expr, Statement
+from derive.prover.citing import Law
 
 
 @dataclass(frozen=True)
 class Proof:
     """The claim holds for all sizes where `conditions` do: the assumptions used, then the side conditions.
 
-    `method` is a short phrase for a student.
+    `method` is a short phrase for a student. `laws` are the named rules that the successful attempt applied.
     """
 
     conditions: tuple[Statement, ...]
     method: str
+    laws: tuple[Law, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from derive.errors import CannotRun
 from derive.language.expr import Kind
 from derive.testing.parameters import symbols_of
 from derive.testing.target import Array, Data, Target
-from numeric.domains import Style
-from numeric.shrinking import awkwardness
+from numeric.drawing.domains import Style
+from numeric.searching.shrinking import awkwardness
 
 _SIZE_PLANS, _DRAWS, _FEWEST_TRIALS = 5, 6, 6
 _SMALL_PLANS, _SMALL_DRAWS = 40, 24

@@ -16,10 +16,10 @@ from derive.language.printing import text, to_unicode
 from derive.language.translate import Obligation, evaluate
 from derive.reader.expressions import CannotRead, read_function
 from numeric.budget import TRIAL_WORK, Budget, NoValue
-from numeric.evaluation import arithmetic
-from numeric.problem import Points
-from numeric.sampling import Sampler, generator
-from numeric.sizes import Sizes, allowed_sizes, size_plans
+from numeric.drawing.problem import Points
+from numeric.drawing.sampling import Sampler, generator
+from numeric.drawing.sizes import Sizes, allowed_sizes, size_plans
+from numeric.evaluating.evaluation import arithmetic
 
 Array = NDArray[Any]
 Data = dict[Symbol, Array]

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from derive.language.matrices import FUNCTIONS as LANGUAGE_FUNCTIONS
-from numeric import arrays, dual
-from numeric.dual import Dual
-from numeric.evaluation import arithmetic
-from numeric.functions import BINARY_FUNCTIONS, FUNCTIONS, apply, binomial, maximum, power
+from numeric.evaluating.evaluation import arithmetic
+from numeric.values import arrays, dual
+from numeric.values.dual import Dual
+from numeric.values.functions import BINARY_FUNCTIONS, FUNCTIONS, apply, binomial, maximum, power
 
 ONE = np.ones((1, 1))
 

@@ -10,7 +10,7 @@ from derive.language import build as B
 from derive.language.calculus import Derivative, Normal, Optimum, Recurrence, Reduction
 from derive.language.expr import ONE, Constant, Kind, Symbol, as_expr
 from derive.language.matrices import Apply, Cases, Column, Hadamard
-from derive.prover.form import Op, Variable
+from derive.prover.forms.form import Op, Variable
 
 m, n = B.size("m"), B.size("n")
 k = Symbol("k", kind=Kind.COUNT)

@@ -17,7 +17,7 @@ from derive.language.matrices import Cases
 from derive.language.mutants import mutants
 from derive.language.printing import text
 from derive.language.statements import Equivalent, Expansion, FreeOf, Implies, Near, Proportional, UpToConstant
-from derive.prover import Proof, Unproved, prove
+from derive.prover import Law, Proof, Unproved, prove
 from tests.prover import catalogue as c
 from tests.prover.catalogue import TRUE, A, I, S, X, a, b, cs, i, j, k, k2, m, n, p, r, t, theta, u, v, x, y
 
@@ -171,9 +171,16 @@ def test_large_claims_end(large):
 
 def test_common_claims_do_not_load_sympy_or_numpy():
     program = (
-        "import sys; from derive.prover import Proof, prove; from tests.prover.catalogue import TRUE;"
+        "import sys; from derive.prover import Law, Proof, prove; from tests.prover.catalogue import TRUE;"
         "names = 'least-squares-gradient', 'normal-equation', 'logistic-gradient', 'likelihood', 'signed-loss';"
         "assert all(isinstance(prove(*TRUE[name]), Proof) for name in names);"
         "assert not {'sympy', 'numpy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True, cwd=c.__file__.rpartition("tests")[0])
+
+
+def test_a_proof_names_the_laws_that_it_applied():
+    assert prove(equal((a + b) ** 2, a**2 + 2 * a * b + b**2)).laws == ()
+    assert set(prove(equal(gradient(log(B.det(A)), A), A.inv().T)).laws) >= {Law.DETERMINANT_SLOPE, Law.DIFFERENTIATION}
+    assert prove(a**2 + b**2 >= 2 * a * b).laws == (Law.SQUARES,)
+    assert Law.GAUSSIAN_INTEGRAL in prove(equal(B.integral(B.exp(-(x**2)), x), sqrt(B.pi))).laws

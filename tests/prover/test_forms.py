@@ -9,14 +9,15 @@ from derive.judge import evaluate
 from derive.language.calculus import Arbitrary, Root
 from derive.language.expr import ONE
 from derive.language.printing import text
-from derive.prover import assuming, equality, heads, inequality, lowering, signs
 from derive.prover.budget import Budget, OutOfWork, Unsupported
-from derive.prover.context import Context
-from derive.prover.facts import Signs
-from derive.prover.form import Op
-from derive.prover.rewriting import rewritten_deeply
-from derive.prover.scope import Need, Scope
-from derive.prover.space import Space
+from derive.prover.deciding import equality, inequality
+from derive.prover.deciding.rewriting import rewritten_deeply
+from derive.prover.forms import heads, signs
+from derive.prover.forms.facts import Signs
+from derive.prover.forms.form import Op
+from derive.prover.lowering import assuming, lower, table
+from derive.prover.lowering.site import Need, Site
+from derive.prover.lowering.table import new_context
 from tests.prover.random_claims import AIMS, ASSUMPTIONS, HEADS, Maker, m, n, sample, value_of
 
 ROUNDING = 1e-6
@@ -25,12 +26,12 @@ SEEDS = range(16)
 
 
 def stages(expr, explicit):
-    context = Context(Space(Budget(30_000), explicit=explicit))
+    context = new_context(Budget(30_000), explicit=explicit)
     assuming.assume(context, assuming.relevant(expr, ASSUMPTIONS), frozenset())
-    scope = Scope(context, of_claim=True)
-    form, indices = lowering.tensor(expr, scope)
-    needs = [demand for demand in scope.demands if demand.need is not Need.LEMMA]
-    context.absorb(scope.demands)
+    site = Site(context, of_claim=True)
+    form, indices = lower.tensor(expr, site)
+    needs = [demand for demand in site.demands if demand.need is not Need.LEMMA]
+    context.absorb(site.demands)
     deep = rewritten_deeply(form)
     known = signs.sign_of(form)
     for allowed in (Signs.NONNEGATIVE, Signs.POSITIVE, Signs.NONPOSITIVE):
@@ -93,4 +94,4 @@ def test_forms_keep_their_values(aim):
 def test_every_rule_is_aimed_at():
     """The two that are left have no closed form. The mutants of the catalogue's claims try them."""
     made = {type(part) for aim in AIMS for seed in SEEDS for part in random_expression(aim, seed).walk()}
-    assert lowering.RULES.keys() - made == {Arbitrary, Root}
+    assert table.RULES.keys() - made == {Arbitrary, Root}

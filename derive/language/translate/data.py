@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from derive.language.expr import ONE, Expr, ShapeError, Symbol, describe, linear_terms
 from derive.language.translate import statements, terms
 from derive.language.translate.translator import Translator
-from numeric import arrays, tree
+from numeric import tree
 from numeric.budget import DATA_WORK, DIGITS, MAX_DATA_ENTRIES, Budget, NoValue
-from numeric.evaluation import NEEDS_PRECISION, arithmetic, at_each_point, scope_at
+from numeric.evaluating.evaluation import NEEDS_PRECISION, arithmetic, at_each_point, frame_at
+from numeric.values import arrays
 
 
 def evaluate(expr: Expr, values: Mapping[Symbol, ArrayLike]) -> NDArray[np.float64]:
@@ -34,8 +35,8 @@ def evaluate(expr: Expr, values: Mapping[Symbol, ArrayLike]) -> NDArray[np.float
         precise = any(part.op in NEEDS_PRECISION for part in tree.walk(term))
         with arithmetic(DIGITS if precise else None):
             names = {name: arrays.precise(value) if precise else value for name, value in names.items()}
-            scope = scope_at(names, 1, Budget(DATA_WORK, MAX_DATA_ENTRIES), 0.0, precise)
-            result = np.array(at_each_point(scope, term)[0], dtype=float)
+            frame = frame_at(names, 1, Budget(DATA_WORK, MAX_DATA_ENTRIES), 0.0, precise)
+            result = np.array(at_each_point(frame, term)[0], dtype=float)
     except NoValue as obstacle:
         raise ValueError(f"the expression cannot be evaluated: {obstacle}") from None
     return result.reshape([length for size, length in zip(expr.shape, result.shape, strict=True) if size != ONE])

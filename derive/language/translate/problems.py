@@ -35,8 +35,8 @@ from derive.language.translate.translator import Translator
 from derive.language.translate.unknowns import CHANCES, OUTCOME, OUTCOMES, at_outcome
 from numeric import tree
 from numeric.budget import NoValue
-from numeric.domains import Domain, Structure
-from numeric.problem import Problem, Variable
+from numeric.drawing.domains import Domain, Structure
+from numeric.drawing.problem import Problem, Variable
 from numeric.tree import Term, compare, number
 
 RULES = terms.RULES | statements.RULES

@@ -11,10 +11,10 @@ import numpy as np
 from derive.language.expr import ONE, Symbol
 from derive.language.translate.problems import Obligation
 from derive.language.translate.unknowns import CHANCES, OUTCOMES, WAVES, range_map
-from numeric.arrays import Array, mp
 from numeric.budget import TRIAL_WORK, Budget
-from numeric.domains import Domain
-from numeric.problem import Points
+from numeric.drawing.domains import Domain
+from numeric.drawing.problem import Points
+from numeric.values.arrays import Array, mp
 
 LARGEST_EXACT = 10**30
 
@@ -70,8 +70,8 @@ def values_at(obligation: Obligation, point: Points) -> dict[str, Any]:
 
 def _value(obligation: Obligation, symbol: Symbol, point: Points) -> Any:
     name = obligation.translator.name(symbol)
-    variable, scope = obligation.problem.variables[name], Points(point.sizes, {}, 1).scope(Budget(TRIAL_WORK))
-    sizes = [scope.size(size) for size in (*variable.axes, variable.rows, variable.columns)]
+    variable, frame = obligation.problem.variables[name], Points(point.sizes, {}, 1).frame(Budget(TRIAL_WORK))
+    sizes = [frame.size(size) for size in (*variable.axes, variable.rows, variable.columns)]
     if symbol.dims[1] == ONE:
         sizes = sizes[: -2 if symbol.is_scalar else -1]
     entries = np.array([plain(entry) for entry in point.values[name].flat], dtype=object)

@@ -26,7 +26,7 @@ from derive.language.statements import (
 from derive.language.translate.translator import Translator
 from numeric import tree
 from numeric.budget import NoValue
-from numeric.domains import Domain, Structure
+from numeric.drawing.domains import Domain, Structure
 from numeric.tree import ZERO, Term, compare, minus, number
 
 

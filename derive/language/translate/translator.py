@@ -11,7 +11,7 @@ from derive.language.expr import Expr, Symbol
 from derive.language.node import Node
 from numeric import tree
 from numeric.budget import MAX_TERMS, OverBudget
-from numeric.domains import Domain
+from numeric.drawing.domains import Domain
 from numeric.tree import Term
 
 

@@ -16,7 +16,7 @@ from derive.language.expr import Add, Expr, Kind, Member, Number, Symbol, linear
 from derive.language.matrices import size_product
 from derive.language.translate.translator import Translator
 from numeric import tree
-from numeric.domains import Domain, Structure
+from numeric.drawing.domains import Domain, Structure
 from numeric.tree import Term, number
 
 # All random variables live on one finite sample space, so a marginal law agrees with a joint one.

@@ -1,0 +1,1 @@
+"""Derivatives, simpler forms and solutions, each proved before it is returned."""

@@ -1,0 +1,1 @@
+"""The mathematics of each head: how it is built, simplified and differentiated."""

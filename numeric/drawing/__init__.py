@@ -1,0 +1,1 @@
+"""Random points that meet a problem's assumptions."""

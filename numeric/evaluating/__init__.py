@@ -1,0 +1,1 @@
+"""The value of a term at a batch of points: one rule for each operation."""

@@ -1,0 +1,1 @@
+"""Looking for a counterexample, confirming it and making it small."""

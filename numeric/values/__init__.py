@@ -1,0 +1,1 @@
+"""Numbers, in float64 or at high precision, with their slopes."""
