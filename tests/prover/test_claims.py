@@ -182,5 +182,5 @@ def test_common_claims_do_not_load_sympy_or_numpy():
 def test_a_proof_names_the_laws_that_it_applied():
     assert prove(equal((a + b) ** 2, a**2 + 2 * a * b + b**2)).laws == ()
     assert set(prove(equal(gradient(log(B.det(A)), A), A.inv().T)).laws) >= {Law.DETERMINANT_SLOPE, Law.DIFFERENTIATION}
-    assert prove(a**2 + b**2 >= 2 * a * b).laws == (Law.SQUARES,)
+    assert prove(u.T * u + v.T * v >= 2 * u.T * v).laws == (Law.SQUARES,)
     assert Law.GAUSSIAN_INTEGRAL in prove(equal(B.integral(B.exp(-(x**2)), x), sqrt(B.pi))).laws
