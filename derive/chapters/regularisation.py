@@ -74,7 +74,7 @@ chapter = Chapter(
     "岭回归的解",
     B(51),
     covers=["ridge-objective"],
-    aliases=["L2 regularisation", "weight decay", "Tikhonov", "L2 正则化"],
+    aliases=["ridge regression", "L2 regularisation", "weight decay", "Tikhonov", "L2 正则化"],
 )
 def ridge_solution(d: Derivation) -> None:
     r"""The penalty adds $\lambda$ to the diagonal of the normal equation. That ridge along the diagonal makes the

@@ -36,13 +36,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise CannotRun("--format pdf needs pdflatex on the PATH; install TeX Live, or use --format latex")
     prepare(arguments.out, [FORMATS[format] for format in sorted(arguments.format)])
 
-    from derive.report.guide.editions import CHINESE_FOLDER, page_paths
+    from derive.report.guide.editions import CHINESE_FOLDER
     from derive.report.guide.loading import load_guide
-    from derive.report.guide.writing import make_book, render, summary
+    from derive.report.guide.writing import foreseen, make_book, render, summary
 
     guide = load_guide(arguments.seed)
-    if "html" in arguments.format:
-        prepare(arguments.out, page_paths(guide.chapters))
+    prepare(arguments.out, foreseen(guide, arguments.format))
     jobs = min(arguments.jobs or os.cpu_count() or 1, MOST_JOBS)
     book = make_book(guide, arguments.format, jobs, _tell)
     publish(arguments.out, render(book, arguments.format, _tell))

@@ -25,7 +25,7 @@ const language = document.getElementById("language");
 for (const event of ["click", "auxclick", "contextmenu"]) {
   language.addEventListener(event, () => {
     const place = topmost();
-    const lookedUp = place?.closest(".result")?.querySelector(".looked-up:target");
+    const lookedUp = place?.closest(".result")?.querySelector(".studying .looked-up:target");
     language.search = location.search;
     language.hash = (lookedUp ?? place)?.id ?? "";
   });

@@ -44,7 +44,7 @@ chapter = Chapter(
         alpha: "the step size, or learning rate",
         theta_hat(): "the best parameters",
     },
-    aliases=["linear regression", "线性回归"],
+    aliases=["linear regression", "最小二乘", "线性回归"],
 )
 
 
@@ -235,7 +235,16 @@ def surface_step(d: Derivation) -> None:
     "正规方程",
     A(32, 33) + B(9, 33),
     covers=["ls-gradient-chain", "ols-needs-rank", "ols-needs-rank-b", "ols-derivation-deferred", "derivations-in-pdf"],
-    aliases=["OLS", "ordinary least squares", "closed form", "pseudo-inverse", "解析解", "闭式解", "正则方程"],
+    aliases=[
+        "OLS",
+        "least-squares solution",
+        "ordinary least squares",
+        "closed form",
+        "pseudo-inverse",
+        "解析解",
+        "闭式解",
+        "正则方程",
+    ],
 )
 def normal_equation(d: Derivation) -> None:
     """Instead of walking downhill, ask where the ground is level. We find the gradient by the trace rules, as notes A

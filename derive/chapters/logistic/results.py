@@ -206,7 +206,7 @@ def cross_entropy(d: Derivation) -> None:
     "对数似然的梯度",
     A(62, 63) + B(129),
     covers=["logistic-gradient", "logistic-gradient-b", "logistic-ascent"],
-    aliases=["logistic regression gradient", "gradient ascent", "梯度上升"],
+    aliases=["logistic regression gradient", "gradient ascent", "梯度上升", "逻辑回归梯度"],
 )
 def logistic_gradient(d: Derivation) -> None:
     """Both sets of notes leave this gradient to the reader. The denominators from the logarithms cancel against the

@@ -224,7 +224,7 @@ def convergence(d: Derivation) -> None:
     B(81, 97),
     covers=["pla-needs-separable", "kernel-lifts"],
     symbols={"w": "the weights", "b": "the offset"},
-    aliases=["XOR", "kernel method", "核方法"],
+    aliases=["XOR", "kernel trick", "核方法"],
 )
 def exclusive_or(d: Derivation) -> None:
     """Label a corner of the unit square $+1$ when its two coordinates differ. Any line gets a corner wrong, so the

@@ -100,6 +100,9 @@ class Book:
     def notation(self) -> list[Gloss]:
         return notation(self.results.values())
 
+    def sympy_says(self, agrees: bool) -> list[str]:
+        return [id for id, worked in self.results.items() if worked.sympy and worked.sympy.agrees is agrees]
+
     def weakened_by(self, id: str) -> list[str]:
         """The results used that explain a verdict weaker than that of every step."""
         worked = self.results[id]
@@ -128,6 +131,7 @@ class Book:
     def failures(self) -> list[str]:
         """A line for each thing of ours that is wrong. The notes' own errata are expected, and are not among them."""
         found = [f"{id} is {worked.verdict}" for id, worked in self.results.items() if not worked.verdict.holds]
+        found += [f"SymPy disagrees with {id}" for id in self.sympy_says(False)]
         for chapter in self.chapters:
             doubtful = [
                 *(("erratum", each.erratum.title) for each in chapter.errata if not each.confirmed),

@@ -15,6 +15,8 @@ from derive.writing import require_replaceable, write_output, written_by_derive
 # matplotlib's but names no producer, and the guide is known by its title.
 _MATPLOTLIB = b"%PDF-1.4\n%\xac\xdc \xab\xba\n"
 _TITLE = re.compile(rb"/Title ?\((?:\\376\\377)?Machine(?: |\\040)learning,(?: |\\040)derived\)")
+# Jupyter saves the cells first, so a notebook that a student has worked in is no longer ours.
+_NOTEBOOK = re.compile(rb'\{\s*"metadata": \{\s*"derive":')
 
 
 def prepare(folder: Path, names: Iterable[str]) -> None:
@@ -34,6 +36,8 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _is_report(path: Path) -> bool:
+    if path.suffix == ".ipynb":
+        return bool(_NOTEBOOK.match(path.read_bytes()))
     if path.suffix != ".pdf":
         return written_by_derive(path)
     content = path.read_bytes()

@@ -11,6 +11,7 @@ from derive.report import web
 from derive.report.guide import formulas, wording
 from derive.report.guide.book import Book
 from derive.report.guide.editions import PAGES, Edition, editions
+from derive.report.guide.notebooks import notebook_path, script_path
 from derive.report.guide.palette import inline_svg
 from derive.report.guide.search import Index
 
@@ -45,6 +46,7 @@ def _environment(edition: Edition) -> jinja2.Environment:
         mathml=lambda source, large=False: web.mathml(catalogue.formula(source), large=large),
         inline_svg=lambda file, prefix: Markup(catalogue.figure(inline_svg(file, prefix))),
     )
+    environment.filters.update(script_path=script_path, notebook_path=notebook_path)
     environment.tests.update(wording.TESTS)
     environment.globals.update(wording.GLOBALS)
     return environment

@@ -15,6 +15,7 @@ from derive.derivation import Chapter, Figure, Guide, Quoted, Role, WorkedResult
 from derive.language import printing
 from derive.language.definitions import Definition
 from derive.language.node import Node
+from derive.rederiving import Reason
 from derive.report.guide import catalogue, listing, names
 from derive.report.guide.catalogue import FIGURE, FORMULA, Message
 from derive.report.guide.loading import load_guide
@@ -27,7 +28,11 @@ WORD = re.compile(r"[a-zA-Z]{3}")
 
 def messages(guide: Guide) -> list[Message]:
     """In the order of reading."""
-    found = chain(_marked(), *(_of_chapter(guide, chapter) for chapter in guide.chapters))
+    found = chain(
+        _marked(),
+        (Message(reason.value) for reason in Reason),
+        *(_of_chapter(guide, chapter) for chapter in guide.chapters),
+    )
     return [message for message in dict.fromkeys(found) if message.text]
 
 

@@ -8,8 +8,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from derive.derivation import Chapter, Guide
 from derive.judge import Verdict
 from derive.report.guide.book import Book, Pictures, WorkedChapter, count_steps, joined
+from derive.report.guide.editions import page_paths
 from derive.report.guide.formulas import plain
 from derive.report.guide.interrupts import interrupts_held
+from derive.report.guide.notebooks import notebook_path, script_path, sympy_files
 from derive.report.guide.workers import working
 
 PICTURE_TYPES = {"html": "svg", "latex": "pdf", "pdf": "pdf"}
@@ -46,6 +48,18 @@ def _outcome(worked: WorkedChapter) -> str:
     return f"{plain(worked.chapter.title)}, {sum(steps.values())} steps: {_counted(steps)}"
 
 
+def foreseen(guide: Guide, formats: Collection[str]) -> list[str]:
+    """The paths of the pages, scripts and notebooks, which are known before anything is derived."""
+    paths = page_paths(guide.chapters) if "html" in formats else []
+    if _names_scripts(formats):
+        paths += [*map(script_path, guide.results), *(notebook_path(chapter.id) for chapter in guide.chapters)]
+    return paths
+
+
+def _names_scripts(formats: Collection[str]) -> bool:
+    return "html" in formats or "json" in formats
+
+
 def render(book: Book, formats: Collection[str], tell: Tell) -> dict[str, bytes]:
     """The files by their paths within the reports' folder."""
     files: dict[str, bytes] = {}
@@ -65,6 +79,8 @@ def render(book: Book, formats: Collection[str], tell: Tell) -> dict[str, bytes]
         from derive.report.guide.data import json_files
 
         files |= json_files(book)
+    if _names_scripts(formats):
+        files |= sympy_files(book)
     return files
 
 
@@ -74,6 +90,7 @@ def summary(book: Book) -> list[str]:
     return [
         f"{len(book.results)} results: {_counted(results)}",
         f"{sum(book.step_counts.values())} steps: {_counted(book.step_counts)}",
+        f"SymPy re-derived {len(book.sympy_says(True))} of the results",
         f"{len(book.errata)} errata in the notes, {refuted} of them shown wrong by the judge",
         *(f"FAILED: {plain(failure)}" for failure in book.failures),
     ]

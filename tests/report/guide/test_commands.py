@@ -14,6 +14,7 @@ from derive.cli import main
 from derive.derivation import Chapter, Quoted
 from derive.errors import CannotRun
 from derive.language import build as b
+from derive.rederiving import Reason, Rederivation
 from derive.report.guide import latex, writing
 
 t = b.scalar("t")
@@ -49,7 +50,7 @@ def test_the_same_seed_gives_the_same_bytes(guide, build, tmp_path):
 
 def test_json_has_the_promised_fields(write, tmp_path):
     assert write("--format", "json", "--seed", "7") == 0
-    assert list(contents(tmp_path)) == ["results.json"]
+    assert set(contents(tmp_path)) == {"results.json", "sympy/square-of-a-sum.py", "sympy/squares.ipynb"}
     report = json.loads((tmp_path / "results.json").read_bytes())
     (result,), (erratum, typo), (remark,) = report["results"], report["errata"], report["remarks"]
     assert (report["schema"], report["seed"]) == (1, 7)
@@ -77,6 +78,27 @@ def test_a_failing_derivation_is_shown_as_failed(write, sample, tmp_path, capsys
     assert "which failed" in page
     assert "Failed on this run" in (tmp_path / "index.html").read_text(encoding="utf-8")
     assert (tmp_path / "guide.tex").read_text(encoding="utf-8").count("do not rely") == 2
+
+
+@pytest.mark.parametrize(
+    ("reason", "status", "english", "chinese"),
+    [
+        (None, 0, "SymPy agrees", "SymPy 结果一致"),
+        (Reason.OVER_BUDGET, 0, Reason.OVER_BUDGET, "限定的计算量"),
+        (Reason.DISAGREES, 1, "Failed: do not rely", "请勿依赖此结论"),
+    ],
+)
+def test_the_page_says_what_sympy_found_and_a_disagreement_fails_the_run(
+    write, tmp_path, monkeypatch, capsys, reason, status, english, chinese
+):
+    script = None if reason is Reason.OVER_BUDGET else "assert 1 < 2  # </pre>"
+    monkeypatch.setattr("derive.derivation.guide.rederive", lambda *_: Rederivation(script, "n = 2", reason))
+    assert write("--format", "html") == status
+    assert ("FAILED: SymPy disagrees with square-of-a-sum" in capsys.readouterr().out) == bool(status)
+    assert (tmp_path / "sympy/square-of-a-sum.py").exists() == bool(script)
+    for name, words in [("squares.html", english), ("zh/squares.html", chinese)]:
+        page = (tmp_path / name).read_text(encoding="utf-8")
+        assert words in page and ("assert 1 &lt; 2  # &lt;/pre&gt;</pre>" in page) == bool(script)
 
 
 @pytest.mark.parametrize(("used", "verdict"), [("square-of-a-sum", "proved"), ("dependant", "refuted")])

@@ -22,7 +22,9 @@ def contents(folder):
     return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-@pytest.mark.parametrize("name", ["index.html", "zh/index.html", "squares.html", "guide.tex", "results.json"])
+@pytest.mark.parametrize(
+    "name", ["index.html", "zh/index.html", "squares.html", "guide.tex", "results.json", "sympy/squares.ipynb"]
+)
 def test_a_users_file_stops_the_run_before_any_work(write, tmp_path, capsys, monkeypatch, name):
     monkeypatch.setattr(writing, "make_book", lambda *_: pytest.fail("the work began"))
     (tmp_path / name).parent.mkdir(exist_ok=True)

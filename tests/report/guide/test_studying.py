@@ -91,7 +91,7 @@ FIRST_FOUND = {
 FIRST = "document.querySelector('#found a')?.getAttribute('href') ?? null"
 
 
-@pytest.mark.parametrize("folder", ["", "zh"])
+@pytest.mark.parametrize("folder", ["", pytest.param("zh", marks=pytest.mark.exhaustive)])
 def test_search_finds_the_names_that_students_use(browser, guide, folder):
     browser.open((guide / folder / "errata.html").as_uri())
     browser.search("正规方程")
@@ -107,6 +107,7 @@ def test_search_finds_the_names_that_students_use(browser, guide, folder):
     assert browser.value(FIRST) == FIRST_FOUND["KKT"]
 
 
+DEAR_PAGES = [pytest.param(name, marks=pytest.mark.exhaustive) for name in ("zh/formulas.html", "zh/errata.html")]
 # A line may break between the pieces of a formula, but never within one.
 WRAPPED = """[...document.querySelectorAll('math')].filter(each => {
     const [first, last] = [each.firstChild, each.lastChild].map(part => part.getBoundingClientRect());
@@ -114,7 +115,7 @@ WRAPPED = """[...document.querySelectorAll('math')].filter(each => {
 }).map(each => each.textContent)"""
 
 
-@pytest.mark.parametrize("name", ["exponential-family.html", "zh/formulas.html", "zh/errata.html"])
+@pytest.mark.parametrize("name", ["exponential-family.html", *DEAR_PAGES])
 def test_formulas_are_typeset_and_fit_a_phone(browser, guide, name):
     with browser.on_a_phone((guide / name).as_uri()):
         clipped = "each.scrollWidth > each.clientWidth + 1"
