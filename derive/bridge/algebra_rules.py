@@ -116,8 +116,11 @@ def _filled(tree: Filled, writer: Writer) -> Code:
 def _add(tree: Add, writer: Writer) -> Code:
     total = writer.code(tree.terms[0])
     for term in tree.terms[1:]:
-        sign, code = ("-", writer.code(term.operand)) if isinstance(term, Neg) else ("+", writer.code(term))
-        text = f"{total.at_least(Level.SUM)} {sign} {code.at_least(Level.PRODUCT)}"
+        sign = "+"
+        while isinstance(term, Neg):
+            sign, term = "-" if sign == "+" else "+", term.operand
+        code = writer.code(term)
+        text = f"{total.at_least(Level.SUM)} {sign} {code.at_least(Level.PRODUCT)}".removesuffix(" + 1 - 1")
         total = Code(text, Level.SUM, total.native and code.native)
     return total
 

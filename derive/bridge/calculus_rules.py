@@ -21,7 +21,7 @@ def _reduction(tree: calculus.Reduction, writer: Writer) -> Code:
     term = tree.body
     with writer.loop(tree.variable, tree.low, tree.high) as loop:
         while isinstance(term, calculus.Where):
-            if not writer.is_explicit(*term.condition.free_symbols):
+            if not term.condition.free_symbols <= writer.counters.union(writer.sizes):
                 return writer.code(_without_where(tree))
             loop += f" if {writer.text(term.condition)}"
             term = term.term
@@ -108,7 +108,9 @@ def _integral(tree: calculus.Integral, writer: Writer) -> Code:
     limits = f"{writer.text(tree.low)}, {writer.text(tree.high)}"
     with writer.binding(tree.variable) as variable:
         ranges = f"({variable}, {limits})" if tree.variable.is_scalar else f"*[(_, {limits}) for _ in {variable}]"
-        return Code(f"sp.integrate({writer.text(tree.body)}, {ranges})")
+        # Up to a limit that moves, an antiderivative is what is wanted, and Meijer's G-functions take ten times as long.
+        method = ", meijerg=False" * bool(tree.low.free_symbols | tree.high.free_symbols)
+        return Code(f"sp.integrate({writer.text(tree.body)}, {ranges}{method})")
 
 
 @rule.register

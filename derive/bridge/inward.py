@@ -19,7 +19,21 @@ from derive.bridge.algebra_rules import CONSTANTS, FUNCTIONS, RELATIONS
 from derive.bridge.calculus_rules import SIDES
 from derive.bridge.writer import CannotTranslate
 from derive.language import build, calculus, matrices
-from derive.language.expr import ONE, Constant, Div, Entry, Expr, Kind, Mul, Neg, Statement, Symbol, as_expr, relate
+from derive.language.expr import (
+    ONE,
+    Constant,
+    Div,
+    Entry,
+    Expr,
+    Kind,
+    Mul,
+    Neg,
+    Statement,
+    Symbol,
+    as_expr,
+    relate,
+    require_square,
+)
 from derive.language.statements import All, Equivalent, Implies
 
 OUR_FUNCTIONS = {
@@ -27,11 +41,18 @@ OUR_FUNCTIONS = {
 }
 OUR_CONSTANTS = {getattr(sp, theirs): ours for ours, theirs in CONSTANTS.items()}
 OUR_RELATIONS = {getattr(sp, theirs): ours for ours, theirs in RELATIONS.items()}
+
+
+def _matrix_power(base: Expr, exponent: Expr) -> Expr:
+    require_square("a matrix power", base)  # or ours would act entry by entry
+    return base**exponent
+
+
 # Nodes whose arguments need only be read and passed on.
 BUILDERS: dict[type, Callable[..., Any]] = {
     sp.Transpose: lambda operand: operand.T,
     sp.Inverse: lambda operand, *_: operand.inv(),
-    sp.MatPow: pow,
+    sp.MatPow: _matrix_power,
     sp.Trace: build.trace,
     sp.Determinant: build.det,
     sp.Identity: build.identity,
@@ -179,6 +200,8 @@ class _Reader:
     def _calculus(self, e: Any) -> Expr | None:
         tree: Expr
         match e:
+            case sp.polygamma() if e.args[0] == 0:
+                return matrices.Apply("digamma", (self.read(e.args[1]),))
             case AppliedUndef():
                 return calculus.Arbitrary(e.name, tuple(map(self.read, e.args)))
             case sp.Sum() | sp.Product():

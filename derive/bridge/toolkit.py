@@ -5,8 +5,15 @@ import sympy as sp
 
 def matrix(name: str, rows: int, columns: int = 1, **facts: bool) -> sp.Matrix:
     """A matrix with a real symbol of its own in every entry."""
-    label = "{}[{}]" if columns == 1 else "{}[{},{}]"
-    return sp.Matrix(rows, columns, lambda i, j: sp.Symbol(label.format(name, i, j), real=True, **facts))
+    places = [f"{i},{j}" if columns > 1 else i for i in range(rows) for j in range(columns)]
+    return sp.Matrix(rows, columns, [sp.Symbol(f"{name}[{p}]", real=True, **facts) for p in places])
+
+
+def place(index: int) -> int:
+    """Python counts from 0, and would take −1 for the last entry."""
+    if index < 1:
+        raise IndexError(index)
+    return index - 1
 
 
 def sigmoid(z: sp.Expr) -> sp.Expr:
@@ -34,10 +41,10 @@ def normal_mean(f: sp.Expr, x: sp.Symbol, mean: sp.Expr, variance: sp.Expr) -> s
     z = sp.Dummy(real=True)
     density = sp.exp(-(z**2) / 2) / sp.sqrt(2 * sp.pi)
     terms = sp.collect(sp.expand(f.subs(x, mean + sp.sqrt(variance) * z)), z, evaluate=False)
-    return sum(sp.integrate(c * power * density, (z, -sp.oo, sp.oo)) for power, c in terms.items())
+    return sum(sp.integrate(c * t * density, (z, -sp.oo, sp.oo)) for t, c in terms.items())
 
 
 def any_mean(f: sp.Expr, x: sp.Symbol) -> sp.Expr:
     """The mean of f when x takes any three values, with any probabilities."""
-    values, odds = matrix(f"{x} value", 3), matrix(f"{x} odds", 3, positive=True)
+    values, odds = matrix(f"{x}_value", 3), matrix(f"{x}_odds", 3, positive=True)
     return odds.dot([f.subs(x, value) for value in values]) / sum(odds)

@@ -20,7 +20,7 @@ from derive.language.matrices import Stack
 from derive.language.node import Node
 from derive.language.printing.code import Level
 
-TOOLS = ("matrix", "sigmoid", "squared_norm", "inverse", "gradient", "indicator", "normal_mean", "any_mean")
+TOOLS = ("matrix", "place", "sigmoid", "squared_norm", "inverse", "gradient", "indicator", "normal_mean", "any_mean")
 # What SymPy is told of a symbol of each kind, besides that it is real.
 ASSUMPTIONS = {
     Kind.REAL: (),
@@ -106,15 +106,17 @@ class Writer:
             return self.name(index)
         if isinstance(index, Number):
             if index.value < 1:
-                raise CannotTranslate(f"indices count from 1, so there is no entry {index.value}")
+                raise CannotTranslate(f"the index {index.value} is out of range: indices count from 1")
             return str(index.value - 1)
-        return f"{self.code(index).at_least(Level.SUM)} - 1"
+        code = self.code(index)
+        return f"place({code.text})" if code.native else f"{code.at_least(Level.SUM)} - 1"
 
     @contextmanager
     def loop(self, variable: Symbol, low: Expr = ONE, high: Expr | None = None) -> Iterator[str]:
         """The header of a loop, by default over the index's whole range. Write the body inside the `with`."""
         last = high or variable.upto
-        assert last is not None
+        if last is None:
+            raise CannotTranslate(f"{variable.name} has no range")
         if variable.kind is Kind.INDEX:
             first, stop = self.from_zero(low), self.text(last)
         else:

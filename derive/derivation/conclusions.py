@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from derive.derivation.steps import Role, Step, whole_chain
+from derive.language.calculus import Derivative, Integral, Limit
+from derive.language.definitions import unfold
 from derive.language.expr import ONE, Relation, Statement
 from derive.rederiving import Goal
 from derive.rederiving.goals import is_equation
 
 
 def goals_of(steps: Sequence[Step], headlines: Sequence[Step]) -> list[Goal]:
-    """The headlines, and whatever our engine worked out on the way.
+    """The headlines, and the derivatives, integrals, limits and solutions on the way to them.
 
     A headline that is a definition or an update rule claims nothing, so then every claim of the derivation is a goal.
     """
@@ -21,11 +23,18 @@ def goals_of(steps: Sequence[Step], headlines: Sequence[Step]) -> list[Goal]:
     for chain in _chains(steps):
         wholes = [whole_chain(chain[:end]) for end in range(1, len(chain) + 1)]
         ends = [end for end, whole in enumerate(wholes, 1) if (whole.formula, whole.assumptions) in concluded]
-        if wants_all or (not ends and any(step.computed for step in chain)):
-            ends.append(len(chain))
-        for end in ends:
+        for end in [*ends, len(chain)] if wants_all else ends:
             goals += _links(chain[:end])
+        if not ends and not wants_all and _is_calculation(chain):
+            goals.append(next(_links(chain)))
     return list(dict.fromkeys(goals))
+
+
+def _is_calculation(chain: Sequence[Step]) -> bool:
+    claim = chain[0].formula
+    assert isinstance(claim, Statement)
+    has_calculus = any(isinstance(part, Derivative | Integral | Limit) for part in unfold(claim).walk())
+    return chain[0].computed or (has_calculus and is_equation(claim))
 
 
 def _chains(steps: Sequence[Step]) -> list[list[Step]]:

@@ -55,9 +55,10 @@ def _reason(script: Script, goals: Sequence[Goal], budget: int) -> Reason | None
     try:
         if passes(script.source, budget):
             return None
+        shortfall = Reason.UNSETTLED
     except OverBudget:
-        return Reason.OVER_BUDGET
+        shortfall = Reason.OVER_BUDGET
     # A check also fails where SymPy's simplification falls short, and that must not be called a disagreement.
     from derive.rederiving.refuting import is_refuted
 
-    return Reason.DISAGREES if is_refuted(goals, script.sizes, budget) else Reason.UNSETTLED
+    return Reason.DISAGREES if is_refuted(goals, script.sizes, budget) else shortfall

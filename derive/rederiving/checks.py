@@ -15,12 +15,14 @@ from derive.language.definitions import AnyNode, unfold
 from derive.language.expr import Expr, Pow, Relation, Statement, Symbol
 from derive.language.matrices import Apply
 from derive.language.node import Node
+from derive.language.printing import text
 from derive.language.statements import Equivalent
 from derive.rederiving.facts import Fact, difference, facts_for, is_nought, oriented
 from derive.rederiving.goals import Goal, degree, is_equation
-from derive.rederiving.layout import assigned, indented, listed
+from derive.rederiving.layout import assigned, comment, indented, listed
 
 LOCALS = ("found", "claimed", "facts", "case", "ratio")
+ANY_NUMBER = scalar("quantity")
 
 
 def check(goal: Goal, assumptions: Sequence[Statement], writer: Writer) -> list[str]:
@@ -47,12 +49,16 @@ def _relation(goal: Goal, claim: Relation, facts: list[Fact], by_cases: bool, wr
     if not goal.is_equation and _is_exponential(claim.left, claim.right):
         gap = re.sub(r"\w+", r"sp.log(\g<0>)", gap)
     if facts:
-        yield listed("facts", [fact.source(writer) for fact in facts])
+        yield _listed(facts, writer)
     if by_cases:
         yield "for case in cases(facts):"
         yield from indented([_assertion(goal, claim.comparison, f"({gap}).xreplace(case)")])
     else:
         yield _assertion(goal, claim.comparison, gap, bool(facts))
+
+
+def _listed(facts: list[Fact], writer: Writer) -> str:
+    return listed("facts", [fact.source(writer) for fact in facts], "each is zero")
 
 
 def _assertion(goal: Goal, comparison: str, gap: str, with_facts: bool = False) -> str:
@@ -63,6 +69,7 @@ def _assertion(goal: Goal, comparison: str, gap: str, with_facts: bool = False) 
         gap = f"split_logs({gap})"
     if comparison == "=":
         if with_facts:
+            gap = f"sp.expand_power_exp({gap})" if "exp" in functions and "split_logs" not in gap else gap
             return f"assert is_zero(using(facts, {gap}))"
         return f"assert is_zero(numerators({gap}))" if goal.has_large_fractions else f"assert is_zero({gap})"
     if len({frozenset(_logs(side)) for side in goal.claim.children}) > 1:
@@ -98,7 +105,11 @@ def _equivalence(goal: Goal, claim: Equivalent, facts: list[Fact], writer: Write
             if isinstance(answer.left, Symbol) and answer.left not in answer.right.free_symbols:
                 yield from _solution(goal, difference(equation.left, equation.right), answer, writer)
                 return
-    elif (single := _in_one_quantity(claim)) is not None:
+    elif (quantity := _only_quantity(claim)) is not None:
+        single = unfold(claim)
+        if not isinstance(quantity, Symbol):
+            single = replaced(single, quantity, ANY_NUMBER)
+            yield comment(f"Here {writer.name(ANY_NUMBER)} stands for {text(quantity)}.")
         yield assigned("found", f"{writer.text(single.left)}.as_set()")
         yield assigned("claimed", f"{writer.text(single.right)}.as_set()")
         yield "assert found == claimed"
@@ -120,9 +131,9 @@ def _solution(goal: Goal, gap: Expr, answer: Relation, writer: Writer) -> Iterat
     if gap.is_scalar or unknown.is_scalar:
         raise CannotTranslate("no script solves an equation that has another shape than its unknown")
     if degree(unfold(gap), unknown) <= 1:
-        yield assigned("[found]", f"sp.linsolve(list({writer.text(gap)}), *{writer.name(unknown)})")
+        yield assigned("found", writer.call("solution", gap, unknown).text)
         yield assigned("claimed", writer.text(answer.right))
-        yield "assert is_zero(sp.Matrix(found).reshape(*claimed.shape) - claimed)"
+        yield "assert is_zero(found - claimed)"
         return
     both = [unfold(gap), unfold(unknown - answer.right)]
     others = sorted((each for each in answer.right.free_symbols if each.shape == unknown.shape), key=lambda s: s.name)
@@ -131,9 +142,9 @@ def _solution(goal: Goal, gap: Expr, answer: Relation, writer: Writer) -> Iterat
         raise CannotTranslate("no script solves a system that is linear in none of its symbols")
     name = writer.name(other)
     yield f"# Both equations are linear in {name}, so SymPy solves each for that."
-    yield assigned("[found]", f"sp.linsolve(list({writer.text(gap)}), *{name})")
-    yield assigned("[claimed]", f"sp.linsolve(list({writer.text(unknown - answer.right)}), *{name})")
-    yield "assert is_zero(sp.Matrix(found) - sp.Matrix(claimed))"
+    yield assigned("found", writer.call("solution", gap, other).text)
+    yield assigned("claimed", writer.call("solution", unknown - answer.right, other).text)
+    yield "assert is_zero(found - claimed)"
 
 
 def _multiple(first: tuple[Expr, str], second: tuple[Expr, str], facts: list[Fact], writer: Writer) -> Iterator[str]:
@@ -149,7 +160,7 @@ def _multiple(first: tuple[Expr, str], second: tuple[Expr, str], facts: list[Fac
     yield assigned("found", writer.code(found).exact().text)
     yield assigned("claimed", writer.text(claimed))
     if facts:
-        yield listed("facts", [fact.source(writer) for fact in facts])
+        yield _listed(facts, writer)
         yield "found, claimed = using(facts, found), using(facts, claimed)"
     if sign in ("=", "!="):
         yield "ratio = sp.factor(found / claimed)" if found.is_scalar else "ratio = sp.factor(found[0] / claimed[0])"
@@ -159,15 +170,11 @@ def _multiple(first: tuple[Expr, str], second: tuple[Expr, str], facts: list[Fac
         yield "assert sp.numer(ratio).is_positive and sp.denom(ratio).is_nonnegative"
 
 
-def _in_one_quantity(claim: Equivalent) -> Equivalent | None:
-    """The claim about any real number, if all its symbols occur within one scalar quantity."""
-    claim, anything = unfold(claim), scalar("quantity")
-    for part in claim.walk():
-        if isinstance(part, Expr) and part.is_scalar and part.free_symbols:
-            general = replaced(claim, part, anything)
-            if general.free_symbols == {anything}:
-                return claim if isinstance(part, Symbol) else general
-    return None
+def _only_quantity(claim: Equivalent) -> Expr | None:
+    """A scalar within which all the claim's symbols occur."""
+    claim = unfold(claim)
+    scalars = (part for part in claim.walk() if isinstance(part, Expr) and part.is_scalar and part.free_symbols)
+    return next((part for part in scalars if replaced(claim, part, ANY_NUMBER).free_symbols == {ANY_NUMBER}), None)
 
 
 def replaced(tree: AnyNode, old: Expr, new: Expr) -> AnyNode:

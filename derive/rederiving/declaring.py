@@ -1,48 +1,20 @@
-"""The sizes at which a script works, and its symbols, with the assumptions that can be built into them."""
+"""A script's symbols, with the assumptions that can be built into them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
 
 from derive.bridge import CannotTranslate
 from derive.bridge.writer import ASSUMPTIONS, Writer
 from derive.language.build import infinity
-from derive.language.calculus import Derivative, Limit, Reduction
-from derive.language.definitions import unfold
-from derive.language.expr import ONE, ZERO, Expr, Filled, Inverse, Kind, Relation, Statement, Symbol
-from derive.language.matrices import Determinant, Stack
+from derive.language.calculus import Derivative, Limit
+from derive.language.definitions import Call
+from derive.language.expr import ONE, ZERO, Filled, Kind, Relation, Statement, Symbol
 from derive.language.node import Node
 from derive.language.statements import Equivalent, Property, Quality
 from derive.rederiving.goals import Goal
 
 SIGNS = {Quality.POSITIVE: "positive", Quality.NONNEGATIVE: "nonnegative"}
-LEAST_COUNT = 4  # for a size that is the length of no array: such a sum is cheap, and a short one would show little
-
-
-def choose_sizes(goals: Sequence[Goal]) -> dict[Symbol, int]:
-    """2, 3, 4, ..., all different. The smallest go where size costs most, and leave a matrix taller than it is wide."""
-    parts = [part for goal in goals for tree in (goal.claim, *goal.assumptions) for part in unfold(tree).walk()]
-    symbols = [part for part in parts if isinstance(part, Symbol)]
-    tall = (Quality.FULL_COLUMN_RANK, Quality.ORTHONORMAL)
-    inverted = [part.operand.shape[0] for part in parts if isinstance(part, Inverse | Determinant)]
-    narrow = [part.subject.shape[1] for part in parts if isinstance(part, Property) and part.quality in tall]
-    widths = [part.shape[1] for part in symbols]
-    heights = [part.shape[0] for part in symbols if part.axes] + [part.shape[0] for part in symbols]
-    of_arrays = _whole_numbers([*narrow, *inverted, *widths, *heights, *(a for each in symbols for a in each.axes)])
-    limits = [limit for part in parts if isinstance(part, Reduction) for limit in (part.low, part.high)]
-    limits += [part.size for part in parts if isinstance(part, Stack)] + [part.upto or ONE for part in symbols]
-    free = frozenset().union(*(goal.symbols for goal in goals))
-    counts = [
-        each for each in _whole_numbers(limits) if each not in of_arrays and (each in free or each.kind is Kind.SIZE)
-    ]
-    sizes = dict(zip(of_arrays, count(2)))
-    return sizes | dict(zip(counts, count(max(LEAST_COUNT, len(sizes) + 2))))
-
-
-def _whole_numbers(trees: Sequence[Expr]) -> list[Symbol]:
-    found = (part for tree in trees for part in tree.walk() if isinstance(part, Symbol))
-    return list(dict.fromkeys(each for each in found if each.kind in (Kind.SIZE, Kind.COUNT) and not each.axes))
 
 
 def as_property(assumption: Statement) -> Property | None:
@@ -58,6 +30,8 @@ def as_property(assumption: Statement) -> Property | None:
 def built_in(goals: Sequence[Goal]) -> dict[Symbol, Quality]:
     """For each symbol at most one quality: one that a declaration can give, and that every goal about it assumes."""
     bound = {symbol for goal in goals for part in goal.parts for symbol in _moved_by(part)}
+    trees = [tree for goal in goals for tree in (goal.claim, *goal.assumptions)]
+    bound |= {symbol for tree in trees for symbol in _substituted(tree)}
     varied = {symbol for goal in goals for symbol in _varied(goal)}
     found: dict[Symbol, Quality] = {}
     facts = (as_property(each) for goal in goals for each in goal.assumptions)
@@ -87,6 +61,15 @@ def _moved_by(part: Node) -> tuple[Symbol, ...]:
     return () if isinstance(part, Limit) and part.point == infinity else part.binds
 
 
+def _substituted(tree: Node) -> Iterator[Symbol]:
+    """Parameters that a definition reaches only through another name, and that therefore stand for any argument."""
+    for call in tree.walk():
+        if isinstance(call, Call):
+            hidden = (part.hidden_symbols for part in call.definition.body.walk() if isinstance(part, Call))
+            yield from frozenset().union(*hidden).intersection(call.definition.parameters)
+            yield from _substituted(call.definition.body)
+
+
 def _varied(goal: Goal) -> Iterator[Symbol]:
     """These must stay plain symbols: SymPy differentiates by them, takes their limit, or may solve for them."""
     for part in goal.parts:
@@ -95,25 +78,22 @@ def _varied(goal: Goal) -> Iterator[Symbol]:
         for side in (goal.claim.left, goal.claim.right):
             if isinstance(side, Relation) and isinstance(side.left, Symbol):
                 yield side.left
-                yield from (
-                    each
-                    for each in side.right.free_symbols
-                    if each.shape == side.left.shape and each.is_square and not each.is_scalar
-                )
+                if not side.left.is_scalar and side.left.is_square:  # see `checks._solution`
+                    yield from (each for each in side.right.free_symbols if each.shape == side.left.shape)
 
 
 def declarations(writer: Writer, qualities: Mapping[Symbol, Quality]) -> Iterator[str]:
     """A line for each size, symbol and unknown function that the writer has met."""
     if sizes := {writer.name(size): value for size, value in writer.sizes.items() if size in writer.symbols}:
         yield f"{', '.join(sizes)} = {', '.join(map(str, sizes.values()))}"
-    roots = {root_of(symbol) for symbol, quality in qualities.items() if quality is Quality.POSITIVE_DEFINITE}
-    for symbol, name in list(writer.symbols.items()):
-        if qualities.get(symbol) is Quality.POSITIVE_DEFINITE:
+    roots = {root_of(symbol): symbol for symbol, quality in qualities.items() if quality is Quality.POSITIVE_DEFINITE}
+    for symbol in dict.fromkeys([roots.get(symbol, symbol) for symbol in writer.symbols]):
+        if symbol in roots.values():
             root = writer.name(root_of(symbol))
             yield f'{root} = triangular("{root}", {writer.text(symbol.dims[0])})'
-            yield f"{name} = {root} * {root}.T"
-        elif symbol not in writer.sizes and symbol not in roots:
-            yield f"{name} = {_unknown(symbol, qualities.get(symbol), writer)}"
+            yield f"{writer.name(symbol)} = {root} * {root}.T"
+        elif symbol not in writer.sizes:
+            yield f"{writer.name(symbol)} = {_unknown(symbol, qualities.get(symbol), writer)}"
     for name in writer.functions.values():
         yield f'{name} = sp.Function("{name}", real=True)'
 

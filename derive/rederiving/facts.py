@@ -112,6 +112,8 @@ def facts_for(goal: Goal, assumptions: Sequence[Statement]) -> tuple[list[Fact],
         return list(dict.fromkeys([*labels, *early, *bounds, *equations, *late])), True
     if (equations and solvable == equations) if goal.is_equation else (bounds and all(map(_is_plain, bounds))):
         return [*labels, *bounds, *solvable], True
+    if goal.is_equation and not equations and all(_is_needless(each, goal) for each in bearing if _is_label(each)):
+        return [], False
     # Division tries the facts in order: first those that bring in no new symbol, and the latest of them first.
     equations.reverse()
     equations.sort(key=lambda fact: not _unknowns(fact.gap) <= _unknowns(goal.claim))
@@ -139,6 +141,13 @@ def _instances(assumption: Statement, goal: Goal) -> Iterator[Fact]:
 
 def _is_label(assumption: Statement) -> bool:
     return isinstance(assumption, Property) and assumption.quality in (Quality.BINARY, Quality.SIGN, Quality.ONE_HOT)
+
+
+def _is_needless(labels: Statement, goal: Goal) -> bool:
+    """An equation that is linear in a label, and holds at both of its values, holds at any."""
+    assert isinstance(labels, Property) and isinstance(goal.claim, Relation)
+    gap, subject = unfold(goal.claim.left - goal.claim.right), labels.subject
+    return labels.quality is not Quality.ONE_HOT and isinstance(subject, Symbol) and degree(gap, subject) <= 1
 
 
 def _unknowns(tree: Node) -> frozenset[Symbol]:

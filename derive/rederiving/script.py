@@ -19,22 +19,22 @@ from derive.language.expr import ONE, Inverse, Mul, Statement, Symbol, Transpose
 from derive.language.printing import text, to_unicode
 from derive.language.statements import Property, Quality
 from derive.rederiving.checks import LOCALS, check, replaced
-from derive.rederiving.declaring import as_property, built_in, choose_sizes, declarations, root_of
+from derive.rederiving.declaring import as_property, built_in, declarations, root_of
 from derive.rederiving.goals import Goal, elementary
 from derive.rederiving.layout import assigned, comment, fitted, indented
+from derive.rederiving.sizes import choose_sizes
 from derive.writing import MARK
 
 NOTICE = f"# {MARK} all`, which will write it again: make your changes in a copy."
+
+DERIVATION = "# ---- The derivation ----"
 
 
 @dataclass(frozen=True)
 class Script:
     source: str
     sizes: Mapping[Symbol, int]
-
-    @property
-    def sizes_in_words(self) -> str:
-        return ", ".join(f"{text(size)} = {value}" for size, value in self.sizes.items())
+    sizes_in_words: str
 
 
 def write_script(title: str, goals: Sequence[Goal], named: Sequence[Definition] = ()) -> Script:
@@ -48,25 +48,29 @@ def write_script(title: str, goals: Sequence[Goal], named: Sequence[Definition] 
     if all(goal.is_rational and not goal.is_inequality for goal in goals):  # then no sign matters, and L Lᵀ is dearer
         qualities |= dict.fromkeys(_definite(qualities), Quality.SYMMETRIC)
     checks = []
+    given: tuple[Statement, ...] = ()
     for goal in goals:
-        left_over = [each for each in goal.assumptions if as_property(each) not in declared]
+        if goal.assumptions != given:
+            given = goal.assumptions
+            checks.append(comment(f"From here on, given: {'; '.join(map(text, given)) or 'nothing'}."))
         claim = _with_squares(_with_names(goal.claim, named), _definite(qualities))
-        lines = check(Goal(claim, goal.assumptions), left_over, writer)
-        given = f", given that {' and '.join(map(text, goal.assumptions))}" if goal.assumptions else ""
-        checks.append("\n".join([comment(text(goal.claim) + given), *lines]))
+        undeclared = [each for each in goal.assumptions if as_property(each) not in declared]
+        checks.append("\n".join([comment(text(goal.claim)), *check(Goal(claim, goal.assumptions), undeclared, writer)]))
     definitions = [_definition(*each) for each in writer.definitions.items()]
-    blocks = ["\n".join(declarations(writer, qualities)), *definitions, *checks, 'print("SymPy agrees.")']
-    in_words = re.sub(r"\$([^$]+)\$", lambda math: to_unicode(math[1]), title)
-    heading = json.dumps(f"{in_words}, re-derived by SymPy.", ensure_ascii=False)
-    tools = _tools_for("\n".join(blocks))
-    blocks = [
-        f'{NOTICE}\n""{heading}""',
-        "import sympy as sp",
-        *tools,
-        "# ---- The derivation ----" * bool(tools),
-        *blocks,
-    ]
-    return Script("\n\n".join(filter(None, blocks)) + "\n", writer.sizes)
+    body = _paragraphs("\n".join(declarations(writer, qualities)), *definitions, *checks, 'print("SymPy agrees.")')
+    source = _paragraphs(_heading(title), "import sympy as sp", *_tools_for(body), DERIVATION, body) + "\n"
+    in_words = ", ".join(f"{text(size)} = {value}" for size, value in writer.sizes.items() if size in writer.symbols)
+    return Script(source, writer.sizes, in_words)
+
+
+def _paragraphs(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def _heading(title: str) -> str:
+    words = re.sub(r"\$([^$]+)\$", lambda math: to_unicode(math[1]), title)
+    string = json.dumps(f"{words}, re-derived by SymPy.", ensure_ascii=False)  # whose escapes are also Python's
+    return f'{NOTICE}\n""{string}""'
 
 
 def _definite(qualities: Mapping[Symbol, Quality]) -> list[Symbol]:
