@@ -108,7 +108,7 @@ def _integral(tree: calculus.Integral, writer: Writer) -> Code:
     limits = f"{writer.text(tree.low)}, {writer.text(tree.high)}"
     with writer.binding(tree.variable) as variable:
         ranges = f"({variable}, {limits})" if tree.variable.is_scalar else f"*[(_, {limits}) for _ in {variable}]"
-        # Up to a limit that moves, an antiderivative is what is wanted, and Meijer's G-functions take ten times as long.
+        # Up to a limit that moves, an antiderivative is wanted, and Meijer's G-functions take ten times as long.
         method = ", meijerg=False" * bool(tree.low.free_symbols | tree.high.free_symbols)
         return Code(f"sp.integrate({writer.text(tree.body)}, {ranges}{method})")
 

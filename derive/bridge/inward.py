@@ -90,6 +90,10 @@ class _Reader:
         self.known = {symbol.name: symbol for symbol in symbols}
         self.known |= {size.name: size for symbol in list(self.known.values()) for size in symbol.free_symbols}
         self.met: dict[Any, Symbol] = {}
+        self.names = {
+            *self.known,
+            *(each.name for each in whole.atoms(sp.Symbol, sp.MatrixSymbol) if not each.is_Dummy),
+        }
         reductions = whole.atoms(sp.Sum, sp.Product)
         self.counters = {variable for each in reductions for variable in each.variables}
         lengths = [length for each in whole.atoms(sp.MatrixExpr, sp.IndexedBase) for length in each.shape or ()]
@@ -137,8 +141,8 @@ class _Reader:
     def _symbol(self, e: Any, **shape: Any) -> Symbol:
         if e not in self.met:
             name, taken = e.name, {symbol.name for symbol in self.met.values()}
-            if isinstance(e, sp.Dummy):
-                name = f"{name}_{{{e.dummy_index % 10**6}}}"
+            while isinstance(e, sp.Dummy) and name in taken | self.names:
+                name += "'"
             if name in taken:
                 raise CannotTranslate(f"two different symbols are both named {name}")
             self.met[e] = self.known.get(name) or Symbol(name, kind=self._kind(e), **shape)

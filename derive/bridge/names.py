@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import builtins
 import keyword
 import re
 from collections.abc import Hashable, Iterable
 
-BUILT_IN = ("abs", "all", "any", "len", "map", "max", "min", "next", "print", "range", "sorted", "sum", "zip")
-
 
 class Names:
     def __init__(self, reserved: Iterable[str] = ()) -> None:
-        self._taken = {"sp", *BUILT_IN, *keyword.kwlist, *reserved}
+        self._taken = {"sp", *dir(builtins), *keyword.kwlist, *reserved}
         self._given: dict[Hashable, str] = {}
 
     def of(self, owner: Hashable, *spellings: str) -> str:

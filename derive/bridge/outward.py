@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -10,7 +10,7 @@ import sympy as sp
 from derive.bridge import toolkit
 from derive.bridge.writer import ASSUMPTIONS, TOOLS, CannotTranslate, Writer
 from derive.language.calculus import Expectation
-from derive.language.definitions import unfold
+from derive.language.definitions import fresh, unfold
 from derive.language.expr import Kind, Symbol
 from derive.language.node import Node
 
@@ -27,14 +27,10 @@ def evaluated(tree: Node, sizes: Mapping[Symbol, int]) -> Any:
         raise CannotTranslate("it is nested too deeply") from None
     scope = {"sp": sp, **{name: getattr(toolkit, name) for name in TOOLS}}
     scope |= {name: sp.Function(latex, real=True) for latex, name in writer.functions.items()}
-    owners: dict[str, Symbol] = {}
-    for symbol, name in list(writer.symbols.items()):
-        if owners.setdefault(symbol.name, symbol) != symbol and symbol in tree.free_symbols:
-            if owners[symbol.name] in tree.free_symbols:
-                raise CannotTranslate(f"two different symbols are both named {symbol.name}")
-            owners[symbol.name] = symbol
+    labels = _labels(writer.symbols, tree.free_symbols)
+    for symbol, name in writer.symbols.items():
         lengths = [eval(writer.text(size), scope) for size in (*symbol.axes, *symbol.dims)]
-        scope[name] = sizes[symbol] if symbol in sizes else _unknown(symbol, symbol.name, lengths)
+        scope[name] = sizes[symbol] if symbol in sizes else _unknown(symbol, labels[symbol], lengths)
     try:
         value = eval(source, scope)
     except IndexError:
@@ -42,6 +38,17 @@ def evaluated(tree: Node, sizes: Mapping[Symbol, int]) -> Any:
     except (ArithmeticError, NotImplementedError, TypeError, ValueError, sp.PoleError) as refusal:
         raise CannotTranslate(f"SymPy refuses it: {' '.join(str(refusal).split())}") from refusal
     return sp.Integer(value) if isinstance(value, int) else value
+
+
+def _labels(symbols: Iterable[Symbol], free: frozenset[Symbol]) -> dict[Symbol, str]:
+    """SymPy tells symbols apart by their names, so a bound one is primed until its name is its own."""
+    labels: dict[Symbol, str] = {}
+    for symbol in sorted(symbols, key=lambda each: each not in free):
+        taken = set(labels.values())
+        if symbol in free and symbol.name in taken:
+            raise CannotTranslate(f"two different symbols are both named {symbol.name}")
+        labels[symbol] = (fresh(symbol, taken) if symbol.name in taken else symbol).name
+    return labels
 
 
 def _check(sizes: Mapping[Symbol, int]) -> None:

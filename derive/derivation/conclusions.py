@@ -8,6 +8,7 @@ from derive.derivation.steps import Role, Step, whole_chain
 from derive.language.calculus import Derivative, Integral, Limit
 from derive.language.definitions import unfold
 from derive.language.expr import ONE, Relation, Statement
+from derive.language.statements import Equivalent
 from derive.rederiving import Goal
 from derive.rederiving.goals import is_equation
 
@@ -19,15 +20,21 @@ def goals_of(steps: Sequence[Step], headlines: Sequence[Step]) -> list[Goal]:
     """
     wants_all = any(headline.role is not Role.CLAIM for headline in headlines)
     concluded = {(headline.formula, headline.assumptions) for headline in headlines}
+    answers = {_answer(headline) for headline in headlines} - {None}
     goals: list[Goal] = []
     for chain in _chains(steps):
         wholes = [whole_chain(chain[:end]) for end in range(1, len(chain) + 1)]
         ends = [end for end, whole in enumerate(wholes, 1) if (whole.formula, whole.assumptions) in concluded]
         for end in [*ends, len(chain)] if wants_all else ends:
             goals += _links(chain[:end])
-        if not ends and not wants_all and _is_calculation(chain):
+        if not ends and not wants_all and _is_calculation(chain) and _answer(chain[0]) not in answers:
             goals.append(next(_links(chain)))
     return list(dict.fromkeys(goals))
+
+
+def _answer(step: Step) -> Statement | None:
+    """What the step solves an equation for. SymPy need not find one solution twice."""
+    return unfold(step.formula.right) if isinstance(step.formula, Equivalent) else None
 
 
 def _is_calculation(chain: Sequence[Step]) -> bool:

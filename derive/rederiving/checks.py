@@ -58,7 +58,10 @@ def _relation(goal: Goal, claim: Relation, facts: list[Fact], by_cases: bool, wr
 
 
 def _listed(facts: list[Fact], writer: Writer) -> str:
-    return listed("facts", [fact.source(writer) for fact in facts], "each is zero")
+    items = [fact.source(writer) for fact in facts]
+    if len(facts) == 1 and items[0].startswith("*["):
+        items = [items[0][2:-1]]  # the list is then its own comprehension
+    return listed("facts", items, "each is zero")
 
 
 def _assertion(goal: Goal, comparison: str, gap: str, with_facts: bool = False) -> str:

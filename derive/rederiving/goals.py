@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from math import inf
 
 from derive.bridge import CannotTranslate
+from derive.caching import cached
 from derive.language.build import equal, gradient
 from derive.language.calculus import Derivative, Reduction
 from derive.language.definitions import fresh, substitute, unfold
@@ -41,12 +41,12 @@ class Goal:
     claim: Statement
     assumptions: tuple[Statement, ...] = ()
 
-    @cached_property
+    @cached
     def parts(self) -> list[Node]:
         """Every node of the claim, with its names unfolded."""
         return list(unfold(self.claim).walk())
 
-    @cached_property
+    @cached
     def symbols(self) -> frozenset[Symbol]:
         return self.claim.free_symbols.union(*(each.free_symbols for each in self.assumptions))
 
@@ -70,7 +70,7 @@ class Goal:
             return False
         return any(isinstance(part, Pow | Div) and part.free_symbols for part in self.parts)
 
-    @cached_property
+    @cached
     def is_rational(self) -> bool:
         """Whether only the four operations of arithmetic occur."""
         squares = {id(part.base) for part in self.parts if isinstance(part, Pow) and part.exponent == TWO}

@@ -40,7 +40,7 @@ def listed(target: str, items: Sequence[str], remark: str) -> str:
     line = f"{target} = [{', '.join(items)}]  # {remark}"
     if len(line) <= WIDTH:
         return line
-    rows = [row for item in items for row in _lines(f"{item},", WIDTH - len(INDENT))]
+    rows = [row for item in items for row in _lines(item + "," * (len(items) > 1), WIDTH - len(INDENT))]
     return "\n".join([f"{target} = [  # {remark}", *indented(rows), "]"])
 
 

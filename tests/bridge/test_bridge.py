@@ -124,6 +124,7 @@ def test_a_round_trip_at_symbolic_sizes_keeps_the_value(expr):
 
 def test_symbols_come_back_as_themselves():
     assert [from_sympy(to_sympy(each)) for each in (t, n, X, X.T * y)] == [t, n, X, X.T * y]
+    assert len(from_sympy(sp.Dummy("s") + sp.Dummy("s") * to_sympy(s)).free_symbols) == 3
     assert from_sympy(to_sympy(s < t)) == (s < t)
 
 
@@ -131,6 +132,9 @@ def test_a_summed_index_is_never_captured():
     assert to_sympy(b.gradient(b.total(w[j] ** 2, j), w[j]), {n: 3, j: 2}) == 2 * to_sympy(w[2], {n: 3})
     mixed = w[j] * b.total(v[j], j) + b.total(w[j], j)
     assert probe(b.equal(from_sympy(to_sympy(mixed), [w, v, j]), mixed)) is True
+    twin = b.index("j", m)
+    nested = b.total(b.total(X[twin, j] * j, twin), j)
+    assert to_sympy(nested).subs({to_sympy(m): 3, to_sympy(n): 2}).doit().count(sp.MatrixSymbol) == 6
     assert to_sympy(b.trace(A * B) - b.trace(B * A), SIZES).expand() == 0
 
 

@@ -1,4 +1,4 @@
-"""Each kind of check passes a true claim and catches its false twin; and what SymPy cannot settle is no disagreement."""
+"""Each kind of check passes a true claim and catches its false twin. What SymPy cannot settle is no disagreement."""
 
 import ast
 import threading
