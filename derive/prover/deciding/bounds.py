@@ -59,6 +59,9 @@ class _Search:
     def _to_cancel(self, form: Form) -> list[Monomial]:
         """A term that may be negative has to go. Where there is none, any term may make up for the constant."""
         monomials = [monomial for monomial in form.terms if monomial]
+        monomials.sort(
+            key=lambda own: all(factor.op is not Op.POSITION for factor, _ in own)
+        )  # its end takes others along
         for monomial in monomials:
             if Signs.NEGATIVE in signs.by_terms(self.space.term(monomial, form.terms[monomial])):
                 return monomials if self.tangents else [monomial]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from derive.prover.budget import INEQUALITY_WORK
+from derive.prover.budget import EVIDENCE_WORK, INEQUALITY_WORK, SQUARINGS
 from derive.prover.citing import Law
-from derive.prover.deciding import bounds, equality, squares
+from derive.prover.deciding import bounds, certificates, equality, roots, squares
 from derive.prover.deciding.rewriting import rewritten, rewritten_deeply
 from derive.prover.forms import contraction, factoring, heads, signs
 from derive.prover.forms.facts import Fact, Signs
@@ -103,4 +103,25 @@ def holds(fact: Fact) -> str | None:
         return equality.vanishes(fact.form)
     if has_sign(fact.form, fact.signs):
         return SIGNS
-    return equality.vanishes(fact.form) if Signs.ZERO in fact.signs else None
+    if Signs.ZERO not in fact.signs:
+        return None
+    return equality.vanishes(fact.form) or _by_larger_steps(fact.form if Signs.POSITIVE in fact.signs else -fact.form)
+
+
+def _by_larger_steps(form: Form) -> str | None:
+    """Ways to show that a form is not negative which are too dear for a side condition."""
+    space = form.space
+
+    def decide(simpler: Form) -> bool:
+        return has_sign(simpler, Signs.NONNEGATIVE, EVIDENCE_WORK)
+
+    ways: dict[Law, Callable[[Form], bool]] = {
+        Law.CERTIFICATE: certificates.is_certified,
+        Law.SQUARING: lambda own: roots.is_nonnegative(own, decide, SQUARINGS),
+    }
+    for law, way in ways.items():
+        with space.budget.at_most(INEQUALITY_WORK):
+            if way(heads.refreshed(form)):
+                space.cite(law)
+                return law.value
+    return None

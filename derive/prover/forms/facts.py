@@ -12,6 +12,7 @@ from derive.prover.forms.form import Form, Index, Tensor, Variable
 Result = TypeVar("Result")
 Sources = frozenset[int]  # places in the list of assumptions
 LOCAL = -1  # the source of what a proof supposes for itself, such as a case. That does not make it defined.
+FIRST_LEMMA = -2  # the lemmas of one attempt count down from here
 
 
 class Signs(Flag):

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from derive.language.calculus import Expectation
 from derive.language.expr import ONE, Expr, Kind, Member, Mul, Relation, Statement, Symbol
 from derive.language.matrices import Identity
 from derive.language.node import Node
 from derive.language.statements import All, ForEach, Property, Quality
+from derive.prover import trees
 from derive.prover.budget import Contradiction, Unsupported
 from derive.prover.deciding import learning
 from derive.prover.forms import contraction, heads
-from derive.prover.forms.facts import LOCAL, Fact, Metric, Signs, Sources
+from derive.prover.forms.facts import FIRST_LEMMA, LOCAL, Fact, Metric, Signs, Sources
 from derive.prover.forms.form import Tensor
 from derive.prover.lowering import meaning
 from derive.prover.lowering.context import Context
@@ -26,7 +28,8 @@ def relevant(claim: Node, assumptions: Sequence[Statement]) -> list[Numbered]:
     """The assumptions that share a symbol with the claim or with each other. Sharing only a size does not count."""
     parts = [(part, frozenset({place})) for place, whole in enumerate(assumptions) for part in split(whole)]
     waiting = {place: _links(statement) for place, (statement, _) in enumerate(parts)}
-    symbols = set(claim.free_symbols)
+    means = [part for part in trees.parts(claim) if isinstance(part, Expectation) and not part.law]
+    symbols = {*claim.free_symbols, *(variable for mean in means for variable in mean.variables)}
     while found := [place for place, links in waiting.items() if not links or not links.isdisjoint(symbols)]:
         for place in found:
             symbols |= parts[place][0].free_symbols
@@ -131,6 +134,7 @@ def _reach(context: Context, expr: Expr) -> set[Symbol]:
 def take(statement: Statement, site: Site) -> None:
     """Learn a statement. Its own conditions are the claim's if the site is, and else follow from its truth."""
     context = site.context
+    is_lemma = any(place <= FIRST_LEMMA for place in context.space.facts.used)
     found = list(meaning.sayings(statement, site))
     inner = site
     while isinstance(statement, ForEach):
@@ -148,6 +152,8 @@ def take(statement: Statement, site: Site) -> None:
         if isinstance(saying, Metric):
             form, indices = saying.matrix
             learning.learn_metric(Metric(Tensor(heads.refreshed(form), indices), saying.strict, sources))
+        elif is_lemma:  # it is a bound to add up, and its consequences would only cost work
+            learning.note(Fact(heads.refreshed(saying.form), saying.signs, sources | context.space.facts.used))
         else:
             learning.learn(heads.refreshed(saying.form), saying.signs, sources | context.space.facts.used)
 

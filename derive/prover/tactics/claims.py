@@ -29,7 +29,7 @@ from derive.prover.citing import Law
 from derive.prover.forms.facts import LOCAL
 from derive.prover.lowering import assuming
 from derive.prover.outcome import Proof, Unproved
-from derive.prover.tactics import induction, termwise
+from derive.prover.tactics import binomial, classical, curvature, induction, places, termwise
 from derive.prover.tactics.attempt import Attempt, Found, Task
 from derive.prover.tactics.closing import Closing
 from derive.prover.tactics.termwise import Part
@@ -144,25 +144,52 @@ def _thorough(task: Task, budget: Budget, splits: int, *, is_case: bool = False)
         attempt = Attempt(task, budget, explicit=True) if explicit else attempt
         try:
             if found := attempt.run():
-                return found
+                return _without_generic(task, attempt, found, budget, 0 if is_case else splits)
         except Contradiction:
             if not is_case:
                 raise
             return Found(frozenset(attempt.space.facts.used | attempt.context.contradicting), (), "")
         except Unsupported as error:
             reason = str(error)
-    if splits and not is_case:
-        for plan in termwise.plans(task):
-            with budget.at_most(TACTIC_WORK):
-                return _in_parts(plan, budget, splits - 1, termwise.TERM_BY_TERM)
+    settled = attempt.context.own
+    if isinstance(task.claim, Relation) and task.claim.comparison in ("<=", ">=", "<", ">") and reason == NO_PROOF:
+        with budget.at_most(2 * TACTIC_WORK):
+            if found := classical.with_lemmas(task, settled, budget):
+                return found
+    for plan, method in _plans(task) if splits and not is_case else ():
+        with budget.at_most(TACTIC_WORK):
+            return _by_plan(plan, method, settled, budget, splits)
     if splits == CASE_SPLITS:
         with budget.at_most(TACTIC_WORK):
             if found := induction.by_induction(task, budget):
                 return found
     for cases in islice(_ways_to_split(task), 1 if splits else 0):
         with budget.at_most(TACTIC_WORK):
-            return _by_cases(task, cases, attempt.context.own, budget, splits - 1)
+            return _by_cases(task, cases, settled, budget, splits - 1)
     raise Unsupported(reason)
+
+
+def _without_generic(task: Task, attempt: Attempt, found: Found, budget: Budget, splits: int) -> Found:
+    """Powers that only our rules need to be of a nonzero base may cancel as they are written."""
+    for plan, method in binomial.plans(task) if attempt.context.generic and splits else ():
+        with budget.at_most(TACTIC_WORK):
+            return _by_plan(plan, method, attempt.context.own, budget, splits)
+    return found
+
+
+def _by_plan(plan: list[Part], method: str, settled: Sequence[Statement], budget: Budget, splits: int) -> Found:
+    """A plan may have cancelled a part of the claim, whose `settled` conditions must outlive it."""
+    found = _in_parts(plan, budget, splits - 1, method)
+    kept = () if method == termwise.TERM_BY_TERM else settled
+    return found._replace(conditions=tuple(dict.fromkeys((*kept, *found.conditions))))
+
+
+def _plans(task: Task) -> Iterator[tuple[list[Part], str]]:
+    """Ways to replace a claim by smaller ones that together imply it, each with its name."""
+    yield from binomial.plans(task)
+    yield from ((plan, places.BY_PLACES) for plan in places.plans(task))
+    yield from ((plan, termwise.TERM_BY_TERM) for plan in termwise.plans(task))
+    yield from ((plan, curvature.BY_CURVATURE) for plan in curvature.plans(task))
 
 
 def _in_parts(parts: Sequence[Part], budget: Budget, splits: int, method: str | None = None) -> Found:

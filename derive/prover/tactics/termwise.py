@@ -89,14 +89,19 @@ def _part(task: Task, terms: Sequence[Expr], comparison: str) -> Part:
     sums = [term for term in terms if _is_sum(term)]
     if len(sums) < len(terms) or len({(own.low, own.high) for own in sums}) > 1:
         return Part(replace(task, claim=compare(Add(tuple(terms)), ZERO)))
+    return for_each_term(task, sums, lambda bodies: compare(Add(tuple(bodies)), ZERO))
+
+
+def for_each_term(task: Task, sums: Sequence[Reduction], claim: Callable[[list[Expr]], Statement]) -> Part:
+    """A claim about the terms that reductions over one range have at the same index."""
     low, high = sums[0].low, sums[0].high
     whole = low == ONE and isinstance(high, Symbol) and high.kind is Kind.SIZE
     index = Symbol(sums[0].variable.name, kind=Kind.INDEX if whole else Kind.INTEGER, upto=high if whole else None)
     if index.name in (taken := {symbol.name for symbol in task.free_symbols}):
         index = fresh(index, taken)
-    body = Add(tuple(substitute(own.body, {own.variable: index}) for own in sums))
+    bodies = [substitute(own.body, {own.variable: index}) for own in sums]
     within = () if whole else ((index >= low, frozenset({LOCAL})), (index <= high, frozenset({LOCAL})))
-    return Part(Task(compare(body, ZERO), (*within, *task.assumptions), task.premises), for_each(index, low, high))
+    return Part(Task(claim(bodies), (*within, *task.assumptions), task.premises), for_each(index, low, high))
 
 
 def _tangent(term: Expr, upright: bool) -> Expr:
