@@ -21,6 +21,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from editing import chapter, edit_latency
+
 SHORT_NOTE = r"""Let $A \in \mathbb{R}^{m \times n}$, $X \in \mathbb{R}^{n \times p}$, $B \in \mathbb{R}^{p \times m}$.
 
 $$\frac{\partial}{\partial X} \operatorname{tr}(AXB) = A^T B^T$$
@@ -76,7 +78,7 @@ def measure(repeat: int, *words: str) -> Run:
 
 def measure_check(repeat: int, path: Path, links: int, *options: str) -> Run:
     """A fast run counts only if it did the work."""
-    run = measure(repeat, "-m", "derive", "check", "--format", "json", *options, str(path))
+    run = measure(repeat, "-m", "derive", "check", "--format", "json", "--no-cache", *options, str(path))
     counts = json.loads(run.output)["counts"]
     if counts["proved"] != links:
         sys.exit(f"{path.name}: expected {links} proved links, got {counts}")
@@ -90,6 +92,24 @@ def report(name: str, run: Run, unit: Run, unit_name: str, target: float | None)
     figures = f"{run.seconds:7.2f} s {ratio:6.2f} x {unit_name:<13} {goal:<12} {run.megabytes:4.0f} MB"
     print(f"{name:<32}{figures}  {'ok' if met else 'MISSED'}", flush=True)
     return met
+
+
+def measure_chapter(path: Path, unit: Run, repeat: int) -> list[bool]:
+    os.environ.pop("DERIVE_NO_CACHE", None)
+    os.environ["DERIVE_CACHE_DIR"] = str(path.with_name("cache"))
+    words = ("-m", "derive", "check", "--format", "json", str(path))
+    first, cached = run_once(words), measure(repeat, *words)
+    if cached.output != first.output:
+        sys.exit("the cache changed an answer")
+    met = [report("check, an 80-display chapter", first, unit, "import", None)]
+    met.append(
+        report(
+            "the same again, from the cache", cached, unit, "import", round(2 + first.seconds / unit.seconds / 20, 1)
+        )
+    )
+    glance, verdict = (Run(seconds, 0, "") for seconds in edit_latency(path, repeat))
+    met.append(report("lsp, an edit to a first look", glance, unit, "import", 1))
+    return [*met, report("lsp, an edit to its verdict", verdict, unit, "import", 1)]
 
 
 def measure_commands(folder: Path, repeat: int) -> list[bool]:
@@ -119,6 +139,8 @@ def measure_commands(folder: Path, repeat: int) -> list[bool]:
     parallel = measure_check(repeat, folder / "folder", 100 * FOLDER_NOTES)
     met.append(report(f"check, {FOLDER_NOTES} notes, one core", serial, unit, "import", None))
     met.append(report(f"check, {FOLDER_NOTES} notes, all cores", parallel, serial, "one core", None))
+
+    met += measure_chapter(note("chapter.md", chapter()), unit, repeat)
 
     guide = measure(repeat, "-m", "derive", "all", "--out", str(folder / "reports"))
     return [*met, report("all, with figures", guide, unit, "import", 30)]

@@ -38,7 +38,9 @@ class Entry:
 
     def __init__(self, folder: str, task: Task) -> None:
         settings = task.settings
-        question = ascii((_code(), replace(task.source, hidden=()), settings.given, settings.seed, settings.checker))
+        question = ascii(
+            (_code(), replace(task.source, hidden=()), settings.given, settings.seed, settings.focus, settings.checker)
+        )
         self._path = Path(folder, f"{_digest(question.encode())}.steps")
 
     def load(self) -> list[CheckedStep] | None:
@@ -94,6 +96,7 @@ def _step(fields: dict[str, Any]) -> CheckedStep:
         "sides": fields["sides"] and tuple(fields["sides"]),
         "facts": tuple(Fact(**fact) for fact in fields["facts"]),
         "weighed": tuple(Explanation(**each) for each in fields["weighed"]),
+        "formula": fields["formula"] and tuple(fields["formula"]),
         "span": Span(*fields["span"]),
     }
     return CheckedStep(**fields | typed)

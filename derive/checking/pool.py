@@ -19,7 +19,7 @@ from typing import IO
 
 from derive import limits
 from derive.checking import cache, children
-from derive.checking.protocol import Ending, Settings, Task, send
+from derive.checking.protocol import CANCEL, Ending, Settings, Task, send
 from derive.checking.results import CheckedNote, CheckedStep, location
 from derive.checking.sources import Source
 from derive.errors import CannotRun
@@ -31,20 +31,24 @@ _NOTHING = object()
 _SECONDS_TO_EXIT = 5
 
 
+class Stale(Exception):
+    """Raised by a `Progress` to give up on a note. The worker lives on."""
+
+
 @contextmanager
 def checking(
     sources: Sequence[Source], settings: Settings, jobs: int | None = None, progress: Progress = lambda *_: None
 ) -> Iterator[Iterator[CheckedNote]]:
     """Start checking at once, and give the notes in the order of `sources`. No worker outlives the `with`."""
-    workers = [_Worker() for _ in range(max(1, min(jobs or _cores(), len(sources))))]
-    idle: SimpleQueue[_Worker] = SimpleQueue()
+    workers = [Worker() for _ in range(max(1, min(jobs or _cores(), len(sources))))]
+    idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
     def check(source: Source) -> CheckedNote:
         worker = idle.get()
         try:
-            return _check_note(source, settings, worker, progress)
+            return check_note(source, settings, worker, progress)
         finally:
             idle.put(worker)
             progress(source.name, 1)
@@ -89,7 +93,7 @@ class _Attempt:
     ending: Ending = field(default_factory=Ending)
 
 
-def _check_note(source: Source, settings: Settings, worker: _Worker, progress: Progress) -> CheckedNote:
+def check_note(source: Source, settings: Settings, worker: Worker, progress: Progress = lambda *_: None) -> CheckedNote:
     """A formula that stops the worker is set aside and the note is checked again, since its scope died with it."""
     try:
         task = Task(replace(source, text=source.read()), settings)
@@ -128,7 +132,7 @@ def _note(task: Task, attempt: _Attempt) -> CheckedNote:
     return CheckedNote(source.name, tuple(steps), failure, stops, document, source.hidden)
 
 
-class _Worker:
+class Worker:
     """A process that starts when first needed, and again after it was stopped."""
 
     def __init__(self) -> None:
@@ -139,20 +143,32 @@ class _Worker:
 
     def run(self, task: Task, progress: Progress) -> _Attempt:
         attempt = _Attempt()
+        is_stale = False
         for message in self._exchange(task):
             match message:
                 case Document():
                     attempt.document = message
                 case CheckedStep():
                     attempt.steps.append(message)
-                case Span() if attempt.document:
+                case Span() if attempt.document and not is_stale:
                     attempt.formula = message
-                    progress(task.source.name, message.start / len(attempt.document.text))
+                    try:
+                        progress(task.source.name, message.start / len(attempt.document.text))
+                    except Stale:
+                        is_stale = True
+                        self._cancel()
                 case Ending():
                     attempt.ending = message
         if attempt.ending.broke:
             self.stop()
+        if is_stale:
+            raise Stale
         return attempt
+
+    def _cancel(self) -> None:
+        if self._process and self._process.stdin:
+            with suppress(OSError):  # it has died, which the next read shows
+                send(CANCEL, self._process.stdin)
 
     def _exchange(self, task: Task) -> Iterator[object]:
         process = self._start()

@@ -1,7 +1,7 @@
 """What a worker is told, and what it answers.
 
 To a `Task` it answers with `None` as it starts, then the `Document`, then any number of `Span` (the formula that it
-now works on) and `CheckedStep`, then one `Ending`.
+now works on) and `CheckedStep`, then one `Ending`. `CANCEL` brings that on early.
 """
 
 from __future__ import annotations
@@ -15,15 +15,21 @@ from derive import limits
 from derive.checking.sources import Source
 from derive.reader.source.document import Document, Span
 
+CANCEL = "cancel"
+
 
 @dataclass(frozen=True)
 class Settings:
-    """`blocks` asks for each document's blocks. `cache` is a folder. Tests name a `checker` that hangs or crashes."""
+    """`blocks` asks for each document's blocks. `cache` is a folder. Tests name a `checker` that hangs or crashes.
+
+    With a `focus`, a file and a line, only the formulas there are reported, and most of the note is not read.
+    """
 
     given: tuple[Source, ...] = ()
     seed: int = 0
     blocks: bool = False
     cache: str | None = None
+    focus: tuple[str, int] | None = None
     seconds: float = limits.STEP_SECONDS
     checker: str = "derive.reader.check:check_document"
 

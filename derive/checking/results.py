@@ -39,6 +39,7 @@ class CheckedStep:
     """One link of a note. The fields down to `weighed` are those of `derive check --format json`.
 
     `span` points into the note's `text`. `fingerprint` stays the same when the link moves within its file.
+    `formula` is the line and column where its formula opens.
     """
 
     file: str
@@ -62,6 +63,7 @@ class CheckedStep:
     weighed: tuple[Explanation, ...] = ()
     span: Span = field(default=Span(0, 0), repr=False)
     fingerprint: str = field(default="", repr=False)
+    formula: tuple[int, int] | None = field(default=None, repr=False)
 
     @property
     def is_error(self) -> bool:

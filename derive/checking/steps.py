@@ -55,6 +55,7 @@ def step_of(finding: Finding, document: Document, line_end: Callable[[str], str]
         facts=tuple(_fact(citation, document) for citation in finding.account.facts),
         weighed=tuple(Explanation(*weighed) for weighed in finding.account.weighed),
         span=finding.span,
+        formula=document.place(block.span.start)[1:] if isinstance(block, Formula) else None,
         fingerprint=_fingerprint(finding.span, document),
     )
 

@@ -14,14 +14,19 @@ from pkgutil import resolve_name
 from queue import SimpleQueue
 
 from derive import limits
+from derive.checking.abridging import abridged
 from derive.checking.children import set_clock
-from derive.checking.protocol import Ending, Task, send
+from derive.checking.protocol import CANCEL, Ending, Task, send
 from derive.checking.skipped import skipped
 from derive.checking.steps import skipped_step, step_of
 from derive.errors import CannotRun
-from derive.reader.source.document import Block, Formula
+from derive.reader.source.document import Block, Formula, Span
 
 _GC_THRESHOLD = 50_000  # allocations between collections; at Python's default they take a tenth of the time
+
+
+class _Cancelled(BaseException):
+    """Not an `Exception`, which the reader might catch."""
 
 
 def serve() -> None:
@@ -30,10 +35,13 @@ def serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     tasks: SimpleQueue[Task] = SimpleQueue()
-    threading.Thread(target=_listen, args=[tasks], daemon=True).start()
+    is_cancelled = threading.Event()
+    threading.Thread(target=_listen, args=[tasks, is_cancelled], daemon=True).start()
     _cap_memory()
 
     def answer(message: object) -> None:
+        if is_cancelled.is_set() and not isinstance(message, Ending):
+            raise _Cancelled
         set_clock(0 if isinstance(message, Ending) else task.settings.seconds)
         send(message, answers)
 
@@ -41,11 +49,15 @@ def serve() -> None:
         answer(_attempt(task, answer))
 
 
-def _listen(tasks: SimpleQueue[Task]) -> None:
+def _listen(tasks: SimpleQueue[Task], is_cancelled: threading.Event) -> None:
     """Standard input closes when the parent ends, however that happens."""
     try:
         while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
+            if (message := pickle.load(sys.stdin.buffer)) == CANCEL:
+                is_cancelled.set()
+            else:
+                is_cancelled.clear()
+                tasks.put(message)
     finally:
         os._exit(0)
 
@@ -63,6 +75,8 @@ def _cap_memory() -> None:
 def _attempt(task: Task, answer: Callable[[object], None]) -> Ending:
     try:
         _check(task, answer)
+    except _Cancelled:
+        return Ending(refused="the check was cancelled")
     except CannotRun as error:
         return Ending(refused=str(error))
     except MemoryError:
@@ -82,10 +96,15 @@ def _check(task: Task, answer: Callable[[object], None]) -> None:
     document, given = task.documents()
     answer(task.as_asked(document))
     document = replace(document, blocks=tuple(_unless_stopped(block, task) for block in document.blocks))
-    for skip in skipped(document):
-        answer(skipped_step(skip, document))
+    shown = Span(0, len(document.text))
+    if task.settings.focus:
+        document, shown = abridged(document, *task.settings.focus)
+    else:
+        for skip in skipped(document):
+            answer(skipped_step(skip, document))
     for finding in check_document(document, given, seed=task.settings.seed, watch=answer):
-        answer(step_of(finding, document, task.source.line_end))
+        if shown.start <= finding.span.start <= shown.end:
+            answer(step_of(finding, document, task.source.line_end))
 
 
 def _unless_stopped(block: Block, task: Task) -> Block:

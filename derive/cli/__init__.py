@@ -27,6 +27,7 @@ COMMANDS = {
     "show": "derive one result, or one chapter, in the terminal",
     "errata": "show the wrong lines of the guide's notes, each with its evidence",
     "check": "find the wrong lines in your own notes",
+    "lsp": "serve the findings of `check` to an editor, by the Language Server Protocol",
     "diff": "differentiate a formula, and prove the answer",
     "practice": "work through a derivation of the guide, typing each next line",
 }

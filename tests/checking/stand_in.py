@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 from derive.judge import Judgement, Verdict, given, undecided
@@ -32,6 +33,8 @@ def _act(word, document, givens, seed):
             Path(document.name).with_suffix(".pid").write_text(str(os.getpid()))
             while True:
                 pass
+        case "nap":
+            time.sleep(0.05)
         case "crash":
             os._exit(3)
         case "raise":

@@ -17,7 +17,7 @@ from derive.reader.source.macros import Expander
 from derive.reader.source.scanner import Kind, Piece, Scanner
 from derive.reader.source.tokens import Unreadable, tokenize
 
-_HINT = re.compile(r"(?:<!--|%+)\s*derive\s*:(.*?)(?:-->)?\Z", re.S | re.I)
+_HINT = re.compile(r"(?:<!--|%+|\{/\*)\s*derive\s*:(.*?)(?:-->|\*/\}|%%)?\Z", re.S | re.I)
 _LINE_START = re.compile(r"(?:\A|\n)[ \t>]*(?:<center>|\(\*\*|\[\*\*)?\Z")
 _LINE_END = re.compile(r"[ \t.,;。，；*)\]]*+(?:</center>|\(\d+\)|\{#[\w:-]+\})?[ \t]*(?:\n|\Z)")
 _DELIMITERS = {"$", r"\[", r"\]", r"\(", r"\)"}

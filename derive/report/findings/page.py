@@ -120,11 +120,6 @@ class _Annotated:
     def source(self, step: CheckedStep) -> str:
         return self.note.document.text[slice(*step.span)]
 
-    def formula_line(self, step: CheckedStep) -> int:
-        """The line where its formula begins."""
-        index = bisect_right(self._formulas, step.span.start, key=lambda formula: formula.span.start)
-        return self.note.document.place(self._formulas[index - 1].span.start).line if index else step.line
-
     def _left_out(self) -> Iterator[model.Span]:
         document = self.note.document
         for excerpt, following in pairwise([*document.excerpts, None]):

@@ -70,7 +70,11 @@ def on_one_line(value: Any) -> str:
 
 
 def hint_comment(step: CheckedStep, markup: Markup) -> str:
-    return f"% derive: {step.hint}" if markup is Markup.TEX else f"<!-- derive: {step.hint} -->"
+    return comment(step.hint or "", markup)
+
+
+def comment(content: str, markup: Markup) -> str:
+    return f"% derive: {content}" if markup is Markup.TEX else f"<!-- derive: {content} -->"
 
 
 def label(step: CheckedStep) -> str:
