@@ -86,10 +86,11 @@ def edit_latency(path: Path, repeat: int) -> tuple[float, float]:
         received()
         time.sleep(3)  # an author reads before typing, and the server warms up meanwhile
         glances, verdicts = [], []
-        for version in range(1, repeat + 1):
-            right = rf"- 2 X^T y + 2 \cdot {5 + version % 6} \lambda"
+        for version in range(1, min(repeat, 6) + 1):
+            right = rf"- 2 X^T y + 2 \cdot {5 + version} \lambda"
             line = text[: text.index(right)].count("\n")
-            change = {"text": text.replace(right, "+" + right[1:])}
+            text = text.replace(right, "+" + right[1:])
+            change = {"text": text}
             start, marked = time.perf_counter(), []
             send(
                 "textDocument/didChange", {"textDocument": {**document, "version": version}, "contentChanges": [change]}

@@ -32,6 +32,7 @@ def read(*paths, excluded=()):
     return found
 
 
+@pytest.mark.exhaustive
 def test_the_paper_has_its_slip_in_its_own_file():
     paper = Path(__file__).parent / "inputs" / "paper"
     (note,) = check_files(paper / "sections" / "vae.tex")
