@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
-from derive import reasons
+from derive import proposing, reasons
 from derive.language.calculus import Reduction
 from derive.language.expr import Kind, Relation, Statement, Symbol
 from derive.language.printing import text, to_unicode
@@ -24,7 +24,7 @@ from derive.language.translate import (
     stand_in,
     values_at,
 )
-from derive.prover import Proof, Unproved, prove
+from derive.prover import Proof, Unproved, by_antiderivatives, prove
 from numeric.budget import CLAIM_WORK, PROBE_WORK, TRIAL_WORK, Budget, NoValue, OverBudget
 from numeric.searching.confirmation import Confirmation
 from numeric.searching.glance import glance, seems_impossible
@@ -239,6 +239,8 @@ def _unrefuted(
                 raise trials.evidence.obstacle
             return undecided(shortfall)
     proof = Unproved("") if theorem else prove(claim, assumptions)
+    if isinstance(proof, Unproved) and not theorem:
+        proof = by_antiderivatives(claim, assumptions, proposing.antiderivative) or proof
     if isinstance(proof, Proof) and (judgement := _proved(claim, assumptions, proof, hearings, seed, work)):
         return judgement
     for part, trials in hearings:

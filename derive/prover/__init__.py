@@ -1,6 +1,7 @@
 """Proofs for all sizes, and the computations that rest on the same normal form."""
 
 from derive.prover.citing import Law
+from derive.prover.computing.antiderivatives import by_antiderivatives
 from derive.prover.computing.families import exponential_family
 from derive.prover.computing.solving import solve
 from derive.prover.computing.workspace import differentiate, simplify
@@ -13,6 +14,7 @@ __all__ = [
     "Law",
     "Proof",
     "Unproved",
+    "by_antiderivatives",
     "differentiate",
     "exponential_family",
     "prove",

@@ -50,6 +50,8 @@ NESTED_FUNCTIONS = 4  # undone to reach an unknown
 VOCABULARY = 60  # sub-expressions of the source that a result may reuse
 TIDIED_VARIANTS = 6
 TIDIED_TERMS = 48
+ANTIDERIVATIVES = 2  # asked for in one claim
+INTEGRAND_PARTS = 30  # nodes
 TAYLOR_ORDER = 8
 
 

@@ -8,3 +8,4 @@ from derive.prover import Unproved
 def no_prover(monkeypatch):
     """The numbers alone must tell each claim from its false twin."""
     monkeypatch.setattr(derive.judge, "prove", lambda claim, assumptions: Unproved("switched off"))
+    monkeypatch.setattr(derive.judge, "by_antiderivatives", lambda *_: None)

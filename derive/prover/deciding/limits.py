@@ -88,6 +88,8 @@ def limit(form: Form, variable: Variable) -> Form:
     if len(form) > 1:
         return sum((limit(space.term(*term), variable) for term in form), space.zero)
     ((monomial, coefficient),) = form
+    if (bounded := _with_bounded_factor(form, variable)) is not None:
+        return bounded
     growing = space.term(tuple(item for item in monomial if item[0].op is Op.EXP and variable in item[0].variables))
     others = space.term(monomial, coefficient) * raising.reciprocal(growing)
     if growing == space.one:
@@ -98,6 +100,28 @@ def limit(form: Form, variable: Variable) -> Form:
     if one_sided and _outruns_powers(exponent, others, variable):
         return space.zero
     return functions.exp(limit(exponent, variable)) * limit(others, variable)
+
+
+def _with_bounded_factor(term: Form, variable: Variable) -> Form | None:
+    """arctan and erf level off far out, and a bounded function times what vanishes vanishes."""
+    space = term.space
+    ((monomial, coefficient),) = term
+    for factor, exponent in monomial:
+        if factor.op is Op.FUNCTION and factor.head.tag in SMOOTH_FUNCTIONS and exponent > 0:
+            if is_smooth(space.term(((factor, 1),)), variable):
+                continue
+            rest = limit(space.term(tuple(item for item in monomial if item[0] != factor), coefficient), variable)
+            if not rest:
+                return rest
+            argument = heads.argument(space, factor.atoms[0])
+            known = signs.sign_of(argument)
+            if factor.head.tag in ("sin", "cos") or known not in signs.STRICT:
+                raise Unsupported(NO_RULE)
+            if limit(raising.reciprocal(argument), variable):
+                raise Unsupported(NO_RULE)
+            level = special.pi(term) / 2 if factor.head.tag == "arctan" else space.one
+            return rest * raising.power(level * signs.UNITS[known], int(exponent))
+    return None
 
 
 def _leading_parts(form: Form, variable: Variable) -> Form:
