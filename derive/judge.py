@@ -47,6 +47,9 @@ __all__ = [
 
 TOO_DEEP = "It is nested too deeply to be evaluated."
 CONVERGENCE = " Values at which an integral or a series diverges are left out."
+WELL_BEHAVED = (
+    "No proof was found. It held for the functions tried, but those are all small and vanish or fall far out."
+)
 EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 
@@ -250,6 +253,8 @@ def _unrefuted(
             return undecided(f"No proof was found, and {obstacle}.")
         if found := trials.evidence.counterexample:
             return _refuted(part, found)
+    if any(part.may_turn_on_tails for part, _ in hearings):
+        return undecided(WELL_BEHAVED)
     count = sum(trials.evidence.trials for _, trials in hearings)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from derive.caching import cached
-from derive.language.calculus import Arbitrary
-from derive.language.definitions import fresh, substitute
+from derive.language.calculus import Arbitrary, Derivative, Integral
+from derive.language.definitions import fresh, substitute, unfold
 from derive.language.expr import (
     Kind,
     Statement,
@@ -31,8 +31,9 @@ from derive.language.translate import statements, terms
 from derive.language.translate.assumptions import connected, pieces, subjects
 from derive.language.translate.data import lengths, stored
 from derive.language.translate.statements import elsewhere, suggested_domain, twin
+from derive.language.translate.tails import Trend, tails
 from derive.language.translate.translator import Translator
-from derive.language.translate.unknowns import CHANCES, OUTCOME, OUTCOMES, at_outcome
+from derive.language.translate.unknowns import CHANCES, GENTLE, OUTCOME, OUTCOMES, at_outcome, tail_of
 from numeric import tree
 from numeric.budget import NoValue
 from numeric.drawing.domains import Domain, Structure
@@ -93,7 +94,7 @@ class Obligation:
 
     @cached
     def translator(self) -> Translator:
-        translator = Translator(RULES)
+        translator = Translator(RULES, tails=tails((self.claim, *self.assumptions)))
         for subject, domain in filter(None, map(suggested_domain, self.assumptions)):
             if isinstance(subject, Arbitrary):
                 translator.ranges[subject.name] = translator.ranges.get(subject.name, Domain()) & domain
@@ -105,6 +106,8 @@ class Obligation:
         claim = t.term(self.claim)
         assumed = {assumption: t.term(assumption) for assumption in self.assumptions}
         domains: dict[Symbol, Domain] = {}
+        for call, *coefficients in t.functions.values():
+            domains |= dict.fromkeys(coefficients if tail_of(t, call) else (), GENTLE)
         drawn_true = set()
         for assumption, term in assumed.items():
             if suggestion := suggested_domain(assumption):
@@ -193,6 +196,20 @@ class Obligation:
             if not all(variables[used].is_scalar for size in shape for used in size.free):
                 raise NoValue(f"a size of {symbol.name} depends on the data")
         return variables
+
+    @property
+    def may_turn_on_tails(self) -> bool:
+        """Whether agreement may be owed to the choice of functions that behave well far out.
+
+        They are all of a like size, which may meet a bound, and they leave no boundary term in an integral by parts.
+        """
+        t = self.translator
+        if not t.tails:
+            return False
+        parts = list(unfold(self.claim).walk())
+        running = {part.variable for part in parts if isinstance(part, Integral)}
+        has_slope = any(isinstance(part, Derivative) and part.symbol in running for part in parts)
+        return self.problem.is_piecewise or (has_slope and any(own.trend is Trend.FADING for own in t.tails.values()))
 
     def condition(self, statements: Sequence[Statement]) -> Term | None:
         """The statements as one term; None if the problem's points do not give it a value."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from derive.language.expr import ONE, Symbol
 from derive.language.translate.problems import Obligation
-from derive.language.translate.unknowns import CHANCES, OUTCOMES, WAVES, range_map
+from derive.language.translate.unknowns import CHANCES, OUTCOMES, WAVES, range_map, tail_of
 from numeric.budget import TRIAL_WORK, Budget
 from numeric.drawing.domains import Domain
 from numeric.drawing.problem import Points
@@ -62,6 +62,11 @@ def values_at(obligation: Obligation, point: Points) -> dict[str, Any]:
         if t.name(outer) not in point.values:
             continue
         formula = _formula(point.values[t.name(outer)][0], point.values[t.name(inner)][0])
+        if tail := tail_of(t, call):
+            inputs = _inputs(point.values[t.name(inner)].shape[-1] - 1)
+            is_whole = len(tail.places) == len(call.arguments)
+            squares = [f"{name}²" for place, name in enumerate(inputs) if is_whole or place in tail.places]
+            formula = tail.trend.value.format(formula, squares[0] if len(squares) == 1 else f"({' + '.join(squares)})")
         shown[call.name] = _heading(point.values[t.name(inner)].shape[-1] - 1) + range_map(
             t.ranges.get(call.name, Domain())
         )[1].format(formula)

@@ -9,6 +9,7 @@ from typing import Any
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Symbol
 from derive.language.node import Node
+from derive.language.translate.tails import Tail
 from numeric import tree
 from numeric.budget import MAX_TERMS, OverBudget
 from numeric.drawing.domains import Domain
@@ -25,6 +26,7 @@ class Translator:
     outcomes: dict[Symbol, Symbol] = field(default_factory=dict)  # each random variable's table of values
     functions: dict[str, tuple[Arbitrary, Symbol, Symbol]] = field(default_factory=dict)  # a call, and its coefficients
     ranges: dict[str, Domain] = field(default_factory=dict)  # where an arbitrary function's values are assumed to lie
+    tails: Mapping[str, Tail] = field(default_factory=dict)  # how an arbitrary function behaves far out
     _names: dict[Symbol, str] = field(default_factory=dict)
     _terms: dict[Node, Term] = field(default_factory=dict)
 

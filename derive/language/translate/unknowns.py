@@ -14,6 +14,7 @@ from operator import mul
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Add, Expr, Kind, Member, Number, Symbol, linear_terms
 from derive.language.matrices import size_product
+from derive.language.translate.tails import Tail, Trend
 from derive.language.translate.translator import Translator
 from numeric import tree
 from numeric.drawing.domains import Domain, Structure
@@ -68,7 +69,28 @@ def arbitrary_call(t: Translator, node: Arbitrary) -> Term:
     waves = [Term("apply", angle, data=wave) for wave, angle in zip(WAVES, angles, strict=True)]
     features = Term("join", tree.ONE, *arguments, Term("multiply", square, square), *waves, data=-2)
     value = Term("reshape", Term("matrix product", t.term(outer), features), *map(t.size, node.dims))
+    if tail := tail_of(t, node):
+        running = Term("join", *(arguments[place] for place in sorted(tail.places)), data=-2)
+        value = TRENDS[tail.trend](value, Term("entry sum", Term("multiply", running, running)))
     return range_map(t.ranges.get(node.name, Domain()))[0](value, t.size(node.dims[0]))
+
+
+def tail_of(t: Translator, call: Arbitrary) -> Tail | None:
+    """A positive function is the exponential of another, which has to fall for it to fade."""
+    tail, domain = t.tails.get(call.name), t.ranges.get(call.name, Domain())
+    if tail is None or not call.is_scalar or max(tail.places) >= len(call.arguments):
+        return None
+    places = tail.places if all(own.is_scalar for own in call.arguments) else frozenset(range(len(call.arguments)))
+    is_mapped = range_map(domain)[1] != "{}"
+    return Tail(Trend.FALLING if is_mapped and tail.trend is Trend.FADING else tail.trend, places)
+
+
+TRENDS: dict[Trend, Callable[[Term, Term], Term]] = {
+    Trend.FADING: lambda value, square: Term("multiply", value, Term("apply", Term("negate", square), data="exp")),
+    Trend.FALLING: lambda value, square: tree.minus(value, Term("multiply", number(2), square)),
+    Trend.RISING: lambda value, square: Term("add", value, Term("multiply", number(2), square)),
+}
+GENTLE = Domain(-1, 1)  # coefficients that leave the trend in charge
 
 
 def _gram(value: Term) -> Term:

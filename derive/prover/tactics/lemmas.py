@@ -12,8 +12,8 @@ from itertools import combinations, permutations
 from typing import NamedTuple, TypeGuard
 
 from derive.language import build as B
-from derive.language.calculus import Expectation, Reduction, Where
-from derive.language.definitions import Call
+from derive.language.calculus import Expectation, Integral, Reduction, Where
+from derive.language.definitions import Call, substitute
 from derive.language.expr import (
     ONE,
     Add,
@@ -215,8 +215,22 @@ def _jensen(parts: list[Node]) -> Iterator[Lemma]:
                 values, arguments, weights = (replace(part, body=body) for body in bodies)
                 each = for_each(part.variable, part.low, part.high)
                 yield from _jensen_for(curved, values, arguments, weights, (each(weight >= 0),))
+        elif isinstance(part, Integral) and part.is_scalar:
+            yield from _under_an_integral(part)
         elif isinstance(part, Add) and part.is_scalar and len(part.terms) == 2:
             yield from _two_points(*part.terms)
+
+
+def _under_an_integral(integral: Integral) -> Iterator[Lemma]:
+    x, low, high = integral.variable, integral.low, integral.high
+    anywhere = replace(x, name=f"any {x.name}")  # no assumption can be about it
+    order = () if low == -B.infinity or high == B.infinity else (low <= high,)
+    for weight, curved in _weighted(integral.body):
+        if x in weight.free_symbols or order or curved.seminorm:
+            bodies = (weight * curved.function(curved.argument), Mul((weight, curved.argument)), weight)
+            values, arguments, weights = (replace(integral, body=body) for body in bodies)
+            premises = (*order, substitute(weight, {x: anywhere}) >= 0)
+            yield from _jensen_for(curved, values, arguments, weights, premises)
 
 
 def _two_points(first: Expr, second: Expr) -> Iterator[Lemma]:
