@@ -7,7 +7,18 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Literal, cast
 
-from derive.language.calculus import At, Derivative, Expectation, Integral, Limit, Normal, Optimum, Reduction, Where
+from derive.language.calculus import (
+    Arbitrary,
+    At,
+    Derivative,
+    Expectation,
+    Integral,
+    Limit,
+    Normal,
+    Optimum,
+    Reduction,
+    Where,
+)
 from derive.language.definitions import Definition
 from derive.language.expr import (
     ONE,
@@ -39,7 +50,7 @@ from derive.language.matrices import (
     Trace,
     Vec,
 )
-from derive.language.statements import ForEach, Property, Quality
+from derive.language.statements import ForEach, Property, Quality, Regular, Regularity
 
 pi = Constant("pi")
 infinity = Constant("infinity")
@@ -268,3 +279,28 @@ positive_definite = _quality(Quality.POSITIVE_DEFINITE)
 positive_semidefinite = _quality(Quality.POSITIVE_SEMIDEFINITE)
 full_column_rank = _quality(Quality.FULL_COLUMN_RANK)
 orthonormal = _quality(Quality.ORTHONORMAL)
+
+
+def arbitrary(name: str) -> Callable[..., Expr]:
+    """A smooth function with a scalar value and no formula. What is claimed of it is claimed of every such function."""
+    name = _name(name)
+    return lambda *arguments: Arbitrary(name, tuple(map(as_expr, arguments)))
+
+
+def _regular(regularity: Regularity, call: Expr, constant: Operand) -> Statement:
+    if not isinstance(call, Arbitrary):
+        raise TypeError('this is assumed of a function with no formula, as in f = arbitrary("f"); convex(f(x))')
+    return Regular(regularity, call, as_expr(constant))
+
+
+def convex(call: Expr, modulus: Operand = 0) -> Statement:
+    """With a modulus, strongly convex."""
+    return _regular(Regularity.CONVEX, call, modulus)
+
+
+def smooth(call: Expr, constant: Operand) -> Statement:
+    return _regular(Regularity.SMOOTH, call, constant)
+
+
+def lipschitz(call: Expr, constant: Operand) -> Statement:
+    return _regular(Regularity.LIPSCHITZ, call, constant)

@@ -8,7 +8,8 @@ from __future__ import annotations
 from enum import Enum
 from fractions import Fraction
 
-from derive.language.expr import Expr, Statement, Symbol, common_shape, require_square
+from derive.language.calculus import Arbitrary
+from derive.language.expr import Expr, ShapeError, Statement, Symbol, common_shape, require_scalar, require_square
 from derive.language.node import node
 
 
@@ -119,3 +120,26 @@ class Near(Comparable):
 class FreeOf(Statement):
     subject: Expr
     varying: tuple[Symbol, ...]
+
+
+class Regularity(Enum):
+    CONVEX = "strongly convex"  # its curvature is at least the constant, which may be 0
+    SMOOTH = "smooth"  # its gradient is Lipschitz
+    LIPSCHITZ = "Lipschitz"
+
+
+@node
+class Regular(Statement):
+    """An assumption about an arbitrary function at all points, whatever the argument in `function`.
+
+    It also says that the constant is not negative, and that a convex function's is at most its smooth one.
+    """
+
+    regularity: Regularity
+    function: Arbitrary
+    constant: Expr
+
+    def __post_init__(self) -> None:
+        require_scalar("a function's constant", self.constant)
+        if not self.function.is_scalar or len(self.function.arguments) != 1:
+            raise ShapeError(f"only a scalar function of one argument can be {self.regularity.value}")

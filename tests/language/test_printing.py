@@ -5,6 +5,7 @@ from math_core import LatexToMathML
 
 from derive.language import build as b
 from derive.language import calculus, definitions, expr, matrices, statements
+from derive.language.build import arbitrary, convex, smooth
 from derive.language.calculus import Arbitrary, Derivative, Normal, Optimum, Recurrence, Reduction, Root
 from derive.language.definitions import Definition
 from derive.language.expr import ONE, Constant, Filled, Mul, Number, Symbol
@@ -118,6 +119,8 @@ FORMS = [
     (UpToConstant(z + a, z, (z,)), r"z + a = z + \text{const}", "z + a = z + const"),
     (Expansion(b.exp(z), 1 + z, (z,), 2), r"\exp(z) = 1 + z + O(z^{2})", "exp(z) = 1 + z + O(z²)"),
     (Near(b.pi, Number(Fraction("3.14")), Fraction(1, 100)), r"\pi \approx 3.14", "π ≈ 3.14"),
+    (convex(arbitrary("f")(z)), r"f\text{ is convex}", "f is convex"),
+    (smooth(arbitrary("f")(z), a), r"f\text{ is smooth with constant }a", "f is smooth with constant a"),
     (FreeOf(a, (z, w)), r"a \text{ does not depend on } z, w", "a does not depend on z, w"),
 ]
 

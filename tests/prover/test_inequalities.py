@@ -38,6 +38,7 @@ from derive.language.mutants import mutants
 from derive.language.printing import text
 from derive.prover import Law, Proof, prove
 from derive.prover.tactics.lemmas import RULES, lemmas
+from tests.prover.random_inequalities import random_inequality
 
 m, n = size("m"), size("n")
 i, j, k = index("i", m), index("j", n), Symbol("k", kind=Kind.COUNT)
@@ -208,6 +209,16 @@ def test_no_slip_in_it_is_proved_that_the_numbers_refute(name):
     for slip, given in [*((slip, assumed) for slip in slips), *fewer]:
         if isinstance(proof := prove(slip, given), Proof):
             assert probe(slip, [*given, *proof.conditions]) is not False, text(slip)
+
+
+@pytest.mark.exhaustive
+def test_no_random_inequality_is_proved_that_the_numbers_refute():
+    proved = 0
+    for claim, assumed in map(random_inequality, range(120)):
+        if isinstance(proof := prove(claim, assumed), Proof):
+            proved += 1
+            assert probe(claim, [*assumed, *proof.conditions]) is not False, text(claim)
+    assert proved > 30
 
 
 def test_every_lemma_holds_on_random_data():

@@ -26,6 +26,7 @@ from derive.language.statements import (
     Near,
     Property,
     Quality,
+    Regular,
 )
 from derive.language.translate import statements, terms
 from derive.language.translate.assumptions import connected, pieces, subjects
@@ -98,11 +99,16 @@ class Obligation:
         for subject, domain in filter(None, map(suggested_domain, self.assumptions)):
             if isinstance(subject, Arbitrary):
                 translator.ranges[subject.name] = translator.ranges.get(subject.name, Domain()) & domain
+        for fact in self.assumptions:
+            if isinstance(fact, Regular):
+                translator.regular.setdefault(fact.function.name, []).append(fact)
         return translator
 
     @cached
     def problem(self) -> Problem:
         t = self.translator
+        if isinstance(self.claim, Regular):
+            raise NoValue("it is about a function at all points, which can only be assumed")
         claim = t.term(self.claim)
         assumed = {assumption: t.term(assumption) for assumption in self.assumptions}
         domains: dict[Symbol, Domain] = {}

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from derive.language.expr import ONE, Symbol
+from derive.language.printing import text
 from derive.language.translate.problems import Obligation
 from derive.language.translate.unknowns import CHANCES, OUTCOMES, WAVES, range_map, tail_of
 from numeric.budget import TRIAL_WORK, Budget
@@ -70,7 +71,7 @@ def values_at(obligation: Obligation, point: Points) -> dict[str, Any]:
         shown[call.name] = _heading(point.values[t.name(inner)].shape[-1] - 1) + range_map(
             t.ranges.get(call.name, Domain())
         )[1].format(formula)
-    return shown
+    return shown | {name: f"z ↦ {text(formula.body)}" for name, formula in t.members.items()}
 
 
 def _value(obligation: Obligation, symbol: Symbol, point: Points) -> Any:

@@ -21,6 +21,8 @@ from derive.language.statements import (
     Property,
     Proportional,
     Quality,
+    Regular,
+    Regularity,
     UpToConstant,
 )
 from derive.language.translate.translator import Translator
@@ -143,6 +145,16 @@ def _near(t: Translator, node: Near) -> Term:
     )
 
 
+def _regular(t: Translator, node: Regular) -> Term:
+    """The function is made to have the quality, which leaves only its constants to be in order."""
+    facts = t.regular.get(node.function.name, [])
+    if node not in facts:
+        raise NoValue("what is said of a function at all points can only be assumed outright")
+    bounds = [fact.constant for fact in facts if fact.regularity is Regularity.SMOOTH]
+    orders = [node.constant <= most for most in bounds if node.regularity is Regularity.CONVEX]
+    return t.term(All((node.constant >= 0, *orders)))
+
+
 RULES: dict[type, Callable[[Translator, Any], Term]] = {
     Relation: lambda t, node: compare(t.term(node.left), node.comparison, t.term(node.right)),
     Property: _property,
@@ -154,6 +166,7 @@ RULES: dict[type, Callable[[Translator, Any], Term]] = {
     UpToConstant: lambda t, node: _unchanged(t, minus(t.term(node.left), t.term(node.right)), node.varying),
     Expansion: _expansion,
     Near: _near,
+    Regular: _regular,
     FreeOf: lambda t, node: _unchanged(t, t.term(node.subject), node.varying),
 }
 

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from derive.language.calculus import Arbitrary
+from derive.language.definitions import Definition
 from derive.language.expr import Expr, Symbol
 from derive.language.node import Node
+from derive.language.statements import Regular
 from derive.language.translate.tails import Tail
 from numeric import tree
 from numeric.budget import MAX_TERMS, OverBudget
@@ -27,6 +29,8 @@ class Translator:
     functions: dict[str, tuple[Arbitrary, Symbol, Symbol]] = field(default_factory=dict)  # a call, and its coefficients
     ranges: dict[str, Domain] = field(default_factory=dict)  # where an arbitrary function's values are assumed to lie
     tails: Mapping[str, Tail] = field(default_factory=dict)  # how an arbitrary function behaves far out
+    regular: dict[str, list[Regular]] = field(default_factory=dict)  # what is assumed of each function everywhere
+    members: dict[str, Definition] = field(default_factory=dict)  # the formula that then stands for it
     _names: dict[Symbol, str] = field(default_factory=dict)
     _terms: dict[Node, Term] = field(default_factory=dict)
 

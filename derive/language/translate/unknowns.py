@@ -14,9 +14,11 @@ from operator import mul
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Add, Expr, Kind, Member, Number, Symbol, linear_terms
 from derive.language.matrices import size_product
+from derive.language.translate.members import member
 from derive.language.translate.tails import Tail, Trend
 from derive.language.translate.translator import Translator
 from numeric import tree
+from numeric.budget import NoValue
 from numeric.drawing.domains import Domain, Structure
 from numeric.tree import Term, number
 
@@ -55,6 +57,13 @@ def _entries(value: Expr) -> Expr:
 
 
 def arbitrary_call(t: Translator, node: Arbitrary) -> Term:
+    if node.name in t.regular:
+        if node.name not in t.members:
+            t.members[node.name] = member(t.regular[node.name])
+        formula = t.members[node.name]
+        if not node.is_scalar or [own.shape for own in node.arguments] != [formula.parameters[0].shape]:
+            raise NoValue(f"{node.name} is used with arguments of two shapes")
+        return tree.let(t.term(formula.body), {t.name(formula.parameters[0]): t.term(node.arguments[0])})
     inputs = Add((Number(Fraction(0)), *map(_entries, node.arguments)))
     signature = f"{node.name} {linear_terms(inputs)} {node.dims}"
     if signature not in t.functions:

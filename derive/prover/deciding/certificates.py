@@ -23,16 +23,18 @@ Gram = dict[tuple[int, int], Form]  # the upper triangle
 def is_certified(goal: Form) -> bool:
     """Whether the goal was shown not to be negative."""
     facts = goal.space.facts
-    hypotheses = [fact for fact in (*facts.bounds, *facts.equations) if not fact.form.running]
-    return not goal.running and _by_cancelling(goal, hypotheses, CERTIFICATE_DEPTH)
+    bounds = [fact._replace(form=rewritten(fact.form)) for fact in facts.bounds if not fact.form.running]
+    hypotheses = [*bounds, *(fact for fact in facts.equations if not fact.form.running)]
+    depths = range(1, CERTIFICATE_DEPTH + 1)  # the fewest hypotheses first
+    return not goal.running and any(_by_cancelling(rewritten(goal), hypotheses, depth) for depth in depths)
 
 
 def _by_cancelling(goal: Form, hypotheses: Sequence[Fact], depth: int) -> bool:
     goal.space.budget.spend(len(goal))
     values = [factor for factor in goal.factors if _is_value(factor) and _slope(goal, factor) is not None]
-    if not any(factor.op is not Op.VARIABLE for factor in values) and _is_sum_of_squares(goal):
+    if not any(map(_must_go, values)) and _is_sum_of_squares(goal):
         return True
-    values.sort(key=lambda factor: factor.op is Op.VARIABLE)
+    values.sort(key=lambda factor: (not _must_go(factor), not factor.bound))
     for fact, rest in _without(values, goal, hypotheses) if depth else ():
         if _by_cancelling(rest, [other for other in hypotheses if other is not fact], depth - 1):
             goal.space.facts.used |= fact.sources
@@ -40,9 +42,14 @@ def _by_cancelling(goal: Form, hypotheses: Sequence[Fact], depth: int) -> bool:
     return False
 
 
+def _must_go(factor: Factor) -> bool:
+    """A number that only a hypothesis can bound, such as f(x) or a mean."""
+    return factor.op in (Op.CALL, Op.EXPECTATION, Op.LOOKUP, Op.OPTIMUM)
+
+
 def _is_value(factor: Factor) -> bool:
-    """A number that only a hypothesis can bound: f(x), a mean, or a plain scalar."""
-    return factor.op in (Op.VARIABLE, Op.CALL, Op.EXPECTATION, Op.LOOKUP, Op.OPTIMUM)
+    """What a multiplier may be chosen to cancel: also a plain scalar, or the inner product of two vectors."""
+    return _must_go(factor) or factor.op is Op.VARIABLE or _inner_product(factor) is not None
 
 
 def _slope(form: Form, factor: Factor) -> Form | None:
@@ -65,8 +72,8 @@ def _without(values: list[Factor], goal: Form, hypotheses: Sequence[Fact]) -> It
                 way = signs.UNITS[known]
                 if Signs.NEGATIVE not in signs.times(signs.sign_of(wanted * way), fact.signs):
                     yield fact, (goal * own - fact.form * wanted) * way
-        if value.op is not Op.VARIABLE:
-            return  # it has to go, so the order does not matter
+        if _must_go(value) and signs.sign_of(wanted) in signs.STRICT:
+            return  # it has to go by one of those, so the order does not matter
 
 
 def _is_sum_of_squares(form: Form) -> bool:

@@ -101,27 +101,31 @@ def holds(fact: Fact) -> str | None:
     """How the fact was shown, if it was."""
     if not fact.signs & Signs.NONZERO:
         return equality.vanishes(fact.form)
+    upright = fact.form if Signs.POSITIVE in fact.signs else -fact.form
+    is_loose = Signs.ZERO in fact.signs
+    # Only the hypotheses can bound the values of an arbitrary function, and the general search gets lost among them.
+    has_values = any(factor.op is Op.CALL for factor in upright.factors)
+    if is_loose and has_values and (method := _by(Law.CERTIFICATE, upright)):
+        return method
     if has_sign(fact.form, fact.signs):
         return SIGNS
-    if Signs.ZERO not in fact.signs:
+    if not is_loose:
         return None
-    return equality.vanishes(fact.form) or _by_larger_steps(fact.form if Signs.POSITIVE in fact.signs else -fact.form)
+    method = equality.vanishes(fact.form) or (None if has_values else _by(Law.CERTIFICATE, upright))
+    return method or _by(Law.SQUARING, upright)
 
 
-def _by_larger_steps(form: Form) -> str | None:
-    """Ways to show that a form is not negative which are too dear for a side condition."""
-    space = form.space
+def _by_squaring(form: Form) -> bool:
+    return roots.is_nonnegative(form, lambda simpler: has_sign(simpler, Signs.NONNEGATIVE, EVIDENCE_WORK), SQUARINGS)
 
-    def decide(simpler: Form) -> bool:
-        return has_sign(simpler, Signs.NONNEGATIVE, EVIDENCE_WORK)
 
-    ways: dict[Law, Callable[[Form], bool]] = {
-        Law.CERTIFICATE: certificates.is_certified,
-        Law.SQUARING: lambda own: roots.is_nonnegative(own, decide, SQUARINGS),
-    }
-    for law, way in ways.items():
-        with space.budget.at_most(INEQUALITY_WORK):
-            if way(heads.refreshed(form)):
-                space.cite(law)
-                return law.value
+# Ways to show that a form is not negative which are too dear for a side condition.
+_WAYS: dict[Law, Callable[[Form], bool]] = {Law.CERTIFICATE: certificates.is_certified, Law.SQUARING: _by_squaring}
+
+
+def _by(law: Law, form: Form) -> str | None:
+    with form.space.budget.at_most(INEQUALITY_WORK):
+        if _WAYS[law](heads.refreshed(form)):
+            form.space.cite(law)
+            return law.value
     return None

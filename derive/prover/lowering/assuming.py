@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from derive.language.calculus import Expectation
+from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import ONE, Expr, Kind, Member, Mul, Relation, Statement, Symbol
 from derive.language.matrices import Identity
 from derive.language.node import Node
-from derive.language.statements import All, ForEach, Property, Quality
+from derive.language.statements import All, ForEach, Property, Quality, Regular
 from derive.prover import trees
 from derive.prover.budget import Contradiction, Unsupported
 from derive.prover.deciding import learning
@@ -28,6 +28,10 @@ def relevant(claim: Node, assumptions: Sequence[Statement]) -> list[Numbered]:
     """The assumptions that share a symbol with the claim or with each other. Sharing only a size does not count."""
     parts = [(part, frozenset({place})) for place, whole in enumerate(assumptions) for part in split(whole)]
     waiting = {place: _links(statement) for place, (statement, _) in enumerate(parts)}
+    names = {part.name for part in trees.parts(claim) if isinstance(part, Arbitrary)}
+    for place, (statement, _) in enumerate(parts):
+        if isinstance(statement, Regular) and statement.function.name in names:
+            waiting[place] = frozenset()
     means = [part for part in trees.parts(claim) if isinstance(part, Expectation) and not part.law]
     symbols = {*claim.free_symbols, *(variable for mean in means for variable in mean.variables)}
     while found := [place for place, links in waiting.items() if not links or not links.isdisjoint(symbols)]:
@@ -102,6 +106,8 @@ def _stage(statement: Statement) -> int:
     """Signs first, as they decide how the rest is lowered."""
     while isinstance(statement, ForEach):
         statement = statement.body
+    if isinstance(statement, Regular):
+        return 1
     if isinstance(statement, Property):
         return 0 if isinstance(statement.subject, Symbol) else 2
     return 3 if not isinstance(statement, Relation) or statement.comparison == "=" else 1
@@ -134,6 +140,8 @@ def _reach(context: Context, expr: Expr) -> set[Symbol]:
 def take(statement: Statement, site: Site) -> None:
     """Learn a statement. Its own conditions are the claim's if the site is, and else follow from its truth."""
     context = site.context
+    if isinstance(statement, Regular):  # the rest of what it says comes as lemmas
+        statement = statement.constant >= 0
     is_lemma = any(place <= FIRST_LEMMA for place in context.space.facts.used)
     found = list(meaning.sayings(statement, site))
     inner = site

@@ -7,19 +7,21 @@ from dataclasses import replace
 from itertools import islice
 
 from derive.language.expr import Relation, Statement
+from derive.language.statements import Regular
 from derive.prover.budget import GLANCE_WORK, LEMMAS, TACTIC_WORK, Budget
 from derive.prover.citing import Law
 from derive.prover.forms.facts import FIRST_LEMMA, LOCAL, Sources
 from derive.prover.lowering.assuming import Numbered
 from derive.prover.tactics.attempt import Attempt, Found, Task
-from derive.prover.tactics.lemmas import Lemma, lemmas
+from derive.prover.tactics.lemma import Lemma
+from derive.prover.tactics.lemmas import lemmas
 
 
 def with_lemmas(task: Task, settled: Sequence[Statement], budget: Budget) -> Found | None:
     """`settled` are the conditions without which the claim is not defined. The lemmas take them for granted."""
     task = replace(task, assumptions=(*((own, frozenset({LOCAL})) for own in settled), *task.assumptions))
     stated = [*task.premises, *(own for own, sources in task.assumptions if LOCAL not in sources)]
-    relations = [own for own in stated if isinstance(own, Relation)]
+    relations = [own for own in stated if isinstance(own, Relation | Regular)]
     known: list[Numbered] = []
     used: list[Lemma] = []
     for lemma in islice(dict.fromkeys(islice(lemmas([task.claim, *relations]), 4 * LEMMAS)), 2 * LEMMAS):
@@ -47,6 +49,9 @@ def _grounds(lemma: Lemma, task: Task, budget: Budget) -> Sources | None:
     """The assumptions from which the premises follow with no further condition, if they do."""
     sources: Sources = frozenset()
     for premise in lemma.premises:
+        if premise in task.given:
+            sources = sources.union(*(own for statement, own in task.assumptions if statement == premise))
+            continue
         found = None
         with budget.at_most(GLANCE_WORK):
             found = Attempt(replace(task, claim=premise), budget).run()

@@ -12,7 +12,7 @@ from itertools import combinations, permutations
 from typing import NamedTuple, TypeGuard
 
 from derive.language import build as B
-from derive.language.calculus import Expectation, Integral, Reduction, Where
+from derive.language.calculus import Arbitrary, Expectation, Integral, Reduction, Where
 from derive.language.definitions import Call, substitute
 from derive.language.expr import (
     ONE,
@@ -35,17 +35,13 @@ from derive.language.matrices import Apply, Determinant, Indicator, Norm, Trace
 from derive.language.node import Node
 from derive.prover.citing import Law
 from derive.prover.lowering.reductions import for_each
+from derive.prover.tactics.lemma import Lemma, inner
+from derive.prover.tactics.regularity import at_the_points
 
 TRIANGLE_NORMS = 6  # among which the three sides of a triangle are looked for
 TWO = Number(ONE.value * 2)
 # Where these are defined, so are all their operands, and they bind no variable.
-_STRICT = (Relation, Add, Neg, Mul, Div, Pow, Transpose, Apply, Norm, Trace)
-
-
-class Lemma(NamedTuple):
-    law: Law
-    statement: Statement
-    premises: tuple[Statement, ...] = ()
+_STRICT = (Relation, Add, Neg, Mul, Div, Pow, Transpose, Apply, Norm, Trace, Arbitrary)
 
 
 def lemmas(statements: Sequence[Statement]) -> Iterator[Lemma]:
@@ -68,11 +64,6 @@ def _opened(expr: Expr) -> Expr:
     return _opened(expr.meaning) if isinstance(expr, Call) else expr
 
 
-def _inner(first: Expr, second: Expr) -> Expr:
-    product = Mul((first.T, second))
-    return product if product.is_scalar else Trace(product)
-
-
 def _within(law: Law, value: Expr, bound: Expr) -> Iterator[Lemma]:
     yield from (Lemma(law, own <= bound) for own in (value, -value))
 
@@ -82,7 +73,7 @@ def _cauchy_schwarz(parts: list[Node]) -> Iterator[Lemma]:
         orders = {first.order, second.order}
         if orders in ({"2"}, {"1", "infinity"}) and same_shape(first.operand.shape, second.operand.shape):
             law = Law.CAUCHY_SCHWARZ if orders == {"2"} else Law.HOLDER
-            yield from _within(law, _inner(first.operand, second.operand), first * second)
+            yield from _within(law, inner(first.operand, second.operand), first * second)
 
 
 def _of_means(parts: list[Node]) -> Iterator[Lemma]:
@@ -90,7 +81,7 @@ def _of_means(parts: list[Node]) -> Iterator[Lemma]:
     means = [(part, root) for part in parts if isinstance(part, Expectation) and (root := _squared(part.body))]
     for (first, u), (second, v) in combinations(means, 2):
         if (first.variables, first.law) == (second.variables, second.law) and same_shape(u.shape, v.shape):
-            yield Lemma(Law.CAUCHY_SCHWARZ, replace(first, body=_inner(u, v)) ** 2 <= first * second)
+            yield Lemma(Law.CAUCHY_SCHWARZ, replace(first, body=inner(u, v)) ** 2 <= first * second)
 
 
 def _squared(expr: Expr) -> Expr | None:
@@ -289,6 +280,7 @@ def _log_determinant(parts: list[Node]) -> Iterator[Lemma]:
 
 
 RULES: tuple[Callable[[list[Node]], Iterator[Lemma]], ...] = (
+    at_the_points,
     _jensen,
     _of_norms,
     _squared_bounds,
