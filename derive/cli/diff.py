@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     from derive.reader.expressions import CannotRead, IllFormed
     from derive.tutor.clock import backstop
     from derive.tutor.derivatives import proved_derivative
-    from derive.tutor.typed import read_question
+    from derive.typed import read_question
 
     try:
         with backstop():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
@@ -60,6 +60,11 @@ def unfold(tree: AnyNode) -> AnyNode:
     if isinstance(tree, Call):
         return cast(AnyNode, unfold(tree.meaning))
     return tree.map(unfold)
+
+
+def rewritten(tree: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
+    """From the leaves up. It is blind to binding."""
+    return cast(AnyNode, change(tree.map(lambda child: rewritten(child, change))))
 
 
 def substitute(tree: AnyNode, values: Mapping[Symbol, Expr]) -> AnyNode:

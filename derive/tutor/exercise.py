@@ -26,7 +26,7 @@ from derive.language.expr import (
 from derive.language.node import Node
 from derive.language.statements import All, Equivalent, Implies
 from derive.reader.expressions import CannotRead, IllFormed, Vocabulary
-from derive.tutor.typed import explicit
+from derive.typed import explicit
 
 _MIRRORED: dict[Comparison, Comparison] = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 

@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from derive.language import build
 from derive.language.calculus import Derivative, Reduction
-from derive.language.definitions import AnyNode, Definition, substitute
+from derive.language.definitions import AnyNode, Definition, rewritten, substitute
 from derive.language.expr import ONE, ZERO, Add, Div, Entry, Expr, Kind, Member, Mul, Number, Pow, Statement, Symbol
 from derive.language.matrices import Apply, Block, Hadamard, Norm
 from derive.language.node import Node
@@ -151,11 +151,6 @@ def _variable(by: Expr) -> Symbol:
 
 def replaced(tree: AnyNode, parts: Mapping[Any, Expr]) -> AnyNode:
     return cast(AnyNode, parts[tree]) if tree in parts else tree.map(lambda child: replaced(child, parts))
-
-
-def rewritten(tree: AnyNode, change: Callable[[Node], Node]) -> AnyNode:
-    """From the leaves up."""
-    return cast(AnyNode, change(tree.map(lambda child: rewritten(child, change))))
 
 
 def _symmetric(fact: Statement) -> Statement:

@@ -5,7 +5,7 @@ import pytest
 from derive.language.printing import text
 from derive.reader.expressions import CannotRead
 from derive.tutor.shapes import shapes
-from derive.tutor.typed import read_question
+from derive.typed import read_question
 
 
 @pytest.mark.parametrize(

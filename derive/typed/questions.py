@@ -9,14 +9,14 @@ from functools import partial, reduce
 
 from derive.language.build import ones
 from derive.language.calculus import Arbitrary
+from derive.language.definitions import rewritten
 from derive.language.expr import ONE, Expr, Mul, Number, Pow, Symbol, describe
 from derive.language.matrices import Hadamard, Norm, size_product
 from derive.language.node import Node
 from derive.language.printing import text, to_unicode
 from derive.reader.expressions import CannotRead, Function, IllFormed, blaming, quoted, read_function
-from derive.tutor.tidying import rewritten
-from derive.tutor.typed.calls import GREEK, MEAN, TOTAL
-from derive.tutor.typed.rewriting import explicit
+from derive.typed.calls import GREEK, MEAN, TOTAL
+from derive.typed.rewriting import explicit
 
 LARGEST_ENTRYWISE_POWER = 8
 _RANKED = re.compile(r"((?:[^\s,]+(?:, *| and ))*[^\s,:]+):? (?:is |are )?(?:an? )?(?:[\w-]+ )?(scalar|vector|matri)")

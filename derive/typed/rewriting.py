@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from derive.reader.expressions import CannotRead, within_limits
-from derive.tutor.typed.calls import with_calls
-from derive.tutor.typed.powers import IsLabel, with_denominators, with_exponents
-from derive.tutor.typed.tokens import Token, at, past_space, spelt, tokens_of
+from derive.typed.calls import with_calls
+from derive.typed.powers import IsLabel, with_denominators, with_exponents
+from derive.typed.tokens import Token, at, past_space, spelt, tokens_of
 
 _TIMES = ("*", "@", ".*")
 _SCIENTIFIC = re.compile(r"(.*)[eE]\+?(.*)")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from derive.reader.expressions import CannotRead
-from derive.tutor.typed.calls import GREEK, KNOWN
-from derive.tutor.typed.tokens import Token, at, past_space, spelt, tokens_of
+from derive.typed.calls import GREEK, KNOWN
+from derive.typed.tokens import Token, at, past_space, spelt, tokens_of
 
 # Whether `base^(inside)` names one of several things, as x^(i) does. It raises `CannotRead` where that is unclear.
 IsLabel = Callable[[str, str], bool]

@@ -4,7 +4,7 @@ The reader knows LaTeX, in which `e^-x^2`, `1e-3` and `log2(x)` mean something e
 is explicit to it. Where conventions differ, nothing is guessed: the error names both readings.
 """
 
-from derive.tutor.typed.questions import read_question
-from derive.tutor.typed.rewriting import explicit
+from derive.typed.questions import read_question
+from derive.typed.rewriting import explicit
 
 __all__ = ["explicit", "read_question"]

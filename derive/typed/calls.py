@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from derive.reader.expressions import CannotRead
 from derive.reader.syntax.spellings import BINOMIALS, FRACTIONS, FUNCTIONS, LETTERS, WORDS
-from derive.tutor.typed.tokens import Token, at, past_space, spelt
+from derive.typed.tokens import Token, at, past_space, spelt
 
 # The reader takes these for functions with no formula, and `questions` then gives them one.
 TOTAL, MEAN = "total", "mean"
