@@ -96,7 +96,7 @@ def squares_in(e: sp.Expr) -> dict[sp.Expr, sp.Expr]:
 def is_nonnegative(gap: sp.Expr, strictly: bool = False) -> bool:
     """Whether SymPy sees the sign: at once, with the terms factored, or with the whole."""
     forms = (sp.S, lambda e: sp.Add(*map(sp.factor, sp.Add.make_args(e))), sp.factor)
-    tries = (form(e) for e in (gap.xreplace(squares_in(gap)), gap) for form in forms)
+    tries = (form(gap.xreplace(squares_in(gap))) for form in forms)
     return any(e.is_positive if strictly else e.is_nonnegative for e in tries)
 
 

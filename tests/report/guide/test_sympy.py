@@ -60,7 +60,7 @@ def bare_python(tmp_path_factory):
     def run(*arguments):
         environment = {**os.environ, "PYTHONPATH": str(packages)}
         command = [sys.executable, "-S", "-P", *arguments]
-        return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=False)
+        return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=120)
 
     assert run("-c", "import numpy").returncode == run("-c", "import derive").returncode == 1
     return run
