@@ -159,5 +159,6 @@ def _is_linear_in_one(gap: Expr, symbols: frozenset[Symbol]) -> bool:
 
 
 def _is_plain(bound: Fact) -> bool:
-    """Whether it compares single unknowns, as sₖ ≤ M does."""
-    return all(isinstance(part, Add | Neg | Entry | Member | Symbol | Number) for part in bound.gap.walk())
+    """Whether it is like "sₖ ≤ M for each k". Dividing by those would use the first of them for every M."""
+    plain = Add | Neg | Entry | Member | Symbol | Number
+    return bool(bound.indices) and all(isinstance(part, plain) for part in bound.gap.walk())

@@ -18,7 +18,7 @@ from derive.rederiving.goals import Goal, elementary
 from derive.rederiving.running import OverBudget, within
 
 VALUES = tuple(map(sp.Rational, ("-2", "-1", "-1/2", "0", "1/3", "1/2", "1", "2", "3")))
-POINTS = 6  # for each goal and each value of its indices
+POINTS = 10  # for each goal and each value of its indices
 REDRAWS = 60  # for each point
 
 Point = dict[Any, Any]
@@ -71,22 +71,30 @@ def _points(claim: Any, conditions: list[Any], random: Random) -> Iterator[Point
             if unmet is None:
                 yield point
                 break
-            point = point | _mended(unmet, point, random)
+            point = point | _mended(unmet, conditions, point, random)
 
 
 def _draw(symbol: Any, random: Random) -> Any:
     return random.choice([value for value in VALUES if sp.check_assumptions(value, against=symbol)])
 
 
-def _mended(condition: Any, point: Point, random: Random) -> Point:
-    """New values for the condition's symbols: one that solves it if there is such, or else all at random."""
-    symbols = list(sp.ordered(condition.free_symbols))
-    if isinstance(condition, sp.Eq):
-        for symbol in random.sample(symbols, len(symbols)):
-            rest = (condition.lhs - condition.rhs).xreplace({each: point[each] for each in symbols if each != symbol})
-            if rest.is_polynomial(symbol) and sp.degree(rest, symbol) == 1 and (roots := sp.solve(rest, symbol)):
-                return {symbol: roots[0]}
+def _mended(unmet: Any, conditions: list[Any], point: Point, random: Random) -> Point:
+    """New values for the condition's symbols: one that solves it and upsets few others, or else all at random."""
+    symbols = list(sp.ordered(unmet.free_symbols))
+    if isinstance(unmet, sp.Eq):
+        shuffled = random.sample(symbols, len(symbols))
+        for symbol in sorted(shuffled, key=lambda each: sum(each in other.free_symbols for other in conditions)):
+            rest = (unmet.lhs - unmet.rhs).xreplace({each: point[each] for each in symbols if each != symbol})
+            is_linear = rest.is_polynomial(symbol) and sp.degree(rest, symbol) == 1
+            for root in sp.solve(rest, symbol) if is_linear else ():
+                if _is_small(root):
+                    return {symbol: root}
     return {symbol: _draw(symbol, random) for symbol in symbols}
+
+
+def _is_small(number: Any) -> bool:
+    """Solutions that feed on one another grow without bound, and a count of calls does not see the size of a number."""
+    return bool(number.is_Rational and abs(number) <= 1000 and number.q <= 10**9)
 
 
 def _value(statement: Any, point: Point, is_smooth: bool = False) -> Any:

@@ -7,6 +7,7 @@ import io
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from types import FrameType
@@ -14,7 +15,7 @@ from typing import TypeVar
 
 Answer = TypeVar("Answer")
 
-BUDGET = 60_000_000  # calls of Python functions; the dearest script of the guide makes about a tenth of that
+BUDGET = 30_000_000  # calls of Python functions; the dearest script of the guide makes about a tenth of that
 MOST_CALLS_A_SECOND = 15_000_000  # five times what SymPy was measured to make
 
 
@@ -41,8 +42,11 @@ def within(budget: int, work: Callable[[], Answer]) -> Answer:
     """
     if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
         _start_afresh()
-        with suppress(OverBudget), _timed(budget / MOST_CALLS_A_SECOND):
-            return work()
+        seconds, start = budget / MOST_CALLS_A_SECOND, time.process_time()
+        with suppress(OverBudget), _timed(seconds):
+            answer = work()
+            if time.process_time() - start <= seconds:  # the timer may be a tick late
+                return answer
     _start_afresh()
     with _counted(budget):
         return work()

@@ -72,6 +72,11 @@ def test_an_assumption_of_one_goal_does_not_help_another():
     assert rederive("", [Goal(claim, (t > 0,)), Goal(claim)]).agrees is False
 
 
+def test_a_wrong_solution_of_a_large_system_is_a_disagreement():
+    wrong = Equivalent(eq(X.T * X * w, X.T * y), eq(-w, (X.T * X).inv() * X.T * y))
+    assert rederive("", [Goal(wrong, (b.full_column_rank(X),))]).agrees is False
+
+
 def test_a_true_claim_that_the_script_cannot_close_is_no_disagreement():
     outcome = rederive("", [Goal(eq(Apply("sin", (t,)) ** 2 + Apply("cos", (t,)) ** 2, 1))])
     assert (outcome.agrees, outcome.reason, outcome.script) == (None, Reason.UNSETTLED, None)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -16,6 +17,7 @@ import sympy
 from nbclient import NotebookClient
 
 from derive import chapters
+from derive.bridge import CannotTranslate
 from derive.derivation import Derivation, Guide
 from derive.derivation.conclusions import goals_of
 from derive.judge import Verdict, probe
@@ -113,9 +115,10 @@ def test_a_slip_in_the_chapters_conclusion_fails_the_script(id):
     for goal in reversed(goals_of(worked.steps, worked.headlines)):
         slips = [mutant.tree for mutant in mutants(goal.claim)]
         Random(0).shuffle(slips)
-        if (slip := next((each for each in slips if probe(each, goal.assumptions) is False), None)) is not None:
-            assert not passes(write_script(id, [Goal(slip, goal.assumptions)]).source, BUDGET)
-            return
+        for slip in (each for each in slips if probe(each, goal.assumptions) is False):
+            with suppress(CannotTranslate):  # a slip may leave a claim for which there is no script
+                assert not passes(write_script(id, [Goal(slip, goal.assumptions)]).source, BUDGET)
+                return
     pytest.fail("no false mutant was found")
 
 
