@@ -9,6 +9,9 @@ import pytest
 # Our matrices are tiny, so a pool of BLAS threads only slows parallel tests down.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+# A result remembered from an earlier run would test nothing, and the user's cache is not ours to fill.
+os.environ["DERIVE_NO_CACHE"] = "1"
+
 # A shell's background job ignores Ctrl-C, and so would the programs that the tests start and interrupt.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -23,7 +23,6 @@ WRONG = RIGHT.replace("B^T A^T", "A^T B^T")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DERIVE_NO_CACHE", "1")
     Path("right.md").write_text(RIGHT)
     Path("wrong.md").write_text(WRONG)
     return tmp_path

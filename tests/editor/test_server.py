@@ -14,7 +14,7 @@ from pytest_lsp import ClientServerConfig, LanguageClient
 
 from derive.checking import check_text
 
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2]), "DERIVE_NO_CACHE": "1"}
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
 COMMAND = [sys.executable, "-m", "derive", "lsp"]
 RIGHT = "Let $a, b \\in \\mathbb{R}$.\f\n\n😀 Then $$(a+b)^2 = a^2 + 2ab + b^2$$\n"
 WRONG = RIGHT.replace("+ 2ab", "- 2ab")
