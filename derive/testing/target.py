@@ -14,7 +14,8 @@ from derive.language.calculus import Derivative
 from derive.language.expr import ONE, ZERO, Expr, Kind, ShapeError, Symbol, describe
 from derive.language.printing import text, to_unicode
 from derive.language.translate import Obligation, evaluate
-from derive.reader.expressions import CannotRead, read_function
+from derive.reader.expressions import CannotRead
+from derive.typed import read_question
 from numeric.budget import TRIAL_WORK, Budget, NoValue
 from numeric.drawing.problem import Points
 from numeric.drawing.sampling import Sampler, generator
@@ -30,7 +31,7 @@ class Target:
 
     def __init__(self, formula: str, variable: str | None, declarations: Sequence[str]) -> None:
         try:
-            self._function = read_function(formula, variable or "0", declarations)
+            self._function = read_question(formula, variable or "0", declarations)
             self.expr: Expr = self._function.body
             if variable:
                 if Derivative(ZERO, self._function.variable).symbol not in self.expr.free_symbols:

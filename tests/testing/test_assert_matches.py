@@ -50,6 +50,13 @@ def test_a_slip_in_backpropagation_is_shown_at_the_smallest_sizes():
         (r"\max(t, 0)", {"wrt": "t"}, lambda t: t >= 0, lambda t: 1),
         (r"\log t", {"names": {"u": "t"}}, lambda u: np.log(np.float32(u)), lambda u: np.log(u) * 1.00001),
         (r"\sqrt{t^2}", {}, lambda t, spare=1: abs(t), lambda t: np.sqrt(t) ** 2),
+        ("x^10", {}, lambda x: x**10, lambda x: x**1 * 0),
+        ("x**2", {"wrt": "x"}, lambda x: 2 * x, lambda x: 2.0),
+        ("x'Ax", {}, lambda A, x: x @ A @ x, lambda A, x: x @ np.triu(A) @ x),
+        ("x'Ax", {"wrt": "x"}, lambda A, x: (A + A.T) @ x, lambda A, x: 2 * A @ x),
+        ("A^-1 b", {}, lambda A, b: np.linalg.solve(A, b), lambda A, b: np.linalg.solve(A.T, b)),
+        ("sum(u .* v)", {"let": "u, v vectors"}, lambda u, v: u @ v, lambda u, v: u.sum() * v.sum()),
+        ("1e-3 * t", {}, lambda t: t / 1000, lambda t: np.e - 3 * t),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -76,6 +83,7 @@ def test_code_may_write_to_its_arguments_and_its_own_exception_comes_through():
         (lambda t: None, "t", {}, "returned a NoneType"),
         (lambda t: t, r"\log(-1 - t^2)", {}, "too few points"),
         (lambda t: t, "g(t)", {}, "not defined"),
+        (lambda t: t, "t^1/2", {}, "write"),
     ],
 )
 def test_what_cannot_be_compared_never_passes(code, formula, options, complaint):
