@@ -20,21 +20,24 @@ from derive.rederiving import Rederivation, rederive
 
 @dataclass(frozen=True)
 class WorkedResult:
-    """`verdict` is that of the weakest claim and the weakest result used. `headlines` go on the formula sheet.
-
-    `sympy` is None until `rederived` is called.
-    """
+    """`headlines` go on the formula sheet. `sympy` is None until `rederived` is called."""
 
     result: Result
     steps: tuple[Step, ...]
     headlines: tuple[Step, ...]
     conditions: tuple[Statement, ...]
     uses: tuple[str, ...]
-    verdict: Verdict
+    own_verdict: Verdict
+    used_verdicts: tuple[Verdict, ...] = ()
     sympy: Rederivation | None = None
 
+    @property
+    def verdict(self) -> Verdict:
+        """That of the weakest claim and the weakest result used."""
+        return weakest([self.own_verdict, *self.used_verdicts])
+
     def resting_on(self, used: Iterable[WorkedResult]) -> WorkedResult:
-        return replace(self, verdict=weakest([self.verdict, *(each.verdict for each in used)]))
+        return replace(self, used_verdicts=tuple(each.verdict for each in used))
 
     def rederived(self) -> WorkedResult:
         """With the outcome of a SymPy script, which is written from the steps' formulas and never sees a verdict."""
