@@ -119,12 +119,10 @@ def multinomial_theorem(d: Derivation) -> None:
         (first + second + third) ** N,
         total(binomial(N, a) * first**a * (second + third) ** (N - a), a, 0, N),
         "Split off the first outcome, which occurs $a$ times.",
-        theorem="the binomial theorem",
     )
     d.then(
         total(total(binomial(N, a) * binomial(N - a, b) * powers, b, 0, N - a), a, 0, N),
         "Share the other trials between the second outcome and the third.",
-        theorem="the binomial theorem",
     )
     d.then(
         total(

@@ -133,7 +133,6 @@ def largest(d: Derivation) -> None:
         u.T * any_S * u,
         total(eigenvalues[k] * parts[k] ** 2, k),
         "On these axes the variance is a weighted sum of the eigenvalues.",
-        theorem="the spectral theorem",
     )
     d.at_most(
         top * total(parts[k] ** 2, k), "The weights are squares, so raising every eigenvalue to $M$ can only add."

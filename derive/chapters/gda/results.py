@@ -275,7 +275,6 @@ def maximum(d: Derivation) -> None:
         0,
         r"This sums $t - \log t - 1$ over the eigenvalues $t$ of $\Sigma^{-1} S$. They are positive, and $\log t \le t "
         r"- 1$.",
-        theorem="the spectral theorem",
     )
 
 

@@ -290,7 +290,6 @@ def logistic_concave(d: Derivation) -> None:
     d.claim(
         l(theta + v) <= l(theta) + v.T * gradient(l(theta), theta),
         "Where the gradient is zero the last term drops out, and no move $v$ can improve on that point.",
-        theorem="the tangent-plane inequality for concave functions",
     )
 
 
