@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from derive.bridge import CannotTranslate
+from derive.bridge.budget import OverBudget
 from derive.language.definitions import Definition
 from derive.rederiving.goals import Goal
-from derive.rederiving.running import BUDGET, OverBudget, passes
+from derive.rederiving.running import BUDGET, passes
 from derive.rederiving.script import Script, write_script
 
 __all__ = ["Goal", "Reason", "Rederivation", "rederive"]

@@ -11,11 +11,12 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from derive.bridge import CannotTranslate, to_sympy
+from derive.bridge.budget import OverBudget
 from derive.language.calculus import Derivative
 from derive.language.expr import ONE, Symbol
 from derive.language.statements import Equivalent
 from derive.rederiving.goals import Goal, elementary
-from derive.rederiving.running import OverBudget, within
+from derive.rederiving.running import within
 
 VALUES = tuple(map(sp.Rational, ("-2", "-1", "-1/2", "0", "1/3", "1/2", "1", "2", "3")))
 POINTS = 10  # for each goal and each value of its indices

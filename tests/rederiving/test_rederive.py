@@ -5,13 +5,14 @@ import threading
 
 import pytest
 
+from derive.bridge.budget import OverBudget
 from derive.derivation import named
 from derive.language import build as b
 from derive.language.calculus import Arbitrary
 from derive.language.matrices import Apply
 from derive.language.statements import All, Equivalent, Expansion, FreeOf, Implies, UpToConstant
 from derive.rederiving import Goal, Reason, layout, rederive
-from derive.rederiving.running import OverBudget, passes
+from derive.rederiving.running import passes
 from derive.rederiving.sizes import choose_sizes
 
 m, n = b.size("m"), b.size("n")
@@ -109,6 +110,14 @@ def test_the_count_decides_and_the_clock_does_not():
     thread.start()
     thread.join()
     assert outcomes == [True, "stopped"] * 2
+
+
+@pytest.mark.parametrize("ending", ["", "assert False"])
+def test_the_cheapest_calls_cannot_slip_past_the_budget_uncounted(ending):
+    script = f"def f(): pass\nfor _ in range(1_000_000): f()\n{ending}"
+    with pytest.raises(OverBudget):
+        passes(script, 200_000)
+    assert passes(script, 1_100_000) is (not ending)
 
 
 def test_sizes_are_unequal_and_above_one_as_far_as_the_assumptions_allow():
