@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derive.chapters.exponential_family.results import chapter, i, inputs, response, theta
+from derive.chapters.exponential_family.models import inputs
+from derive.chapters.exponential_family.results import chapter, i, response, theta
 from derive.derivation import Measurement
-from derive.language.build import (
-    total,
-)
+from derive.language.build import total
 from numeric.algorithms import data, logistic
 
 if TYPE_CHECKING:
