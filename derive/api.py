@@ -1,5 +1,6 @@
 """The names that `from derive import ...` offers."""
 
+from derive import shadowing  # noqa: F401
 from derive.bridge import CannotTranslate, from_sympy, to_sympy
 from derive.derivation import Derivation, DerivationError, Step, named
 from derive.errors import CannotRun

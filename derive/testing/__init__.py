@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from derive import shadowing  # noqa: F401
 from derive.errors import CannotRun
 from derive.testing.comparison import Comparison, Mismatch
 from derive.testing.target import Target

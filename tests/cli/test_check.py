@@ -141,6 +141,16 @@ def test_a_users_own_numeric_module_is_not_run(words):
     assert (run.returncode, run.stderr) == (0, b"")
 
 
+@pytest.mark.parametrize("line", ["from derive import Derivation", "from derive.testing import assert_matches"])
+def test_a_users_numeric_module_that_would_hide_ours_is_named_and_not_run(line):
+    Path("numeric.py").write_text("raise SystemExit(3)")
+    Path("script.py").write_text(line)
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    run = subprocess.run([sys.executable, "script.py"], env=environment, capture_output=True, text=True)
+    assert run.returncode == 1
+    assert "numeric.py hides the package `numeric`" in run.stderr
+
+
 def test_a_worker_that_cannot_start_says_why(folder, monkeypatch):
     Path("broken").mkdir()
     Path("broken/numpy.py").write_text("raise ImportError('half installed')")
