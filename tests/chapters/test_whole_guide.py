@@ -16,19 +16,10 @@ from derive.report.guide import sheet
 from derive.report.guide.catalogue import CHINESE_CATALOGUE, read_catalogue
 from derive.report.guide.loading import load_guide
 from derive.report.guide.messages import messages
+from tests.chapters.headlines import HEADLINE_RESULTS
 
 CHAPTERS = load()
 GUIDE = Guide(CHAPTERS)
-HEADLINE_RESULTS = (
-    "normal-equation",
-    "mle-is-least-squares",
-    "logistic-gradient",
-    "bernoulli-natural-parameters",
-    "gaussian-natural-parameters",
-    "multinomial-coefficient",
-    "lda-direction",
-    "pca-eigenvector",
-)
 
 each_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.id)
 each_result = pytest.mark.parametrize("id", GUIDE.results)

@@ -27,18 +27,9 @@ from derive.language.statements import Expansion
 from derive.rederiving import Goal, Reason
 from derive.rederiving.running import BUDGET, passes
 from derive.rederiving.script import write_script
+from tests.chapters.headlines import HEADLINE_RESULTS
 
 GUIDE = Guide(chapters.load())
-HEADLINE_RESULTS = (
-    "normal-equation",
-    "mle-is-least-squares",
-    "logistic-gradient",
-    "bernoulli-natural-parameters",
-    "gaussian-natural-parameters",
-    "multinomial-coefficient",
-    "lda-direction",
-    "pca-eigenvector",
-)
 BEYOND_SYMPY = {"pocket": Reason.NO_METHOD, "gda-maximum": Reason.UNSETTLED}
 AGREEING = [id for id in GUIDE.results if id not in BEYOND_SYMPY]
 
