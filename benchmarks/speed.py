@@ -143,7 +143,7 @@ def measure_commands(folder: Path, repeat: int) -> list[bool]:
     met += measure_chapter(note("chapter.md", chapter()), unit, repeat)
 
     guide = measure(repeat, "-m", "derive", "all", "--out", str(folder / "reports"))
-    return [*met, report("all, with figures", guide, unit, "import", 30)]
+    return [*met, report("all, with figures and SymPy", guide, unit, "import", 70)]
 
 
 def main() -> int:
