@@ -46,7 +46,8 @@ def main(command: str = "", *words: str) -> int:
         return 2
     if command == "test":
         set_up("test")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *words], cwd=ROOT)
+        # With `worksteal`, neighbouring tests stay in one process and share their dear fixtures.
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *words], cwd=ROOT)
     if command == "lint":
         set_up("lint")
         statuses = [subprocess.call([SCRIPTS / name, *options], cwd=ROOT) for name, *options in LINTERS]

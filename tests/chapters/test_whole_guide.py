@@ -17,6 +17,7 @@ from derive.report.guide.catalogue import CHINESE_CATALOGUE, read_catalogue
 from derive.report.guide.loading import load_guide
 from derive.report.guide.messages import messages
 from tests.chapters.headlines import HEADLINE_RESULTS
+from tests.marking import some_or_all
 
 CHAPTERS = load()
 GUIDE = Guide(CHAPTERS)
@@ -122,8 +123,9 @@ def test_no_sentence_of_the_chinese_edition_is_missing_or_stale(monkeypatch):
     assert (wanted - translated, translated - wanted) == (set(), set())
 
 
+@pytest.mark.parametrize("seeds", some_or_all([range(1, 2), range(2, 20)], [range(1, 2)]), ids=["1", "2-19"])
 @each_chapter
-def test_seeds_0_to_19_give_the_same_verdicts(chapter):
+def test_other_seeds_give_the_same_verdicts(chapter, seeds):
     """Seed 0 is the guide's own. The tests above confirm its errata and remarks."""
     steps = [step for result in chapter.results for step in claims(result.id)]
     expected = {(step.formula, step.assumptions, step.theorem): step.verdict for step in steps}
@@ -133,7 +135,7 @@ def test_seeds_0_to_19_give_the_same_verdicts(chapter):
         return [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in entries]
 
     first = asides(GUIDE)
-    for seed in range(1, 20):
+    for seed in seeds:
         changed = [
             text(claim)
             for (claim, assumptions, theorem), verdict in expected.items()
@@ -158,7 +160,7 @@ def false_mutants(step):
     return found.values()
 
 
-@each_result
+@pytest.mark.parametrize("id", some_or_all(GUIDE.results, HEADLINE_RESULTS))
 def test_no_false_mutant_is_proved(id):
     """The prover is asked directly, as the judge would hide its mistake behind a counterexample."""
     false = [(claim, step.assumptions) for step in claims(id) for claim in false_mutants(step)]

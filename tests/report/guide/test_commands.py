@@ -41,6 +41,7 @@ def test_progress_goes_to_stderr_and_the_path_comes_last(built, guide):
     assert run.stdout.splitlines()[-1] == f"Open {guide / 'index.html'}"
 
 
+@pytest.mark.exhaustive
 def test_the_same_seed_gives_the_same_bytes(guide, build, tmp_path):
     assert build(tmp_path, "--jobs", "1", hash_seed="2").returncode == 0
     first, second = contents(guide), contents(tmp_path)

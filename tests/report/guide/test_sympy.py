@@ -28,14 +28,11 @@ from derive.rederiving import Goal, Reason
 from derive.rederiving.running import BUDGET, passes
 from derive.rederiving.script import write_script
 from tests.chapters.headlines import HEADLINE_RESULTS
+from tests.marking import some_or_all
 
 GUIDE = Guide(chapters.load())
 BEYOND_SYMPY = {"pocket": Reason.NO_METHOD, "gda-maximum": Reason.UNSETTLED}
 AGREEING = [id for id in GUIDE.results if id not in BEYOND_SYMPY]
-
-
-def some_or_all(everything, quick):
-    return [pytest.param(each, marks=() if each in quick else pytest.mark.exhaustive) for each in everything]
 
 
 @cache
