@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 from derive.bridge.writer import CannotTranslate, Code, Writer, rule
 from derive.language import build as b
 from derive.language.expr import ONE, Entry, Expr, Statement, Symbol
 from derive.language.printing.code import Level
-from derive.language.statements import All, ForEach, Property, Quality
+from derive.language.statements import All, ForEach, Implies, Property, Quality
 
 
 @rule.register
@@ -52,6 +54,9 @@ def relations(fact: Property) -> Statement:
             return b.equal(subject, subject.T)
         case Quality.DIAGONAL:
             return b.equal(subject, b.diag(b.diag(subject)))
+        case Quality.DESCENDING:
+            pairs = [Implies(i < j, subject[i, i] >= subject[j, j]) for i, j in combinations(indices, 2)]
+            return All((relations(b.diagonal(subject)), _for_all(All(tuple(pairs)), indices)))
         case Quality.INVERTIBLE:
             return b.unequal(b.det(subject), 0)
         case Quality.FULL_COLUMN_RANK:

@@ -22,10 +22,13 @@ from derive.language.calculus import (
 from derive.language.definitions import Definition
 from derive.language.expr import (
     ONE,
+    ZERO,
+    Add,
     Constant,
     Expr,
     Filled,
     Kind,
+    Mul,
     Operand,
     Relation,
     ShapeError,
@@ -50,7 +53,8 @@ from derive.language.matrices import (
     Trace,
     Vec,
 )
-from derive.language.statements import ForEach, Property, Quality, Regular, Regularity
+from derive.language.spectra import Eigenvalue, NuclearNorm, SingularValue, shorter_side
+from derive.language.statements import All, ForEach, Property, Quality, Regular, Regularity
 
 pi = Constant("pi")
 infinity = Constant("infinity")
@@ -187,8 +191,38 @@ def norm(operand: Operand, order: int | float | str | Expr | None = None) -> Exp
         name = _NORM_ORDERS[order]
         raise ValueError(
             f'the {name}-norm of a matrix may be the operator norm or that of its entries; for the latter give "{name}"'
+            + ", and for the former call spectral_norm" * (name == "2")
         )
     return Norm(operand, _NORM_ORDERS[order])
+
+
+def eigenvalue(operand: Operand, place: Operand) -> Expr:
+    """Counted from the largest, which is at 1."""
+    return Eigenvalue(as_expr(operand), as_expr(place))
+
+
+def largest_eigenvalue(operand: Operand) -> Expr:
+    return eigenvalue(operand, 1)
+
+
+def smallest_eigenvalue(operand: Operand) -> Expr:
+    return eigenvalue(operand, as_expr(operand).shape[0])
+
+
+def singular_value(operand: Operand, place: Operand) -> Expr:
+    """Counted from the largest, which is at 1. Past the shorter side of the matrix it is 0."""
+    return SingularValue(as_expr(operand), as_expr(place))
+
+
+def smallest_singular_value(operand: Operand) -> Expr:
+    return singular_value(operand, shorter_side(as_expr(operand)))
+
+
+def spectral_norm(operand: Operand) -> Expr:
+    return singular_value(operand, 1)
+
+
+nuclear_norm = _of_one(NuclearNorm)
 
 
 def total(term: Operand, i: Symbol, low: Operand = 1, high: Operand | None = None) -> Expr:
@@ -279,6 +313,34 @@ positive_definite = _quality(Quality.POSITIVE_DEFINITE)
 positive_semidefinite = _quality(Quality.POSITIVE_SEMIDEFINITE)
 full_column_rank = _quality(Quality.FULL_COLUMN_RANK)
 orthonormal = _quality(Quality.ORTHONORMAL)
+
+
+def loewner(small: Operand, large: Operand, *, strict: bool = False) -> Property:
+    """small ⪯ large: their difference is positive semidefinite, or if `strict` definite. Either may be a plain 0."""
+    small, large = as_expr(small), as_expr(large)
+    gap = large if small == ZERO else -small if large == ZERO else Add((large, -small))
+    return positive_definite(gap) if strict else positive_semidefinite(gap)
+
+
+def projection(operand: Expr) -> Statement:
+    """An orthogonal projection."""
+    return All((symmetric(operand), equal(Mul((operand, operand)), operand)))
+
+
+def descending(operand: Expr) -> Statement:
+    """Diagonal, with its largest entries first."""
+    return All((diagonal(operand), Property(Quality.DESCENDING, operand)))
+
+
+def eigendecomposition(whole: Expr, vectors: Expr, values: Expr) -> Statement:
+    """whole = vectors · values · vectorsᵀ, with orthonormal vectors and the values on a diagonal, in any order."""
+    return All((equal(whole, Mul((vectors, values, vectors.T))), orthonormal(vectors), diagonal(values)))
+
+
+def svd(whole: Expr, left: Expr, values: Expr, right: Expr) -> Statement:
+    """whole = left · values · rightᵀ, in the thin form: `values` is square, with the largest first."""
+    sides = (orthonormal(left), orthonormal(right))
+    return All((equal(whole, Mul((left, values, right.T))), *sides, descending(values), nonnegative(values)))
 
 
 def arbitrary(name: str) -> Callable[..., Expr]:

@@ -25,6 +25,7 @@ class Quality(Enum):
     ONE_HOT = "is one-hot"
     SYMMETRIC = "is symmetric"
     DIAGONAL = "is diagonal"
+    DESCENDING = "is diagonal, with its largest entries first"
     INVERTIBLE = "is invertible"
     POSITIVE_DEFINITE = "is symmetric positive definite"
     POSITIVE_SEMIDEFINITE = "is symmetric positive semidefinite"
@@ -33,7 +34,14 @@ class Quality(Enum):
 
 
 SQUARE_QUALITIES = frozenset(
-    {Quality.SYMMETRIC, Quality.DIAGONAL, Quality.INVERTIBLE, Quality.POSITIVE_DEFINITE, Quality.POSITIVE_SEMIDEFINITE}
+    {
+        Quality.SYMMETRIC,
+        Quality.DIAGONAL,
+        Quality.DESCENDING,
+        Quality.INVERTIBLE,
+        Quality.POSITIVE_DEFINITE,
+        Quality.POSITIVE_SEMIDEFINITE,
+    }
 )
 
 

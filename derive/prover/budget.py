@@ -41,6 +41,7 @@ CERTIFICATE_DEPTH = 5  # hypotheses combined
 GRAM_SIZE = 6  # vectors in one quadratic form
 SQUARINGS = 4  # roots and absolute values taken out of one inequality
 LEMMAS = 16  # taken on for one attempt
+SPECTRAL_VECTORS = 3  # at which a bound on a matrix is stated
 CURVES = 4  # lines along which a second derivative is looked at
 SQUARES = 6  # squares completed in one inequality
 SQUARE_STEPS = 12

@@ -26,6 +26,7 @@ class Structure(Enum):
     SEMIDEFINITE = auto()
     DEFINITE = auto()
     DIAGONAL = auto()
+    DESCENDING = auto()
     ORTHONORMAL = auto()
     ONE_HOT = auto()
 
@@ -189,6 +190,10 @@ def _definite(values: Array, styles: Array, domain: Domain, rng: Generator) -> A
     return np.where(styles == Style.SIMPLE, gram + np.eye(size), gram / size + np.eye(size) * rng.uniform(0.2, 0.6))
 
 
+def _descending(values: Array, styles: Array, domain: Domain, rng: Generator) -> Array:
+    return np.sort(values[..., :1], axis=-2)[..., ::-1, :] * np.eye(values.shape[-1])
+
+
 def _orthonormal(values: Array, styles: Array, domain: Domain, rng: Generator) -> Array:
     rows, columns = values.shape[-2:]
     if rows < columns:
@@ -213,6 +218,7 @@ STRUCTURES: dict[Structure, Callable[[Array, Array, Domain, Generator], Array]] 
     Structure.SEMIDEFINITE: _semidefinite,
     Structure.DEFINITE: _definite,
     Structure.DIAGONAL: lambda values, *_: values * np.eye(values.shape[-1]),
+    Structure.DESCENDING: _descending,
     Structure.ORTHONORMAL: _orthonormal,
     Structure.ONE_HOT: _one_hot,
 }

@@ -12,12 +12,13 @@ import numpy as np
 from numeric.budget import OverBudget
 from numeric.evaluating.frame import Frame, Rule
 from numeric.tree import Term
-from numeric.values import arrays, dual, functions
+from numeric.values import arrays, dual, functions, spectra
 from numeric.values.arrays import Array
 from numeric.values.dual import Value, blank, dims, linear, primal, select
 
 SQUARE_ROOT_STEPS = 14
 MAX_HALVINGS = 20
+SPECTRUM_PRICE = 8  # in matrix products
 
 
 def _of_values(function: Callable[..., Value]) -> Rule:
@@ -233,6 +234,31 @@ def _eigenvalues(matrix: Value) -> Value:
     return _diagonal(arrays.transposed(vectors) @ matrix @ vectors)
 
 
+def _spectrum(function: Callable[[Value], Value]) -> Rule:
+    def rule(frame: Frame, term: Term) -> Value:
+        matrix = frame.value(term.args[0])
+        _charge_product(frame, matrix, SPECTRUM_PRICE * min(dims(matrix)))
+        return function(matrix)
+
+    return rule
+
+
+def _place(frame: Frame, term: Term) -> Value:
+    """An entry of a column. Past its end it is 0 if the term's data says so, and else undefined."""
+    column, place = frame.value(term.args[0]), frame.plain(term.args[1])
+    count = dims(column)[0]
+    frame.reserve(count, column, place)
+    is_chosen = place == np.arange(1, count + 1)[:, None]
+    chosen = dual.entry_sum(select(is_chosen, column, frame.cast(np.zeros((1, 1)))))
+    is_a_place = (place >= 1) & (place % 1 == 0) & (term.data | (place <= count))
+    return blank(~is_a_place | arrays.any_entry(arrays.undefined(primal(column))), chosen)
+
+
+def _drops(column: Value) -> Value:
+    """By how much each entry is above the next; 0 for the last."""
+    return linear(lambda array: array - np.concatenate([array[..., 1:, :], array[..., -1:, :]], axis=-2), column)
+
+
 RULES: dict[str, Rule] = {
     "number": lambda frame, term: frame.constant(term.data),
     "constant": _constant,
@@ -253,6 +279,10 @@ RULES: dict[str, Rule] = {
     "inverse": _cubic(dual.inverse),
     "determinant": lambda frame, term: frame.noted(_cubic(dual.determinant)(frame, term)),
     "eigenvalues": _cubic(_eigenvalues),
+    "spectrum": _spectrum(spectra.eigenvalues),
+    "singular values": _spectrum(spectra.singular_values),
+    "place": _place,
+    "drops": _of_values(_drops),
     "diagonal": _of_values(_diagonal),
     "diagonal matrix": _diagonal_matrix,
     "entry sum": _of_values(dual.entry_sum),

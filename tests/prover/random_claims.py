@@ -151,6 +151,27 @@ class Maker:
             lambda: self.make((shape[0], shape[0]), depth) ** self.pick(2, k, k + 1, -1) * self.leaf(shape),
         )()
 
+    def spectra(self, shape, depth):
+        any_, square = self.make(self.pick((m, n), (n, n), (n, m), (n, ONE)), depth), self.make((n, n), depth)
+        plain = self.pick(S, D, square + square.T, square.T * square, S.inv(), S**2, Q * D * Q.T, S**B.half)
+        symmetric = self.pick(plain, self.scalar(0) * plain, self.scalar(0) * B.identity(n) - p * plain)
+        return self.pick(
+            lambda: self.spread(B.eigenvalue(symmetric, self.index(n)), shape),
+            lambda: self.spread(B.singular_value(self.pick(any_, symmetric, Q * square), self.index(n)), shape),
+            lambda: self.spread(B.nuclear_norm(self.pick(any_, symmetric, self.scalar(0) * any_)), shape),
+            lambda: self.leaf((shape[0], n)) * self.root_of(square) * self.leaf((n, shape[1])),
+        )()
+
+    def root_of(self, square):
+        return self.pick(S, p * S, S.inv(), Q * S * Q.T, square.T * square + S) ** self.pick(0.5, -0.5, 1.5)
+
+    def kronecker(self, shape, depth):
+        rows, columns = self.pick(m, n), self.pick(m, n, ONE)
+        left = B.kron(self.make((shape[0], columns), depth), self.leaf((ONE, rows)))
+        if shape[1] == ONE:
+            return left * B.vec(self.make((rows, columns), depth))
+        return left * B.kron(self.leaf((columns, ONE)), self.make((rows, shape[1]), depth))
+
     def sums(self, shape, depth):
         size = self.pick(m, n)
         i = B.index(f"i{len(self.indices)}", size)
@@ -245,7 +266,9 @@ class Maker:
 
 AIMS = {
     "algebra": ["algebra"],
-    **{rule: [rule] for rule in ("quotients", "inverses", "steps", "sums", "special", "blocks")},
+    **{
+        rule: [rule] for rule in ("quotients", "inverses", "steps", "sums", "special", "blocks", "spectra", "kronecker")
+    },
     **{rule: [rule] for rule in ("integrals", "normal_means", "limits", "series", "optima", "recurrences")},
     "exponentials": ["exponentials", "quotients"],
     "roots": ["roots", "quotients"],
@@ -314,7 +337,21 @@ def _atom(atom, values, at):
     return float(HEADS[head.op](head.tag, ports, values, *arguments)) ** float(exponent)
 
 
+def _at(values, place):
+    return _snapped(values[place]) if 0 <= place < len(values) else 0
+
+
+def _root(matrix):
+    values, vectors = np.linalg.eigh(matrix)
+    return vectors * np.sqrt(abs(values)) @ vectors.T
+
+
 HEADS = {
+    Op.EIGENVALUE: lambda _, ports, __, x: _at(np.linalg.eigvalsh(x)[::-1], *ports),
+    Op.SINGULAR_VALUE: lambda _, ports, __, x: _at(np.linalg.svd(x, compute_uv=False), *ports),
+    Op.NUCLEAR_NORM: lambda _, __, ___, x: np.linalg.norm(x, "nuc"),
+    Op.MATRIX_ROOT: lambda _, ports, __, x: _root(x)[ports],
+    Op.PAIR: lambda _, ports, __, ___, fast: ports[0] == ports[1] * round(fast) + ports[2],
     Op.POSITION: lambda _, ports, values: ports[0] + 1,
     Op.DELTA: lambda _, ports, values: ports[0] == ports[1],
     Op.LOOKUP: lambda tag, _, values, *places: _entry(tag, places, values),

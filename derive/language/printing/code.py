@@ -13,7 +13,7 @@ from enum import IntEnum
 from functools import singledispatch
 from typing import NamedTuple
 
-from derive.language import calculus, matrices
+from derive.language import calculus, matrices, spectra
 from derive.language.definitions import unfold
 from derive.language.expr import (
     ONE,
@@ -275,7 +275,10 @@ def _hadamard(tree: matrices.Hadamard, writer: _Writer) -> Code:
 @_rule.register
 def _pow(tree: Pow, writer: _Writer) -> Code:
     if tree.base.is_square and not tree.base.is_scalar:
-        return writer.call("np.linalg.matrix_power", tree.base, tree.exponent)
+        is_whole = not any(isinstance(part, Div) or getattr(part, "value", 0) % 1 for part in tree.exponent.walk())
+        return writer.call(
+            "np.linalg.matrix_power" if is_whole else "linalg.fractional_matrix_power", tree.base, tree.exponent
+        )
     if isinstance(tree.exponent, Number) and tree.exponent.value >= 0:
         return Code(
             f"{writer.at_least(Level.ATOM, tree.base)} ** {writer.at_least(Level.ATOM, tree.exponent)}", Level.POWER
@@ -329,6 +332,19 @@ def _norm(tree: matrices.Norm, writer: _Writer) -> Code:
     if tree.order == "2":
         return writer.call("np.linalg.norm", tree.operand)
     return Code(f"{writer.call('np.abs', tree.operand).text}.{'sum' if tree.order == '1' else 'max'}()")
+
+
+@_rule.register
+def _nuclear_norm(tree: spectra.NuclearNorm, writer: _Writer) -> Code:
+    return Code(f"np.linalg.norm(np.atleast_2d({writer.code(tree.operand).text}), 'nuc')")
+
+
+@_rule.register
+def _of_a_spectrum(tree: spectra.Eigenvalue | spectra.SingularValue, writer: _Writer) -> Code:
+    matrix, place = f"np.atleast_2d({writer.code(tree.operand).text})", writer.from_zero(tree.index)
+    if isinstance(tree, spectra.Eigenvalue):
+        return Code(f"np.sort(np.linalg.eigvals({matrix}).real)[::-1][{place}]")
+    return Code(f"np.linalg.svd({matrix}, compute_uv=False)[{place} :][:1].sum()")
 
 
 @_rule.register

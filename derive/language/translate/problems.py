@@ -238,8 +238,11 @@ class Obligation:
 
 def _both(first: Domain, second: Domain) -> Domain:
     structures = {first.structure, second.structure}
-    if structures == {Structure.DIAGONAL, Structure.DEFINITE}:
-        return first & second & Domain(0, open_low=True)
+    if structures & {Structure.DIAGONAL, Structure.DESCENDING} and structures & {
+        Structure.DEFINITE,
+        Structure.SEMIDEFINITE,
+    }:
+        return first & second & Domain(0, open_low=Structure.DEFINITE in structures)
     return first & second
 
 

@@ -48,6 +48,14 @@ def _definite(value: Term, comparison: str) -> Term:
     return Term("all", _symmetric(value), compare(Term("eigenvalues", value), comparison, ZERO))
 
 
+def _is_diagonal(value: Term) -> Term:
+    return compare(value, "=", Term("diagonal matrix", Term("diagonal", value)))
+
+
+def _descending(value: Term, _: Term) -> Term:
+    return Term("all", _is_diagonal(value), compare(Term("drops", Term("diagonal", value)), ">=", ZERO))
+
+
 def _orthonormal(value: Term, columns: Term) -> Term:
     return compare(Term("matrix product", Term("transpose", value), value), "=", Term("identity", columns))
 
@@ -65,10 +73,8 @@ QUALITIES: dict[Quality, tuple[Callable[[Term, Term], Term], Domain | None]] = {
     Quality.SUMS_TO_ONE: (lambda x, _: _sums_to_one(x), Domain(structure=Structure.SUMS_TO_ONE)),
     Quality.ONE_HOT: (lambda x, _: Term("all", _binary(x), _sums_to_one(x)), Domain(structure=Structure.ONE_HOT)),
     Quality.SYMMETRIC: (lambda x, _: _symmetric(x), Domain(structure=Structure.SYMMETRIC)),
-    Quality.DIAGONAL: (
-        lambda x, _: compare(x, "=", Term("diagonal matrix", Term("diagonal", x))),
-        Domain(structure=Structure.DIAGONAL),
-    ),
+    Quality.DIAGONAL: (lambda x, _: _is_diagonal(x), Domain(structure=Structure.DIAGONAL)),
+    Quality.DESCENDING: (_descending, Domain(structure=Structure.DESCENDING)),
     Quality.INVERTIBLE: (lambda x, _: Term("full rank", x), None),
     Quality.POSITIVE_DEFINITE: (
         lambda x, _: Term("all", _definite(x, ">"), Term("full rank", x)),

@@ -57,6 +57,7 @@ from derive.language.matrices import (
     Trace,
     Vec,
 )
+from derive.language.spectra import Eigenvalue, NuclearNorm, SingularValue
 from derive.language.translate.translator import Translator
 from derive.language.translate.unknowns import arbitrary_call, law_mean
 from numeric import tree
@@ -223,6 +224,11 @@ RULES: dict[type, Callable[[Translator, Any], Term]] = {
     Determinant: _direct("determinant"),
     MatrixExp: _direct("matrix exponential"),
     Norm: _norm,
+    Eigenvalue: lambda t, node: Term("place", Term("spectrum", t.term(node.operand)), t.whole(node.index), data=False),
+    SingularValue: lambda t, node: Term(
+        "place", Term("singular values", t.term(node.operand)), t.whole(node.index), data=True
+    ),
+    NuclearNorm: lambda t, node: Term("entry sum", Term("singular values", t.term(node.operand))),
     Hadamard: _direct("multiply"),
     Kronecker: _direct("kronecker"),
     Vec: lambda t, node: Term("flatten", Term("transpose", t.term(node.operand))),

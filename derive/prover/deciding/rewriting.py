@@ -13,11 +13,13 @@ from derive.prover.forms import contraction, heads, matching, signs
 from derive.prover.forms.facts import Fact, Signs
 from derive.prover.forms.form import Atom, Form, Head, Monomial, Op, Rational, accumulate, ratio, size_of
 from derive.prover.forms.space import Space
-from derive.prover.rules import functions, matrices, optima, raising, special, steps
+from derive.prover.rules import functions, matrices, optima, pairs, raising, special, spectra, steps
 
 EVEN = (Op.IS_ZERO, Op.ABS, Op.LOG)
 ODD = (Op.SIGN, Op.BASE)
-HAVE_RELATIONS = frozenset({*EVEN, *ODD, Op.STEP, Op.FUNCTION, Op.INVERSE, Op.DETERMINANT, Op.MATRIX_POWER, Op.ROOT})
+HAVE_RELATIONS = frozenset(
+    {*EVEN, *ODD, Op.STEP, Op.FUNCTION, Op.INVERSE, Op.DETERMINANT, Op.MATRIX_POWER, Op.MATRIX_ROOT, Op.PAIR, Op.ROOT}
+)
 
 
 def rewritten(form: Form, *, assumed: bool = True) -> Form:
@@ -115,6 +117,12 @@ def _identities(space: Space, atom: Atom) -> Iterator[Form]:
             matrix, inverse = parts.arguments[0], matrices.inverted(parts.arguments[0])
             for form, ends in (matrices.times(matrix, inverse), matrices.times(inverse, matrix)):
                 yield form - steps.delta(space, *ends)
+            if square := matrices.inside(matrix, Op.MATRIX_ROOT):
+                yield from spectra.root_identities(square[0])
+        case Op.MATRIX_ROOT:
+            yield from spectra.root_identities(parts.arguments[0])
+        case Op.PAIR:
+            yield from pairs.identities(parts.form, parts.arguments[1].form)
         case Op.MATRIX_POWER:
             yield from matrices.power_identities(parts.arguments[0], parts.arguments[1].form)
         case Op.DETERMINANT:

@@ -11,7 +11,7 @@ from derive.prover.forms.facts import Signs
 from derive.prover.forms.form import Atom, Factor, Form, Op, Tensor, Variable, size_of
 from derive.prover.forms.signs import STRICT
 from derive.prover.forms.space import Space
-from derive.prover.rules import functions, steps
+from derive.prover.rules import functions, spectra, steps
 
 
 def of_form(form: Form) -> Iterator[Signs]:
@@ -59,11 +59,11 @@ def _of_atom(space: Space, atom: Atom) -> Signs:
     match head.op:
         case Op.POSITION | Op.EXP:
             return Signs.POSITIVE
-        case Op.DELTA | Op.IS_ZERO | Op.STEP:
+        case Op.DELTA | Op.IS_ZERO | Op.STEP | Op.PAIR | Op.NUCLEAR_NORM:
             return Signs.NONNEGATIVE
         case Op.LOOKUP:
             return _of_entries(space, head.tag)
-        case Op.CALL | Op.INVERSE | Op.MATRIX_POWER | Op.ROOT | Op.RECURRENCE | Op.OPTIMUM:
+        case Op.CALL | Op.INVERSE | Op.MATRIX_POWER | Op.MATRIX_ROOT | Op.ROOT | Op.RECURRENCE | Op.OPTIMUM:
             return Signs.ANY
     return _of_function(space, head.op, heads.opened(space, atom))
 
@@ -81,6 +81,10 @@ def _of_entries(space: Space, variable: Variable) -> Signs:
 def _of_function(space: Space, op: Op, parts: heads.Opened) -> Signs:
     if op is Op.DETERMINANT:
         return squares.definiteness(parts.arguments[0])
+    if op is Op.EIGENVALUE:
+        return spectra.eigenvalue_signs(parts.arguments[0], *parts.ports)
+    if op is Op.SINGULAR_VALUE:
+        return Signs.NONNEGATIVE
     inner = signs.sign_of(parts.form)
     match op, parts.tag:
         case (Op.SIGN | Op.BASE, _) | (Op.FUNCTION, "arctan" | "arcsin" | "erf"):

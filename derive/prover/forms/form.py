@@ -47,6 +47,11 @@ class Op(IntEnum):
     INVERSE = auto()
     DETERMINANT = auto()
     MATRIX_POWER = auto()
+    MATRIX_ROOT = auto()
+    EIGENVALUE = auto()
+    SINGULAR_VALUE = auto()
+    NUCLEAR_NORM = auto()
+    PAIR = auto()  # a place along an axis of length mn, as two places
     CALL = auto()
     EXPECTATION = auto()
     INTEGRAL = auto()

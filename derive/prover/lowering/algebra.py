@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 
 from derive.language import build
 from derive.language import calculus as C
@@ -16,7 +17,7 @@ from derive.prover.citing import Law
 from derive.prover.forms import contraction, positions, signs
 from derive.prover.forms.facts import Signs
 from derive.prover.forms.form import Form, Tensor, Variable, add, multiply
-from derive.prover.lowering import entrywise, lower, reductions
+from derive.prover.lowering import entrywise, kronecker, lower, reductions, spectral
 from derive.prover.lowering.lower import NOWHERE, Place
 from derive.prover.lowering.site import Need, Site
 from derive.prover.rules import arbitrary, functions, lookups, matrices, steps
@@ -115,12 +116,19 @@ def square_factors(expr: Expr) -> tuple[Expr, ...] | None:
     return None
 
 
+def _square_kronecker_factors(expr: Expr) -> list[Expr] | None:
+    factors = list(kronecker.factors(expr))
+    return factors if len(factors) > 1 and all(factor.is_square for factor in factors) else None
+
+
 def inverse(expr: E.Inverse, at: Place, site: Site) -> Form:
     operand = expr.operand
     if operand.is_scalar:
         return entrywise.reciprocal(operand, at, site)
     if factors := square_factors(operand):
         return lower.entry(E.Mul(tuple(map(E.Inverse, reversed(factors)))), at, site)
+    if blocks := _square_kronecker_factors(operand):
+        return lower.entry(reduce(M.Kronecker, [block.inv() for block in blocks]), at, site)
     site.space.cite(Law.INVERSES)
     matrix = lower.tensor(operand, site)
     site.demand(matrices.determinant(matrix), Signs.NONZERO, lambda: build.invertible(operand))
@@ -137,6 +145,9 @@ def determinant(expr: M.Determinant, _: Place, site: Site) -> Form:
     if factors := square_factors(operand):
         scaled = (E.Pow(own, operand.shape[0]) if own.is_scalar else M.Determinant(own) for own in factors)
         return multiply(space, (lower.scalar(factor, site) for factor in scaled))
+    if blocks := _square_kronecker_factors(operand):
+        first, rest = blocks[0], reduce(M.Kronecker, blocks[1:])
+        return lower.scalar(M.Determinant(first) ** rest.shape[0] * M.Determinant(rest) ** first.shape[0], site)
     if isinstance(operand, E.Pow) and positions.is_integer(lower.scalar(operand.exponent, site)):
         return lower.scalar(E.Pow(M.Determinant(operand.base), operand.exponent), site)
     if (by_blocks := _block_determinant(operand, site)) is not None:
@@ -169,7 +180,9 @@ def power(expr: E.Pow, at: Place, site: Site) -> Form:
             return matrices.power(lower.tensor(expr.base, site), exponent, *lower.present(at))
         if signs.is_positive(-exponent):
             return matrices.power(lower.tensor(E.Inverse(expr.base), site), -exponent, *lower.present(at))
-    raise Unsupported("the exponent of a matrix is not a whole number of known sign")
+    if exponent.number is not None and exponent.number.denominator == 2:
+        return spectral.half_power(expr, exponent.number.numerator, at, site)
+    raise Unsupported("the exponent of a matrix is neither a half nor a whole number of known sign")
 
 
 def identity(_: M.Identity, at: Place, site: Site) -> Form:

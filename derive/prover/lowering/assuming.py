@@ -217,6 +217,19 @@ def _semidefinite(x: Subject) -> list[Saying]:
     return [Fact(contraction.entry(x.matrix, *x.indices[:1] * 2), Signs.NONNEGATIVE)]
 
 
+def _nonnegative(x: Subject) -> list[Saying]:
+    """Of a diagonal matrix, whose entries are δᵢⱼ dᵢ, this is what says that dᵢ ≥ 0."""
+    return _semidefinite(x) if len(x.indices) == 2 and x.indices[0].range == x.indices[1].range else []
+
+
+def _descending(x: Subject) -> list[Saying]:
+    if not x.indices:
+        return []
+    places = (x.space.pin(x.space.one), x.indices[0], x.space.pin(x.indices[0].count))
+    first, each, last = (contraction.entry(x.matrix, place, place) for place in places)
+    return [Fact(first - each, Signs.NONNEGATIVE), Fact(each - last, Signs.NONNEGATIVE)]
+
+
 def _orthonormal(x: Subject) -> list[Saying]:
     if ONE in x.expr.shape:
         return []
@@ -232,11 +245,13 @@ def _orthonormal(x: Subject) -> list[Saying]:
 
 
 CONSEQUENCES: dict[Quality, Callable[[Subject], list[Saying]]] = {
+    Quality.NONNEGATIVE: _nonnegative,
     Quality.BINARY: _binary,
     Quality.SIGN: _sign,
     Quality.ONE_HOT: _one_hot,
     Quality.INVERTIBLE: _invertible,
     Quality.POSITIVE_DEFINITE: _positive_definite,
     Quality.POSITIVE_SEMIDEFINITE: _semidefinite,
+    Quality.DESCENDING: _descending,
     Quality.ORTHONORMAL: _orthonormal,
 }

@@ -142,6 +142,14 @@ def _orthonormal(x: Subject) -> list[Saying]:
     return [Fact(form - x.identity(indices), Signs.ZERO)]
 
 
+def _descending(x: Subject) -> list[Saying]:
+    if not x.indices:
+        return []
+    first, second = (contraction.entry(x.matrix, index, index) for index in x.indices)
+    row, column = (positions.position(x.space, index) for index in x.indices)
+    return [*QUALITIES[Quality.DIAGONAL](x), Fact(steps.holds("<", row - column) * (first - second), Signs.NONNEGATIVE)]
+
+
 QUALITIES: dict[Quality, Callable[[Subject], list[Saying]]] = {
     Quality.POSITIVE: lambda x: [Fact(x.form, Signs.POSITIVE)],
     Quality.NONNEGATIVE: lambda x: [Fact(x.form, Signs.NONNEGATIVE)],
@@ -152,6 +160,7 @@ QUALITIES: dict[Quality, Callable[[Subject], list[Saying]]] = {
     Quality.ONE_HOT: _one_hot,
     Quality.SYMMETRIC: lambda x: [Fact(x.form - x.mirrored, Signs.ZERO)],
     Quality.DIAGONAL: lambda x: [Fact(x.form - x.form * x.identity(x.indices), Signs.ZERO)],
+    Quality.DESCENDING: _descending,
     Quality.INVERTIBLE: _invertible,
     Quality.POSITIVE_DEFINITE: lambda x: [Fact(x.form - x.mirrored, Signs.ZERO), definite(x.matrix, strict=True)],
     Quality.POSITIVE_SEMIDEFINITE: lambda x: [Fact(x.form - x.mirrored, Signs.ZERO), definite(x.matrix, strict=False)],

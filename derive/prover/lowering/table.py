@@ -8,12 +8,13 @@ from typing import Any
 from derive.language import calculus as C
 from derive.language import expr as E
 from derive.language import matrices as M
+from derive.language import spectra as S
 from derive.language.definitions import Call
 from derive.prover.budget import Budget
 from derive.prover.deciding.standard import RULEBOOK
 from derive.prover.forms.form import Form, add
 from derive.prover.forms.space import Space
-from derive.prover.lowering import algebra, binders, entrywise, lower, series
+from derive.prover.lowering import algebra, binders, entrywise, kronecker, lower, series, spectral
 from derive.prover.lowering.context import Context
 from derive.prover.lowering.lower import Place
 from derive.prover.lowering.site import Site
@@ -39,6 +40,11 @@ RULES: dict[type, Callable[[Any, Place, Site], Form]] = {
     M.Determinant: algebra.determinant,
     M.Norm: algebra.norm,
     M.Hadamard: lambda expr, at, site: lower.entry(expr.left, at, site) * lower.entry(expr.right, at, site),
+    M.Kronecker: kronecker.product,
+    M.Vec: kronecker.vec,
+    S.Eigenvalue: spectral.eigenvalue,
+    S.SingularValue: spectral.singular_value,
+    S.NuclearNorm: spectral.nuclear_norm,
     M.Diag: algebra.diag,
     M.Column: lambda expr, at, site: algebra.picked(expr.operand, (None, expr.index), at, site),
     M.Block: algebra.block_entry,

@@ -12,6 +12,7 @@ from derive.language import build
 from derive.language import calculus as C
 from derive.language import expr as E
 from derive.language import matrices as M
+from derive.language import spectra as S
 from derive.language.definitions import fresh
 from derive.language.expr import ONE, Expr, Symbol
 from derive.prover.budget import Unsupported
@@ -27,13 +28,16 @@ if TYPE_CHECKING:
 
 Axes = tuple[Index, ...]
 
+SPECTRA = (Op.EIGENVALUE, Op.SINGULAR_VALUE)
+SQUARE = (Op.INVERSE, Op.MATRIX_POWER, Op.MATRIX_ROOT)
+
 
 def is_plain(atom: Atom, summed: Collection[Index]) -> bool:
     """Whether it is an entry of a vector or a matrix that has a name of its own."""
     head, indices, exponent = atom
     own = indices[len(head.symbol.axes) :] if isinstance(head, Variable) else indices[head.slots :]
     fixed = all(index not in summed for index in indices[: len(indices) - len(own)])
-    return exponent == 1 and fixed and head.op in (Op.VARIABLE, Op.INVERSE, Op.MATRIX_POWER)
+    return exponent == 1 and fixed and head.op in (Op.VARIABLE, *SQUARE)
 
 
 def apart(own: Piece, symbol: Symbol) -> tuple[Piece, Piece]:
@@ -215,12 +219,10 @@ def _atom(scribe: Scribe, atom: Atom, axes: Axes) -> Piece:
         return piece(ENTRYWISE[head.op](scribe, parts, axes))
     if head.op is Op.DELTA and set(indices) == set(axes) and indices[0].range == indices[1].range:
         return piece(M.Identity(scribe.size(indices[0].range)))
-    if head.op not in WHOLE or not set(axes).isdisjoint(indices[: head.slots]):
+    if head.op not in WHOLE or not set(axes).isdisjoint(indices if head.op in SPECTRA else indices[: head.slots]):
         raise Unsupported("an index has to be written out")
-    ports = () if head.op in (Op.DELTA, Op.POSITION) else parts.ports
-    symmetric = (
-        head.op in (Op.INVERSE, Op.MATRIX_POWER) and (*range(head.slots), head.slots + 1, head.slots) in head.symmetries
-    )
+    ports = () if head.op in (Op.DELTA, Op.POSITION, *SPECTRA) else parts.ports
+    symmetric = head.op in SQUARE and (*range(head.slots), head.slots + 1, head.slots) in head.symmetries
     return _entries(scribe, WHOLE[head.op](scribe, parts), ports, axes, symmetric=symmetric)
 
 
@@ -252,6 +254,18 @@ def _of_matrix(scribe: Scribe, parts: Opened, function: Callable[[Expr], Expr]) 
     if piece(own).rank <= piece(other).rank:
         return function(own)
     return function(other) if function is M.Determinant else function(other).T
+
+
+def _inverse(matrix: Expr) -> Expr:
+    if isinstance(matrix, E.Pow) and matrix.exponent == build.half:
+        return matrix.base**-build.half
+    return E.Inverse(matrix)
+
+
+def _of_a_spectrum(scribe: Scribe, parts: Opened, node: Callable[..., Expr]) -> Expr:
+    form, axes = parts.arguments[0]
+    matrix = min((scribe.expr(form, order) for order in (axes, axes[::-1])), key=lambda own: piece(own).rank)
+    return node(matrix, *map(scribe.name, parts.ports))
 
 
 def _function(scribe: Scribe, parts: Opened, axes: Axes) -> Expr:
@@ -343,7 +357,11 @@ WHOLE: dict[Op, Callable[[Scribe, Opened], Expr]] = {
     Op.IS_ZERO: lambda scribe, f: _comparison(scribe, f.form, "="),
     Op.STEP: lambda scribe, f: _comparison(scribe, f.form, ">"),
     Op.LOOKUP: _lookup,
-    Op.INVERSE: lambda scribe, f: _of_matrix(scribe, f, E.Inverse),
+    Op.INVERSE: lambda scribe, f: _of_matrix(scribe, f, _inverse),
+    Op.MATRIX_ROOT: lambda scribe, f: _of_matrix(scribe, f, lambda own: own**build.half),
+    Op.EIGENVALUE: lambda scribe, f: _of_a_spectrum(scribe, f, S.Eigenvalue),
+    Op.SINGULAR_VALUE: lambda scribe, f: _of_a_spectrum(scribe, f, S.SingularValue),
+    Op.NUCLEAR_NORM: lambda scribe, f: _of_a_spectrum(scribe, f, S.NuclearNorm),
     Op.DETERMINANT: lambda scribe, f: _of_matrix(scribe, f, M.Determinant),
     Op.MATRIX_POWER: lambda scribe, f: _of_matrix(scribe, f, lambda own: own ** scribe.expr(f.arguments[1].form)),
     Op.PRODUCT: _reduction("product"),

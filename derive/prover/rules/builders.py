@@ -8,7 +8,18 @@ from derive.prover.forms import heads, positions
 from derive.prover.forms.form import Form, Head, Op, Rational
 from derive.prover.forms.heads import Opened
 from derive.prover.forms.space import Space
-from derive.prover.rules import arbitrary, functions, integrals, lookups, matrices, optima, special, steps
+from derive.prover.rules import (
+    arbitrary,
+    functions,
+    integrals,
+    lookups,
+    matrices,
+    optima,
+    pairs,
+    special,
+    spectra,
+    steps,
+)
 
 
 def build(space: Space, head: Head, parts: Opened, exponent: Rational) -> Form:
@@ -39,6 +50,11 @@ RULES: dict[Op, Callable[[Space, Opened], Form]] = {
     Op.INVERSE: lambda _, f: matrices.inverse(f.arguments[0], *f.ports),
     Op.DETERMINANT: lambda _, f: matrices.determinant(f.arguments[0]),
     Op.MATRIX_POWER: lambda _, f: matrices.power(f.arguments[0], f.arguments[1].form, *f.ports),
+    Op.MATRIX_ROOT: lambda _, f: spectra.root(f.arguments[0], *f.ports),
+    Op.EIGENVALUE: lambda _, f: spectra.eigenvalue(f.arguments[0], *f.ports),
+    Op.SINGULAR_VALUE: lambda _, f: spectra.singular_value(f.arguments[0], *f.ports),
+    Op.NUCLEAR_NORM: lambda _, f: spectra.nuclear_norm(f.arguments[0]),
+    Op.PAIR: lambda _, f: pairs.pair(f.form, f.arguments[1].form, *f.ports),
     Op.CALL: lambda space, f: arbitrary.call(space, f.tag, f.arguments, f.ports),
     Op.EXPECTATION: lambda _, f: integrals.expectation(f.form, f.binds, f.tag, f.arguments[1:]),
     Op.INTEGRAL: lambda _, f: integrals.integral(f.form, f.binds[0], *integrals.bounds_of(f)),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from derive.prover.budget import EXPLICIT_SIZE, LARGEST_POWER, OutOfWork, Unsupported
 from derive.prover.forms import contraction, factoring, heads, positions, signs
@@ -32,17 +33,17 @@ def inverse(matrix: Tensor, row: Index, column: Index) -> Form:
     entries = _written_out(matrix)
     if entries is not None:
         return _by_cofactors(entries, row, column)
-    scale, core = _scale_and_core(matrix)
-    diagonal = _diagonal(core)
+    scale, core = scale_and_core(matrix)
+    diagonal = diagonal_of(core)
     if diagonal is not None:
         entry = contraction.entry(diagonal, row)
         return steps.delta(space, row, column) * raising.reciprocal(entry) * raising.reciprocal(scale)
     if not any(set(core.indices) <= part.free for part in factoring.factorise(core.form).parts):
         raise Unsupported("it inverts a matrix of rank one")
-    inner = _inside(core, Op.INVERSE)
+    inner = inside(core, Op.INVERSE)
     if inner is not None:
         return contraction.entry(inner[0], row, column) * raising.reciprocal(scale)
-    return _up_to_transposition(Op.INVERSE, core, (), (row, column)) * raising.reciprocal(scale)
+    return up_to_transposition(Op.INVERSE, core, (), (row, column)) * raising.reciprocal(scale)
 
 
 def determinant(matrix: Tensor) -> Form:
@@ -51,23 +52,25 @@ def determinant(matrix: Tensor) -> Form:
         return _expanded(entries)
     if not matrix.form:
         return matrix.form
-    scale, core = _scale_and_core(matrix)
+    scale, core = scale_and_core(matrix)
     size = matrix.indices[0].count
     if not functions.splits_freely(size) and not signs.is_nonzero(scale):
-        return _up_to_transposition(Op.DETERMINANT, matrix, (), ())
+        return up_to_transposition(Op.DETERMINANT, matrix, (), ())
     return functions.whole_power(scale, size) * _core_determinant(core)
 
 
 def _core_determinant(core: Tensor) -> Form:
-    diagonal = _diagonal(core)
+    diagonal = diagonal_of(core)
     if diagonal is not None:
         return functions.product(diagonal.form, *diagonal.indices)
-    if inner := _inside(core, Op.INVERSE):
+    if inner := inside(core, Op.INVERSE):
         return raising.reciprocal(determinant(inner[0]))
-    if (inner := _inside(core, Op.MATRIX_POWER)) and functions.splits_freely(inner[1].form):
+    if (inner := inside(core, Op.MATRIX_POWER)) and functions.splits_freely(inner[1].form):
         return functions.whole_power(determinant(inner[0]), inner[1].form)
+    if inner := inside(core, Op.MATRIX_ROOT):
+        return functions.magnitude(determinant(inner[0]), Fraction(1, 2))
     updated = _rank_one_update(core)
-    return _up_to_transposition(Op.DETERMINANT, core, (), ()) if updated is None else updated
+    return up_to_transposition(Op.DETERMINANT, core, (), ()) if updated is None else updated
 
 
 def _rank_one_update(matrix: Tensor) -> Form | None:
@@ -95,13 +98,13 @@ def power(matrix: Tensor, exponent: Form, row: Index, column: Index) -> Form:
         for _ in range(int(exponent.number) - 1):
             result = times(result, matrix)
         return contraction.entry(result, row, column)
-    diagonal = _diagonal(matrix)
+    diagonal = diagonal_of(matrix)
     if diagonal is not None and functions.splits_freely(exponent):
         return steps.delta(space, row, column) * functions.whole_power(contraction.entry(diagonal, row), exponent)
-    return _up_to_transposition(Op.MATRIX_POWER, matrix, (Tensor(exponent),), (row, column))
+    return up_to_transposition(Op.MATRIX_POWER, matrix, (Tensor(exponent),), (row, column))
 
 
-def _up_to_transposition(op: Op, matrix: Tensor, more: tuple[Tensor, ...], ports: tuple[Index, ...]) -> Form:
+def up_to_transposition(op: Op, matrix: Tensor, more: tuple[Tensor, ...], ports: tuple[Index, ...]) -> Form:
     space = matrix.form.space
     own, other = (heads.template_of(space, [side, *more]) for side in (matrix, transposed(matrix)))
     symmetric = bool(ports) and contraction.entry(matrix, *matrix.indices[::-1]) == matrix.form
@@ -110,7 +113,7 @@ def _up_to_transposition(op: Op, matrix: Tensor, more: tuple[Tensor, ...], ports
     return heads.opaque(space, op, [matrix, *more], ports=ports, port_symmetries=[(1, 0)] if symmetric else [])
 
 
-def _scale_and_core(matrix: Tensor) -> tuple[Form, Tensor]:
+def scale_and_core(matrix: Tensor) -> tuple[Form, Tensor]:
     form, indices = matrix
     space = form.space
     if not signs.is_positive(indices[0].count):
@@ -123,13 +126,13 @@ def _scale_and_core(matrix: Tensor) -> tuple[Form, Tensor]:
     return multiply(space, scalars) * coefficient, Tensor(multiply(space, others), indices)
 
 
-def _diagonal(matrix: Tensor) -> Tensor | None:
+def diagonal_of(matrix: Tensor) -> Tensor | None:
     form, (row, column) = matrix
     on_diagonal = contraction.rename(form, {column: row})
     return Tensor(on_diagonal, (row,)) if on_diagonal * steps.delta(form.space, row, column) == form else None
 
 
-def _inside(matrix: Tensor, op: Op) -> list[Tensor] | None:
+def inside(matrix: Tensor, op: Op) -> list[Tensor] | None:
     """The arguments of the function that the matrix is, transposed where the matrix is."""
     lone = matrix.form.lone
     if lone is None or lone.op is not op or not set(matrix.indices).isdisjoint(lone.indices[:-2]):

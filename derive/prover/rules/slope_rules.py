@@ -10,7 +10,7 @@ from derive.prover.forms import contraction, positions
 from derive.prover.forms.form import Form, Op, multiply
 from derive.prover.forms.heads import Opened
 from derive.prover.forms.space import Space
-from derive.prover.rules import arbitrary, derivative, integrals, matrices, optima, raising, special, steps
+from derive.prover.rules import arbitrary, derivative, integrals, matrices, optima, raising, special, spectra, steps
 from derive.prover.rules.derivative import By
 
 
@@ -75,6 +75,7 @@ SLOPES: dict[Op, Callable[[Space, Opened, By], Form]] = {
     Op.FUNCTION: lambda _, f, by: special.slope(f.tag, f.form) * derivative.derivative(f.form, by),
     Op.INVERSE: _inverse,
     Op.MATRIX_POWER: _matrix_power,
+    Op.NUCLEAR_NORM: lambda _, f, by: spectra.nuclear_slope(f, by),
     Op.CALL: arbitrary.slope,
     Op.EXPECTATION: lambda _, f, by: integrals.expectation_slope(f, by),
     Op.INTEGRAL: lambda _, f, by: integrals.integral_slope(f, by),

@@ -152,7 +152,7 @@ def _thorough(task: Task, budget: Budget, splits: int, *, is_case: bool = False)
         except Unsupported as error:
             reason = str(error)
     settled = attempt.context.own
-    if isinstance(task.claim, Relation) and task.claim.comparison in ("<=", ">=", "<", ">") and reason == NO_PROOF:
+    if isinstance(task.claim, Relation | Property) and reason == NO_PROOF:
         with budget.at_most(2 * TACTIC_WORK):
             if found := classical.with_lemmas(task, settled, budget):
                 return found

@@ -1,4 +1,4 @@
-"""An attempt at an inequality with the lemmas whose premises hold."""
+"""An attempt at a claim with the lemmas whose premises hold."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from derive.prover.budget import GLANCE_WORK, LEMMAS, TACTIC_WORK, Budget
 from derive.prover.citing import Law
 from derive.prover.forms.facts import FIRST_LEMMA, LOCAL, Sources
 from derive.prover.lowering.assuming import Numbered
+from derive.prover.tactics import spectral
 from derive.prover.tactics.attempt import Attempt, Found, Task
 from derive.prover.tactics.lemma import Lemma
 from derive.prover.tactics.lemmas import lemmas
@@ -22,9 +23,19 @@ def with_lemmas(task: Task, settled: Sequence[Statement], budget: Budget) -> Fou
     task = replace(task, assumptions=(*((own, frozenset({LOCAL})) for own in settled), *task.assumptions))
     stated = [*task.premises, *(own for own, sources in task.assumptions if LOCAL not in sources)]
     relations = [own for own in stated if isinstance(own, Relation | Regular)]
+    of_spectra = spectral.lemmas(task.claim, stated)
+    if of_spectra and (found := _with(of_spectra, task, settled, budget)):
+        return found
+    if not isinstance(task.claim, Relation) or task.claim.comparison in ("=", "!="):
+        return None
+    classical = list(islice(lemmas([task.claim, *relations]), 4 * LEMMAS))
+    return _with([*of_spectra[: LEMMAS // 4], *classical], task, settled, budget) if classical else None
+
+
+def _with(offered: Sequence[Lemma], task: Task, settled: Sequence[Statement], budget: Budget) -> Found | None:
     known: list[Numbered] = []
     used: list[Lemma] = []
-    for lemma in islice(dict.fromkeys(islice(lemmas([task.claim, *relations]), 4 * LEMMAS)), 2 * LEMMAS):
+    for lemma in islice(dict.fromkeys(offered), 2 * LEMMAS):
         if len(known) < LEMMAS and (sources := _grounds(lemma, task, budget)) is not None:
             known.append((lemma.statement, sources - {LOCAL} | {FIRST_LEMMA - len(used)}))
             used.append(lemma)
