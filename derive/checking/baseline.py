@@ -73,7 +73,8 @@ def _entries(path: str) -> list[Entry]:
             raise CannotRun(f"{path}: this baseline is of format {stored['schema']}, which needs a newer derive")
         return [Entry(*(str(entry[name]) for name in Entry._fields)) for entry in stored["baseline"]]
     except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise CannotRun(f"{path}: is not a baseline, or is damaged, as by a merge conflict") from error
+        place = f"{path}:{error.lineno}" if isinstance(error, json.JSONDecodeError) else path
+        raise CannotRun(f"{place}: is not a baseline, or is damaged, as by a merge conflict") from error
 
 
 def _folder(baseline: str) -> Path:

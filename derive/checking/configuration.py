@@ -65,6 +65,8 @@ def _checked(table: object, path: Path) -> Configuration:
         words = value if isinstance(value, list) else [value] * isinstance(value, str)
         if not isinstance(value, _KINDS[name]) or not all(isinstance(word, str) and "\0" not in word for word in words):
             raise CannotRun(f"{path}: {name} must be {_IN_WORDS[_KINDS[name]]}")
+        if name != "exclude" and not all(word.strip() for word in words):
+            raise CannotRun(f"{path}: {name} has an empty string in place of a file's name")
     return Configuration(
         given=tuple(str(path.parent / name) for name in settings.get("given", ())),
         exclude=(Patterns(settings.get("exclude", ()), path.parent),),
