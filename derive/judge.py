@@ -24,7 +24,7 @@ from derive.language.translate import (
     stand_in,
     values_at,
 )
-from derive.prover import Proof, Unproved, by_antiderivatives, prove
+from derive.prover import Proof, Unproved, by_antiderivatives, by_telescoping, prove
 from numeric.budget import CLAIM_WORK, PROBE_WORK, TRIAL_WORK, Budget, NoValue, OverBudget
 from numeric.searching.confirmation import Confirmation
 from numeric.searching.glance import glance, seems_impossible
@@ -243,7 +243,8 @@ def _unrefuted(
             return undecided(shortfall)
     proof = Unproved("") if theorem else prove(claim, assumptions)
     if isinstance(proof, Unproved) and not theorem:
-        proof = by_antiderivatives(claim, assumptions, proposing.antiderivative) or proof
+        closed = by_antiderivatives(claim, assumptions, proposing.antiderivative)
+        proof = closed or by_telescoping(claim, assumptions, proposing.antidifference) or proof
     if isinstance(proof, Proof) and (judgement := _proved(claim, assumptions, proof, hearings, seed, work)):
         return judgement
     for part, trials in hearings:

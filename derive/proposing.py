@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from derive.bridge import CannotTranslate, from_sympy, to_sympy
 from derive.bridge.budget import OverBudget, counted
@@ -13,15 +15,37 @@ CALLS = 600_000  # of Python functions for one guess: about half a second, and s
 
 @lru_cache(maxsize=256)
 def antiderivative(integrand: Expr, variable: Symbol) -> Expr | None:
-    from sympy import Piecewise, PolynomialError, piecewise_fold
+    from sympy import Piecewise, piecewise_fold
     from sympy.integrals.manualintegrate import manualintegrate
 
+    def integrated(function: Any, x: Any) -> Any:
+        guess = piecewise_fold(manualintegrate(function, x))
+        return guess.args[0].expr if isinstance(guess, Piecewise) else guess
+
+    return _asked(integrated, integrand, variable)
+
+
+@lru_cache(maxsize=256)
+def antidifference(term: Expr, variable: Symbol) -> Expr | None:
+    """An F with F(k + 1) − F(k) = term, by Gosper's algorithm."""
+    from sympy import factor
+    from sympy.concrete.gosper import gosper_term
+
+    def summed(function: Any, k: Any) -> Any:
+        ratio = gosper_term(function, k)
+        return None if ratio is None else factor(ratio * function)
+
+    return _asked(summed, term, variable)
+
+
+def _asked(method: Callable[[Any, Any], Any], expr: Expr, variable: Symbol) -> Expr | None:
+    from sympy.polys.polyerrors import BasePolynomialError
+
     try:
-        function, x = to_sympy(integrand), to_sympy(variable)
+        function, x = to_sympy(expr), to_sympy(variable)
         with counted(CALLS):
-            guess = piecewise_fold(manualintegrate(function, x))
-        usual = guess.args[0].expr if isinstance(guess, Piecewise) else guess
-        found = from_sympy(usual, integrand.free_symbols | {variable})
-    except (OverBudget, CannotTranslate, NotImplementedError, PolynomialError, TypeError, ValueError):
+            guess = method(function, x)
+        found = None if guess is None else from_sympy(guess, expr.free_symbols | {variable})
+    except (OverBudget, CannotTranslate, NotImplementedError, BasePolynomialError, TypeError, ValueError):
         return None
     return found if isinstance(found, Expr) else None

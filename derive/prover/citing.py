@@ -18,6 +18,7 @@ class Law(StrEnum):
     GAUSSIAN_INTEGRAL = "the Gaussian integral"
     EULER_INTEGRAL = "the Gamma and Beta integrals"
     ANTIDERIVATIVE = "an antiderivative"
+    TELESCOPING = "a sum that telescopes"
     SERIES = "the geometric and exponential series"
     LIMITS = "the laws of limits"
     QUADRATIC_OPTIMUM = "the optimum of a quadratic"
