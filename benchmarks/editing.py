@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-# Eight displays, with the prose, definitions and unjudged lines that lie between the steps of real notes.
+# Eight displays. As in real notes, about a third of the steps rest on words, and those take most of the time.
 # Its number makes each copy a different problem.
 TOPIC = r"""## Model NUMBER
 
@@ -28,11 +28,7 @@ $$
 \end{aligned}
 $$
 
-Gradient descent with a step size $\eta$ repeats the update
-
-$$w \leftarrow w - \eta \nabla_w J(w),$$
-
-which costs $O(nd)$ a step. For labels $t \in \{0, 1\}$ we pass a score $z \in \mathbb{R}$ through the sigmoid
+For labels $t \in \{0, 1\}$ we pass a score $z \in \mathbb{R}$ through the sigmoid
 
 $$\sigma(z) = \frac{1}{1 + e^{-z}},$$
 
@@ -40,19 +36,40 @@ whose slope has a convenient form:
 
 $$\frac{d}{dz} NUMBER \sigma(z) = \frac{NUMBER e^{-z}}{(1 + e^{-z})^2} = NUMBER \sigma(z) (1 - \sigma(z)).$$
 
-### The noise
+### Stochastic steps
 
-Suppose that each measurement is drawn as
+Each step draws one example, whose gradient $g_k$ is right on average and never very long, and moves against it:
 
-$$u \sim \mathcal{N}(\mu, s^2),$$
+$$v_{k+1} = v_k - \eta_k g_k.$$
 
-where $\mu$ is unknown and $s > 0$. Its error about NUMBER splits into a variance and a squared bias:
+Write $v^*$ for the best weights. By the usual argument for a well-behaved risk $R$, a step makes progress:
 
-$$\mathbb{E}[(u - NUMBER)^2] = \mathbb{E}[u^2] - 2 \cdot NUMBER \mathbb{E}[u] + NUMBER^2 = s^2 + (\mu - NUMBER)^2.$$
+$$
+\begin{aligned}
+\|v_{k+1} - v^*\|^2 &= \|v_k - v^*\|^2 - 2 \eta_k g_k^T (v_k - v^*) + \eta_k^2 \|g_k\|^2 \\
+&\le \|v_k - v^*\|^2 - 2 \eta_k (R(v_k) - R(v^*)) + NUMBER \eta_k^2 G^2 \\
+&\le (1 - \eta_k m) \|v_k - v^*\|^2 + NUMBER \eta_k^2 G^2.
+\end{aligned}
+$$
 
-In practice we choose the penalty on held-out data, as
+### Hidden causes
 
-$$\lambda^* = \arg\min_{\lambda \in \Lambda} \mathrm{err}_{\mathrm{val}}(\lambda).$$
+Now each label comes from one of several hidden groups, and says nothing further about the next one. The evidence is
+
+$$
+\begin{aligned}
+\log p(o_{1:T}) &= \log \sum_{c} p(o_{1:T}, c) \\
+&= \log \sum_{c} \pi_c \prod_{j=1}^T B_{c, o_j} \\
+&\ge \sum_{c} r_c \left(\log \pi_c + \sum_{j=1}^T \log B_{c, o_j} - \log r_c\right) - NUMBER \epsilon.
+\end{aligned}
+$$
+
+Training a network on it sends the error back through every state $h_j$, as the diagram shows:
+
+$$
+\frac{\partial L}{\partial W} = \sum_{j=1}^T \frac{\partial L}{\partial h_j} \frac{\partial h_j}{\partial W}
+= \frac{NUMBER}{T} \sum_{j=1}^T \delta_j h_{j-1}^T.
+$$
 """
 ERROR = 1
 
