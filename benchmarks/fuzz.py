@@ -24,7 +24,7 @@ with atheris.instrument_imports(include=["derive"]):
     from derive.errors import CannotRun
     from derive.reader.check import check_document
     from derive.reader.meaning.scope import Scope
-    from derive.reader.roles import chains_of, roles_for
+    from derive.reader.outline.letters import chains_of, roles_for
     from derive.reader.source import read_text
     from derive.reader.source.document import Document, Formula, Span
     from derive.reader.syntax import spellings
@@ -60,7 +60,7 @@ def parse(data: bytes) -> None:
     document, scope = _read(data), Scope()
     _require_within(document, *(block.span for block in document.blocks))
     for formula in (block for block in document.blocks if isinstance(block, Formula)):
-        chains = chains_of(formula, scope)
+        chains, scope = chains_of(formula, scope)
         roles = roles_for(scope, chains)
         for side in (side for chain in chains for side in (*chain.before, *chain.sides) if side):
             tree = Phrase.of(side, roles).tree

@@ -9,9 +9,9 @@ from enum import IntEnum
 class Unreadable(Exception):
     """Notation or meaning that the reader does not know; the message is the cause, for the user."""
 
-    def __init__(self, cause: str, hint: str | None = None) -> None:
+    def __init__(self, cause: str) -> None:
         super().__init__(cause)
-        self.hint = hint
+        self.offered: dict[Alternative, None] = {}  # the forks that were passed on the way
 
 
 class Standing(IntEnum):
@@ -19,7 +19,8 @@ class Standing(IntEnum):
 
     ORDINARY = 0  # people mean this: the link is confirmed
     FALLBACK = 1  # the same, but tried only when the usual reading makes no sense
-    DOUBTFUL = 2  # a slip can look like this: the link is undecided
+    DOUBTFUL = 2  # a slip can look like this: the link gets a warning
+    WAIVER = 3  # the general case, without a custom: tried to learn whether the link needs that custom
 
 
 @dataclass(frozen=True)

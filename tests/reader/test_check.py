@@ -40,7 +40,7 @@ def test_a_slip_carried_down_is_blamed_where_it_began():
         ("(AB)^T = A^T B^T", "B^T A^T"),
         (r"\nabla_A \mathrm{tr}(AB) = B", "B^T"),
         (r"\det(A^{-1} B) = \det(A) \det(B)", r"\det(A^{-1}) \det(B)"),
-        (r"\mathrm{tr}(A + A^T) = \mathrm{tr}(A)", r"2\mathrm{tr}(A)"),
+        (r"\mathrm{tr}(A + A^T) = 3\mathrm{tr}(A)", r"2\mathrm{tr}(A)"),
         (r"\|A + B\|_F \geq \|A\|_F + \|B\|_F", r"\leq \|A\|_F + \|B\|_F"),
     ],
 )

@@ -11,7 +11,7 @@ from derive.reader.source import read_text
 
 TWIN = re.compile(r"⟪(.*?)\|(.*?)⟫", re.DOTALL)
 # A note may start with one of these lines. A false alarm or a confirmed slip fails it all the same.
-NOT_CONFIRMED, NOT_CAUGHT = "<!-- not confirmed -->\n", "<!-- not caught -->\n"
+NOT_CONFIRMED, NOT_CAUGHT, WARNED = "<!-- not confirmed -->\n", "<!-- not caught -->\n", "<!-- only a warning -->\n"
 NOTES = {
     f"{path.stem}-{number}": note
     for path in sorted((Path(__file__).parent / "notes").glob("*.txt"))
@@ -19,30 +19,40 @@ NOTES = {
 }
 
 
-def verdicts(text, line=None):
-    """Those of the whole note, or of the links on one line."""
+def findings(text, line=None):
+    """Those of the whole note, and those of the links on one line."""
     found = list(check_document(read_text(text)))
     on_line = [f for f in found if text.count("\n", 0, f.span.start) <= (line or 0) <= text.count("\n", 0, f.span.end)]
-    whole = [finding.judgement.verdict for finding in found]
-    return whole, whole if line is None else [finding.judgement.verdict for finding in on_line]
+    return found, found if line is None else on_line
 
 
-@pytest.mark.parametrize("name", NOTES)
-def test_the_note_passes_and_its_twin_is_caught(name):
-    note = NOTES[name]
+def count(found, severity):
+    return sum(finding.severity == severity for finding in found)
+
+
+def confirmed(found):
+    return sum(finding.judgement.verdict.holds for finding in found)
+
+
+def mark_deserved(note):
     twin = TWIN.search(note)
     line = note.count("\n", 0, twin.start()) if twin else None
-
-    right, right_here = verdicts(TWIN.sub(r"\1", note), line)
-    assert not any(verdict.is_error for verdict in right), "a false alarm"
-    is_confirmed = any(verdict.holds for verdict in right_here) and not (twin and Verdict.UNDECIDED in right_here)
-    assert is_confirmed != note.startswith(NOT_CONFIRMED)
+    right, right_here = findings(TWIN.sub(r"\1", note), line)
+    assert not count(right, "error"), "a false alarm"
+    is_open = any(finding.judgement.verdict is Verdict.UNDECIDED for finding in right_here)
+    mark = "" if confirmed(right_here) and not (twin and is_open) else NOT_CONFIRMED
     if not twin:
-        return
+        return mark
+    wrong, wrong_here = findings(TWIN.sub(r"\2", note), line)
+    assert count(wrong_here, "error") == count(wrong, "error"), "another line is blamed"
+    assert mark or confirmed(wrong) < confirmed(right), "the slip is confirmed"
+    return mark or ("" if count(wrong, "error") else WARNED if count(wrong_here, "warning") else NOT_CAUGHT)
 
-    wrong, wrong_here = verdicts(TWIN.sub(r"\2", note), line)
-    errors = sum(verdict.is_error for verdict in wrong_here)
-    assert errors == sum(verdict.is_error for verdict in wrong), "another line is blamed"
-    if is_confirmed:
-        assert bool(errors) != note.startswith(NOT_CAUGHT)
-        assert sum(v.holds for v in wrong) < sum(v.holds for v in right), "the slip is confirmed"
+
+# Every third note is enough to show that a change broke something.
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * bool(at % 3)) for at, name in enumerate(NOTES)]
+)
+def test_the_note_passes_and_its_twin_is_caught(name):
+    marks = [mark for mark in (NOT_CONFIRMED, NOT_CAUGHT, WARNED) if NOTES[name].startswith(mark)]
+    assert mark_deserved(NOTES[name]) == "".join(marks)

@@ -3,14 +3,13 @@
 import pytest
 
 from derive.reader.meaning.scope import Scope
-from derive.reader.roles import chains_of, roles_for
+from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.source import read_text
 from derive.reader.syntax.phrase import Phrase
 
 
 def sides(source):
-    scope = Scope()
-    found = chains_of(read_text(f"$${source}$$").blocks[0], scope)
+    found, scope = chains_of(read_text(f"$${source}$$").blocks[0], Scope())
     roles = roles_for(scope, found)
     return [[Phrase.of(side, roles).tree.key for side in chain.sides] for chain in found]
 

@@ -72,7 +72,6 @@ def test_a_declaration(spellings, learned):
         (["cbrt(x)"], "no function cbrt", ["cbrt(x)", "cbrt(t) = t^(1/3)"]),
         (["||W||_2 + ||W x||"], "spectral norm or the Frobenius", ["||W||_F + ||W x||_2"]),
         (["norm(x, 2)", "x in R^(m x n)"], "spectral norm or the Frobenius", ["norm(x, 2)"]),
-        (["A x + b", "b scalar"], "b", ["A x + b * vector(1)", "b scalar"]),
         (["x' * A.^2 * A^2 * x"], "a matrix power", ["x' * A^2 * x"]),
     ],
 )

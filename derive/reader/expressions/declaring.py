@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from derive.reader.check import scope_of
 from derive.reader.expressions import lines
 from derive.reader.meaning.scope import Scope
+from derive.reader.outline.notes import scope_of
 from derive.reader.source import read_text
 from derive.reader.source.document import Document
 

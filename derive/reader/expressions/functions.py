@@ -12,16 +12,16 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Statement, Symbol
 from derive.language.matrices import FUNCTIONS
 from derive.language.node import Node
-from derive.reader.check import scope_of
 from derive.reader.expressions import lines
 from derive.reader.expressions.declaring import declaration
 from derive.reader.expressions.lines import CannotRead, IllFormed
 from derive.reader.meaning import facts, models, ranks
 from derive.reader.meaning.scope import Scope
 from derive.reader.meaning.world import World
+from derive.reader.outline.letters import chains_of, roles_for
+from derive.reader.outline.notes import scope_of
 from derive.reader.prose.context import Context
 from derive.reader.reading import Reading
-from derive.reader.roles import chains_of, roles_for
 from derive.reader.source.document import Document
 from derive.reader.syntax.chains import Side
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, split
@@ -52,7 +52,7 @@ def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -
     scope = scope_of([_declaration(each) for each in declarations])
     with blaming("the formula"):
         formula, _ = lines.formula_of(typed)
-        found = chains_of(formula, scope)
+        found, scope = chains_of(formula, scope)
         head, run = _named(lines.lexemes_of(formula, sorted(scope.words)))
         roles = roles_for(scope, found)
         body = Phrase.of(Side(run), roles)
@@ -72,7 +72,7 @@ def read_function(typed: str, variable: str, declarations: Sequence[str] = ()) -
             world.assume(facts.statement_of(world, condition))
         facts.assume_declared(world)
         _require_plain_names(value, symbol, *world.assumptions)
-        notes = [*world.conventions, *(doubt for doubt in world.doubts if "the note" not in doubt)]
+        notes = [*world.customs, *(doubt for doubt in world.doubts if "the note" not in doubt)]
         notes += filter(None, [world.reading.describe()])
         return Function(value, symbol, name, tuple(world.assumptions), tuple(dict.fromkeys(notes)))
 

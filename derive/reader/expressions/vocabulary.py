@@ -68,8 +68,7 @@ class Vocabulary:
         """
         formula, source = lines.formula_of(typed)
         lexemes = self._settled(lines.lexemes_of(formula))
-        scope = Scope()
-        scope.size_letters |= self._by_stem.keys()
+        scope = Scope(size_letters=frozenset(self._by_stem.keys()))
         rules = {
             **RULES,
             "name": self._value,

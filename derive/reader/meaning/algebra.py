@@ -48,6 +48,7 @@ from derive.reader.meaning import definitions, indices, moments, sums, symbols
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
 from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
@@ -62,11 +63,16 @@ def number(world: World, tree: Tree) -> Expr:
 
 def group(world: World, tree: Tree) -> Expr:
     inside = tree.parts[0]
-    return (
-        Indicator(condition(world, inside))
-        if inside.kind == "relation" and tree.text in ("[]", "⟦⟧")
-        else world.value(inside)
-    )
+    return indicator(world, inside) if inside.kind == "relation" and tree.text in ("[]", "⟦⟧") else world.value(inside)
+
+
+def indicator(world: World, relation: Tree) -> Expr:
+    """That of an inequality between matrices is taken entry by entry."""
+    test = condition(world, relation)
+    if not isinstance(test, Relation) or test.left.is_scalar or test.comparison not in ("<", ">"):
+        return Indicator(test)
+    step = Apply("sign", (test.left - test.right if test.comparison == ">" else test.right - test.left,))
+    return (step + Apply("abs", (step,))) / 2
 
 
 def negative(world: World, tree: Tree) -> Expr:
@@ -121,6 +127,7 @@ def multiply(world: World, tree: Tree) -> Expr:
     run = [factors[0]]
     for sign, factor, source in zip(tree.text, factors[1:], tree.parts[1:], strict=True):
         if sign == "⊙":
+            world.doubts += ["∘ between numbers may be a composition"] * (factor.is_scalar and run[-1].is_scalar)
             run = [_entrywise(_product(run), factor)]
         elif factor.shape[1] == ONE != factor.shape[0] and (left := _product(run)).shape[1] == ONE != left.shape[0]:
             run = _two_columns(world, left, factor, sign, source)
@@ -205,12 +212,25 @@ def power(world: World, tree: Tree) -> Expr:
             return base.T * base
         return base**exponent
     if tree.parts[1].key == "-1":
+        _note_squareness(world, tree)
         return Inverse(base)
     if tree.parts[1].has("div") or "." in tree.parts[1].key:
         return _root(world, tree, base)
     if not base.is_square:
         raise ShapeError("a power needs a square matrix", base.shape)
     return base ** indices.size(world, tree.parts[1])
+
+
+def _note_squareness(world: World, inverse: Tree) -> None:
+    """(XᵀX)⁻¹ asks nothing of the shape of X, so an X⁻¹ beside it takes for granted that X is square."""
+    name, declared = (
+        inverse.parts[0],
+        world.scope.declaration(inverse.parts[0]) if inverse.parts[0].kind == "name" else None,
+    )
+    is_gram = any(part.kind == "transpose" and part.parts[0].key == name.key for part in world.setting.parts)
+    if is_gram and declared and not declared.firm and declared.traits.keys().isdisjoint((*Quality, Trait.SQUARE)):
+        if not world.custom(f"{name.key} square", name):
+            raise Unreadable(f"{name.key} has no inverse")
 
 
 def _root(world: World, tree: Tree, base: Expr) -> Expr:
@@ -267,6 +287,8 @@ def bars(world: World, tree: Tree) -> Expr:
     if kind is None or (is_matrix and order and order[0].key != "F" and kind != "2"):
         raise Unreadable(f"the norm with subscript {order[0].key} is not read here")
     if is_matrix and not (order and order[0].key == "F"):
+        if not world.custom("the Frobenius norm of a matrix", contested=bool(order)):
+            raise Unreadable("the spectral norm is not modelled")
         world.doubts.append("the norm of a matrix is taken to be the Frobenius norm")
     return Norm(value, "1" if kind == "1" else "2" if kind == "2" else "infinity")
 

@@ -1,30 +1,29 @@
-"""Derivatives, integrals, limits and optima."""
+"""Derivatives, and what depends on their variables."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
 from derive.language import build
-from derive.language.calculus import Arbitrary, At, Derivative, Integral, Limit, Optimum
+from derive.language.calculus import At, Derivative
 from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, as_expr
 from derive.language.matrices import Block, Column
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions, indices, laws, symbols
+from derive.reader.meaning import definitions, indices, symbols
 from derive.reader.meaning.facts import real_symbols
+from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
-from derive.reader.prose.cues import Cue, Trait
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import dots
-from derive.reader.syntax.tree import Tree, letter, over
-
-_USUAL_VARIABLES = ("x", "t", "u", "z", "y", r"\theta")
+from derive.reader.syntax.tree import Tree, letter
 
 
 def derivative(world: World, tree: Tree) -> Expr:
-    if (defined := definitions.unfold(world, tree)) is not None:
-        return defined
     if world.knows("implicit") and world.instead(definitions.SOLVED_FOR):
         return _as_unknown(world, tree)
     operand, (variable, order) = tree.parts[0], tree.parts[-1].parts
@@ -87,10 +86,10 @@ def _gradient_by_arguments(world: World, tree: Tree, operand: Tree, order: Tree)
         elif len(operand.lowered) == 1 and found:
             return _by(world, operand, operand.lowered[0], order, style="∇")
     if operand.kind != "call":
-        raise Unreadable("∇ does not say by what to differentiate", r"write \nabla_x")
+        return _by(world, tree.parts[0], _unsaid_variable(world, operand), order, style="∇")
     arguments = operand.parts[1:]
     if any(map(dots.is_dots, arguments)) or set(operand.text) - {","}:
-        raise Unreadable("∇ does not say by which arguments to differentiate", r"write \nabla_x")
+        raise Unreadable("∇ does not say by which arguments to differentiate")
     if len(arguments) == 1:
         return _at_argument(world, operand, lambda value, by: _gradient(world, value, by, _order(world, order), "∇"))
     if order.key == "2":
@@ -98,6 +97,21 @@ def _gradient_by_arguments(world: World, tree: Tree, operand: Tree, order: Tree)
         return Block(tuple(map(tuple, rows)))
     column = Block(tuple((_partials(world, operand, (at,)),) for at in range(len(arguments))))
     return column.T if world.instead("gradients being rows") else column
+
+
+def _unsaid_variable(world: World, operand: Tree) -> Tree:
+    """For a bare ∇ before a formula: the variable that another derivative names, or else one of its small letters."""
+    named = [part.parts[-1].parts[0] for part in world.setting.parts if part.kind == "derivative"]
+    counts = Counter(name.text for name in operand.names if name.is_letter and name.text in operand.free_letters)
+    small = [letter(name) for name, _ in counts.most_common() if not is_capital(name) and name not in COEFFICIENTS]
+    choices = [name for name in named if name.kind == "name"][:1] or small
+    if not choices or operand.kind == "name":
+        raise Unreadable("∇ does not say by what to differentiate")
+    if len(choices) > 1:
+        world.doubts.append("∇ does not say by what to differentiate")
+    chosen = next((name for name in choices[1:] if world.instead(f"∇ taken by {name.key}")), None)
+    world.customs |= {} if chosen else {f"∇ taken by {choices[0].key}": False}
+    return next((name for name in operand.names if name.key == (chosen or choices[0]).key), choices[0])
 
 
 def _partials(world: World, call: Tree, places: tuple[int, ...]) -> Expr:
@@ -158,8 +172,26 @@ def _by(
     is_entry = variable.kind == "name" and len(variable.lowered) == 1 and variable.lowered[0].text in "ijk"
     if is_entry and not variable.bold and any(name.key == variable.text for name in operand.names):
         world.learn("rank", variable.text, value=1)
+    for name in operand.names if variable.kind == "name" else ():  # w_j may be w_k
+        counters = [index for pair in zip(name.indices, variable.indices, strict=False) for index in pair]
+        if (
+            pattern_of(name) == pattern_of(variable)
+            and name.key != variable.key
+            and all(index.is_letter and index.text in "ijkl" for index in counters)
+        ):
+            for index in counters:
+                world.learn("compared", index.text)
+    arguments = (
+        operand.core.parts[1:]
+        if operand.core.kind == "call" and not definitions.find(world.scope, operand.core)
+        else ()
+    )
+    if variable.key in [part.key for part in arguments] and any(
+        variable.text in world.scope.reached_letters(part) - part.letters for part in arguments
+    ):
+        raise Unreadable(f"this derivative may or may not follow {variable.key} into the other arguments")
     _note_dependence(world, operand.core, variable)
-    _note_stated_dependence(world, operand, variable)
+    _note_stated_dependence(world, operand, variable, style)
     bindings, outer = _cut(world, variable)
     with world.binding(bindings):
         by, value = world.value(variable), world.value(operand)
@@ -237,15 +269,28 @@ def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol
     return bindings, (symbol, value)
 
 
-def _note_stated_dependence(world: World, operand: Tree, variable: Tree) -> None:
-    """The note has said that y depends on x, and given no formula."""
+def _note_stated_dependence(world: World, operand: Tree, variable: Tree, style: str) -> None:
+    """The note has said that y depends on x, or has spoken of the two in words that are not read."""
+    scope = world.scope
     for name in operand.names:
-        said = world.scope.dependences.get((name.key, variable.key))
-        if not said or not said.is_fresh(world.scope.now) or any(world.scope.definitions_of(name.text)):
+        if name is operand.core or name.key == variable.key or any(scope.definitions_of(name.text)):
             continue
-        is_called = any(part.kind == "call" and part.parts[0] is name for part in operand.walk())
-        if not (is_called or name is operand.core or world.instead(f"{name.key} held fixed", Standing.DOUBTFUL)):
-            _note_dependence(world, name, variable)
+        said, spoken = (
+            scope.relations.get((kind, name.key, variable.key)) for kind in (Trait.DEPENDENT, Trait.DESCRIBED)
+        )
+        if any(part.kind == "call" and part.parts[0] is name for part in operand.walk()):
+            continue
+        if said and said.reaches(scope.now):
+            if not world.instead(f"{name.key} held fixed", Standing.DOUBTFUL):
+                _note_dependence(world, name, variable)
+        elif (
+            style == "d"
+            and spoken
+            and spoken.reaches(scope.now)
+            and Trait.CONSTANT not in symbols.traits_of(world, name)
+        ):
+            if not world.custom(f"{name.key} not depending on {variable.key}", contested=True):
+                _note_dependence(world, name, variable)
 
 
 def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
@@ -256,13 +301,11 @@ def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
     if not isinstance(value, Symbol) and any(definition.name.text == operand.text for definition in world.unfolded):
         return
     if operand.key not in world.uses and not world.knows("depends", operand.key):
-        raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}", f"${operand.key} = …$")
+        raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}")
     if isinstance(world.value(variable), Member | Entry):
         whole = letter(variable.text, bold=variable.bold)
         if not isinstance(world.value(variable), Entry):
-            raise Unreadable(
-                f"the note does not say how {operand.key} depends on {variable.key}", f"${operand.key} = …$"
-            )
+            raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}")
         variable = whole
     known = world.knows("depends", operand.key) or ()
     if variable.key not in [other.key for other in known]:
@@ -278,99 +321,30 @@ def _gradient(world: World, value: Expr, by: Expr, order: Expr, style: str) -> E
         if not world.open_ranks:
             raise Unreadable("this derivative has more than two indices")
         return Derivative(value, by, order)
-    is_pinned = Cue.COLUMN_LAYOUT.within(world.context.around)
+    is_pinned, is_numerator = (
+        cue.name in world.scope.conventions for cue in (Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT)
+    )
     if value.is_scalar and _is_symmetric(world, by) and world.instead("mirrored entries moving together"):
         free = Derivative(value, by)
         return free + free.T - build.diag(build.diag(free))
     if value.is_scalar:
-        may_turn = not is_pinned and (style == "∂" or by.shape[1] == ONE)
-        words = "gradients being rows" if by.shape[1] == ONE else "the derivative by a matrix in numerator layout"
-        return Derivative(value, by).T if may_turn and world.instead(words) else Derivative(value, by)
+        if by.shape[1] != ONE and style == "∇":
+            return Derivative(value, by)
+        is_row = is_numerator and style != "∇"
+        if is_row:
+            words = "the derivative in the shape of its variable"
+        else:
+            words = "gradients being rows" if by.shape[1] == ONE else "the derivative by a matrix in numerator layout"
+        standing = Standing.DOUBTFUL if is_pinned or is_row or by.shape[1] != ONE else Standing.ORDINARY
+        return Derivative(value, by).T if is_row != world.instead(words, standing) else Derivative(value, by)
     if value.shape[0] == ONE:
         return Derivative(value.T, by).T
-    return Derivative(value, by).T if world.instead("a Jacobian having one row per input") else Derivative(value, by)
+    words = f"a Jacobian having one row per {'output' if is_pinned else 'input'}"
+    is_turned = world.instead(words, Standing.DOUBTFUL if is_pinned or is_numerator else Standing.ORDINARY)
+    return Derivative(value, by).T if is_pinned != is_turned else Derivative(value, by)
 
 
 def _is_symmetric(world: World, by: Expr) -> bool:
     use = next((use for use in world.uses.values() if use.symbol == by), None)
     traits = symbols.traits_of(world, use.name) if use and by.is_square else set()
     return not traits.isdisjoint((Quality.SYMMETRIC, Quality.POSITIVE_DEFINITE))
-
-
-def integral(world: World, tree: Tree) -> Expr:
-    body, name, below, above = tree.parts[0], tree.parts[1], tree.parts[2].parts, tree.parts[3].parts
-    if world.knows("tables") and world.knows("outcome", name.text.rstrip("'")) and not above:
-        return world.value(over("reduction", body, over("list", name), over("list"), text="sum"))
-    others = [side for side in world.setting.trees if not side.has("integral")]
-    if not below and not world.unfolding and any(other.key == name.key for side in others for other in side.names):
-        world.doubts.append("the integral has no limits")
-    variable = symbols.bound_variable(world, name)
-    low: Expr = -build.infinity
-    high: Expr = build.infinity
-    if below and above:
-        low, high = world.value(below[0]), world.value(above[0])
-    elif Quality.POSITIVE in symbols.traits_of(world, name):
-        low = ZERO
-    elif not _is_over_the_line(world, tree):
-        world.doubts.append("the integral is taken over the whole line")
-    with world.binding({name.key: Binding(variable)}):
-        return Integral(world.value(body), variable, low, high)
-
-
-def _is_over_the_line(world: World, tree: Tree) -> bool:
-    body, name, below = tree.parts[0], tree.parts[1], tree.parts[2].parts
-    if below:
-        return below[0].key == name.key or any("R" in part for part in below[0].letters)
-    declared = symbols.declaration_of(world, name)
-    normals = [part for part in body.walk() if part.kind == "call" and part.parts[0].text in laws.NORMALS]
-    return bool(declared and declared.firm) or any(normal.parts[1].key == name.key for normal in normals)
-
-
-def between(world: World, tree: Tree) -> Expr:
-    """[F]_a^b"""
-    body, low, high = tree.parts
-    named = [end.parts[0] for end in (low, high) if end.kind == "relation"]
-    named += [part.parts[1] for side in world.setting.trees for part in side.walk() if part.kind == "integral"]
-    free = body.free_letters - low.letters - high.letters - {"e", r"\pi"}
-    named += [letter(name) for name in (sorted(free) if len(free) == 1 else _USUAL_VARIABLES) if name in free]
-    if not named:
-        raise Unreadable("the limits after the bracket do not say which variable takes them")
-    ends = [world.value(end.parts[1] if end.kind == "relation" else end) for end in (low, high)]
-    variable = symbols.bound_variable(world, named[0])
-    with world.binding({named[0].key: Binding(variable)}):
-        value = world.value(body)
-    first, last = (
-        Limit(value, variable, end) if build.infinity in end.walk() else At(value, (variable,), (end,)) for end in ends
-    )
-    return last - first
-
-
-def limit(world: World, tree: Tree) -> Expr:
-    if len(tree.parts) != 2 or tree.parts[1].kind != "relation" or tree.parts[1].text != "→":
-        raise Unreadable("the limit does not say where its variable goes")
-    name, target = tree.parts[1].parts
-    is_from_above = target.kind == "function" and target.text == "pseudoinverse"  # the parser's reading of 0^+
-    point = world.value(target.parts[1] if is_from_above else target)
-    variable = symbols.bound_variable(world, name)
-    if not variable.is_scalar:
-        raise Unreadable("a limit of a vector variable is not read")
-    with world.binding({name.key: Binding(variable)}):
-        return Limit(world.value(tree.parts[0]), variable, point, "above" if is_from_above else "both")
-
-
-def optimum(world: World, tree: Tree) -> Expr:
-    body, below = tree.parts[0], tree.parts[1].parts
-    if len(below) != 1 or below[0].kind != "name":
-        raise Unreadable(f"{tree.text} is read only over one variable with no constraint")
-    if below[0].text in "ijk" and not tree.text.startswith("arg"):
-        return world.value(over("reduction", body, tree.parts[1], over("list"), text=tree.text))
-    variable = symbols.bound_variable(world, below[0])
-    if symbols.traits_of(world, below[0]) & set(Quality) or any(
-        below[0].text in c.letters for c in world.scope.conditions
-    ):
-        world.doubts.append(f"{below[0].key} may be constrained")
-    with world.binding({below[0].key: Binding(variable)}):
-        objective = world.value(body)
-    if any(isinstance(part, Arbitrary) for part in objective.walk()):
-        raise Unreadable("the optimum of a function that has no formula cannot be found")
-    return Optimum(objective, variable, "min" if tree.text.endswith("min") else "max", "arg" in tree.text)

@@ -9,19 +9,19 @@ from fractions import Fraction
 from derive.language import build
 from derive.language.calculus import Arbitrary, At
 from derive.language.definitions import unfold
-from derive.language.expr import Expr, Statement, Symbol, as_expr
+from derive.language.expr import Expr, Kind, Statement, Symbol, as_expr
 from derive.language.matrices import Block
-from derive.language.statements import All, Expansion, Near, Proportional, UpToConstant
-from derive.reader.meaning import algebra, definitions, laws, moments, shorthand, symbols
+from derive.language.statements import All, Expansion, Near, Proportional, Quality, UpToConstant
+from derive.reader.meaning import algebra, definitions, laws, moments, probability, shorthand, symbols
 from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.facts import real_symbols
-from derive.reader.meaning.scope import Condition
+from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
-from derive.reader.prose.context import Context
-from derive.reader.prose.cues import Cue, Trait
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, add_of, over, terms_of
+from derive.reader.syntax.tree import Tree, add_of, mul_of, over, terms_of
 
 _CONSTANTS = ("const", "constant", "Const", "cst")
 _SMALL = (r"\epsilon", "h", r"\delta")
@@ -30,15 +30,18 @@ _REMAINDERS = ("O", r"\mathcal{O}", "o")
 
 @dataclass(frozen=True)
 class Link:
-    """`head` is the first side of its chain. `about` are the letters that the prose calls the variables."""
+    """`head` is the first side of its chain. `about` are the letters that the prose before it names.
+
+    A `literal` link is a part cut out of another, in which no constant is absorbed and no number rounded.
+    """
 
     left: Phrase
     comparison: str
     right: Phrase
-    context: Context
     head: Tree | None = None
     about: frozenset[str] = frozenset()
-    conditions: tuple[tuple[str, tuple[Condition, ...]], ...] = ()  # sets that may be in force, each with its name
+    assumed: tuple[Equation, ...] = ()
+    literal: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,9 @@ def claim(world: World, link: Link) -> Claim:
         return _distribution(world, left, right)
     if link.comparison == "=":
         left, right = shorthand.written_out(world, (left, right))
+    probability.note_sums(world, (left, right))
+    if link.literal:
+        return _compared(world, link.comparison, left, right)
     if link.comparison in ("=", "≈", "∝") and left.core.kind == right.core.kind == "optimum":
         if (same := _same_optimum(world, left.core, right.core)) is not None:
             return same
@@ -72,9 +78,21 @@ def claim(world: World, link: Link) -> Claim:
     return _rounded(world, exact, left, right) or _leading_order(world, exact, right) or exact
 
 
+def is_loose(sides: tuple[Tree, Tree]) -> bool:
+    """Whether an = between them may say less than that they are equal, so that nothing can be cancelled."""
+    terms = [term.parts[0] if term.kind == "neg" else term for side in sides for term in terms_of(side)]
+    return any(_is_remainder(term) or (term.kind == "name" and term.text in (*_CONSTANTS, "C")) for term in terms)
+
+
 def _compared(world: World, comparison: str, left: Tree, right: Tree) -> Claim:
     relation = algebra.compare(world, comparison, world.value(left), world.value(right))
-    if comparison != "=" and any(isinstance(part, Arbitrary) for part in relation.walk()):
+    if comparison != "=":
+        world.learn("inequality")
+    if (
+        comparison != "="
+        and any(isinstance(part, Arbitrary) for part in relation.walk())
+        and not world.knows("probabilities")
+    ):
         world.doubts.append("an inequality may rest on a property of a function that has no formula")
     return Claim(relation, relation.left, relation.right)
 
@@ -85,11 +103,48 @@ def _same_optimum(world: World, left: Tree, right: Tree) -> Claim | None:
         return None
     if world.instead("the optima themselves compared"):
         return None
-    world.doubts.append("the objectives differ, and the optima could not be compared")
-    flipped = left.text != right.text
-    if flipped and "arg" not in left.text:
+    is_flipped = left.text != right.text
+    if is_flipped and "arg" not in left.text:
         return None
-    return _compared(world, "=", left.parts[0], over("neg", right.parts[0]) if flipped else right.parts[0])
+    world.unread.append("the objectives differ, and the optima could not be compared")
+    first, second = left.parts[0], over("neg", right.parts[0]) if is_flipped else right.parts[0]
+    variables = left.parts[1].letters & world.scope.reached_letters(first) & world.scope.reached_letters(second)
+    if "arg" not in left.text or not variables:
+        return _compared(world, "=", first, second)
+    if world.instead("one objective the logarithm of the other"):
+        first = over("function", over("list"), first, text="log")
+    elif world.instead("the logarithms of both objectives compared"):
+        first, second = (over("function", over("list"), side, text="log") for side in (first, second))
+    world.learn("weak claim")
+    sides = _compared(world, "=", _essence(world, first, variables), _essence(world, second, variables))
+    varying = tuple(
+        use.symbol for use in world.uses.values() if use.name.text in variables and use.symbol.kind is Kind.REAL
+    )
+    is_whole = {use.name.text for use in world.uses.values() if use.symbol in varying} == variables
+    return replace(sides, statement=UpToConstant(sides.left, sides.right, varying)) if is_whole else sides
+
+
+def _essence(world: World, objective: Tree, variables: frozenset[str]) -> Tree:
+    """Without the added constants and the positive constant factors, which move no optimum."""
+
+    def is_positive(tree: Tree) -> bool:
+        tree = tree.core
+        if tree.kind in ("div", "mul"):
+            return all(map(is_positive, tree.parts))
+        is_count = tree.is_letter and (tree.text in "nmNM" or Quality.POSITIVE in symbols.traits_of(world, tree))
+        return (
+            is_count or (tree.kind == "number" and tree.key != "0") or (tree.kind == "pow" and tree.parts[1].key == "2")
+        )
+
+    def moves(tree: Tree) -> bool:
+        return not variables.isdisjoint(world.scope.reached_letters(tree))
+
+    terms = [term for term in terms_of(objective) if moves(term) or term.has("call") or term.core.is_letter]
+    if len(terms) == 1 and terms[0].kind == "neg":
+        return over("neg", _essence(world, terms[0].parts[0], variables))
+    if len(terms) == 1 and terms[0].kind == "mul" and not terms[0].text.strip():
+        return mul_of([factor for factor in terms[0].parts if moves(factor) or not is_positive(factor)])
+    return add_of(terms)
 
 
 def _is_constant(world: World, term: Tree, side: Tree) -> bool:
@@ -102,31 +157,40 @@ def _is_constant(world: World, term: Tree, side: Tree) -> bool:
     lasts = [terms_of(tree)[-1] for tree in world.setting.trees]
     if len(terms_of(side)) < 2 or len(uses) > sum(last.key.lstrip("-") == name.key for last in lasts):
         return False
-    is_said = Trait.CONSTANT in symbols.traits_of(world, name)
-    if definitions.find(world.scope, name) or (world.scope.declaration(name) and not is_said):
+    declared = world.scope.declaration(name)
+    is_said = bool(declared and Trait.CONSTANT in declared.traits) or bool(
+        Cue.GATHERS_CONSTANTS.within(world.context.around)
+    )
+    if definitions.find(world.scope, name) or (declared and declared.rank is not None and not is_said):
         return False
-    if not is_said and name.text[0] != "C" and not Cue.GATHERS_CONSTANTS.within(world.context.around):
-        return len(uses) > 1 and world.instead(f"{name.key} absorbing constants", Standing.DOUBTFUL)
-    return world.instead(f"{name.key} absorbing constants") != (len(uses) == 1 or is_said)
+    words = f"{name.key} absorbing constants"
+    if len(uses) > 1:  # the same letter on both sides is the same number, unless nothing at all has been said of it
+        return world.instead(words, Standing.DOUBTFUL if declared or name.text[0] != "C" else Standing.ORDINARY)
+    return (is_said or name.text[0] == "C") and world.custom(words, *([] if is_said else [name]))
 
 
 def _varying(world: World, link: Link, left: Expr, right: Expr, shorter: Tree) -> tuple[Symbol, ...]:
     """What a constant must be free of: as the prose says, else as the chain's head shows, else the commonest symbol."""
     present = real_symbols(left) | real_symbols(right)
     uses = [use for use in world.uses.values() if use.symbol in present]
-    for letters in (link.about, _arguments_of(link.head)):
-        if found := tuple(use.symbol for use in uses if use.name.text in letters):
-            return found
-    shared = [use for use in uses if use.symbol in real_symbols(left) & real_symbols(right)]
+    uses = [use for use in uses if Trait.CONSTANT not in symbols.traits_of(world, use.name)]
+    arguments = _arguments_of(link.head)
+    named = [use for use in uses if use.name.key in arguments] or [use for use in uses if use.name.text in arguments]
+    named = named or [use for use in uses if use.name.text in link.about]
+    shared = named or [use for use in uses if use.symbol in real_symbols(left) & real_symbols(right)]
     if not shared:
         world.doubts.append("the note does not say what the constant may depend on")
+        if not uses:
+            raise Unreadable("nothing varies, so any two sides would differ by a constant")
         return tuple(use.symbol for use in uses)
     counts = Counter(name.text for name in shorter.names)
     shared.sort(key=lambda use: -counts[use.name.text])
     for use in shared:
-        standing = Standing.ORDINARY if counts[use.name.text] == counts[shared[0].name.text] else Standing.DOUBTFUL
+        is_likely = not (named or link.about) and counts[use.name.text] == counts[shared[0].name.text]
+        standing = Standing.ORDINARY if is_likely else Standing.DOUBTFUL
         if len(shared) > 1 and world.instead(f"{use.name.key} the only variable", standing):
             return (use.symbol,)
+    world.customs[f"{' and '.join(dict.fromkeys(use.name.key for use in shared))} varying"] = False
     return tuple(use.symbol for use in shared)
 
 
@@ -135,18 +199,23 @@ def _arguments_of(head: Tree | None) -> frozenset[str]:
     if call is None:
         return frozenset()
     cut = next((at + 1 for at, sign in enumerate(call.text) if sign in "|;"), len(call.parts))
-    return frozenset(name.text for argument in call.parts[1 : cut + 1] for name in argument.names[:1])
+    return frozenset(name.key for argument in call.parts[1 : cut + 1] for name in argument.names[:1])
 
 
 def _up_to_constant(world: World, link: Link, left: Tree, right: Tree) -> Claim:
+    world.learn("weak claim")
     sides = _compared(world, "=", left, right)
     varying = _varying(world, link, sides.left, sides.right, right)
     return replace(sides, statement=UpToConstant(sides.left, sides.right, varying))
 
 
 def _proportion(world: World, link: Link, left: Tree, right: Tree) -> Claim:
-    if world.instead("∝ dropping added terms"):
+    is_logarithm = any(
+        part.text in ("log", "ln", r"\ell") for side in (link.head or left, left) for part in side.walk()
+    )
+    if world.instead("∝ dropping added terms", Standing.ORDINARY if is_logarithm else Standing.DOUBTFUL):
         return _up_to_constant(world, link, left, right)
+    world.learn("weak claim")
     sides = _compared(world, "=", left, right)
     varying = _varying(world, link, sides.left, sides.right, right) if sides.left.is_scalar else ()
     if sides.left.is_scalar and (left.core.kind == "add" or right.core.kind == "add" or left.has("reduction")):
@@ -159,6 +228,7 @@ def _is_remainder(term: Tree) -> bool:
 
 
 def _with_remainder(world: World, left: Tree, right: Tree) -> Claim:
+    world.learn("weak claim")
     remainder = next(term for side in (right, left) for term in terms_of(side) if _is_remainder(term))
     base, order = remainder.parts[1].core, 1
     if base.kind == "pow" and base.parts[1].key.isdigit():
@@ -210,6 +280,7 @@ def _leading_order(world: World, exact: Claim, right: Tree) -> Claim | None:
     order, small = _stated_order(world), _small_symbols(world, exact, by_letter=True)
     if order is None or not small or not world.instead(f"terms beyond order {order} dropped"):
         return None
+    world.learn("weak claim")
     return replace(exact, statement=Expansion(exact.left, exact.right, small, order + 1))
 
 
@@ -218,6 +289,7 @@ def _approximate(world: World, exact: Claim, left: Tree, right: Tree) -> Claim:
         if world.instead("≈ being rough", Standing.DOUBTFUL):
             return replace(exact, statement=Near(exact.left / exact.right, exact.right / exact.right, Fraction(1, 4)))
         return replace(exact, statement=Near(exact.left, exact.right, unit))
+    world.learn("weak claim")
     small = _small_symbols(world, exact, by_letter=True)
     order = _stated_order(world) or (degree(unfold(exact.right), small) if small else None)
     if not small or order is None:
@@ -288,8 +360,6 @@ def _distribution(world: World, left: Tree, right: Tree) -> Claim:
     random = tuple(use.symbol for use in world.uses.values() if use.name.key in world.scope.laws)
     if degree(value, random) != 1:
         raise Unreadable("the left side is not an affine function of normal variables")
-    if len(random) > 1 and not given and not Cue.INDEPENDENT.within(world.context.around):
-        world.conventions.append("the normal variables are independent")
     mean, law = moments.mean_given(world, tuple(given)), laws.parameters(world, value, *right.parts[1:])
     variance = moments.spread(mean, value, value)
     statement = All((build.equal(mean(value), law.mean), build.equal(variance, law.covariance)))

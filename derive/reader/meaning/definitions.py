@@ -15,11 +15,11 @@ from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
 
-FOLDED = "each symbol standing for itself"
 VALUES = "the values given earlier"
-RECALL = "the definitions from further up"
+FORGET = "the definitions from further up set aside"
+FIRST_FORMS = "the first form of each definition"
 SOLVED_FOR = "the derivatives as the unknowns"
-TABLES = "the rules of probability"
+RULES_OF_PROBABILITY = "the rules of probability"
 PROBABILITIES = frozenset({"p", "P", "q", "Q", r"\mathbb{P}"})
 _DEEPEST = 24
 
@@ -48,7 +48,10 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
         pairs: Pairs | None = None if fixed else []
     else:
         pairs = _match_indices(definition, name)
-        if pairs and not is_function and name.key in scope.declarations and head.key not in scope.declarations:
+        shaped = [
+            key in scope.declarations and scope.declarations[key].rank is not None for key in (name.key, head.key)
+        ]
+        if pairs and not is_function and shaped == [True, False]:
             return None  # m_1 was declared for itself, and is no instance of m_c
     if pairs is None or use.kind == "name":
         return pairs
@@ -173,7 +176,9 @@ def _previous(head: Tree) -> Tree:
 
 
 def unfold(world: World, use: Tree) -> Expr | None:
-    """The value of a name, a call or a quantity that the note has defined; None if it has not."""
+    """The value of a name or a call that the note has defined; None if it has not."""
+    if world.setting.abstract:
+        return None
     passed = tuple(world.unfolding)
     while (found := find(world.scope, use, passed)) and _yields(world, found[0], use, passed):
         passed += (found[0],)
@@ -200,18 +205,25 @@ def _yields(world: World, definition: Definition, use: Tree, passed: tuple[Defin
     if older is None or older[0].head.kind == "name" != definition.head.kind:
         return False
     if definition.weak:
-        return not older[0].weak and older[0].moment.is_fresh(world.scope.now) and not world.instead(VALUES)
+        return not older[0].weak and older[0].origin.reaches(world.scope.now) and not _takes_values(world, use)
     if not definition.restated or not (definition.body.tree and older[0].body.tree):
         return False
     parts = [part for side in world.setting.trees for part in side.walk() if part.kind == "derivative"]
     variables = frozenset().union(*(part.parts[-1].parts[0].letters for part in parts))
     own, other = (world.scope.reached_letters(tree) & variables for tree in (definition.body.tree, older[0].body.tree))
-    return not own > other
+    is_usual = bool(other - own) and older[0].origin.is_close(definition.origin)
+    return is_usual != world.instead("a later form of a definition" if is_usual else FIRST_FORMS)
+
+
+def _takes_values(world: World, use: Tree) -> bool:
+    """A letter that still stands on both sides is being used as a variable, whatever value it had in an example."""
+    is_kept = all(any(part.key == use.key for part in side.walk()) for side in world.setting.trees)
+    return world.instead(VALUES, Standing.DOUBTFUL if is_kept else Standing.ORDINARY)
 
 
 def _applies(world: World, definition: Definition, use: Tree) -> bool:
     name = definition.name
-    if name.text in PROBABILITIES and definition.head.kind == "call" and world.knows("tables"):
+    if name.text in PROBABILITIES and definition.head.kind == "call" and world.knows("rules of probability"):
         return False
     if (
         use.kind == "name"
@@ -222,21 +234,18 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
     noise = terms_of(definition.body.tree)[-1] if definition.body.tree else name
     is_model = noise.text == r"\epsilon" and world.mentions("derivative", "optimum")  # in y = Xβ + ε, y is data
     if definition.weak or is_model:
-        return world.instead(VALUES)
-    if definition.moment.is_remote(world.scope.now):
-        return world.instead(RECALL)
-    is_stale = not definition.moment.is_fresh(world.scope.now)
-    if is_stale and world.instead(symbols.FORGET):
+        return _takes_values(world, use)
+    is_far = not (
+        definition.origin.is_close(world.scope.now, 3)
+        or (definition.origin.reaches(world.scope.now) and world.mentions("derivative"))
+    )
+    if is_far and world.instead(FORGET):
         return False
-    if world.unfolding and not world.mentions("derivative"):
-        return True
     if world.knows("implicit") and world.instead(SOLVED_FOR):
         return False
-    if not world.mentions("derivative", "expectation", "integral", "limit", "optimum"):
-        return use.kind == "call" or not world.instead(FOLDED)
     # Under a derivative, forgetting what a letter depends on is itself a common slip.
-    standing = Standing.ORDINARY if is_stale or name.text == "y" else Standing.DOUBTFUL
-    return use.kind == "call" or not world.instead(f"{name.key} held fixed", standing)
+    may_be_held = use.kind == "name" and not world.unfolding and world.mentions("derivative")
+    return not (may_be_held and world.instead(f"{name.key} held fixed", Standing.DOUBTFUL))
 
 
 def _binding(world: World, definition: Definition, own: Tree, given: Tree) -> Binding:

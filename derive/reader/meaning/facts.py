@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from derive.language import build
-from derive.language.expr import ONE, Expr, Kind, Statement, Symbol
+from derive.language.expr import ONE, Expr, Kind, ShapeError, Statement, Symbol
 from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Quality
 from derive.reader.meaning import algebra, indices, symbols
-from derive.reader.meaning.scope import Condition, pattern_of
-from derive.reader.meaning.world import Binding, Clash, Use, World
-from derive.reader.prose.cues import Trait
+from derive.reader.meaning.scope import Equation, pattern_of
+from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
@@ -23,18 +23,18 @@ def assume_declared(world: World) -> None:
     scope = world.scope
     letters = {use.name.text for use in world.uses.values()}
     for bound in scope.bounds:
-        is_current = bound.moment.section in (scope.now.section, -1)
-        if is_current and (bound.letters <= letters or (bound.letters & letters and len(bound.letters) <= 3)):
+        if bound.origin.is_stated(scope.now) and (
+            bound.letters <= letters or (bound.letters & letters and len(bound.letters) <= 3)
+        ):
             with _if_it_fits(world):
                 world.assume(statement_of(world, bound))
-    for quality, tree, moment in scope.properties:
-        if moment.is_fresh(scope.now) and tree.free_letters - {"I"} <= world.setting.letters:
+    for quality, tree, origin in scope.properties:
+        if origin.is_stated(scope.now) and tree.free_letters - {"I"} <= world.setting.letters:
             with _if_it_fits(world):
                 world.assume(Property(quality, world.value(tree)))
     for use in list(world.uses.values()):
-        is_current = use.declaration is not None and use.declaration.moment.section == scope.now.section
-        if is_current and use.symbol.kind is Kind.REAL and Trait.SPECIAL in symbols.traits_of(world, use.name):
-            world.doubts.append(f"the text gives {use.name.key} a property that is not read")
+        if use.symbol.is_scalar and not use.symbol.axes and Trait.NEGATIVE in symbols.traits_of(world, use.name):
+            world.assume(use.symbol < 0)
         for quality in qualities_of(world, use):
             for statement in as_properties(quality, use.symbol):
                 world.assume(statement)
@@ -43,25 +43,27 @@ def assume_declared(world: World) -> None:
 @contextmanager
 def _if_it_fits(world: World) -> Iterator[None]:
     """A statement that cannot be read here was about other things with the same letters."""
-    with suppress(Clash, Unreadable), world.shapes_of(None):
+    try:
         yield
+    except ShapeError as error:
+        if isinstance(problem := world.blame(error, None), Retry):
+            raise problem from error
+    except (Clash, Unreadable):
+        return
 
 
 def qualities_of(world: World, use: Use) -> list[Quality]:
     """What holds of each entry of y holds of y_i, and the other way round."""
     traits = symbols.traits_of(world, use.name)
     stem = use.name.text
-    if use.declaration and use.declaration.moment.is_remote(world.scope.now):
-        traits -= {Quality.PROBABILITY, Quality.BINARY, Quality.SIGN}  # these belong to one example or model
-    is_own = use.declaration is not None and bool(use.declaration.traits)
+    if Trait.SQUARE in traits and ONE in use.symbol.shape:
+        traits -= {Quality.ORTHONORMAL}  # orthogonal vectors may have any length
+    is_own = not traits.isdisjoint(Quality)
     counted = not use.name.indices or all(indices.is_index(world, index) for index in use.name.indices)
     if not is_own and (counted or stem == r"\sigma"):
         for relative in (letter(stem), letter(stem, letter("i"))):
-            declared = world.scope.declaration(relative)
-            is_remote = declared is not None and declared.moment.is_remote(world.scope.now)
-            inherited = set() if is_remote else symbols.traits_of(world, relative)
             shared = {Quality.ONE_HOT, Quality.SUMS_TO_ONE} if len(use.symbol.axes) == 1 else set()
-            traits |= inherited & (ENTRYWISE | shared)
+            traits |= symbols.traits_of(world, relative) & (ENTRYWISE | shared)
     return [quality for quality in Quality if quality in traits]
 
 
@@ -81,7 +83,7 @@ def as_properties(quality: Quality, symbol: Symbol) -> list[Statement]:
     return [] if symbol.is_scalar else [Property(quality, symbol)]
 
 
-def statement_of(world: World, condition: Condition) -> Statement:
+def statement_of(world: World, condition: Equation) -> Statement:
     """An index that is free in a condition, but not in the link, means "for each"."""
     trees = [side.read(world.reading) for side in (condition.left, condition.right)]
     in_link = frozenset().union(*(side.free_letters for side in world.setting.trees))
@@ -89,9 +91,9 @@ def statement_of(world: World, condition: Condition) -> Statement:
     variables = [
         symbols.bound_variable(world, letter(name), Kind.INDEX, world.unknown_size("range", name)) for name in each
     ]
-    if condition.case:
-        for name in {tree.text for tree in trees if tree.is_letter and tree.text in "ijkl"}:
-            world.learn("compared", name)
+    if all(tree.is_letter and tree.text in "ijkl" for tree in trees):
+        for tree in trees:
+            world.learn("compared", tree.text)
     with world.binding({name: Binding(variable) for name, variable in zip(each, variables, strict=True)}):
         statement = algebra.condition(world, over("relation", *trees, text=condition.comparison))
     for variable in variables:

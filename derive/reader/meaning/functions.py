@@ -8,16 +8,16 @@ from functools import reduce
 
 from derive.language import build
 from derive.language.calculus import Arbitrary
-from derive.language.expr import ONE, Expr, Inverse, Shape, as_expr
-from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Indicator, Trace
+from derive.language.expr import ONE, Expr, Inverse, as_expr
+from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Trace
 from derive.language.statements import Quality
-from derive.reader.meaning import algebra, calculus, definitions, indices, laws, moments, probability
-from derive.reader.meaning.ranks import typed_rank
+from derive.reader.meaning import algebra, calculus, definitions, indices, laws, moments, probability, symbols
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
-from derive.reader.reading import Unreadable
+from derive.reader.prose.lexicon import Trait
+from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import dots, grids
-from derive.reader.syntax.tree import Tree, mul_of, over
+from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 _INDICATORS = ("I", r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\delta")
 
@@ -30,6 +30,7 @@ def _total(vector: Expr) -> Expr:
 _DERIVED: dict[str, Callable[..., Expr]] = {
     "ln": build.log,
     "lg": lambda x: build.log(x) / build.log(10),
+    "lb": lambda x: build.log(x) / build.log(2),
     "trace": lambda x: x if x.is_scalar else Trace(x),
     "det": lambda x: x if x.is_scalar else Determinant(x),
     "expm": lambda x: build.exp(x) if x.is_scalar else build.expm(x),
@@ -82,14 +83,16 @@ def function(world: World, tree: Tree) -> Expr:
     (value,) = values
     if name == "exp" and ONE not in value.shape and value.is_square:
         is_entrywise = bool(Cue.ENTRY_BY_ENTRY.within(world.context.around))
-        if is_entrywise == world.instead(f"exp {'the matrix exponential' if is_entrywise else 'taken entry by entry'}"):
+        if is_entrywise == world.instead(
+            f"exp {'the matrix exponential' if is_entrywise else 'taken entry by entry'}", Standing.DOUBTFUL
+        ):
             return build.expm(value)
     elif name in ("exp", "log", "ln", "sqrt", "sin", "cos", "sinh", "cosh") and ONE not in value.shape:
         world.doubts.append(f"{name} of a matrix is taken entry by entry")
     if name == "pseudoinverse":
         world.doubts.append("the pseudoinverse is taken to be that of a matrix of full column rank")
     if name in ("sin", "cos", "tan") and arguments[0].core.key.isdigit() and int(arguments[0].core.key) >= 10:
-        value = value * build.pi / 180 if world.instead("angles in degrees") else value
+        value = value * build.pi / 180 if world.instead("angles in degrees", Standing.DOUBTFUL) else value
     if name == "log":
         return _logarithm(world, value, below)
     if name == "diag":
@@ -101,33 +104,39 @@ def _logarithm(world: World, value: Expr, below: tuple[Tree, ...]) -> Expr:
     if below:
         return build.log(value) if below[0].key == "e" else build.log(value) / build.log(world.value(below[0]))
     if not value.free_symbols or Cue.OTHER_BASE.within(f"{world.context.heading} {world.context.around}"):
+        standing = Standing.DOUBTFUL if world.scope.unread_words(letter("log")) else Standing.ORDINARY
         for base in (2, 10):
-            if world.instead(f"log to base {base}"):
+            if world.instead(f"log to base {base}", standing):
                 return build.log(value) / build.log(base)
     return build.log(value)
 
 
+def is_known(call: Tree) -> bool:
+    """Whether it is an indicator or a divergence, which are no functions of their arguments' values."""
+    return call.parts[0].text in _INDICATORS or "KL" in call.parts[0].key.replace(",", "")
+
+
 def call(world: World, tree: Tree) -> Expr:
     name, arguments = tree.parts[0], tree.parts[1:]
-    if name.text in definitions.PROBABILITIES and name.text not in world.scope.functions:
-        probability.offer_tables(world)
+    is_density = probability.is_density(world, tree)
+    if is_density and definitions.find(world.scope, tree) and world.instead(definitions.RULES_OF_PROBABILITY):
+        world.learn("rules of probability")
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
     if order := _order_of_derivative(world, name):
         return calculus.derived_function(world, tree, *order)
     if name.text in _INDICATORS and len(arguments) == 1 and arguments[0].core.kind == "relation":
-        return Indicator(algebra.condition(world, arguments[0]))
+        return algebra.indicator(world, arguments[0])
     if name.text in laws.NORMALS and len(arguments) == 3:
         return laws.normal_density(world, *arguments)
     if (density := laws.named_density(world, tree)) is not None:
         return density
     if name.text in ("O", "o", r"\mathcal{O}", *laws.NORMALS):
         raise Unreadable(f"{name.text}(…) is not read in this place")
-    if name.text.endswith("KL") or (name.text == "D" and "KL" in name.key):
+    if "KL" in name.key.replace(",", ""):
         return probability.divergence(world, tree)
-    if name.text in definitions.PROBABILITIES and name.text not in world.scope.functions:
-        if world.scope.role(name) != "value" or tree.text or arguments[0].kind == "relation":
-            return probability.probability(world, tree)
+    if is_density:
+        return probability.probability(world, tree)
     if len(arguments) == 1:
         if world.scope.role(name) == "value" or name.key in world.bindings:
             return world.value(mul_of([name, over("group", arguments[0])]))
@@ -138,11 +147,12 @@ def call(world: World, tree: Tree) -> Expr:
 
 def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
     if name.text == r"\sigma" and not name.indices:
-        if world.instead(r"\sigma being any function"):
+        said = world.scope.declaration(name)
+        is_said = said is not None and Trait.SIGMOID in said.traits
+        if not (is_said or world.custom(r"\sigma as the sigmoid", name)):
             return None
-        if not Cue.SIGMOID.within(f"{world.context.heading} {world.context.around}"):
+        if not is_said:
             world.doubts.append(r"the note does not say that \sigma is the sigmoid")
-        world.conventions.append(r"\sigma is the sigmoid")
         return build.sigmoid
     if name.text in (r"\psi", r"\Psi") and Cue.DIGAMMA.within(world.context.around):
         return lambda x: Apply("digamma", (x,))
@@ -173,29 +183,10 @@ def arbitrary(world: World, tree: Tree) -> Expr:
     extra = [index for index in name.indices if index.kind == "name" and not index.text[0].isupper()]
     label = name.text if extra else name.key
     settings = [indices.index(world, index) if index.text in "ijk" else world.value(index) for index in extra]
-    values = (*settings, *argument_values(world, tree.parts[1:]))
+    values = (*settings, *moments.randomness(world, tree), *argument_values(world, tree.parts[1:]))
     # One letter with another number of arguments is another function.
     while world.arities.setdefault(label, len(values)) != len(values):
         label += "'"
-    result = Arbitrary(label, values, _result_shape(world, tree))
+    result = Arbitrary(label, values, symbols.result_shape(world, name))
     declared = world.scope.functions.get(name.text)
     return next((squeeze(result) for kind, squeeze in _RANGES.items() if declared and kind in declared.traits), result)
-
-
-def _result_shape(world: World, tree: Tree) -> Shape:
-    name = tree.parts[0]
-    declared = world.scope.functions.get(name.text)
-    if declared and declared.rank is not None:
-        rank, stated = declared.rank, declared.sizes
-    else:
-        pattern = name.text + "()"
-        likely = (
-            typed_rank(name) if name.bold else world.setting.evidence.get(pattern, world.scope.leanings.get(pattern, 0))
-        )
-        rank = world.open_ranks[pattern] = world.guess.ranks.get(pattern, likely)
-        stated = (None, None)
-    rows, columns = (
-        indices.size(world, size) if size else world.unknown_size(name.text, "result", axis) if axis < rank else ONE
-        for axis, size in enumerate(stated)
-    )
-    return (rows, columns)

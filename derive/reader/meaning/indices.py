@@ -106,6 +106,12 @@ def fitted(world: World, trees: Sequence[Tree], axes: Sequence[Expr], pattern: s
 def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> Expr:
     if not is_integer(value) and not world.outdated:
         raise Unreadable("an index is not known to be an integer")
+    if (
+        isinstance(value, Symbol)
+        and world.ranges.get(value) == (ONE, axis)
+        and not world.knows("start", pattern, place)
+    ):
+        return value  # by far the commonest case: it runs over just this axis
     least = _extreme(world, value, highest=False)
     runs = any(symbol in world.ranges for symbol in value.free_symbols)
     if runs and set(least) <= {ONE} and least.get(ONE, 0) < 1:

@@ -10,10 +10,11 @@ from derive.language.calculus import Expectation, Integral, Normal, Reduction
 from derive.language.definitions import substitute
 from derive.language.expr import ONE, ZERO, Expr, Kind, Operand, Statement, Symbol, as_expr
 from derive.language.matrices import Block, Determinant
-from derive.reader.meaning import algebra, indices
+from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.scope import Law
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter
 
@@ -101,10 +102,10 @@ def _values(world: World, family: Family, trees: tuple[Tree, ...]) -> list[Expr]
         if statement.free_symbols:
             world.assume(statement)
     if family.rate is not None:
-        is_rate = Cue.RATE.within(world.context.around) or trees[family.rate].key in (r"\lambda", "b")
-        is_scale = Cue.SCALE.within(world.context.around) or trees[family.rate].key == r"\theta"
-        standing = Standing.DOUBTFUL if is_rate and not is_scale else Standing.ORDINARY
-        if not Cue.RATE.within(world.context.around) and world.instead("the last parameter a scale", standing):
+        is_scale = bool(Cue.SCALE.within(world.context.around)) and not Cue.RATE.within(world.context.around)
+        usual, other = ("scale", "rate") if is_scale else ("rate", "scale")
+        world.customs[f"the last parameter a {usual}"] = False
+        if is_scale != world.instead(f"the last parameter a {other}", Standing.DOUBTFUL):
             values[family.rate] = 1 / values[family.rate]
     return values
 
@@ -131,6 +132,8 @@ def under_family(world: World, body: Expr, law: Tree, symbol: Symbol) -> Expr:
     if not family.is_discrete:
         if "U" in family.names and low == ONE:
             world.doubts.append("the uniform distribution may be over integers")
+            if not world.custom("the uniform distribution continuous", contested=True):
+                raise Unreadable("a uniform distribution over integers is not modelled")
         return Integral(body * family.density(symbol, *values), symbol, low, high)
     count = Symbol(symbol.name, kind=Kind.INTEGER)
     return Reduction(substitute(body, {symbol: count}) * family.density(count, *values), count, low, high)
@@ -143,6 +146,11 @@ def is_normal(tree: Tree) -> bool:
 def parameters(world: World, value: Expr, mean: Tree, covariance: Tree) -> Normal:
     centre = algebra.alike(world, [value, world.value(mean)])[1]
     width = world.value(covariance)
+    if covariance.kind == "name" and width.is_scalar:
+        is_deviation = Trait.DEVIATION in symbols.traits_of(world, covariance)
+        words = f"{covariance.key} the {'variance' if is_deviation else 'standard deviation'}"
+        standing = Standing.ORDINARY if covariance.text == r"\sigma" and not is_deviation else Standing.DOUBTFUL
+        width = width**2 if is_deviation != world.instead(words, standing) else width
     return Normal(build.equal(value, centre).right, width)
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from derive.language.build import equal
 from derive.language.calculus import Arbitrary
-from derive.language.expr import Expr, Statement
+from derive.language.expr import Expr, ShapeError, Statement
 from derive.reader.effort import FOR_READINGS
 from derive.reader.meaning import claims, facts, indices, ranks, unmodelled
 from derive.reader.meaning.claims import Link
@@ -23,7 +23,8 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, letter
 
 MOST_ATTEMPTS = 60  # for one choice of ranks
-MOST_RANKINGS = 16
+MOST_RANKINGS = 8
+_FREE_OF_RANKS = ("kind", "indexed", "shaped", "rank", "only a size", "probabilities", "events summed", "solving")
 Result = TypeVar("Result")
 
 
@@ -33,7 +34,6 @@ class Model:
     left: Expr
     right: Expr
     world: World
-    suspect_scalars: tuple[str, ...] = ()  # read as scalars, though the words point to other shapes
 
     @property
     def assumptions(self) -> list[Statement]:
@@ -45,13 +45,13 @@ class Model:
 
     @property
     def demoted(self) -> list[str]:
-        """The symbols that had to be taken as scalars, though they are typed or spoken of as vectors or matrices."""
+        """The symbols that had to be taken as scalars, though they are typed as vectors or matrices."""
         evidence = self.world.setting.evidence
         return [
             pattern.rstrip("_^.")
             for pattern, rank in self.world.guess.ranks.items()
             if evidence.get(pattern) and not rank
-        ] or list(self.suspect_scalars)
+        ]
 
 
 def setting_of(scope: Scope, context: Context, *phrases: Phrase, neighbours: tuple[Tree, ...] = ()) -> Setting:
@@ -59,26 +59,39 @@ def setting_of(scope: Scope, context: Context, *phrases: Phrase, neighbours: tup
     return Setting(scope, context, trees, ranks.evidence((*neighbours, *trees)), RULES)
 
 
-def model(link: Link, setting: Setting, reading: Reading, rankings: int = MOST_RANKINGS) -> Model:
+def model(
+    link: Link, setting: Setting, reading: Reading, rankings: int = MOST_RANKINGS, like: Model | None = None
+) -> Model:
+    """`like` is the model of nearly the same link, whose shapes need not be found again."""
+
     def attempt(world: World) -> Model:
-        if any(condition.premise for _, group in link.conditions for condition in group):
-            world.learn("solving")
-        if any(condition.is_implicit for _, group in link.conditions for condition in group):
+        if any(equation.is_solved for equation in link.assumed):
+            world.guess.learned["solving",] = setting.scope.reached_letters(
+                *(tree for known in link.assumed for tree in known.trees)
+            )
+        if setting.evidence:
+            world.guess.learned["shaped",] = True
+        if any(equation.is_solved and equation.is_implicit for equation in link.assumed):
             world.learn("implicit")
         claim = claims.claim(world, link)
         unmodelled.refuse(world)
-        for words, group in link.conditions:
-            if world.instead(words):
-                for condition in group:
-                    statement = facts.statement_of(world, condition)
-                    if any(isinstance(part, Arbitrary) for part in statement.walk()) and not condition.premise:
-                        raise Unreadable("a condition on a function with no formula cannot be met at random")
-                    world.assume(statement)
+        for equation in link.assumed:
+            statement = facts.statement_of(world, equation)
+            if any(isinstance(part, Arbitrary) for part in statement.walk()) and not equation.is_solved:
+                raise Unreadable("a condition on a function with no formula cannot be met at random")
+            world.assume(statement)
         _name_the_size(world)
         facts.assume_declared(world)
         return Model(claim.statement, claim.left, claim.right, world)
 
-    return settle(setting, reading, attempt, rankings)
+    try:
+        if like is None:
+            return settle(setting, reading, attempt, rankings)
+        old = like.world.guess
+        return _repeat(setting, reading, Guess(old.sizes.copy(), old.ranks, dict(old.learned)), attempt)
+    except (Clash, Unreadable) as problem:
+        problem.offered = reading.offered
+        raise
 
 
 def _name_the_size(world: World) -> None:
@@ -104,14 +117,25 @@ def settle(
     waiting: deque[dict[str, int]] = deque([{}])
     seen: list[dict[str, int]] = [{}]
     first: Clash | None = None
+    lasting: dict[tuple[Hashable, ...], Any] = {}
     for _ in range(rankings):
         if not waiting or (first and setting.effort.is_spent):
             break
         chosen = waiting.popleft()
         try:
-            return _repeat(setting, reading, chosen, attempt)
+            return _repeat(
+                setting,
+                reading,
+                Guess(Sizes(setting.letters | setting.scope.size_letters), chosen, dict(lasting)),
+                attempt,
+            )
         except Clash as clash:
             first = first or clash
+            lasting = (
+                {fact: value for fact, value in clash.world.guess.learned.items() if fact[0] in _FREE_OF_RANKS}
+                if clash.world
+                else {}
+            )
             for other in _other_rankings(setting, chosen, clash):
                 if other not in seen:
                     seen.append(other)
@@ -123,15 +147,16 @@ def settle(
     raise first
 
 
-def _repeat(setting: Setting, reading: Reading, chosen: dict[str, int], attempt: Callable[[World], Result]) -> Result:
-    guess = Guess(Sizes(setting.letters | setting.scope.size_letters), chosen)
+def _repeat(setting: Setting, reading: Reading, guess: Guess, attempt: Callable[[World], Result]) -> Result:
     for _ in range(MOST_ATTEMPTS):
         if setting.effort.left < -FOR_READINGS:
             raise Unreadable("finding the shapes of its symbols is too much work")
         world = World(setting, reading, guess)
         try:
-            with world.shapes_of(None):
+            try:
                 result = attempt(world)
+            except ShapeError as error:
+                raise world.blame(error, None) from error
         except Retry:
             continue
         except (Clash, Unreadable) as error:
@@ -144,7 +169,7 @@ def _repeat(setting: Setting, reading: Reading, chosen: dict[str, int], attempt:
             world.learn("random", value=tuple(world.random.values()))
         if not world.outdated:
             return result
-    raise Unreadable("the shapes of its symbols could not be settled", r"$X \in \mathbb{R}^{m \times n}$")
+    raise Unreadable("the shapes of its symbols could not be settled")
 
 
 def _other_rankings(setting: Setting, chosen: dict[str, int], clash: Clash) -> list[dict[str, int]]:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import product
+from typing import cast
 
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
 from derive.language.expr import Expr, Kind, Symbol
-from derive.reader.meaning import algebra, definitions, laws, probability, symbols
+from derive.language.statements import Quality
+from derive.reader.meaning import algebra, definitions, laws, outcomes, probability, symbols
 from derive.reader.meaning.degrees import degree
-from derive.reader.meaning.scope import Law, pattern_of
+from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import Use, World
-from derive.reader.prose.cues import Cue, Trait
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, letter, mul_of, number, over
+from derive.reader.syntax.tree import Tree, letter, number, over
 
 UNRELATED = "the random variables independent"
 _ZERO = number(0)
@@ -33,28 +36,84 @@ def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
         yield from _parts(part, inside=inside, within=within or _is_moment(tree))
 
 
+def _averaged_in(scope: Scope, stem: str) -> list[Tree]:
+    bodies = (known.body.tree for known in scope.definitions_of(stem))
+    return [name for body in bodies if body for name in _parts(body, inside=True)]
+
+
+def _calls_of_moments(world: World) -> list[Tree]:
+    return [
+        part for part in world.setting.parts if part.kind == "call" and _averaged_in(world.scope, part.parts[0].text)
+    ]
+
+
+def _inside_definitions(world: World) -> frozenset[str]:
+    """The letters that come to stand inside a mean when a definition is unfolded, as X does in H(X) and in μ."""
+    scope = world.scope
+    names = [name for stem in scope.reached_letters(*world.setting.trees) for name in _averaged_in(scope, stem)]
+    return scope.reached_letters(*names, *(part for call in _calls_of_moments(world) for part in call.parts[1:]))
+
+
 def _random_letters(world: World) -> frozenset[str]:
-    """Those that the note calls random; failing that, those that occur only inside expectations."""
-    scope, sides = world.scope, world.setting.trees
-    reached = world.setting.letters
-    said = {
-        stem
-        for stem in reached
-        if stem in scope.laws
-        or any(Trait.RANDOM in symbols.traits_of(world, name) for name in (letter(stem), letter(stem, letter("i"))))
-    }
-    inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
-    outside = {name.text for side in sides for name in _parts(side, inside=False)}
-    guessed = {stem for stem in inside - outside if Trait.CONSTANT not in symbols.traits_of(world, letter(stem))}
-    guessed -= {r"\mu", r"\sigma", r"\Sigma"}
-    if said and not (guessed - said and world.instead("every symbol that stays inside an expectation being random")):
-        return frozenset(said)
-    return frozenset(said | guessed)
+    """A letter inside a mean is random, unless the note calls it constant or it also stands outside."""
+    scope, sides, memory = world.scope, world.setting.trees, world.setting.memory
+    if "random" not in memory:
+        inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
+        if not any(map(_is_moment, world.setting.parts)):  # as in a claim about a distribution
+            inside = world.setting.letters & scope.laws.keys()
+        inside |= (hidden := _inside_definitions(world))
+        traits = {stem: {*_traits(scope, letter(stem)), *_traits(scope, letter(stem, letter("i")))} for stem in inside}
+        said = {stem for stem in inside if _law_of(world, letter(stem)) or Trait.RANDOM in traits[stem]}
+        stated = [
+            law.named or over("list", *filter(None, (law.mean, law.covariance)))
+            for stem in said
+            if (law := _law_of(world, letter(stem)))
+        ]
+        fixed = {stem for stem in inside if Trait.CONSTANT in traits[stem]}.union(*(law.letters for law in stated))
+        outside = [name for side in sides for name in _parts(side, inside=False) if name.text in inside - said - fixed]
+        arguments = {id(name) for call in _calls_of_moments(world) for name in call.names}
+        outside = [name for name in outside if id(name) not in arguments]
+        fixed |= {r"\mu", r"\sigma", r"\Sigma", "I", "e"} | {name.text for name in outside}
+        fixed |= scope.reached_letters(*outside) - hidden
+        # Where the note calls some symbols random, one that it declares otherwise and never averages alone is not.
+        means = [scope.reached_letters(*_parts(part, inside=True)) for part in world.setting.parts if _is_moment(part)]
+        if said and all(letters & said for letters in means):
+            plain = [name for stem in sorted(inside - said - fixed) if scope.declaration(name := letter(stem))]
+            outside += [name for name in plain if not definitions.find(scope, name)]
+            fixed |= {name.text for name in outside}
+        heads = {part.parts[0].text for part in world.setting.parts if part.kind == "call"}
+        fixed |= {name for name in heads if name == without_hat(name)} if inside - fixed - heads or said else set()
+        memory["random"] = frozenset(said | (inside - fixed)), outside, bool(said)
+    random, outside, is_said = memory["random"]
+    for name in outside:
+        is_variable = name.key in world.bindings or definitions.find(scope, name) or world.knows("kind", name.key)
+        is_contested = not random or bool(
+            scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED]))
+        )
+        if not is_variable and not world.custom(f"{name.key} not random", contested=is_contested):
+            random |= {name.text}
+    return cast(frozenset[str], random)
+
+
+def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
+    declared = scope.declaration(name)
+    return (*declared.traits, *declared.guesses.keys() & {Trait.CONSTANT}) if declared else ()
+
+
+def randomness(world: World, call: Tree) -> tuple[Expr, ...]:
+    """A function that is itself random, as an estimator is, takes one more argument."""
+    name = call.parts[0]
+    if world.drawn:
+        return tuple(place for variable, place in world.drawn if variable.text == name.text)
+    if not any(map(_is_moment, world.setting.parts)) or name.text not in (random := _random_letters(world)):
+        return ()
+    is_of_random = not random.isdisjoint(world.scope.reached_letters(*call.parts[1:]))
+    return () if is_of_random and name.text == without_hat(name.text) else (symbols.symbol(world, letter(name.text)),)
 
 
 def customary(world: World, name: Tree) -> Expr | None:
     """Beside an expectation, μ, σ² and Σ with no definition may be the random variable's mean and variance."""
-    if not any(_is_moment(part) for side in world.setting.trees for part in side.walk()) or name.key in world.bindings:
+    if not any(map(_is_moment, world.setting.parts)) or name.key in world.bindings:
         return None
     random = _random_letters(world) - {r"\mu", r"\sigma", r"\Sigma"}
     owners = [index.text for index in name.indices] if name.indices else sorted(random)
@@ -68,26 +127,31 @@ def customary(world: World, name: Tree) -> Expr | None:
 
 
 def expectation(world: World, tree: Tree) -> Expr:
-    if (defined := definitions.unfold(world, tree)) is not None:
-        return defined
     body, below, given = tree.parts[0], tree.parts[1].parts, tree.parts[2].parts
-    density = below[0].parts[1] if below and below[0].kind == "relation" else below[0] if below else None
-    if density is not None and density.kind in ("call", "name"):
-        if density.kind == "name" and density.text in definitions.PROBABILITIES and below[0].kind == "relation":
-            density = replace(density, kind="call", text="", parts=(density, below[0].parts[0]))
-        if density.kind == "call" and density.parts[0].text in definitions.PROBABILITIES:
-            found = definitions.find(world.scope, density)
-            formula = found[0].body.tree if found else None
-            if formula and formula.parts and formula.parts[0].text in laws.NORMALS and len(density.parts) == 2:
-                weighted = mul_of([density, over("group", body)])
-                return world.value(
-                    over("integral", weighted, density.parts[1], over("list", density.parts[1]), over("list"))
-                )
-            sides = [side.rewrite(_without_subscript) for side in (body, *world.setting.trees)]
-            calls = [part.parts[0].text for side in sides for part in side.walk() if part.kind == "call"]
-            if not definitions.PROBABILITIES.isdisjoint(calls):
-                return world.value(probability.summed_over(density, body))
-    return _mean(world, below, given)(world.value(body))
+    if density := probability.density_of(world, tree):
+        if law := probability.named_law(world, density):
+            below = (over("relation", density.parts[1], law, text="~"),)
+        elif world.knows("probabilities"):
+            return world.value(probability.summed_over(density, body))
+    if world.knows("weighted means") or world.drawn:
+        return weighted_mean(world, tree)
+    world.sealed += 1
+    try:
+        return _mean(world, below, given)(world.value(body))
+    finally:
+        world.sealed -= 1
+
+
+def weighted_mean(world: World, tree: Tree) -> Expr:
+    """Under any law with finitely many outcomes, which is another one for each spelling of the law."""
+    body, below, given = tree.parts
+    if (density := probability.density_of(world, tree)) and world.knows("probabilities"):
+        return world.value(probability.summed_over(density, body))
+    world.learn("weighted means")
+    named = frozenset[str]().union(*map(_subscript_variables, below.parts)) & world.scope.reached_letters(body)
+    bound = {key for key, binding in world.bindings.items() if isinstance(binding.value, Expr)}
+    random = named - bound or _random_letters(world) - bound - {part.text for part in given.parts if part.is_letter}
+    return outcomes.mean(world, over("list", below, given), sorted(random), lambda: world.value(body))
 
 
 def _without_subscript(part: Tree) -> Tree | None:
@@ -98,9 +162,9 @@ def _without_subscript(part: Tree) -> Tree | None:
 
 
 def covariance(world: World, tree: Tree) -> Expr:
-    if (defined := definitions.unfold(world, tree)) is not None:
-        return defined
     below, arguments = tree.parts[0].parts, tree.parts[1:]
+    if world.setting.abstract or world.drawn or world.knows("weighted means") or world.knows("probabilities"):
+        raise Unreadable("a variance is not read beside these means")
     given = arguments[1:] if tree.text == "variance" else arguments[2:]
     values = [world.value(argument) for argument in arguments[: len(arguments) - len(given)]]
     if len(values) > 1:
@@ -123,7 +187,23 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     if stated.isdisjoint(world.scope.reached_letters(*sides)) and not world.unfolding:
         # The X of E_X[x] names the variable whose value is x, and the D of E_D[f] what f was drawn with.
         stated = frozenset(map(str.lower, stated)) & world.setting.letters
-    measure = "".join(sorted({part.text for item in below for part in item.names} & definitions.PROBABILITIES))
+    measures = [item.parts[1] if item.kind == "relation" else item for item in below]
+    measures = [
+        item.parts[0] if item.kind == "call" and not item.text and not laws.is_normal(item) else item
+        for item in measures
+    ]
+    measures = [
+        item
+        for item in measures
+        if item.text.lower() not in stated and not (laws.is_normal(item) or laws.family_of(item))
+    ]
+    measure = ",".join(item.key for item in measures)
+    moving = {
+        part.parts[-1].parts[0].text for part in world.setting.parts if part.kind == "derivative"
+    } | world.bindings.keys()
+    counters = {index.text for side in sides for name in side.names for index in name.indices}
+    if any(item.letters & moving for item in measures) or stated & counters - {r"\theta", r"\phi"}:
+        raise Unreadable("a mean under a law that varies is read only beside its density")
     if any(part.kind != "name" for part in given):
         raise Unreadable("an expectation given a particular value is not read")
     fixed = {part.key for part in given}
@@ -141,6 +221,8 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             if use.name.text in letters and use.symbol.kind is Kind.REAL and use.name.key not in fixed
         ]
         if body.free_symbols and not random:
+            if world.unfolding:
+                raise Unreadable("the note does not say what the mean in a definition is taken over")
             world.learn("lost variable")
         lawless = []
         for use in random:
@@ -149,8 +231,9 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             if known is None:
                 lawless.append(use.symbol)
                 _note_centre(world, use, law)
-            elif len(random) > 1 and law and len(law.variables) == 1 and not _are_independent(world):
-                world.conventions.append("the random variables are independent")
+            elif law and use.symbol in body.free_symbols and _has_partner(world, use, law, random, body):
+                if not world.custom(UNRELATED, *(other.name for other in random)):
+                    raise Unreadable("the note does not give the joint distribution in symbols")
             body = body if known is None else known
         if lawless and fixed and not stated and (condition := _sole_condition(world, given)):
             world.learn("conditioned on", value=condition)
@@ -177,7 +260,12 @@ def _under_law(world: World, body: Expr, law: Law, use: Use, fixed: set[str], *,
         return body if is_absent else laws.under_family(world, body, law.named, use.symbol)
     if law.mean and law.covariance:
         # The mean of a quadratic depends on two moments alone, so a normal law with the same two can stand in.
-        is_apart = _are_independent(world) or (is_alone and not use.name.indices)
+        others = [
+            other for other in world.uses.values() if other.name.text in _random_letters(world) and other is not use
+        ]
+        is_apart = (is_alone or all(_are_apart(world, use.name, other.name) for other in others)) and (
+            not use.name.indices or _are_apart(world, use.name, use.name)
+        )
         if law.named or (is_apart and degree(body, (use.symbol,)) in (0, 1, 2)):
             return body if is_absent else laws.under_normal(world, body, law, use.symbol, fixed)
     if law.named or law.covariance:
@@ -192,19 +280,48 @@ def _note_centre(world: World, use: Use, law: Law | None) -> None:
         world.learn("centre", use.symbol.name, value=law.mean)
     elif Trait.CENTRED in symbols.traits_of(world, use.name):
         world.learn("centre", use.symbol.name, value=_ZERO)
-    elif use.name.text == r"\epsilon" or Cue.ZERO_MEAN.within(world.context.around):
+    elif use.name.text == r"\epsilon" or (use.declaration and Trait.CENTRED in use.declaration.guesses):
         if world.instead(f"{use.name.key} having mean zero", Standing.DOUBTFUL):
             world.learn("centre", use.symbol.name, value=_ZERO)
 
 
-def _are_independent(world: World) -> bool:
-    words = f"{world.context.heading} {world.context.around}"
-    return bool(Cue.INDEPENDENT.within(words)) and not Cue.DEPENDENT.within(words)
+def _are_apart(world: World, one: Tree, other: Tree) -> bool:
+    """Whether the note states that the two, or the members of their families, are independent."""
+    pairs = product((one.key, one.text), (other.key, other.text))
+    found = (world.scope.relations.get((Trait.INDEPENDENT, *pair)) for pair in pairs)
+    return any(origin and origin.is_stated(world.scope.now) for origin in found)
+
+
+def _has_partner(world: World, use: Use, law: Law, random: list[Use], body: Expr) -> bool:
+    """Whether a variable with a law of its own meets another, of which it is not said to be independent."""
+    own = {variable.key for variable in law.variables} | {use.name.key}
+    others = [other.name for other in random if other.name.key not in own and other.symbol in body.free_symbols]
+    is_family = bool(use.name.indices) and bool(use.symbol.axes or not use.symbol.is_scalar)
+    return not all(_are_apart(world, use.name, other) for other in [*others, *([use.name] if is_family else [])])
+
+
+def _groups(world: World, random: list[Symbol]) -> list[tuple[Symbol, ...]]:
+    """The variables, parted only where all of one group are stated to be independent of all the others."""
+    names = {use.symbol: use.name for use in world.uses.values()}
+    groups: list[tuple[Symbol, ...]] = []
+    for symbol in random:
+        tied = [
+            group
+            for group in groups
+            if not all(
+                {symbol, other} <= names.keys() and _are_apart(world, names[symbol], names[other]) for other in group
+            )
+        ]
+        groups = [
+            *(group for group in groups if group not in tied),
+            (*(other for group in tied for other in group), symbol),
+        ]
+    return groups
 
 
 def _sole_condition(world: World, given: tuple[Tree, ...]) -> Symbol | None:
     value = world.value(given[0])
-    is_plain = len(given) == 1 and given[0].is_letter and not _are_independent(world)
+    is_plain = len(given) == 1 and given[0].is_letter
     return value if is_plain and isinstance(value, Symbol) and not _law_of(world, given[0]) else None
 
 
@@ -231,8 +348,13 @@ def _subscript_variables(item: Tree) -> frozenset[str]:
 def _law_of(world: World, name: Tree) -> Law | None:
     keys = (name.key, pattern_of(name), name.text + "_.", name.text + "^.")
     law = next((world.scope.laws[key] for key in keys if key in world.scope.laws), None)
-    is_stale = law is not None and law.moment.section not in (world.scope.now.section, -1)
-    return None if is_stale and world.instead(symbols.FORGET) else law
+    if law and not law.origin.reaches(world.scope.now):
+        return (
+            law
+            if "random" in world.setting.memory and world.instead(f"the law of {name.text} from another passage")
+            else None
+        )
+    return law
 
 
 def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str, *, partial: bool) -> Expr:
@@ -242,12 +364,10 @@ def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str,
         random = list(world.knows("random") or random)
     if body.free_symbols.isdisjoint(random):
         return body
-    said = _are_independent(world)
-    may_be_apart = not world.knows("has covariance") and not Cue.DEPENDENT.within(world.context.around)
-    apart = len(random) > 1 and (said or (may_be_apart and world.instead(UNRELATED, Standing.DOUBTFUL)))
-    if said and len(random) > 2:
-        world.conventions.append("all the random variables are independent")
-    for variables in [(symbol,) for symbol in random] if apart else [tuple(random)]:
+    groups = _groups(world, random)
+    if len(groups) < len(random) and not world.knows("has covariance") and world.instead(UNRELATED, Standing.DOUBTFUL):
+        groups = [(symbol,) for symbol in random]
+    for variables in groups:
         if body.free_symbols.isdisjoint(variables):
             continue
         # Under another measure, the same letter has another law.

@@ -9,15 +9,15 @@ from derive.language.build import equal
 from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Column, Identity, Indicator
-from derive.reader.meaning import definitions, indices, moments, symbols
+from derive.reader.meaning import definitions, indices, moments, stand_ins, symbols
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
-from derive.reader.prose.cues import Trait
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
-UNHAT = "a hat or star marking the same symbol"
+_UNREAD = {Trait.NAMED, Trait.DESCRIBED, Trait.CONSTANT}
 
 
 def name(world: World, tree: Tree) -> Expr:
@@ -30,11 +30,18 @@ def name(world: World, tree: Tree) -> Expr:
         return Symbol(tree.key, kind=Kind.SIZE)
     if tree.text not in world.bindings and (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if (world.drawn or world.setting.abstract) and stand_ins.varies(world, tree):
+        return stand_ins.stand_in(world, tree)
     if variables := world.knows("depends", tree.key):
         return _dependent(world, tree, variables)
     if (usual := _convention(world, tree)) is not None:
         return usual
-    if (plain := without_hat(tree.text)) != tree.text and world.knows("solving") and world.instead(UNHAT):
+    if tree.text.endswith("'") and any(
+        part.kind == "transpose" and part.parts[0].kind == "group" and part.text == "'" for part in world.setting.parts
+    ):
+        return world.value(over("transpose", replace(tree, text=tree.text[:-1]), text="'"))
+    solved, plain = world.knows("solving") or (), without_hat(tree.text)
+    if plain in solved and tree.text not in solved and world.custom(f"{tree.text} a solution for {plain}"):
         return world.value(replace(tree, text=plain))
     return symbols.undefined(world, tree)
 
@@ -53,10 +60,23 @@ def _line(world: World, tree: Tree) -> Expr:
 def _dependent(world: World, tree: Tree, variables: tuple[Tree, ...]) -> Expr:
     """A symbol that is differentiated without a definition is an arbitrary function of the variables."""
     through = {inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()}
+    for variable in variables:  # a loss sees the input of a layer only through that layer's output
+        reached = world.scope.reached_letters(variable) - {variable.text}
+        through |= {other.key for other in variables if other.text in reached}
     direct = [variable for variable in variables if variable.key not in through] or list(variables)
-    if any(tree.key == inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()):
+    if len(direct) < len(variables):
+        world.customs[f"{tree.key} depending on the rest only through {' and '.join(name.key for name in direct)}"] = (
+            False
+        )
+    if tree.key in world.depending or any(
+        tree.key == inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()
+    ):
         raise Unreadable(f"{tree.key} and its variable are each differentiated by the other")
-    return Arbitrary(tree.key, tuple(map(world.value, direct)), symbols.shape_of(world, tree, tree.key))
+    world.depending.add(tree.key)
+    try:
+        return Arbitrary(tree.key, tuple(map(world.value, direct)), symbols.shape_of(world, tree, tree.key))
+    finally:
+        world.depending.discard(tree.key)
 
 
 def _convention(world: World, tree: Tree) -> Expr | None:
@@ -82,10 +102,17 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return _mean(world, tree)
     if stem in (r"\mu", r"\Sigma") and (moment := moments.customary(world, tree)) is not None:
         return moment
-    if declared and declared.moment.is_fresh(world.scope.now) and (declared.rank is not None or declared.traits):
+    if declared and declared.origin.reaches(world.scope.now) and (declared.rank is not None or traits - _UNREAD):
         return None
     if tree.is_letter and not tree.bold and stem in ("e", r"\pi") and pattern_of(tree) not in world.setting.evidence:
-        return None if world.instead(f"{stem} being a variable") else Constant("e" if stem == "e" else "pi")
+        is_contested = stem == "e" and not any(
+            part.kind == "pow" and part.parts[0].key == "e" for part in world.setting.parts
+        )
+        if not (
+            world.instead(f"{stem} being a variable")
+            or (is_contested and not world.custom("e as Euler's number", tree))
+        ):
+            return Constant("e" if stem == "e" else "pi")
     return None
 
 
@@ -123,10 +150,12 @@ def _mean(world: World, tree: Tree) -> Expr | None:
         ("_.", letter(stem, counter)),
         ("^.", replace(letter(stem), parts=(over("list", counter), over("list")))),
     ):
+        is_said = Trait.MEAN in symbols.traits_of(world, tree)
         if world.knows("indexed", stem + mark) and not tree.indices:
+            if not world.custom(f"{tree.key} as the mean", *([] if is_said else [tree])):
+                return None
             member = replace(member, bold=tree.bold)
             total = over("reduction", member, over("list", letter(r"\iota")), over("list"), text="sum")
             total = total.rewrite(lambda part: letter(r"\iota") if part is counter else None)
-            world.conventions.append(f"{tree.key} is the mean")
             return world.value(total) / world.unknown_size("range", r"\iota")
     return None

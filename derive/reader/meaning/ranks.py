@@ -95,5 +95,7 @@ def _follow_product(product: Tree, found: dict[str, int], t_is_count: bool) -> N
         else:
             is_open = False
         if following and factor.kind == "name" and is_capital(factor.text) and not _is_coefficient(factor):
-            if any(pattern_of(name) in found for name in following.names[:1]):
+            if following.kind not in ("bars", "pow", "function") and any(
+                pattern_of(name) in found for name in following.names[:1]
+            ):
                 found[pattern_of(factor)] = 2

@@ -1,42 +1,77 @@
-"""What a note has said so far. It is kept as syntax, and given a meaning afresh for each link."""
+"""What a note has said so far, and where each thing holds. It is kept as syntax, and given a meaning for each link."""
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from derive.caching import cached
 from derive.language.expr import Kind
 from derive.language.statements import Quality
-from derive.reader.prose.cues import Trait
+from derive.reader.prose.lexicon import Trait
+from derive.reader.source.document import Span
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
-# What was said within this many characters, under the same heading, is taken to be in the author's mind.
-ATTENTION = 2500
-_REMEMBERED = 12
+# These narrow what a symbol can be, so a link may use them only where they are stated.
+SPECIAL = frozenset({
+    *Quality, Trait.CONSTANT, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE, Trait.DEVIATION
+})  # fmt: skip
+_OUTLASTING = frozenset({Trait.RANDOM, Trait.ROW, Trait.SIGMOID, Trait.SMALL})
 
 
-class Moment(NamedTuple):
-    """Where something was said. Section −1 is a hint or a --given file, which never goes stale."""
+@dataclass(eq=False)
+class Passage:
+    """A section, a theorem with its proof, a list item or a sentence.
 
-    section: int
-    offset: int
+    One that makes a claim `keeps` its facts to itself. One that makes none only sets up what follows it.
+    """
 
-    def is_fresh(self, now: Moment, within: int = ATTENTION) -> bool:
-        return self.section < 0 or (self.section == now.section and abs(now.offset - self.offset) <= within)
+    parent: Passage | None = None
+    keeps: bool = False
+    is_sentence: bool = False
 
-    def is_remote(self, now: Moment) -> bool:
-        """So far back that a letter has as likely as not changed its meaning."""
-        reach = 4 * ATTENTION if self.section == now.section else ATTENTION
-        return self.section >= 0 and now.offset - self.offset > reach
+    @cached
+    def lineage(self) -> frozenset[Passage]:
+        return frozenset({self}) | (self.parent.lineage if self.parent else frozenset())
+
+    def reaches(self, other: Passage) -> bool:
+        return self in other.lineage or (not self.keeps and self.parent is not None and self.parent.reaches(other))
+
+
+EVERYWHERE = Passage()  # of hints and --given files
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where something was said. `turn` counts the formulas with a claim before it; `span` is None in another file.
+
+    It `is_guess` if the words were not parsed whole. What was supposed before turn `since` is in doubt here.
+    """
+
+    passage: Passage = EVERYWHERE
+    span: Span | None = None
+    turn: int = 0
+    is_guess: bool = False
+    since: int = 0
+
+    def reaches(self, now: Origin) -> bool:
+        return self.passage.reaches(now.passage)
+
+    def is_stated(self, now: Origin) -> bool:
+        return not self.is_guess and self.reaches(now) and (self.turn >= now.since or self.passage is EVERYWHERE)
+
+    def is_close(self, now: Origin, turns: int = 2) -> bool:
+        """Whether so few claims lie between that it must still be in the author's mind. It only weighs a failure."""
+        return self.reaches(now) and (now.turn - self.turn <= turns or self.passage is EVERYWHERE)
 
 
 def pattern_of(name: Tree, stem: str | None = None) -> str:
     """What x_i and x_j have in common."""
-    return (stem or name.text) + "^" * len(name.raised) + "_" * len(name.lowered) + ("" if not name.indices else ".")
+    if not name.indices:
+        return stem or name.text
+    return f"{stem or name.text}{'^' * len(name.raised)}{'_' * len(name.lowered)}."
 
 
 def without_hat(stem: str) -> str:
@@ -45,14 +80,15 @@ def without_hat(stem: str) -> str:
     return stem[len(r"\hat{") : -1] if stem.startswith(r"\hat{") and stem.endswith("}") else stem
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Declaration:
     """`rank` is 0 for a scalar, 1 for a vector and 2 for a matrix. A size of None is not stated.
 
-    A rank that comes from a word alone, such as "vector", is not `firm`: the word may have been about something else.
+    A rank that is not `firm` is a guess: it comes from a word that may have been about something else, or from
+    another passage. `guesses` are the traits that were said, but not plainly or not here.
     """
 
-    moment: Moment
+    origin: Origin
     bold: bool = False
     rank: int | None = None
     firm: bool = False
@@ -60,20 +96,36 @@ class Declaration:
     kind: Kind | None = None
     upto: Tree | None = None
     count: Tree | None = None
-    traits: set[Trait | Quality] = field(default_factory=set)
-    denied: set[Trait | Quality] = field(default_factory=set)
+    traits: Mapping[Trait | Quality, Origin] = field(default_factory=dict)
+    guesses: Mapping[Trait | Quality, Origin] = field(default_factory=dict)
+    denied: frozenset[Trait | Quality] = frozenset()
+
+    def seen_from(self, now: Origin) -> Declaration:
+        def stands(trait: Trait | Quality, origin: Origin) -> bool:
+            return origin.is_stated(now) if trait in SPECIAL else trait in _OUTLASTING or origin.reaches(now)
+
+        traits = {trait: origin for trait, origin in self.traits.items() if stands(trait, origin)}
+        guesses = {trait: origin for trait, origin in self.traits.items() if trait not in traits}
+        seen = replace(self, traits=traits, guesses=guesses) if guesses else self
+        if self.origin.reaches(now):
+            return seen
+        kind = self.kind if self.kind is Kind.INDEX else None
+        return replace(seen, firm=False, sizes=(None, None), kind=kind, upto=None, count=None, denied=frozenset())
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Definition:
-    """A `weak` one gives a value for the moment, such as x = 2 or a solution; the symbol stays a variable."""
+    """A `weak` one gives a value for the moment, such as x = 2 or a solution; the symbol stays a variable.
+
+    A `restated` one is a later form, which may equal the one before it or replace it: later links choose.
+    """
 
     head: Tree
     body: Phrase
-    moment: Moment
+    origin: Origin
     ranks: dict[str, int]
     weak: bool = False
-    restated: bool = False  # it was shown to equal the one before it
+    restated: bool = False
     labels: frozenset[str] = frozenset()  # letters in the head that only label, as c does where m_c uses Σ_c
 
     @property
@@ -85,35 +137,31 @@ class Definition:
         return self.body.tree.free_letters if self.body.tree else frozenset()
 
 
-@dataclass(eq=False)
-class Condition:
-    """A relation that the note imposes. A `premise` is being solved, and bears only on the equations after it.
-
-    A `case` holds only for the moment, as in "if i = j". A `wrong` one is kept so that what follows from it is not
-    blamed again.
-    """
+@dataclass(frozen=True, eq=False)
+class Equation:
+    """A relation that later links may rest on. One that `is_solved` bears only on the equations after it."""
 
     left: Phrase
     comparison: str
     right: Phrase
-    moment: Moment
-    premise: bool = False
-    case: bool = False
-    wrong: bool = False
+    origin: Origin
+    is_solved: bool = False
+    labels: frozenset[str] = frozenset()
 
-    @cached_property
+    @cached
+    def trees(self) -> tuple[Tree, ...]:
+        return tuple(side.tree for side in (self.left, self.right) if side.tree)
+
+    @cached
     def is_implicit(self) -> bool:
         """Whether it has derivatives of bare letters to be solved for, as after implicit differentiation."""
-        parts = [part for side in (self.left, self.right) if side.tree for part in side.tree.walk()]
+        parts = [part for tree in self.trees for part in tree.walk()]
         keys = [part.key for part in parts if part.kind == "derivative" and part.parts[0].core.kind == "name"]
-        is_alone = (
-            self.left.tree is not None and self.left.tree.core.kind == "derivative" and len(set(keys)) == len(keys)
-        )
-        return self.premise and bool(keys) and not is_alone
+        return bool(keys) and not (self.trees[0].core.kind == "derivative" and len(set(keys)) == len(keys))
 
-    @property
+    @cached
     def letters(self) -> frozenset[str]:
-        return frozenset().union(*(side.tree.free_letters for side in (self.left, self.right) if side.tree))
+        return frozenset().union(*(tree.free_letters for tree in self.trees))
 
 
 @dataclass(frozen=True)
@@ -123,64 +171,86 @@ class Law:
     variables: tuple[Tree, ...]
     mean: Tree | None
     covariance: Tree | None
-    moment: Moment
+    origin: Origin
     named: Tree | None = None
 
 
+@dataclass(frozen=True, eq=False)
 class Scope:
-    def __init__(self) -> None:
-        self.now = Moment(0, 0)
-        self.declarations: dict[str, Declaration] = {}
-        self.definitions: dict[str, deque[Definition]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
-        self.bounds: deque[Condition] = deque(maxlen=2 * _REMEMBERED)  # inequalities that declare a range
-        self.conditions: deque[Condition] = deque(maxlen=_REMEMBERED)
-        self.properties: deque[tuple[Quality, Tree, Moment]] = deque(maxlen=_REMEMBERED)  # of whole expressions
-        self.derivatives: deque[Condition] = deque(maxlen=2)  # the last results, as they would be if set to zero
-        self.laws: dict[str, Law] = {}
-        self.functions: dict[str, Declaration] = {}
-        self.leanings: dict[str, int] = {}  # the ranks that earlier formulas suggested
-        self.hinted: dict[str, set[Trait | Quality]] = defaultdict(set)  # said of a symbol later in the section
-        self.typed_bold: set[str] = set()
-        self.words: set[str] = set()
-        self.iterates: set[str] = set()
-        self.two_fonts: set[str] = set()
-        self.size_letters: set[str] = set()
-        self.sums_implied = False
-        self.has_matrices = False  # the note speaks of them, so an undeclared capital may be one
-        self.dependences: dict[tuple[str, str], Moment] = {}  # when the first name was said to depend on the second
+    """It never changes: the outline makes a new one for each thing that the note says."""
+
+    now: Origin = Origin()
+    declarations: Mapping[str, Declaration] = field(default_factory=dict)
+    definitions: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)  # the latest first
+    functions: Mapping[str, Declaration] = field(default_factory=dict)
+    laws: Mapping[str, Law] = field(default_factory=dict)
+    bounds: tuple[Equation, ...] = ()  # inequalities that declare a range
+    conditions: tuple[Equation, ...] = ()  # what the note imposes, the latest first
+    unsolved: tuple[Equation, ...] = ()  # the last equations, and derivatives set to zero, which the next may solve
+    properties: tuple[tuple[Quality, Tree, Origin], ...] = ()  # of whole expressions
+    relations: Mapping[tuple[Trait, str, str], Origin] = field(default_factory=dict)  # what one letter is to another
+    conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
+    leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
+    used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
+    typed_bold: frozenset[str] = frozenset()
+    words: frozenset[str] = frozenset()
+    iterates: frozenset[str] = frozenset()
+    two_fonts: frozenset[str] = frozenset()
+    size_letters: frozenset[str] = frozenset()
+
+    @cached
+    def _seen(self) -> dict[tuple[str, str | None], Declaration | None]:
+        return {}
+
+    @cached
+    def bold_letters(self) -> frozenset[str]:
+        return frozenset(pattern.rstrip("_^.") for pattern in self.typed_bold | self.two_fonts)
 
     def declaration(self, name: Tree, stem: str | None = None) -> Declaration | None:
         """Of this very name, else of its family."""
-        exact = self.declarations.get((stem or name.text) + name.key[len(name.text) :])
-        return exact or self.declarations.get(pattern_of(name, stem))
+        if (name.key, stem) not in self._seen:
+            found = self.declarations.get((stem or name.text) + name.key[len(name.text) :])
+            found = found or (self.declarations.get(pattern_of(name, stem)) if name.indices else None)
+            self._seen[name.key, stem] = found and found.seen_from(self.now)
+        return self._seen[name.key, stem]
+
+    def unread_words(self, name: Tree, *grades: Trait) -> Origin | None:
+        """Where the prose says something of the name that the grammar cannot parse."""
+        traits = declared.traits if (declared := self.declaration(name)) else {}
+        return next((traits[grade] for grade in grades or (Trait.DESCRIBED, Trait.NAMED) if grade in traits), None)
 
     def definitions_of(self, stem: str) -> Iterator[Definition]:
-        """The latest first."""
-        return reversed(self.definitions.get(stem, ()))
+        """The latest first. A value for the moment ends with its passage."""
+        return (known for known in self.definitions.get(stem, ()) if not known.weak or known.origin.reaches(self.now))
 
-    def define(self, definition: Definition) -> None:
-        name = definition.name
-        self.definitions[name.text if name.kind == "name" else name.key].append(definition)
-
-    def note_dependence(self, name: Tree, variables: Iterable[Tree]) -> None:
-        self.dependences |= {(name.key, variable.key): self.now for variable in variables}
+    def without(self, letters: Collection[str]) -> Scope:
+        """Where the letters are variables that run, and have neither values nor qualities."""
+        bare = {
+            key: replace(said, traits={}) for key, said in self.declarations.items() if key.split("_")[0] in letters
+        }
+        return replace(
+            self,
+            declarations={**self.declarations, **bare},
+            definitions={stem: known for stem, known in self.definitions.items() if stem not in letters},
+            bounds=tuple(bound for bound in self.bounds if bound.letters.isdisjoint(letters)),
+        )
 
     def role(self, name: Tree) -> Literal["function", "value"] | None:
         stem = name.text.rstrip("'")
-        said: list[tuple[Moment, Literal["function", "value"]]] = [
-            (definition.moment, "function" if definition.head.kind == "call" else "value")
+        said: list[tuple[Origin, Literal["function", "value"]]] = [
+            (definition.origin, "function" if definition.head.kind == "call" else "value")
             for definition in self.definitions_of(stem)
             if definition.head.kind == "call" or (definition.name.key == name.key and stem == name.text)
         ]
         if stem in self.functions:
-            said.append((self.functions[stem].moment, "function"))
+            said.append((self.functions[stem].origin, "function"))
         declared = self.declaration(name)
-        if declared and (declared.rank is not None or declared.kind or declared.traits & set(Quality)):
-            if name.indices and name.key in self.declarations and declared.moment.is_fresh(self.now):
+        if declared and (declared.rank is not None or declared.kind or declared.traits.keys() & set(Quality)):
+            if name.indices and name.key in self.declarations and declared.origin.reaches(self.now):
                 return "value"  # p_1 is a number, whatever p is
-            said.append((declared.moment, "value"))
-        said = [(moment, role) for moment, role in said if role == "function" or moment.is_fresh(self.now)]
-        return max(said, key=lambda entry: (entry[0].offset, entry[1] == "function"))[1] if said else None
+            said.append((declared.origin, "value"))
+        said = [(origin, role) for origin, role in said if role == "function" or origin.reaches(self.now)]
+        return max(said, key=lambda entry: (entry[0].span or (0, 0), entry[1] == "function"))[1] if said else None
 
     def reached_letters(self, *trees: Tree) -> frozenset[str]:
         """The free letters of the trees, and of the definitions that they use."""
@@ -189,25 +259,22 @@ class Scope:
         while waiting:
             if (name := waiting.pop()) not in found:
                 found.add(name)
-                latest = next((definition for definition in self.definitions_of(name) if not definition.weak), None)
-                waiting += latest.letters if latest else ()
+                for known in self.definitions.get(name, ()):
+                    waiting += () if known.weak else known.letters
+                    if not (known.weak or known.restated):
+                        break
         return frozenset(found)
 
 
+@dataclass(frozen=True)
 class ChainRoles:
-    """The scope's answers as they were when a chain was met, so that a definition is always parsed the same way."""
+    """What the parser asks of the letters. `usage` is what the formula itself shows of them."""
 
-    def __init__(self, scope: Scope, values: frozenset[str]) -> None:
-        self._scope = scope
-        self._values = values
-        self._roles: dict[str, Literal["function", "value"] | None] = {}
-        self._upstairs: dict[str, bool] = {}
+    scope: Scope
+    usage: Mapping[str, Literal["function", "value"]]
 
     def role(self, name: Tree) -> Literal["function", "value"] | None:
-        if name.key not in self._roles:
-            is_value = name.is_letter and name.text in self._values
-            self._roles[name.key] = self._scope.role(name) or ("value" if is_value else None)
-        return self._roles[name.key]
+        return self.scope.role(name) or self.usage.get(pattern_of(name))
 
     def counts_upstairs(self, name: str) -> bool:
-        return self._upstairs.setdefault(name, name in self._scope.iterates)
+        return name in self.scope.iterates

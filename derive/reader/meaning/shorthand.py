@@ -12,7 +12,8 @@ from derive.language.expr import ZERO, Expr, Kind, Symbol
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions, laws, symbols
 from derive.reader.meaning.world import World
-from derive.reader.prose.cues import Trait
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing
 from derive.reader.syntax.tree import Tree, add_of, factors_of, letter, mul_of, number, over, terms_of
 
@@ -51,12 +52,13 @@ def _with_implied_sums(world: World, sides: Sides) -> Sides:
         return sides
     terms = [term for side in sides for term in terms_of(side)]
     everywhere = frozenset.intersection(*(term.free_letters for term in terms))
-    kept = frozenset() if world.scope.sums_implied else everywhere
+    is_implied = Cue.SUMMATION_CONVENTION.name in world.scope.conventions
+    kept = frozenset() if is_implied else everywhere
     lone = [term.free_letters - _repeated(term) for term in terms]
     summed = set().union(*map(_repeated, terms)) - kept - frozenset().union(*lone)
     if not summed:
         return sides
-    if world.scope.sums_implied:
+    if is_implied:
         is_summed = not world.instead("repeated indices not summed")
     else:  # the summation sign may just have been forgotten
         is_summed = world.instead("repeated indices summed", Standing.DOUBTFUL)
@@ -138,7 +140,7 @@ def differential(world: World, tree: Tree) -> Expr:
                 world.assume(build.symmetric(change))
             moves[use.symbol] = use.symbol + step * change
         else:
-            world.conventions.append(f"{use.name.key} constant")
+            world.customs[f"{use.name.key} constant"] = False
     return At(Derivative(substitute(value, moves), step), (step,), (ZERO,))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable
-from typing import cast
+from typing import Any, cast
 
 from derive.language.definitions import substitute
 from derive.language.expr import ONE, Add, Expr, Kind, Symbol, same_size
@@ -16,7 +16,7 @@ class Sizes:
         self._letters = [name for name in _LETTERS if name not in taken]
         self._unknowns: dict[Hashable, Symbol] = {}
         self._order: dict[Symbol, int] = {}
-        self._values: dict[Symbol, Expr] = {}
+        self._values: dict[Any, Expr] = {}
 
     def unknown(self, key: Hashable) -> Expr:
         """The size that is called `key`, as far as it is known."""
@@ -28,9 +28,17 @@ class Sizes:
         return self.resolve(self._unknowns[key])
 
     def resolve(self, size: Expr) -> Expr:
-        while (resolved := substitute(size, self._values)) != size:
+        while size in self._values:
+            size = self._values[size]
+        while not isinstance(size, Symbol) and self._values and (resolved := substitute(size, self._values)) != size:
             size = resolved
         return size
+
+    def copy(self) -> Sizes:
+        twin = Sizes(())
+        twin._letters, twin._unknowns = self._letters, dict(self._unknowns)
+        twin._order, twin._values = dict(self._order), dict(self._values)
+        return twin
 
     def is_unknown(self, size: Expr) -> bool:
         return size in self._order and size not in self._values

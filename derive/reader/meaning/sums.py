@@ -10,7 +10,7 @@ from derive.language import build
 from derive.language.calculus import Reduction, Where
 from derive.language.expr import ONE, Add, Constant, Expr, Kind, Member, Mul, Statement, Symbol
 from derive.language.statements import All
-from derive.reader.meaning import algebra, indices, symbols
+from derive.reader.meaning import algebra, indices, outcomes, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.reading import Unreadable
@@ -38,6 +38,8 @@ class _Limits:
 
 def reduction(world: World, tree: Tree) -> Expr:
     body = tree.parts[0]
+    if variables := outcomes.variables_of(world, tree):
+        return outcomes.over_outcomes(world, tree.text, variables, lambda: world.value(body))
     limits = _limits(world, tree)
 
     def innermost() -> Expr:
@@ -54,7 +56,7 @@ def _limits(world: World, tree: Tree) -> _Limits:
     high = above[0] if above else None
     for item in below or _unstated_index(world, body):
         names = list(running_names(item))
-        if not names:
+        if not names or names[0].indices or item.has("label"):
             raise Unreadable(f"the range under the {tree.text} sign is not read")
         if item.kind != "relation":
             waiting += names
@@ -81,6 +83,8 @@ def _unstated_index(world: World, body: Tree) -> list[Tree]:
 
 
 def _over_set(names: list[Tree], members: Tree) -> _Range:
+    if members.kind == "group" and members.text == "[]":
+        return _Range(names[-1:], None, members.core)
     members = members.core
     if members.kind == "set" and any(map(dots.is_dots, members.parts)):
         return _Range(names[-1:], members.parts[0], members.parts[-1])
@@ -132,7 +136,7 @@ def _nest(world: World, operation: Operation, ranges: list[_Range], innermost: C
     (name,) = span.names
     declared = world.scope.declaration(name)
     low = indices.size(world, span.low) if span.low else ONE
-    stated = span.high or (declared.upto if declared and declared.moment.is_fresh(world.scope.now) else None)
+    stated = span.high or (declared.upto if declared else None)
     high = indices.size(world, stated) if stated else world.unknown_size("range", name.key)
     if high == Constant("infinity") or low != ONE:
         variable = symbols.bound_variable(world, name, Kind.INTEGER)
@@ -162,23 +166,16 @@ def _over_members(
         return Add(tuple(terms)) if operation == "sum" else Mul(tuple(terms))
     if members.kind != "name":
         raise Unreadable("the set under the sum is not read")
-    if (
-        world.knows("tables")
-        and members.text.startswith(r"\mathcal")
-        and members.text[-2].lower() in (names[0].text, "y")
-    ):
-        return _nest(world, operation, [_Range([name]) for name in names], inner)  # the variable's own range
     if any(index.text in world.bindings for index in members.indices):
         return _over_subset(world, operation, names, members, inner)
     world.learn("set", members.key)
-    world.doubts += [f"{members.key} is taken to be any set"] if world.knows("tables") else []
     length = world.unknown_size("set", members.key)
     place = symbols.bound_variable(world, letter(r"\iota"), Kind.INDEX, length)
     world.ranges[place] = (ONE, length)
     bindings = {}
     for name in names:
         declared = world.scope.declaration(name)
-        is_index = name.text in indices.INDEX_LETTERS or world.knows("outcome", name.text)
+        is_index = name.text in indices.INDEX_LETTERS
         is_index = is_index or bool(declared and declared.kind is Kind.INDEX)
         label = rf"{name.text} \in {members.key}"
         if is_index:

@@ -5,23 +5,22 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.language.build import positive_definite
-from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, Symbol
+from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, ShapeError, Symbol
 from derive.language.matrices import Column
 from derive.language.statements import SQUARE_QUALITIES, Quality
 from derive.reader.meaning import indices
 from derive.reader.meaning.ranks import SCALAR_CAPITALS, is_capital, is_entry, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
-from derive.reader.prose.cues import Cue, Trait
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
-
-FORGET = "earlier meanings of the letters set aside"
 
 
 def stem_of(world: World, name: Tree) -> str:
     """The letter, in braces where the plain one is kept apart from the bold one."""
-    if name.bold or name.text in world.bindings:
+    if name.bold or name.text in world.bindings or name.text not in world.scope.bold_letters:
         return name.text
     pattern = pattern_of(name)
     if pattern in world.scope.two_fonts:
@@ -34,16 +33,12 @@ def stem_of(world: World, name: Tree) -> str:
 
 
 def declaration_of(world: World, name: Tree) -> Declaration | None:
-    declared = world.scope.declaration(name, stem_of(world, name))
-    if declared and not declared.moment.is_fresh(world.scope.now) and world.instead(FORGET):
-        return None
-    return declared
+    return world.scope.declaration(name, stem if (stem := stem_of(world, name)) != name.text else None)
 
 
 def traits_of(world: World, name: Tree) -> set[Trait | Quality]:
     declared = declaration_of(world, name)
-    hinted = world.scope.hinted.get(name.key) or world.scope.hinted.get(pattern_of(name)) or set()
-    return (declared.traits | hinted) - declared.denied if declared else set(hinted)
+    return set(declared.traits) if declared else set()
 
 
 def rank_of(world: World, name: Tree) -> int:
@@ -51,7 +46,9 @@ def rank_of(world: World, name: Tree) -> int:
     if declared and declared.rank is not None and declared.firm:
         return declared.rank
     pattern = pattern_of(name, stem_of(world, name))
-    likely = declared.rank if declared and declared.rank is not None else _likely_rank(world, name, pattern)
+    likely = _likely_rank(world, name, pattern)
+    if declared and declared.rank is not None and (declared.origin.reaches(world.scope.now) or likely == declared.rank):
+        likely = declared.rank or world.setting.evidence.get(pattern, 0)
     rank = world.guess.ranks.get(pattern, likely)
     world.open_ranks[pattern] = rank
     return rank
@@ -63,7 +60,7 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
     if rank := world.setting.evidence.get(pattern) or world.knows("rank", pattern):
         return int(rank)
     traits = traits_of(world, name)
-    if not traits.isdisjoint((*SQUARE_QUALITIES, Quality.FULL_COLUMN_RANK)):
+    if is_capital(name.text) and not traits.isdisjoint((*SQUARE_QUALITIES, Quality.FULL_COLUMN_RANK, Trait.SQUARE)):
         return 2
     if not traits.isdisjoint((Quality.ORTHONORMAL, Quality.ONE_HOT)) and not name.indices:
         return typed_rank(name)
@@ -74,12 +71,7 @@ def _likely_rank(world: World, name: Tree, pattern: str) -> int:
         return 1 if world.knows("scalars", name.text) else 0
     if not world.knows("shaped") and not world.setting.evidence:
         is_open = is_capital(name.text) and name.text not in SCALAR_CAPITALS and not is_entry(name)
-        is_matrix = world.scope.leanings.get(pattern) == 2
-        return 2 * (
-            is_open
-            and is_matrix
-            != world.instead(f"{name.text} a {'scalar' if is_matrix else 'matrix'}", Standing(2 * is_matrix))
-        )
+        return 2 * (is_open and world.scope.leanings.get(pattern) == 2)
     if name.bold and not is_entry(name):
         return typed_rank(name)
     if Trait.RANDOM in traits:
@@ -106,6 +98,25 @@ def shape_of(world: World, name: Tree, key: str) -> Shape:
         return (ONE, rows)
     if rank == 2 and not traits.isdisjoint((*SQUARE_QUALITIES, Trait.SQUARE)):
         world.unite(rows, columns)
+    if rank == 2 and Trait.OBLONG in traits and rows == columns:
+        raise ShapeError(f"{name.key} would have to be square, and the note says that it is not")
+    return (rows, columns)
+
+
+def result_shape(world: World, name: Tree, likely: int = 0) -> Shape:
+    """Of a function that has no formula."""
+    declared = world.scope.functions.get(name.text)
+    if declared and declared.rank is not None and declared.origin.reaches(world.scope.now):
+        rank, stated = declared.rank, declared.sizes
+    else:
+        pattern = name.text + "()"
+        likely = world.setting.evidence.get(pattern, world.scope.leanings.get(pattern, likely))
+        rank = world.open_ranks[pattern] = world.guess.ranks.get(pattern, typed_rank(name) if name.bold else likely)
+        stated = (None, None)
+    rows, columns = (
+        indices.size(world, size) if size else world.unknown_size(name.text, "result", axis) if axis < rank else ONE
+        for axis, size in enumerate(stated)
+    )
     return (rows, columns)
 
 
@@ -150,7 +161,8 @@ def undefined(world: World, name: Tree) -> Expr:
     counters = [part.text for index in name.indices for part in index.names]
     runs = any(counter in world.bindings or world.knows("compared", counter) for counter in counters)
     runs &= all(indices.is_index(world, index) for index in name.indices)
-    is_own_name = not runs and name.key in world.scope.declarations and not world.knows("indexed", pattern)
+    own = world.scope.declarations.get(name.key)
+    is_own_name = not runs and own is not None and own.rank is not None and not world.knows("indexed", pattern)
     if is_own_name or not all(indices.is_index(world, index) for index in name.indices):
         return symbol(world, name)
     if runs:
@@ -188,12 +200,12 @@ def _is_at_hand(world: World, whole: Tree) -> bool:
         world.learn("rank", whole.key, value=1)
         return True
     declared = world.scope.declaration(whole)
-    if declared and declared.rank and (declared.moment.is_fresh(world.scope.now) or not world.instead(FORGET)):
+    if declared and declared.rank and declared.origin.reaches(world.scope.now):
         return True
-    return any(
+    return not world.setting.abstract and any(
         pattern_of(definition.head) == pattern_of(whole) and definition not in world.unfolding and not definition.weak
         for definition in world.scope.definitions_of(whole.text)
-        if definition.head.kind == "name" and definition.ranks and definition.moment.is_fresh(world.scope.now)
+        if definition.head.kind == "name" and definition.ranks and definition.origin.reaches(world.scope.now)
     )
 
 

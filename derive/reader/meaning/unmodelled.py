@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from derive.reader.meaning import symbols
 from derive.reader.meaning.world import World
-from derive.reader.prose.cues import Cue, Trait
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, factors_of
 
@@ -12,7 +13,7 @@ CROSS_PRODUCT = "a cross product is not modelled"
 
 
 def refuse(world: World) -> None:
-    parts = [part for tree in world.setting.trees for part in tree.walk()]
+    parts = world.setting.parts
     if _is_complex(world, parts):
         raise Unreadable("a complex number is not modelled")
     if any(Trait.TENSOR in symbols.traits_of(world, use.name) for use in world.uses.values() if not use.name.indices):
@@ -28,7 +29,7 @@ def refuse(world: World) -> None:
         raise Unreadable("a composition of functions is read only when written out, as f(g(x))")
 
 
-def _is_complex(world: World, parts: list[Tree]) -> bool:
+def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
     uses = world.uses.values()
     if any(Trait.COMPLEX in symbols.traits_of(world, use.name) for use in uses):
         return True

@@ -9,15 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import count
 from typing import Any
 
+from derive.caching import cached
 from derive.language.expr import Expr, ShapeError, Statement, Symbol
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
 from derive.reader.meaning.sizes import Sizes
 from derive.reader.prose.context import Context
-from derive.reader.reading import Reading, Standing, Unreadable
+from derive.reader.reading import Alternative, Reading, Standing, Unreadable
 from derive.reader.syntax.tree import Tree
 
 MOST_NODES = 5_000  # unfolded definitions can double at each level
@@ -33,6 +34,7 @@ class Clash(Exception):
         self.tree = tree
         self.world: World | None = None
         self.in_definition = False
+        self.offered: dict[Alternative, None] = {}
 
 
 class Retry(Exception):
@@ -43,12 +45,12 @@ class Retry(Exception):
 class Guess:
     sizes: Sizes
     ranks: dict[str, int] = field(default_factory=dict)
-    learned: dict[Hashable, Any] = field(default_factory=dict)
+    learned: dict[tuple[Hashable, ...], Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Setting:
-    """What stays the same through all attempts at a link."""
+    """What stays the same through all attempts at a link. An `abstract` one leaves every definition folded."""
 
     scope: Scope
     context: Context
@@ -56,8 +58,18 @@ class Setting:
     evidence: Mapping[str, int]
     rules: Mapping[str, Rule]
     effort: Effort = field(default_factory=lambda: Effort(FOR_READINGS))
+    abstract: bool = False
 
-    @cached_property
+    @cached
+    def parts(self) -> tuple[Tree, ...]:
+        return tuple(part for tree in self.trees for part in tree.walk())
+
+    @cached
+    def memory(self) -> dict[str, Any]:
+        """For what a rule works out from the trees alone."""
+        return {}
+
+    @cached
     def operands(self) -> tuple[Tree, ...]:
         """The trees, with each derivative replaced by what it differentiates."""
 
@@ -66,21 +78,19 @@ class Setting:
 
         return tuple(tree.rewrite(operand_only) for tree in self.trees)
 
-    @cached_property
+    @cached
     def letters(self) -> frozenset[str]:
         """Those of the trees and of the definitions that they use."""
         return self.scope.reached_letters(*self.trees)
 
-    @cached_property
+    @cached
     def exponents(self) -> frozenset[str]:
         """The letters of plain exponents, such as the D of (2π)^{D/2}, which are numbers whatever their case."""
-        powers = [
-            part for tree in self.trees for part in tree.walk() if part.kind == "pow" and part.parts[0].key != "e"
-        ]
+        powers = [part for part in self.parts if part.kind == "pow" and part.parts[0].key != "e"]
         plain = [power.parts[1] for power in powers if not power.parts[1].has("transpose", "function", "bars")]
         return frozenset(name.key for exponent in plain for name in exponent.names)
 
-    @cached_property
+    @cached
     def bold(self) -> frozenset[str]:
         return frozenset(pattern_of(name) for tree in self.trees for name in tree.names if name.bold)
 
@@ -119,7 +129,13 @@ class World:
         self.open_ranks: dict[str, int] = {}  # of the patterns whose rank is only a guess
         self.assumptions: list[Statement] = []
         self.doubts: list[str] = []  # why a failure of this link would not show an error
-        self.conventions: list[str] = []
+        self.customs: dict[str, bool] = {}  # those relied on, and whether something contests each
+        self.unread: list[str] = []  # why a part of the link has only a stand-in
+        self.stand_ins: dict[str, Tree] = {}  # what each stands for, by its name
+        self.drawn: tuple[tuple[Tree, Expr], ...] = ()  # each variable that now runs over outcomes, and its place
+        self.depending: set[str] = set()  # the names whose variables are being read
+        self.places = count(1)
+        self.sealed = 0  # operators now open that act on whatever a symbol stands for, as a derivative does
         self.random: dict[str, Symbol] = {}
         self.arities: dict[str, int] = {}
         self.written_lengths: dict[Expr, int] = {}  # the greatest number used as an index along each axis
@@ -135,21 +151,19 @@ class World:
                 return binding.value
             with self.binding({}, hiding=tree.key):
                 return self.value(binding.value)
-        with self.shapes_of(tree):
-            return self.setting.rules[tree.kind](self, tree)
-
-    @contextmanager
-    def shapes_of(self, tree: Tree | None) -> Iterator[None]:
-        """Learn from a shape error, or else blame it on the tree."""
         try:
-            yield
+            return self.setting.rules[tree.kind](self, tree)
         except ShapeError as error:
-            united = [self.guess.sizes.unite(*pair) for pair in error.sizes]
-            if any(united) or self.outdated:
-                raise Retry from error
-            clash = Clash(error, None if self.unfolding else tree)
-            clash.in_definition = bool(self.unfolding)
-            raise clash from error
+            raise self.blame(error, tree) from error
+
+    def blame(self, error: ShapeError, tree: Tree | None) -> Retry | Clash:
+        """Learn from a shape error, or else blame it on the tree."""
+        united = [self.guess.sizes.unite(*pair) for pair in error.sizes]
+        if any(united) or self.outdated:
+            return Retry()
+        clash = Clash(error, None if self.unfolding else tree)
+        clash.in_definition = bool(self.unfolding)
+        return clash
 
     @contextmanager
     def binding(self, values: Mapping[str, Binding], hiding: str = "") -> Iterator[None]:
@@ -178,6 +192,14 @@ class World:
 
     def instead(self, words: str, standing: Standing = Standing.ORDINARY) -> bool:
         return self.reading.instead(words, standing)
+
+    def custom(self, words: str, *about: Tree, contested: bool = False) -> bool:
+        """Whether to read by this custom, as is usual. Words about a symbol that are not parsed contest it."""
+        if self.instead(words, Standing.WAIVER):
+            return False
+        is_contested = contested or any(map(self.scope.unread_words, about))
+        self.customs[words] = self.customs.get(words, False) or is_contested
+        return True
 
     def assume(self, statement: Statement) -> None:
         if statement not in self.assumptions:

@@ -1,23 +1,37 @@
-"""The words before and after each formula."""
+"""The prose of a section as sentences, and the words before and after each formula."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.reader.prose.cues import DISPLAY, INLINE, SIZE, SIZE_SUFFIX, Cue
-from derive.reader.source.document import Formula, Heading, Prose
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.grammar import Lead, Sentence
+from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
+from derive.reader.source.document import Formula, Prose
 
+BREAK = "\ue003"  # where an environment, a list item or a labelled paragraph starts or ends
+_STRUCTURE = re.compile(
+    r"\\(?P<edge>begin|end)\{(?P<name>[^}\n]{1,40})\}|(?P<item>\\item\b|\n[ \t]*(?:(?:[-+*]|\d+[.)])\s|\|))"
+    r"|(?:\A|\n)[ \t]{0,8}(?:\*\*?|__?|:::+\s*\{?(?:prf:)?)"
+    r"(?P<label>theorem|lemma|proposition|corollary|claim|proof|example|exercise|case"
+    r"|定理|引理|证明|例)|\n[ \t]*\n(?=[^\s\-+*\d|])",
+    re.IGNORECASE,
+)
 _MARKUP = re.compile(
-    r"\]\([^)\n]{0,300}\)|https?://\S+|</?\w+[^<>\n]{0,200}>|\\(?:label|ref|eqref|cite|begin|end)\{[^}\n]{0,80}\}"
+    r"\]\([^)\n]{0,300}\)|https?://\S+|</?\w+[^<>\n]{0,200}>|\\(?:label|cite\w*)\{[^}\n]{0,80}\}"
     r"|\\[a-zA-Z]+|:\w+:|[*_`\[\]{}~\ue000-\ue002]"
 )
-_SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\beq)[.!?](?=\s|$)|[。！？]|\n\s*\n|\n\s*(?:[-+]|\d+\.)\s", re.IGNORECASE)
+_SENTENCE_END = re.compile(
+    rf"(?<!\b[a-zA-Z])(?<!\b[eE]q)[.!?](?=\s|$)|[。！？{BREAK}]|(?<={DISPLAY})(?=\s*[^\sa-z,，{DISPLAY}])|\n\s*\n"
+)
+_ABOUT_A_PRONOUN = re.compile(rf"(?:\b(?:its?|they|their)\b|它|其(?!中))[^.,;。，；{INLINE}]{{,60}}", re.IGNORECASE)
 _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
-_REACH = 400  # characters of prose that can bear on a formula
+_SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶)")
+_LONGEST_SENTENCE = 2_000  # characters; the grammar is quadratic in this
 
 
 @dataclass(frozen=True)
@@ -28,65 +42,63 @@ class Context:
     since: str = ""
     sequel: str = ""
     heading: str = ""
+    mood: Lead = Lead.NONE
+    is_inline: bool = False
+    is_embedded: bool = False  # it stands inside a sentence that is not read, which may say anything of it
 
     @property
     def around(self) -> str:
         return f"{self.since} {self.lead} {self.sequel}"
 
-    def objection(self) -> str | None:
-        """Words that disown the formula, or say that it is only approximate."""
+    def disowning(self) -> str | None:
         afterwards = _SENTENCE_END.split(self.sequel.lstrip(" \n.,。，"))[0]
         points_back = Cue.POINTS_BACK.within(afterwards[:24]) and not Cue.LEADS_ON.within(afterwards[-12:])
-        return (
-            Cue.DISOWNS.within(f"{self.heading} {self.lead}")
-            or (points_back and Cue.DISOWNS.within(afterwards))
-            or Cue.APPROXIMATES.within(self.lead)
+        return Cue.DISOWNS.within(f"{self.heading} {self.lead}") or (
+            Cue.DISOWNS.within(afterwards) if points_back else None
         )
+
+    def describes_by_pronoun(self) -> bool:
+        """As in "Its columns are orthonormal", where no grammar can tell which symbol is meant."""
+        clauses = _ABOUT_A_PRONOUN.findall(f"{self.since} {self.lead}")
+        return any(word.traits for clause in clauses for word in words_in(clause))
 
     def restriction(self) -> str | None:
         """A clause that limits the formula to a case, in words alone."""
         for found in Cue.RESTRICTS.value.finditer(self.lead):
             clause = re.split(r"[,，:：;；]", self.lead[found.start() :])[0]
             if INLINE not in clause and len(clause.strip()) > len(found[0]):
-                return clause.strip()
+                return " ".join(clause.split())[:60]
         return None
-
-    def imposes(self) -> bool:
-        """Whether the last words before the formula make it a condition."""
-        return self._ends_with(Cue.IMPOSES)
-
-    def opens_case(self) -> bool:
-        """Whether they make it a condition for the moment only, as "if" does."""
-        return self._ends_with(Cue.IS_A_CASE)
-
-    def _ends_with(self, cue: Cue) -> bool:
-        ending = re.sub(
-            rf"(?:\bthat|\bwe have|{INLINE}\s*(?:,?\s*and|且|和)|\bis|[\s:：,，为有])*$", "", self.lead[-80:]
-        )
-        return any(found.end() == len(ending) for found in cue.value.finditer(ending))
 
 
 class Text:
     """A stretch of a note as one string, in which each formula is a single character."""
 
-    def __init__(self, blocks: Sequence[Prose | Formula], heading: Heading | None) -> None:
-        self.heading = heading.text if heading else ""
+    def __init__(self, blocks: Sequence[Prose | Formula], heading: str = "") -> None:
+        self.heading = heading
         self.formulas: list[Formula] = []
         self.places: list[int] = []
+        self.edges: list[tuple[str, str]] = []  # for each BREAK: begin, end, item, label or paragraph, and a name
         pieces: list[str] = []
         length = 0
         for block, following in zip(blocks, (*blocks[1:], None), strict=False):
-            piece = _MARKUP.sub(" ", block.text) if isinstance(block, Prose) else _stand_in(block, following)
             if isinstance(block, Formula):
                 self.formulas.append(block)
                 self.places.append(length)
-            pieces.append(piece)
-            length += len(piece)
+                pieces.append(_stand_in(block, following))
+            else:
+                pieces.append(_MARKUP.sub(" ", _STRUCTURE.sub(self._edge, block.text.replace(BREAK, " "))))
+            length += len(pieces[-1])
         # Blank lines round a display do not end its sentence.
-        self.text = re.sub(
-            rf"(?<!\s)\s++(?={DISPLAY})|(?<={DISPLAY})\s+", lambda gap: " " * len(gap[0]), "".join(pieces)
-        )
-        self.ends = [0, *(found.end() for found in _SENTENCE_END.finditer(self.text)), len(self.text)]
+        gaps = rf"(?<!\s)\s++(?={DISPLAY})|(?<={DISPLAY})\s+"
+        self.text = re.sub(gaps, lambda gap: " " * len(gap[0]), "".join(pieces))
+        ends = (found.end() for found in _SENTENCE_END.finditer(self.text))
+        self.ends = sorted({0, *ends, len(self.text)})
+
+    def _edge(self, found: re.Match[str]) -> str:
+        kind = found["edge"] or ("item" if found["item"] else "label" if found["label"] else "paragraph")
+        self.edges.append((kind, (found["name"] or found["label"] or "").lower()))
+        return f" {BREAK} {found['label'] or ''}"
 
     def formula_at(self, place: int) -> int:
         return bisect_right(self.places, place) - 1
@@ -94,20 +106,25 @@ class Text:
     def formulas_between(self, start: int, end: int) -> range:
         return range(bisect_left(self.places, start), bisect_left(self.places, end))
 
-    def sentence_round(self, place: int) -> tuple[int, int]:
-        at = min(bisect_right(self.ends, place), len(self.ends) - 1)
-        return max(self.ends[at - 1], place - _REACH), min(self.ends[at], place + _REACH)
+    def sentences(self) -> Iterator[tuple[int, int, Sentence]]:
+        """Each with its start and its end. One that holds no formula is not worth parsing."""
+        for first, last in zip(self.ends, self.ends[1:], strict=False):
+            for start in range(first, last, _LONGEST_SENTENCE):
+                end = min(last, start + _LONGEST_SENTENCE)
+                yield start, end, Sentence(words_in(self.text, start, end) if self.formulas_between(start, end) else [])
 
-    def context(self, number: int) -> Context:
-        place = self.places[number]
-        before = self.text[max(0, place - _REACH) : place]
-        since = before.rstrip(f" \n.{DISPLAY}").rpartition(DISPLAY)[2]
-        sentences = [sentence for sentence in _SENTENCE_END.split(since) if sentence.strip()]
-        is_cut_off = not self.formulas[number].display and not _SENTENCE_END.split(before)[-1].strip()
-        lead = sentences[-1] if sentences and not is_cut_off else ""
-        lead += "." if _SENTENCE_END.search(before.rstrip(f" \n{DISPLAY}")[-3:]) and lead else ""
-        sequel = self.text[place + 1 : place + _REACH].lstrip(f" \n.{DISPLAY}" if self.formulas[number].display else "")
-        return Context(lead, since, sequel.partition(DISPLAY)[0], self.heading)
+    def context(self, number: int, start: int, sentence: Sentence) -> Context:
+        place, is_display = self.places[number], self.formulas[number].display
+        before = self.text[max(0, place - _LONGEST_SENTENCE) : place]
+        since = before.rstrip(f" \n.{DISPLAY}{BREAK}").rpartition(DISPLAY)[2]
+        lead = self.text[start:place].rstrip(f" {DISPLAY}").rpartition(DISPLAY)[2]
+        if is_display and not lead.strip():
+            lead = [" ", *filter(str.strip, _SENTENCE_END.split(since))][-1] + "."
+        sequel = self.text[place + 1 : place + 400].lstrip(f" \n.{DISPLAY}{BREAK}" if is_display else "")
+        at = next((at for at, word in enumerate(sentence.words) if word.start == place), None)
+        mood = Lead.NONE if at is None else sentence.lead(at)
+        is_embedded = not is_display and not sentence.is_read and mood is not Lead.CONCLUDES
+        return Context(lead, since, sequel.partition(DISPLAY)[0], self.heading, mood, not is_display, is_embedded)
 
 
 def _stand_in(formula: Formula, following: Prose | Formula | None) -> str:
@@ -117,5 +134,5 @@ def _stand_in(formula: Formula, following: Prose | Formula | None) -> str:
         return DISPLAY
     if _NUMERAL.fullmatch(typed):
         return typed
-    measures = isinstance(following, Prose) and SIZE_SUFFIX.match(following.text)
+    measures = isinstance(following, Prose) and _SIZE_SUFFIX.match(following.text)
     return SIZE if _SIZE.fullmatch(typed) or measures else INLINE

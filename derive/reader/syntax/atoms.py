@@ -11,7 +11,7 @@ from typing import Literal, Protocol
 from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import grids
 from derive.reader.syntax.cursor import Cursor
-from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
+from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split, walk
 from derive.reader.syntax.spellings import spelt
 from derive.reader.syntax.tree import Tree, letter, mul_of, number, over
 
@@ -70,6 +70,11 @@ class AtomParser(Cursor):
         try:
             return self.inner(lexemes)
         except Unreadable:
+            cut = next((at for at, lexeme in enumerate(lexemes[:-1]) if lexeme.is_relation()), 0)
+            if cut:  # the variable of x ∈ S ∖ T is known, though its range is not
+                return over(
+                    "relation", self._item(lexemes[:cut]), self._item(lexemes[cut + 1 :]), text=lexemes[cut].text
+                )
             return Tree("label", spell(lexemes), (), lexemes[0].start, lexemes[-1].end)
 
     def arguments(self, bracket: Lexeme) -> tuple[list[Tree], str]:
@@ -83,7 +88,23 @@ class AtomParser(Cursor):
                 unpaired.discard(lexeme.text)
         pieces = [inside[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(inside)], strict=True)]
         separators = "".join({"mid": "|", ":": ";"}.get(inside[at].text, inside[at].text) for at in cuts)
-        return [self.inner(piece) for piece in pieces], separators
+        return [self._operand(piece) for piece in pieces], separators
+
+    def _operand(self, lexemes: Lexemes) -> Tree:
+        """What stands in brackets is one thing whether or not it is read, so the rest of the side can be."""
+        try:
+            return self.inner(lexemes)
+        except Unreadable as problem:
+            if not lexemes or any(lexeme.kind == "stray" for lexeme in walk(lexemes)):
+                raise
+            names = [self.bare(lexeme) for lexeme in walk(lexemes) if lexeme.kind == "name"]
+            return Tree(
+                "unread",
+                spell(lexemes),
+                (Tree("label", str(problem), (), 0, 0), *names),
+                lexemes[0].start,
+                lexemes[-1].end,
+            )
 
     def atom(self) -> Tree:
         if not self.starts_factor():
@@ -156,6 +177,7 @@ class AtomParser(Cursor):
         following = self.peek()
         is_inverse = power is not None and spell(power.inside) in ("-1", "(-1)")
         may_call = power is None or is_inverse or spell(power.inside).isdigit()
+        may_call &= not is_inverse or not name.text.lstrip("\\")[0].isupper() or self.roles.role(name) == "function"
         if following.kind == "bracket" and may_call and self._is_call(name, following):
             if is_inverse:
                 raise Unreadable(f"the inverse of the function {name.text} is not read")
@@ -183,6 +205,11 @@ class AtomParser(Cursor):
                 power = replace(script, parts=(inside[1:],)) if bracketed and inside[1:] else None
             elif len(inside) == 1 and inside[0].kind == "name" and inside[0].text.isalpha() and len(inside[0].text) > 2:
                 text += rf"^{{\text{{{inside[0].text}}}}}"
+            elif any(lexeme.kind == "words" for lexeme in walk(inside)) or spell(inside) in (
+                "-",
+                "+" * (text[-1:].islower()),
+            ):
+                text += rf"^{{\text{{{spell(inside)}}}}}" * bool(inside)
             elif inside:
                 power = replace(script, parts=(inside,))
                 continue
@@ -256,7 +283,7 @@ class AtomParser(Cursor):
             usual = False
         if usual:
             # Any P(A + B) = P(A) + P(B) would hold if a function's usual letter were a factor throughout.
-            is_unlikely = is_simple and stem in _FUNCTION_LETTERS and role is None
+            is_unlikely = stem in _FUNCTION_LETTERS and role is None
             standing = Standing.DOUBTFUL if is_unlikely else Standing(is_simple)
             return not self.reading.instead(f"{name.text}(…) being a product", standing)
         return role is None and not repeats and self.reading.instead(f"{name.text} being a function")

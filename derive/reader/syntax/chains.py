@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
+from derive.caching import cached
 from derive.reader.source.document import Span
 from derive.reader.syntax.brackets import nest
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
@@ -20,11 +20,11 @@ class Side:
     lexemes: Lexemes
     uncertain: bool = False
 
-    @cached_property
+    @cached
     def span(self) -> Span:
         return Span(min(lexeme.start for lexeme in self.lexemes), max(lexeme.end for lexeme in self.lexemes))
 
-    @cached_property
+    @cached
     def spelling(self) -> str:
         return spell(self.lexemes)
 
@@ -223,6 +223,7 @@ def _is_margin_note(piece: _Piece, following: _Piece | None) -> bool:
 
 def _chain(piece: _Piece) -> Chain:
     runs = split(piece.lexemes, Lexeme.is_relation)
+    runs = [run[0].inside if len(run) == 1 and run[0].kind == "group" else run for run in runs]  # \boxed{…}
     sides = [Side(run, piece.uncertain) if run and not all(part.is_sign("?") for part in run) else None for run in runs]
     relations = [lexeme for lexeme in piece.lexemes if lexeme.kind == "relation"]
     # `a = … = b` hides steps, and is the one link a = b.

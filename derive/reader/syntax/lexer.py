@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from itertools import pairwise
 
 from derive.reader.source.document import Token
@@ -25,7 +26,10 @@ _SCRIPTS = {"^": "sup", "_": "sub"}
 
 def lex(tokens: Sequence[Token], own_words: Collection[str] = ()) -> Lexemes:
     """`own_words` are the names of several letters that the note has introduced."""
-    return _Lexer(_unwrap_single_tokens(tokens), own_words).all()
+    is_arithmetic = not any(
+        is_letter(token) or token.text in table.LETTERS or token.text in ("[", r"\{") for token in tokens
+    )
+    return _Lexer(_unwrap_single_tokens(tokens), own_words, is_arithmetic).all()
 
 
 def _unwrap_single_tokens(tokens: Sequence[Token]) -> list[Token]:
@@ -44,7 +48,9 @@ def _unwrap_single_tokens(tokens: Sequence[Token]) -> list[Token]:
 
 
 class _Lexer:
-    def __init__(self, tokens: Sequence[Token], own_words: Collection[str]) -> None:
+    def __init__(self, tokens: Sequence[Token], own_words: Collection[str], is_arithmetic: bool) -> None:
+        self.is_arithmetic = is_arithmetic  # with no letter in the formula, a comma between digits is in a number
+        self.is_script = False
         self.tokens = tokens
         self.own_words = own_words
         self.at = 0
@@ -55,8 +61,10 @@ class _Lexer:
             self._next()
         return _join(self.out)
 
-    def _inner(self, tokens: Sequence[Token]) -> Lexemes:
-        return _Lexer(tokens, self.own_words).all()
+    def _inner(self, tokens: Sequence[Token], *, is_script: bool = False) -> Lexemes:
+        inner = _Lexer(tokens, self.own_words, self.is_arithmetic)
+        inner.is_script = is_script or self.is_script
+        return inner.all()
 
     def _emit(self, kind: str, text: str, first: Token, *parts: Lexemes, style: str = "") -> None:
         self.out.append(Lexeme(kind, text, first.start, max(first.end, self._end), parts, style))
@@ -124,7 +132,7 @@ class _Lexer:
         if text in table.SIZED:
             return self._sized(token)
         if text in _SCRIPTS:
-            return self._emit(_SCRIPTS[text], text, token, self._inner(self._argument()))
+            return self._emit(_SCRIPTS[text], text, token, self._inner(self._argument(), is_script=True))
         if text == "{":
             return self._group(token, self._inner(self._until("{", "}")))
         if text == r"\begin":
@@ -173,7 +181,10 @@ class _Lexer:
                     self._skip(r"\[-?[\d.]+ ?[a-z]{2}\]")
                 side = {r"\lvert": "l", r"\lVert": "l", r"\rvert": "r", r"\rVert": "r"}.get(text, "")
                 return self._emit(kind, spellings[text], token, style=side)
-        if text in table.IMPLICATIONS:
+        if text in (r"\iint", r"\iiint"):
+            for _ in range(text.count("i")):
+                self._emit("sign", "integral", token)
+        elif text in table.IMPLICATIONS:
             self._emit("implies", "⇒", token)
         elif text[1:] in table.FUNCTIONS or text[1:] in table.WORDS:
             self.out.append(word(text[1:], token.start, token.end, "upright"))
@@ -222,7 +233,16 @@ class _Lexer:
         found = re.match(r"\d+(\{,\}\d{3})*(\.\d+)?", typed)
         assert found
         self.at += found.end()
-        self._emit("number", found[0].replace("{,}", ""), first)
+        digits, rest = found[0].replace("{,}", ""), "".join(token.text for token in self.tokens[self.at : self.at + 24])
+        if more := self.is_arithmetic and re.match(
+            r"(,\d{3})+(\.\d+)?(?!\d)" if digits != "0" else r",\d+(?![\d,])", rest
+        ):
+            self.at += more.end()  # 17,576 and 0,75
+            digits += more[0].replace(",", "." if digits == "0" else "")
+        elif power := re.match(r"e([-+]?\d{1,2})(?![\d.])", rest):
+            self.at += power.end()
+            digits = f"{Decimal(digits).scaleb(int(power[1])):f}"
+        self._emit("number", digits, first)
 
     def _group(self, token: Token, inside: Lexemes) -> None:
         balanced = sum((lexeme.kind == "open") - (lexeme.kind == "close") for lexeme in inside) == 0
@@ -233,7 +253,11 @@ class _Lexer:
         has_edge_sign = bool(inside) and (inside[0].is_sign("+") or inside[-1].is_sign("+", "-", "sum", "product"))
         is_operator = bool(inside) and (inside[0].kind == "function" or inside[0].is_sign("∇", "sum", "product"))
         only_scripts = all(lexeme.kind in ("sub", "sup", "function") for lexeme in inside[1:])
-        if len(inside) < 2 or not balanced or lays_out or has_edge_sign or (is_operator and only_scripts):
+        is_differential = len(inside) > 1 and inside[0].text == "d" and inside[1].kind == "name"
+        is_differential = is_differential and all(lexeme.kind in ("sub", "sup") for lexeme in inside[2:])
+        if lays_out:
+            self.out.extend(inside)  # no side may own the brace of a \boxed{a = b}
+        elif len(inside) < 2 or not balanced or has_edge_sign or is_differential or (is_operator and only_scripts):
             self._splice(inside, token)
         else:
             self._emit("group", "", token, inside)
@@ -265,15 +289,18 @@ class _Lexer:
         font = table.FONTS[command]
         typed = "".join(" " if part.text in table.COSMETIC else part.text for part in tokens).strip()
         is_text = command.startswith((r"\text", r"\mbox", r"\hbox", r"\emph"))
+        is_text &= not re.fullmatch(r"\\(bf|it|rm|cal) ?\S", typed)
         letters = typed if is_text and typed not in ("arg max", "arg min") else typed.replace(" ", "")
         letters = letters.replace("arg ", "arg").removesuffix(".") if not letters.startswith("s.") else letters
         is_word = letters.isascii() and letters.replace("-", "").isalpha() and len(letters) > 1
+        is_word = is_word and not re.fullmatch("d[s-z]", letters)
         if is_word and (font == "upright" or letters in table.FUNCTIONS or letters in table.WORDS):
             if letters.lower() in table.CONNECTIVES or _stands_apart(tokens, letters):
                 return self._emit("words", letters, token)
             return self.out.append(word(letters, token.start, self._end, "text" if is_text else "upright"))
         if is_text and "$" in typed:
             return self._text_with_mathematics(token, tokens)
+        is_text &= not re.fullmatch(r"\(?[a-z] ?([-+] ?\d)\)?|\([a-z]\)", typed) or not self.is_script
         if (is_text and len(tokens) > 1 and len(typed) > 1 and not typed[0].isdigit()) or typed.startswith("s.t"):
             return self._emit("words", typed, token)
         return self._splice([_in_font(lexeme, font) for lexeme in self._inner(tokens)], token)
@@ -348,7 +375,7 @@ def _fuse(first: Lexeme, second: Lexeme) -> Lexeme | None:
             return replace(first, kind="relation", text=table.RELATION_PAIRS[pair])
         if pair in ("=>", "<=>"):
             return replace(first, kind="implies", text="⇒")
-        if pair == "||" and first.style == second.style:
+        if pair in ("||", "midmid") and first.style == second.style:
             return replace(first, text="‖")
     if first.is_sign(".", "…") and second.is_sign(".", "…") and (touching or pair == ".."):
         return replace(first, text="…")
@@ -356,6 +383,8 @@ def _fuse(first: Lexeme, second: Lexeme) -> Lexeme | None:
         return replace(first, kind="relation", text="!=" if second.text == "=" else "other")
     if first.kind == second.kind == "function" and pair in ("argmax", "argmin"):
         return replace(first, text=pair)
+    if first.kind == "function" and pair in ("log2", "log10") and touching and first.end - first.start == 3:
+        return Lexeme("function", "lg" if pair == "log10" else "lb", first.start, second.end)
     if first.text == r"\Delta" and first.kind == second.kind == "name":
         return replace(second, text=rf"\Delta {second.text}", start=first.start)
     if first.kind == second.kind == "words":

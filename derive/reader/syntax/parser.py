@@ -199,8 +199,8 @@ class Parser(AtomParser):
             variables = self._variables(bottom, is_higher)
             operand = top[2:] if is_higher else top[1:]
             if not operand:
-                return self._differentiated(variables, "∂")
-            tree = replace(over("derivative", self.inner(operand), *variables, text="∂"), start=first.start)
+                return self._differentiated(variables, top[0].text)
+            tree = replace(over("derivative", self.inner(operand), *variables, text=top[0].text), start=first.start)
             return self.postfixed(self._evaluated(replace(tree, end=first.end)))
         below, above = self._limits()
         if first.text == "∂" and not below.parts:
@@ -233,10 +233,14 @@ class Parser(AtomParser):
         is_transposed = head.kind == "transpose" and head.parts[0].kind in ("call", "name")
         named = head.parts[0] if is_transposed else head
         is_named = named.kind == "call" or (named.kind == "name" and self.roles.role(named) == "function")
-        is_named |= named.kind == "name" and variables[0].parts[0].kind == "label"
+        is_bare = named.kind == "name" and variables[0].parts[0].kind == "label"
+        is_named |= is_bare and not any(
+            lexeme.text == named.text for lexeme in self.lexemes[self.at :][:4] if lexeme.kind == "name"
+        )
         has_more = self.starts_factor() or self.sees(*_TIMES, "/")
         narrow = is_named and (is_transposed or has_more)
-        if has_more and self.reading.instead(f"a derivative taking {'more' if narrow else 'only the next factor'}"):
+        words, standing = ("more", Standing.ORDINARY) if narrow else ("only the next factor", Standing.DOUBTFUL)
+        if has_more and self.reading.instead(f"a derivative taking {words}", standing):
             narrow = not narrow
         if narrow and is_named and is_transposed:
             return over("transpose", over("derivative", named, *variables, text=style), text=head.text)
@@ -260,7 +264,7 @@ class Parser(AtomParser):
         name = self.take()
         below, above = self._limits()
         if name.text in _OPTIMA and (below.parts or not self._sees_list() or name.text.startswith("arg")):
-            if above.parts:
+            if above.parts and not name.text.startswith("arg"):
                 return self._reduction(name.text, (below, above))
             return over("optimum", self.expression(), below, text=name.text)
         if name.text == "lim":

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 
+from derive.caching import cached
 from derive.reader.reading import Alternative, Reading, Unreadable
 from derive.reader.source.document import Span
 from derive.reader.syntax.atoms import Roles
@@ -30,7 +30,7 @@ class Phrase:
     def changed(self, change: Callable[[Tree], Tree]) -> Phrase:
         return Phrase(lambda reading: change(self.read(reading)), self.side)
 
-    @cached_property
+    @cached
     def _usual(self) -> Tree | Unreadable:
         reading = Reading(offered=self._forks)
         try:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from derive.caching import cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class Tree:
     function    its name; the list of subscripts, then arguments
     call        the separators; a name, then arguments                            entry   operand, indices
     reduction   sum, product, max or min; body, the list below the sign, the list above it
-    derivative  ∂ or ∇; operand, then a list (variable, order) for each variable  at      operand, a relation
+    derivative  ∂, d or ∇; operand, then a list (variable, order) for each variable  at      operand, a relation
     integral    body, variable, the list below, the list above                    limit   body, a relation
     between     body, the lower and the upper limit, as in [F]_a^b                differential  operand
     optimum     min, max, argmin or argmax; body, the list below
@@ -27,6 +28,8 @@ class Tree:
     grid        a list for each row       tuple, set  the brackets and separators; items
     stack       body, index, first, last  cases       a list (value, conditions...) for each case
     relation    the comparison; two sides dots
+    unread      its spelling; a label with the cause, then its letters
+    joint       the name of a density; the events of which it is the joint density. The parser makes none.
     """
 
     kind: str
@@ -36,15 +39,15 @@ class Tree:
     end: int
     bold: bool = False
 
-    @cached_property
+    @cached
     def raised(self) -> tuple[Tree, ...]:
         return self.parts[0].parts
 
-    @cached_property
+    @cached
     def lowered(self) -> tuple[Tree, ...]:
         return self.parts[1].parts
 
-    @cached_property
+    @cached
     def indices(self) -> tuple[Tree, ...]:
         return self.raised + self.lowered
 
@@ -58,7 +61,7 @@ class Tree:
         """The tree without brackets round it."""
         return self.parts[0].core if self.kind == "group" else self
 
-    @cached_property
+    @cached
     def key(self) -> str:
         """Equal for trees that differ only in place, font or needless brackets. For a name it is LaTeX."""
         if self.kind == "group":
@@ -72,32 +75,33 @@ class Tree:
             return "(" + "+".join(part.key for part in self.parts).replace("+-", "-") + ")"
         if self.kind == "neg":
             return "-" + self.parts[0].key
-        detail = "" if self.kind in ("mul", "transpose", "derivative") else self.text
+        is_plain = self.kind in ("transpose", "derivative") or (self.kind == "mul" and not self.text.strip(" ·×*"))
+        detail = "" if is_plain else self.text
         return f"{self.kind}{detail}({','.join(part.key for part in self.parts)})"
 
     def walk(self) -> tuple[Tree, ...]:
         """This tree and all within it, parents first."""
         return self._within
 
-    @cached_property
+    @cached
     def _within(self) -> tuple[Tree, ...]:
         return (self, *(inner for part in self.parts for inner in part.walk()))
 
-    @cached_property
+    @cached
     def _kinds(self) -> frozenset[str]:
         return frozenset(part.kind for part in self.walk())
 
-    @cached_property
+    @cached
     def free_letters(self) -> frozenset[str]:
         """The letters that no sum within the tree binds."""
         own = frozenset({self.text} if self.kind == "name" else ())
         return own.union(*(part.free_letters for part in self.parts)) - bound_letters(self)
 
-    @cached_property
+    @cached
     def names(self) -> tuple[Tree, ...]:
         return tuple(part for part in self.walk() if part.kind == "name")
 
-    @cached_property
+    @cached
     def letters(self) -> frozenset[str]:
         return frozenset(name.text for name in self.names)
 
@@ -106,7 +110,10 @@ class Tree:
 
     def rewrite(self, change: Callable[[Tree], Tree | None]) -> Tree:
         """Replace the outermost parts for which `change` gives a tree."""
-        return change(self) or replace(self, parts=tuple(part.rewrite(change) for part in self.parts))
+        if changed := change(self):
+            return changed
+        parts = tuple(part.rewrite(change) for part in self.parts)
+        return self if parts == self.parts else Tree(self.kind, self.text, parts, self.start, self.end, self.bold)
 
 
 def over(kind: str, *parts: Tree, text: str = "") -> Tree:
@@ -131,11 +138,11 @@ def factors_of(tree: Tree) -> tuple[Tree, ...]:
     return tree.parts if tree.kind == "mul" else (tree,)
 
 
-def add_of(terms: list[Tree]) -> Tree:
+def add_of(terms: Sequence[Tree]) -> Tree:
     return terms[0] if len(terms) == 1 else over("add", *terms) if terms else number(0)
 
 
-def mul_of(factors: list[Tree], signs: str = "") -> Tree:
+def mul_of(factors: Sequence[Tree], signs: str = "") -> Tree:
     if len(factors) < 2:
         return factors[0] if factors else number(1)
     return over("mul", *factors, text=signs or " " * (len(factors) - 1))
@@ -146,7 +153,20 @@ def bound_letters(tree: Tree) -> frozenset[str]:
         return frozenset({tree.parts[1].text})
     if tree.kind != "reduction":
         return frozenset()
-    return frozenset(name.text for item in tree.parts[1].parts for name in running_names(item))
+    return frozenset(name.text for name in running_in(tree.parts[1]))
+
+
+def running_in(below: Tree) -> tuple[Tree, ...]:
+    """What runs under a summation sign. In `n : y_n = k`, the second item is a condition on the first."""
+    found: tuple[Tree, ...] = ()
+    for item in below.parts:
+        earlier = {name.text for name in found}
+        found += tuple(
+            name
+            for name in running_names(item)
+            if earlier.isdisjoint(name.letters) and not (found and item.has("call"))
+        )
+    return found
 
 
 def running_names(item: Tree) -> tuple[Tree, ...]:

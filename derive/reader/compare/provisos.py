@@ -1,0 +1,158 @@
+"""What keeps a link that holds from being confirmed: it needs something that the note does not state."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.judge import Judgement
+from derive.language.build import equal, norm
+from derive.language.calculus import Integral, Reduction
+from derive.language.expr import ONE, Constant, Relation
+from derive.language.printing import text
+from derive.language.statements import Property, Quality
+from derive.reader.compare.bench import Bench, Way
+from derive.reader.compare.ledger import Ledger
+from derive.reader.meaning import ranks
+from derive.reader.meaning.definitions import VALUES
+from derive.reader.meaning.models import Model
+from derive.reader.meaning.scope import Origin
+from derive.reader.meaning.world import Use
+from derive.reader.outline.roles import is_constant
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
+from derive.reader.reading import Alternative, Standing
+
+_COUNTERS = frozenset("ijk")
+
+
+@dataclass(frozen=True)
+class Proviso:
+    """`words` complete "It holds only …"; none where the link holds as 0 = 0. `line` is one that it rests on."""
+
+    words: str
+    model: Model
+    hint: str | None = None
+    line: Origin | None = None
+
+
+def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Proviso | None:
+    now, world = bench.scope.now, model.world
+    is_narrowed = way.assumed or any(other.words == VALUES for other in way.taken)
+    has_unknowns = bench.trees is not None and not any(map(is_constant, bench.trees))
+    # Losing the variable of a derivative, or putting in a root, turns almost any link into 0 = 0.
+    if (
+        (is_narrowed or world.knows("lost variable"))
+        and has_unknowns
+        and bench.look(equal(norm(model.left), 0), model.assumptions)
+    ):
+        return Proviso("", model)
+    if unsound := [known for known in way.equations if not ledger.is_sound(known.origin, now)]:
+        return Proviso("by an earlier line", model, line=unsound[0].origin)
+    if model.reading.doubtful:
+        return Proviso(f"with {model.reading.describe()}", model)
+    if model.demoted:
+        return Proviso(f"if {model.demoted[0].removesuffix('()')} is a scalar", model)
+    for words in [words for words, is_contested in world.customs.items() if is_contested]:
+        general = bench.model(replace(way, taken=way.taken | {Alternative(words, Standing.WAIVER)}))
+        if not (isinstance(general, Model) and bench.look(general.claim, general.assumptions)):
+            return Proviso(f"with {words}", model)
+        del world.customs[words]
+    return _as_scalars(bench, way, model)
+
+
+def _as_scalars(bench: Bench, way: Way, model: Model) -> Proviso | None:
+    """Capitals do not commute, and a dot may be an inner product, unless the note makes them numbers."""
+    world, lead = model.world, f"{bench.chain.context.heading} {bench.chain.context.lead}"
+    guessed = {
+        use.pattern: use.name
+        for use in world.uses.values()
+        if world.open_ranks.get(use.pattern) == 0 and not ranks.is_entry(use.name)
+    }
+    names = {pattern: name.text for pattern, name in guessed.items()}
+    names |= {
+        pattern: pattern[:-2] for pattern, rank in world.open_ranks.items() if pattern.endswith("()") and not rank
+    }
+    small = [
+        pattern
+        for pattern, name in guessed.items()
+        if not ranks.is_capital(name.text) and name.text not in ranks.COEFFICIENTS
+    ]
+    is_spoken_of = Cue.VECTORS.within(lead) or any(world.scope.unread_words(guessed[pattern]) for pattern in small)
+    has_dot = any(part.kind == "mul" and "·" in part.text for part in world.setting.parts)
+    if has_dot and is_spoken_of and _fails_at_rank(bench, way, small, 1):
+        return Proviso(f"if {_listed([names[pattern] for pattern in small])}", model)
+    capitals = [
+        pattern for pattern, name in names.items() if ranks.is_capital(name) and not name.startswith(r"\mathcal")
+    ]
+    capitals = [pattern for pattern in capitals if names[pattern] not in world.setting.memory.get("random", [()])[0]]
+    counts = [pattern for pattern in capitals if names[pattern] in ranks.SCALAR_CAPITALS or pattern.endswith("()")]
+    matrices = {use.name.text for use in world.uses.values() if len(use.name.text) == 1 and ONE not in use.symbol.shape}
+    beside_matrices = {chr(ord(name) + step) for name in matrices for step in (-1, 1)}  # as C is in ABC
+    counts = [pattern for pattern in counts if names[pattern] not in beside_matrices]
+    is_plain = any(part.kind == "bars" or part.text == "exp" or part.key == "e" for part in world.setting.parts)
+    is_plain |= bool(Cue.MATRICES.within(lead))
+    members = {use.symbol for use in world.uses.values() if use.pattern in capitals}
+    if (
+        max(len(capitals), len(members)) + is_plain + any(world.open_ranks.values()) < 2
+        or not capitals
+        or not _fails_at_rank(bench, way, capitals, 2)
+    ):
+        return None
+    open_capitals = [pattern for pattern in capitals if pattern not in counts]
+    is_contested = (
+        Cue.MATRICES.within(lead)
+        or len(open_capitals) > 1
+        or (open_capitals and _fails_at_rank(bench, way, open_capitals, 2))
+    )
+    words = _listed([names[pattern] for pattern in capitals])
+    if is_contested or any(
+        world.scope.unread_words(guessed[pattern], Trait.DESCRIBED)
+        for pattern in capitals
+        if pattern in guessed and pattern not in counts
+    ):
+        return Proviso(f"if {words}", model)
+    world.customs[words.replace(" are ", " as ").replace(" is ", " as ")] = False
+    return None
+
+
+def _listed(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return f"{' and '.join(names)} {'are scalars' if len(names) > 1 else 'is a scalar'}"
+
+
+def _fails_at_rank(bench: Bench, way: Way, patterns: list[str], rank: int) -> bool:
+    general = replace(bench, shapes={**bench.shapes, **dict.fromkeys(patterns, rank)}).model(way)
+    return (
+        isinstance(general, Model) and not general.demoted and bench.look(general.claim, general.assumptions) is False
+    )
+
+
+def _is_any_real(use: Use, now: Origin) -> bool:
+    said = use.declaration
+    is_ranged = said is not None and ((said.firm and said.rank == 0) or Trait.BOUNDED in said.traits)
+    return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
+
+
+def outside_domain(bench: Bench, model: Model, judgement: Judgement) -> Proviso | None:
+    """A side condition is a blemish only where the note has just said that the symbol ranges further."""
+    free = {use.symbol for use in model.world.uses.values() if _is_any_real(use, bench.scope.now)}
+    for condition in judgement.conditions:
+        is_order = isinstance(condition, Relation) and condition.comparison not in ("=", "!=")
+        is_order |= isinstance(condition, Property) and condition.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)
+        if (
+            is_order
+            and condition not in model.assumptions
+            and condition.free_symbols <= free
+            and bench.look(condition, model.assumptions) is False
+        ):
+            return Proviso(f"where {text(condition)}", model)
+    endless = [
+        part
+        for part in model.claim.walk()
+        if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
+    ]
+    is_limited = any(isinstance(known, Relation) and known.comparison not in ("=", "!=") for known in model.assumptions)
+    is_limited |= any(isinstance(known, Property) for known in model.assumptions)
+    if not is_limited and "diverges" in judgement.reason and any(part.free_symbols & free for part in endless):
+        return Proviso("where it converges", model)
+    return None

@@ -1,0 +1,242 @@
+"""The signs that need no search: those of a link's place in the note, and of the unknowns on its two sides."""
+
+from __future__ import annotations
+
+from derive.language.build import equal
+from derive.language.expr import ONE, Kind, Relation, relate
+from derive.language.statements import Expansion, Proportional, UpToConstant
+from derive.reader.compare import changes
+from derive.reader.compare.bench import Bench, Depth, Way
+from derive.reader.compare.trial import Attempt
+from derive.reader.explain.case import Case
+from derive.reader.meaning.algebra import COMPARISONS
+from derive.reader.meaning.models import Model
+from derive.reader.meaning.probability import INDEPENDENT
+from derive.reader.meaning.world import Clash, Use, World
+from derive.reader.outline import naming
+from derive.reader.outline.roles import (
+    INEQUALITIES,
+    Role,
+    has_probability,
+    is_constant,
+    is_operator,
+)
+from derive.reader.policy import Sign
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.grammar import Lead
+from derive.reader.prose.lexicon import Trait
+from derive.reader.reading import Alternative, Standing
+
+
+def of_place(case: Case, bench: Bench) -> None:
+    chain, context, role = bench.chain, bench.chain.context, bench.chain.roles[bench.at]
+    is_first, models = chain.is_first(bench.at), [known.model for known in case.trial.failed]
+    case.note(Sign.IN_CHAIN, not is_first and role is Role.CLAIM)
+    case.note(Sign.NEIGHBOUR_HOLDS, case.around.is_left_sure)
+    is_result = context.mood is Lead.CONCLUDES or chain.theorem is not None or naming.is_name(bench.left.tree)
+    is_far = case.closest and _rests_on_far_lines(case.closest)
+    case.note(Sign.FAR_DEFINITION, is_far)
+    is_worked_out = is_operator(bench.left.tree)
+    case.note(
+        Sign.ASSERTED, is_first and role is Role.CLAIM and is_result and not (is_worked_out or is_far or bench.is_fresh)
+    )
+    case.note(Sign.ASSERTED, is_first and chain.cites and case.closest and case.closest.way.assumed)
+    case.note(Sign.CONSTANT_SIDE, is_first and not is_worked_out and sum(map(is_constant, bench.trees or ())) == 1)
+    is_restated = (
+        is_first
+        and naming.is_name(bench.left.tree)
+        and bench.left.tree is not None
+        and not bench.left.tree.has("number")
+    )
+    is_restated = (
+        is_restated
+        and bench.left.tree is not None
+        and naming.has_value(bench.scope, bench.left.tree)
+        and not has_probability(bench.left.tree)
+        and not is_operator(bench.left.tree)
+    )
+    case.note(
+        Sign.RESTATED if bench.is_fresh else Sign.REDEFINED,
+        is_restated
+        and case.closest
+        and bench.comparison == "="
+        and context.mood is not Lead.CONCLUDES
+        and not is_operator(bench.left.tree),
+    )
+    is_tied = case.closest and (
+        (case.closest.way.assumed and not is_worked_out)
+        or (role is Role.VALUE and not case.closest.distance and not is_restated)
+    )
+    case.note(Sign.CONDITION, role is not Role.CLAIM and not is_tied)
+    case.note(Sign.IN_PASSING, context.is_embedded and is_first)
+    case.note(Sign.AFTER_SLIP, case.around.follows_slip)
+    case.note(
+        Sign.RESTS_ON_SLIP,
+        case.closest and any(known.origin.span in case.around.doubted for known in case.closest.way.assumed),
+    )
+    case.note(Sign.DISOWNED, context.disowning())
+    # Words of approximation are no excuse for a claim that allows for it already.
+    is_loose = bench.comparison == "≈" or any(
+        isinstance(model.claim, Expansion | UpToConstant | Proportional) for model in models
+    )
+    is_approximate = Cue.APPROXIMATES.within(context.lead) and not is_loose
+    case.note(Sign.HEDGED, is_approximate or (is_first and (context.restriction() or context.mood is Lead.DENIES)))
+    case.note(Sign.NOT_MODELLED, any(side.side and side.side.uncertain for side in (bench.left, bench.right)))
+
+
+def _rests_on_far_lines(attempt: Attempt) -> bool:
+    world = attempt.model.world
+    origins = [known.origin for known in world.unfolded] + [known.origin for known in attempt.way.equations]
+    return not all(origin.is_close(world.scope.now, 4) for origin in origins)
+
+
+def is_free(use: Use, world: World) -> bool:
+    """Whether the note has just declared the symbol as one that can be anything of its kind."""
+    said = use.declaration
+    if said is None or said.guesses or Trait.DESCRIBED in said.traits:
+        return False
+    origins = [origin for trait, origin in said.traits.items() if trait is not Trait.NAMED]
+    return any(
+        origin.is_close(world.scope.now, 6) for origin in (*origins, *([said.origin] if said.rank is not None else []))
+    )
+
+
+def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
+    world, (own, other), left, now = closest.model.world, closest.loose, bench.left.tree, bench.scope.now
+    is_first, is_inequality = bench.chain.is_first(bench.at), bench.comparison in INEQUALITIES
+    uses = [
+        use
+        for use in world.uses.values()
+        if use.symbol.kind not in (Kind.SIZE, Kind.INDEX) and use.symbol in closest.model.claim.free_symbols
+    ]
+    is_whole = closest.way.depth is Depth.WHOLE
+    case.note(
+        Sign.ONLY_NUMBERS, is_whole and all(is_constant(tree) and tree.kind != "name" for tree in bench.trees or ())
+    )
+    is_lawless = not own <= {use.symbol.name for use in uses}  # a function or a law that the right side does without
+    case.note(
+        Sign.SAME_UNKNOWNS if not (own or other) else Sign.NESTED_UNKNOWNS,
+        not ((own and other) or (is_lawless and is_first)),
+    )
+    is_worked_out = (
+        is_first and is_operator(left) and not (other or is_inequality or closest.way.abstract or is_lawless)
+    )
+    case.note(
+        Sign.WORKED_OUT,
+        is_worked_out and not world.knows("depends", left.core.parts[0].core.key if left and left.core.parts else ""),
+    )
+    names = [
+        *(use.name for use in world.uses.values()),
+        *(known.name for known in world.unfolded if known.name.kind == "name"),
+    ]
+    is_described = any(
+        origin.is_close(now, 0) for name in names if (origin := world.scope.unread_words(name, Trait.DESCRIBED))
+    )
+    is_described |= bench.chain.context.describes_by_pronoun()
+    is_general = (
+        not is_described
+        and (closest.left | closest.right) - {use.symbol.name for use in uses} <= closest.left & closest.right
+    )
+    laws = {use.name.text for use in world.uses.values()} & world.scope.laws.keys()
+    has_symbols = uses or laws or any(is_free(use, world) for use in world.uses.values())
+    varied = left.core.parts[1].letters if left and left.core.kind == "derivative" else ()
+    fixed = [use for use in uses if use.declaration or use.name.text not in varied] or uses
+    is_declared = has_symbols and is_general and all(is_free(use, world) for use in fixed) and not (own and other)
+    case.note(
+        Sign.DECLARED, is_declared and not (closest.way.abstract or closest.way.taken or world.unread or world.doubts)
+    )
+    if Sign.DECLARED not in case.signs and bench.is_fresh and is_first and not (own and other):
+        case.signs |= dict.fromkeys((Sign.FRESH, Sign.UNDECLARED))
+    case.note(Sign.UNBALANCED, not (own or other) and _is_unbalanced(bench))
+    case.note(Sign.CONTESTED, any(world.customs.values()))
+    is_single = (
+        len(closest.left | closest.right) == 1 and len(uses) == 1 and uses[0].symbol.is_scalar and not world.unfolded
+    )
+    case.note(
+        Sign.TO_BE_SOLVED,
+        is_first
+        and is_single
+        and not (is_operator(left) or closest.way.assumed)
+        and isinstance(closest.model.claim, Relation),
+    )
+    case.note(Sign.DESCRIBED, is_described and is_first)
+    case.note(Sign.NOT_MODELLED, world.doubts or world.unread or closest.way.taken or closest.way.abstract)
+    case.note(Sign.ROUGH, bench.comparison == "≈" and isinstance(closest.model.claim, Relation))
+    case.note(
+        Sign.TERMS_DROPPED,
+        bench.change
+        and bench.change.right.key == "0"
+        and bench.right.tree
+        and bench.right.tree.key != "0"
+        and not is_inequality,
+    )
+    if is_inequality:
+        reversed_ = any(
+            _is_reversed(bench, known.model)
+            for known in {id(known): known for known in (closest, case.trial.failed[-1])}.values()
+        )
+        is_case = is_first and bench.chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
+        case.note(Sign.REVERSED if reversed_ and not is_case else Sign.BOUND)
+
+
+def _is_unbalanced(bench: Bench) -> bool:
+    """Whether the change is between products of probabilities of the same events, which no independence makes equal."""
+    sides = (bench.change.left, bench.change.right) if bench.change and bench.comparison == "=" else ()
+    factors = [
+        [part for part in side.walk() if part.kind not in ("mul", "div", "group", "name", "list")] for side in sides
+    ]
+    calls = [part for side in factors for part in side if part.kind == "call" and has_probability(part)]
+    events = [{event.key for call in side for event in call.parts[1:]} for side in factors]
+    if (
+        not calls
+        or len(calls) < sum(map(len, factors))
+        or events[0] != events[1]
+        or len({call.parts[0].key for call in calls}) > 1
+    ):
+        return False
+    model = bench.model(
+        Way(Depth.CHANGE, abstract=True, taken=frozenset({Alternative(INDEPENDENT, Standing.DOUBTFUL)}))
+    )
+    return (
+        isinstance(model, Model)
+        and not model.world.unread
+        and not model.world.stand_ins.keys() - model.world.uses.keys()
+        and bench.look(model.claim, model.assumptions) is False
+    )
+
+
+def _is_reversed(bench: Bench, model: Model) -> bool:
+    claim = model.claim
+    if not isinstance(claim, Relation) or claim.comparison not in INEQUALITIES:
+        return False
+    opposite = relate(COMPARISONS[changes.FLIPPED[claim.comparison]], claim.left, claim.right)
+    return bool(bench.look(opposite, model.assumptions)) and not bench.look(
+        equal(claim.left, claim.right), model.assumptions
+    )
+
+
+def is_firm(clash: Clash) -> bool:
+    """Whether the shapes that clash are all the note's own words, and recent."""
+    world = clash.world
+    is_loose = any(
+        other.standing is Standing.FALLBACK and "matrix" in other.words for other in clash.offered
+    )  # it may broadcast
+    if (
+        world is None
+        or is_loose
+        or world.unread
+        or any(not known.origin.is_close(world.scope.now) for known in world.unfolded)
+    ):
+        return False
+    if any(ONE not in pair and bool(pair[0].free_symbols) != bool(pair[1].free_symbols) for pair in clash.sizes):
+        return False  # an example with n = 2
+    shaped = [use.declaration for use in world.uses.values() if not use.symbol.is_scalar]
+    guessed = [
+        pattern
+        for pattern in world.open_ranks
+        if pattern != "I" and not world.knows("kind", pattern) and not pattern.endswith("__.")
+    ]
+    is_oblong = any(said and Trait.OBLONG in said.traits for said in shaped)
+    return is_oblong or (
+        not guessed and all(said and said.firm and said.origin.is_close(world.scope.now, 4) for said in shaped)
+    )

@@ -1,0 +1,362 @@
+"""The small edits of a side's source text that could mend a slip, likeliest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from derive.reader.syntax.chains import Side
+from derive.reader.syntax.lexeme import Lexeme, walk
+from derive.reader.syntax.tree import Tree, factors_of, terms_of
+
+Change = tuple[int, int, str]
+Placed = Tree | Lexeme
+
+
+_DESCRIPTIONS = {
+    "sign": "A sign is wrong.",
+    "transpose": "A transpose is missing or extra.",
+    "inverse": "An inverse is missing or extra.",
+    "factor": "A factor is wrong.",
+    "order": "Factors or arguments are in the wrong order.",
+    "exponent": "An exponent is wrong.",
+    "bound": "A limit or a count is wrong.",
+    "index": "An index is wrong.",
+    "bracket": "A bracket is misplaced.",
+    "symbol": "One symbol stands for another.",
+    "term": "A term is missing or extra.",
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A `telling` edit is so small that its mending a link shows the link to be a slip."""
+
+    kind: str
+    text: str
+    telling: bool
+    changes: Sequence[Change]
+
+    @property
+    def description(self) -> str:
+        return _DESCRIPTIONS[self.kind]
+
+
+class Editor:
+    """`others` are the trees that the side is compared with; their symbols and terms are the raw material."""
+
+    def __init__(
+        self, source: str, side: Side, tree: Tree | None, others: Sequence[Tree], shaped: set[str], sizes: set[str]
+    ) -> None:
+        self.source = source
+        self.side = side
+        self.tree = tree
+        self.others = others
+        self.shaped = shaped
+        self.sizes = sorted(sizes | (frozenset().union(*(tree.letters for tree in others)) & set("nmkdNKLD")))
+        self.parts = [part for part in tree.walk() if self._is_placed(part)] if tree else []
+        self.indices = {id(index) for name in self.parts if name.kind == "name" for index in name.indices}
+
+    def edits(self) -> Iterator[Edit]:
+        kinds: list[tuple[str, Callable[[], Iterator[Sequence[Change]]], bool]] = [
+            ("sign", self._signs, True),
+            ("exponent", self._squares, True),
+            ("transpose", self._transposes, True),
+            ("factor", self._factors, True),
+            ("inverse", self._inverses, True),
+            ("order", self._orders, True),
+            ("exponent", self._exponents, True),
+            ("bound", self._bounds, True),
+            ("index", self._indices, True),
+            ("bracket", self._brackets, True),
+            ("symbol", self._symbols, True),
+            ("factor", self._whole_factors, False),
+            ("term", self._terms, False),
+        ]
+        seen = {self._changed(())}
+        for kind, changes, telling in kinds:
+            for change in changes():
+                if (text := self._changed(change)) not in seen:
+                    seen.add(text)
+                    yield Edit(kind, text, telling, change)
+
+    def _is_placed(self, part: Tree) -> bool:
+        return self.side.span.start <= part.start < part.end <= self.side.span.end
+
+    def _text(self, part: Placed) -> str:
+        return self.source[part.start : part.end]
+
+    def _changed(self, changes: Sequence[Change]) -> str:
+        text, at = "", self.side.span.start
+        for start, end, new in sorted(changes):
+            for piece in (self.source[at:start], new):
+                # A letter straight after a command would lengthen its name.
+                ends_in_command = text[-1:].isalpha() and text.rpartition("\\")[2].isalpha() and "\\" in text
+                text += " " * (ends_in_command and piece[:1].isalpha()) + piece
+            at = max(at, end)
+        rest = self.source[at : self.side.span.end]
+        gap = " " * (text.rpartition("\\")[2].isalpha() and "\\" in text and rest[:1].isalpha())
+        return (text + gap + rest).strip()
+
+    def _of(self, *kinds: str) -> list[Tree]:
+        return [part for part in self.parts if part.kind in kinds and id(part) not in self.indices]
+
+    def _all_terms(self) -> list[Tree]:
+        """The side's own terms, and those of each sum within it, without their signs."""
+        sums = [self.tree, *self._of("add")] if self.tree else []
+        terms = [term.parts[0] if term.kind == "neg" else term for total in sums for term in terms_of(total)]
+        return [term for term in terms if self._is_placed(term) and id(term) not in self.indices]
+
+    def _scaled(self, factor: str) -> list[Change]:
+        start, end = self.side.span
+        if any(lexeme.is_sign("+", "-") for lexeme in self.side.lexemes[1:]):
+            return [(start, start, factor + r"\left("), (end, end, r"\right)")]
+        if self.source[start] == "-":
+            return [(start, start + 1, factor[1:] if factor[0] == "-" else "-" + factor)]
+        return [(start, start, factor)]
+
+    def _signs(self) -> Iterator[Sequence[Change]]:
+        unary = {part.start for part in self._of("neg")} - {
+            term.start for total in self._of("add") for term in total.parts[1:]
+        }
+        for sign in walk(self.side.lexemes):
+            if sign.is_sign("+", "-"):
+                if self.source[sign.start - 1] == "-" or sign.start in unary:
+                    yield [(sign.start, sign.end, "")]
+                if self.source[sign.end : sign.end + 1] != "-":
+                    yield [(sign.start, sign.end, "-" if sign.text == "+" else "+")]
+        yield self._scaled("-")
+        for total in self._of("add"):
+            yield [(total.start, total.start, "-")]
+        for part in self._of("function", "pow"):
+            if part.text == "exp" or part.kind == "pow":
+                inner = part.parts[-1].core
+                if inner.kind != "neg" and self._is_placed(inner) and self.source[inner.start - 1] != "^":
+                    yield [(inner.start, inner.start, "-")]
+
+    def _matrices(self) -> list[Tree]:
+        marked = {id(part.parts[0]) for part in self._of("transpose", "pow")}
+        candidates = [
+            part for part in self._of("name", "group") if id(part) not in marked and part.letters & self.shaped
+        ]
+        return [part for part in candidates if part.kind == "name" or self.source[part.end - 1] in ")]"]
+
+    def _transpose_mark(self) -> str:
+        marks = [part for tree in (self.tree, *self.others) if tree for part in tree.walk() if part.kind == "transpose"]
+        typed = [self.source[part.parts[0].end : part.end] for part in marks if part.parts[0].end]
+        return next((mark for mark in typed if mark.startswith("^") and "-" not in mark), "^T")
+
+    def _transposes(self) -> Iterator[Sequence[Change]]:
+        for part in self._of("transpose"):
+            base = part.parts[0]
+            if self._text(part).rstrip("}").endswith(("-T", r"-\top")):
+                yield [(base.parts[0].end, part.end, "^{-1}")]
+            elif "_" not in self.source[base.end : part.end] and base.end < part.end:
+                yield [(base.end, part.end, "")]
+        for part in self._matrices():
+            yield [(part.end, part.end, self._transpose_mark())]
+        for part in self._of("pow"):
+            if part.parts[1].key == "-1":
+                yield [(part.start, part.start, "("), (part.end, part.end, ")" + self._transpose_mark())]
+
+    def _inverses(self) -> Iterator[Sequence[Change]]:
+        for part in self._of("pow"):
+            if part.parts[1].key == "-1":
+                yield [(part.parts[1].start, part.parts[1].end, "")]
+        for part in (*self._matrices(), *(part for part in self._of("group") if self.source[part.end - 1] == ")")):
+            yield [(part.end, part.end, "^{-1}")]
+        for part in self._of("transpose"):
+            yield [(part.parts[0].end, part.end, "^{-T}")]
+            yield [(part.parts[0].end, part.end, "^{-1}")]
+        for factor in (factor for product in self._of("mul") for factor in product.parts):
+            if factor.is_letter and factor.text not in self.shaped and self._is_placed(factor):
+                yield [(factor.start, factor.start, r"\frac{1}{"), (factor.end, factor.end, "}")]
+        for part in self._of("div"):
+            top, bottom = (half.core for half in part.parts)
+            yield [(top.start, top.end, self._text(bottom)), (bottom.start, bottom.end, self._text(top))]
+        yield [
+            (self.side.span.start, self.side.span.start, r"\frac{1}{"),
+            (self.side.span.end, self.side.span.end, "}"),
+        ]
+
+    def _factors(self) -> Iterator[Sequence[Change]]:
+        for product in self._of("mul"):
+            if not product.parts[0].letters and self._is_placed(product.parts[1]):
+                yield [(product.start, product.parts[1].start, "")]
+        limits = {id(inner) for part in self._of("set") for inner in part.walk()}
+        for part in (part for part in self._of("number") if id(part) not in limits):
+            value = int(part.text) if part.text.isdigit() else None
+            for other in dict.fromkeys((value + 1, value - 1, 2 * value, value // 2)) if value is not None else ():
+                if other >= 0:
+                    yield [(part.start, part.end, self._like(part, str(other)))]
+        for factor in ("2", r"\frac{1}{2}"):
+            inner = [part.parts[-1].core for part in self._of("div", "function")] if factor == "2" else []
+            for term in (*self._all_terms(), *(part for part in inner if self._is_placed(part) and part.kind != "neg")):
+                if not self._text(term)[0].isdigit() and self.source[term.start - 1] not in "^_":
+                    yield [(term.start, term.start, factor)]
+        for factor in (
+            ("2", r"\frac{1}{2}", "-2") if self.tree and not self._text(self.tree).lstrip("- ")[:1].isdigit() else ()
+        ):
+            yield self._scaled(factor)
+
+    def _like(self, part: Tree, new: str) -> str:
+        """The replacement, in braces where the part had them or stands alone in a script."""
+        is_script = self.source[part.start - 1] in "^_" and len(new) > 1
+        return f"{{{new}}}" if is_script or self._text(part).startswith("{") else new
+
+    def _orders(self) -> Iterator[Sequence[Change]]:
+        for product in self._of("mul"):
+            factors = [part for part in product.parts if part.letters & self.shaped and self._is_placed(part)]
+            places = range(len(factors))
+            orders = [[{a: b, b: a}.get(at, at) for at in places] for a, b in combinations(places, 2) if b - a < 3]
+            orders += (
+                [list(places)[::-1], [*places[1:], 0], [len(factors) - 1, *places[:-1]]] if len(factors) > 2 else []
+            )
+            for order in orders:
+                yield [
+                    (factors[at].start, factors[at].end, self._text(factors[source])) for at, source in enumerate(order)
+                ]
+            names = [factor.parts[0] if factor.kind == "transpose" else factor for factor in factors]
+            for first, second in pairwise(names):
+                yield [(first.start, first.end, self._text(second)), (second.start, second.end, self._text(first))]
+        for call in self._of("call"):
+            if len(call.parts) == 3:
+                first, second = call.parts[1:]
+                yield [(first.start, first.end, self._text(second)), (second.start, second.end, self._text(first))]
+
+    def _exponents(self) -> Iterator[Sequence[Change]]:
+        for part in self._of("pow"):
+            exponent = part.parts[1]
+            if self._is_placed(exponent):
+                yield [(exponent.start, exponent.end, "")]
+                for shift in ("+1", "-1") if exponent.letters else ():
+                    yield [(exponent.start, exponent.end, f"^{{{self._text(exponent.core).strip('{}')}{shift}}}")]
+        for power in ("3", *self.sizes):
+            yield from self._raised(power)
+
+    def _squares(self) -> Iterator[Sequence[Change]]:
+        yield from (
+            [(part.parts[1].start, part.parts[1].end, "")]
+            for part in self._of("pow")
+            if part.parts[1].key == "2" and self._is_placed(part.parts[1])
+        )
+        yield from self._raised("2")
+
+    def _raised(self, power: str) -> Iterator[Sequence[Change]]:
+        barred = {id(part.parts[0]) for part in self._of("transpose", "pow", "call")}
+        barred |= {id(name) for part in self._of("list") for name in part.names}  # limits and subscripts
+        for part in self._of("name", "group", "bars", "call", "expectation"):
+            if id(part) not in barred and (part.kind != "group" or self.source[part.end - 1] in ")]"):
+                if part.kind != "name" or not (
+                    "^" in self._text(part) or (part.text in self.shaped and part.text.islower())
+                ):
+                    yield [(part.end, part.end, f"^{power}")]
+
+    def _bounds(self) -> Iterator[Sequence[Change]]:
+        for total in self._of("reduction"):
+            limits = [item.parts[1] for item in total.parts[1].parts if item.kind == "relation"] + [
+                *total.parts[2].parts
+            ]
+            yield from self._off_by_one(limits)
+        for counted in self._of("function", "call"):
+            if counted.text == "binomial" or counted.parts[0].text == r"\Gamma":
+                yield from self._off_by_one(counted.parts[1:])
+
+    def _off_by_one(self, counts: Sequence[Tree]) -> Iterator[Sequence[Change]]:
+        for count in filter(self._is_placed, counts):
+            stem = self._text(terms_of(count)[0])
+            for new in (stem, f"{stem}-1", f"{stem}+1", *self.sizes) if count.letters else ():
+                yield [(count.start, count.end, self._like(count, new))]
+
+    def _indices(self) -> Iterator[Sequence[Change]]:
+        own = [part for part in self.parts if id(part) in self.indices]
+        pool = {
+            index.key for tree in (self.tree, *self.others) if tree for name in tree.names for index in name.indices
+        }
+        for index in own:
+            shifts = [f"{index.key}-1", f"{index.key}+1"] if index.is_letter else []
+            for new in sorted(pool - {index.key}) + shifts:
+                yield [(index.start, index.end, self._like(index, new.strip("()")))]
+        for first, second in combinations(own, 2):
+            if first.key != second.key and second.start - first.end < 30:
+                yield [(first.start, first.end, self._text(second)), (second.start, second.end, self._text(first))]
+
+    def _brackets(self) -> Iterator[Sequence[Change]]:
+        lexemes = list(walk(self.side.lexemes))
+        for stray in (lexeme for lexeme in lexemes if lexeme.kind == "stray"):
+            opens, sized = stray.text == "(", self._text(stray).startswith((r"\left", r"\right"))
+            partner = (r"\right" * sized + ")") if opens else (r"\left" * sized + "(")
+            if not opens:
+                yield [(stray.start, stray.end, "")]
+            for other in sorted(lexemes, key=lambda lexeme: abs(lexeme.start - stray.start)):
+                if (other.start > stray.start) == opens and other.kind != "sign":
+                    place = other.end if opens else other.start
+                    yield [(place, place, partner)]
+            yield [(stray.start, stray.end, "")]
+        for bracket in (lexeme for lexeme in lexemes if lexeme.kind == "bracket" and lexeme.inside):
+            closer = self.source[bracket.inside[-1].end : bracket.end].strip()
+            for before, sign in zip(bracket.inside, bracket.inside[1:], strict=False):
+                if sign.is_sign("+", "-", "/"):
+                    yield [(before.end, before.end, closer), (bracket.inside[-1].end, bracket.end, "")]
+        for total in self._of("add"):
+            for term, following in zip(total.parts, total.parts[1:], strict=False):
+                factors = factors_of(term.parts[0] if term.kind == "neg" else term)
+                if len(factors) > 1 and self._is_placed(factors[-1]):
+                    yield [(factors[-1].start, factors[-1].start, "("), (following.end, following.end, ")")]
+
+    def _vocabulary(self) -> dict[str, str]:
+        """The names in sight, each as the author typed it."""
+        trees = [tree for tree in (self.tree, *self.others) if tree]
+        indices = {id(index) for tree in trees for name in tree.names for index in name.indices}
+        heads = {id(part.parts[0]) for tree in trees for part in tree.walk() if part.kind == "call"}
+        names = [name for tree in trees for name in tree.names if name.end and id(name) not in indices | heads]
+        return {
+            name.key: self._text(name) for name in names if self._text(name).count("{") == self._text(name).count("}")
+        }
+
+    def _symbols(self) -> Iterator[Sequence[Change]]:
+        vocabulary = self._vocabulary()
+        heads = {id(part.parts[0]) for part in self._of("call")}
+        for name in self._of("name"):
+            for key, typed in vocabulary.items() if id(name) not in heads else ():
+                if key != name.key:
+                    yield [(name.start, name.end, typed)]
+
+    def _whole_factors(self) -> Iterator[Sequence[Change]]:
+        for product in self._of("mul"):
+            for factor in filter(self._is_placed, product.parts):
+                yield [(factor.start, factor.end, "")]
+        decimals = {part.text for tree in self.others for part in tree.walk() if part.kind == "number"}
+        for part in self._of("number"):
+            for other in sorted(decimals - {part.text}):
+                yield [(part.start, part.end, self._like(part, other))]
+        vocabulary = [*self.sizes, *self._vocabulary().values()]
+        for before in [*vocabulary, *(rf"\frac{{1}}{{{typed}}}" for typed in vocabulary)]:
+            for term in self._all_terms():
+                yield [(term.start, term.start, before + " ")]
+        matrices = ["I", *(typed for key, typed in self._vocabulary().items() if key in self.shaped)]
+        for term in self._all_terms() if self.shaped else ():
+            for after in matrices:
+                yield [(term.end, term.end, " " + after)]
+
+    def _terms(self) -> Iterator[Sequence[Change]]:
+        for total in self._of("add"):
+            for before, term in zip(total.parts, total.parts[1:], strict=False):
+                yield [(before.end, term.end, "")]
+        loose = [
+            term.parts[0] if term.kind == "neg" else term
+            for tree in self.others
+            for part in tree.walk()
+            for term in terms_of(part)
+            if part.kind == "add"
+        ]
+        extras = dict.fromkeys(("1", *self._vocabulary().values(), *(self._text(term) for term in loose if term.end)))
+        ends = [
+            self.side.span.end,
+            *(part.parts[0].end for part in self._of("group") if self.source[part.end - 1] in ")]"),
+        ]
+        for end in ends:
+            for extra in extras:
+                for sign in "+-":
+                    yield [(end, end, f" {sign} {extra}")]

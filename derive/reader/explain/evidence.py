@@ -1,0 +1,255 @@
+"""Gather what speaks for a slip in a link that fails, and what for innocence. The dear searches come last."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derive.language.expr import Kind
+from derive.language.statements import Quality
+from derive.reader import policy
+from derive.reader.compare import changes
+from derive.reader.compare.bench import Bench, Depth
+from derive.reader.compare.trial import Trial
+from derive.reader.effort import FOR_EVIDENCE, Effort
+from derive.reader.explain import premises, slips
+from derive.reader.explain.case import Case, Surroundings
+from derive.reader.explain.circumstances import is_firm, is_free, of_place, of_unknowns
+from derive.reader.explain.echoes import Echo, echo_in, flipped
+from derive.reader.meaning.world import Clash
+from derive.reader.outline import naming
+from derive.reader.outline.roles import (
+    INEQUALITIES,
+    NO_UNKNOWNS,
+    Derivation,
+    Role,
+    is_constant,
+    is_operator,
+)
+from derive.reader.policy import Outcome, Sign
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.tree import over
+
+_LATIN_FOR_GREEK = {
+    "u": r"\mu",
+    "v": r"\nu",
+    "p": r"\rho",
+    "w": r"\omega",
+    "a": r"\alpha",
+    "n": r"\eta",
+    "r": r"\gamma",
+}
+_LOOK_ALIKES = _LATIN_FOR_GREEK | {greek: latin for latin, greek in _LATIN_FOR_GREEK.items()}
+_MANY_PARTS = 30  # in the trees of both sides
+
+
+def gather(trial: Trial, around: Surroundings) -> Case:
+    bench = replace(trial.bench, effort=Effort(FOR_EVIDENCE * (3 if trial.bench.is_fresh else 1)))
+    is_clash = isinstance(trial.problem, Clash) and not trial.problem.in_definition
+    failed = [known for known in trial.failed if not is_clash or known.way.depth is Depth.WHOLE]
+    case = Case(
+        trial,
+        around,
+        min(
+            failed,
+            key=lambda known: (known.distance + len(known.way.taken), known.way.abstract, -known.way.depth),
+            default=None,
+        ),
+    )
+    of_place(case, bench)
+    if case.closest:
+        of_unknowns(case, bench, case.closest)
+    elif isinstance(trial.problem, Clash) and is_clash:
+        case.note(Sign.CLASH)
+        case.note(Sign.STATED_SHAPES, is_firm(trial.problem))
+        case.note(Sign.FRESH, bench.is_fresh and bench.chain.is_first(bench.at))
+    elif trial.unknown and not trial.judgement and not trial.unknown.model.world.unread:
+        world = trial.unknown.model.world
+        case.note(
+            Sign.UNDEFINED,
+            world.uses
+            and all(
+                use.declaration and use.declaration.firm for use in world.uses.values() if use.symbol.kind is Kind.REAL
+            )
+            and bench.left.tree
+            and not bench.left.tree.has("optimum", "limit", "integral", "reduction", "expectation"),
+        )
+    if Sign.DISOWNED in case.signs or Sign.ROUGH in case.signs:
+        return case
+    _of_echoes(case, bench)
+    if _is_worth_mending(case, bench):
+        _of_mends(case, bench)
+    is_row = (
+        bench.chain.roles[bench.at] is Role.CLAIM and bench.right.tree is not None and not is_constant(bench.right.tree)
+    )
+    if (
+        is_row
+        and bench.comparison == "="
+        and (case.mend or case.echo or Sign.CLASH in case.signs or Sign.SAME_UNKNOWNS in case.signs)
+    ):
+        case.note(Sign.BYPASSED, around.is_bypassed() and not around.leads_on())
+    if trial.proviso and not trial.proviso.line:
+        is_plain_slip = (
+            Sign.IN_CHAIN in case.signs and case.mend and case.mend.edit.kind in ("sign", "factor", "exponent")
+        )
+        is_plain_slip = is_plain_slip or {Sign.DECLARED, Sign.WORKED_OUT} <= case.signs.keys()
+        case.note(Sign.FAR_FETCHED_READING if is_plain_slip else Sign.OTHER_READING)
+    if case.outcome is Outcome.NOTE and case.closest and case.closest.distance < 2 and Sign.CONDITION not in case.signs:
+        case.premise = premises.find_premise(
+            replace(bench, effort=Effort(FOR_EVIDENCE // 6)), case.closest.model, only_said=True
+        )
+        case.note(Sign.HOLDS_ELSEWHERE, case.premise)
+    if case.outcome is not Outcome.NOTE:
+        _of_innocence(
+            case,
+            replace(
+                bench,
+                effort=Effort(FOR_EVIDENCE if case.outcome is Outcome.ERROR or bench.is_fresh else FOR_EVIDENCE // 6),
+            ),
+        )
+    return case
+
+
+def _of_echoes(case: Case, bench: Bench) -> None:
+    chain = bench.chain
+    if (not chain.context.is_embedded and not is_operator(bench.left.tree)) or len(chain.rows) > 2:
+        case.echo = echo_of(chain, bench.at, case.around.near if len(chain.rows) > 2 else (), bench.change)
+    if (
+        bench.change
+        and bench.comparison == "="
+        and not (case.echo or chain.is_first(bench.at) or bench.change.left.has("derivative"))
+    ):
+        case.note(Sign.FLIPPED, flipped(bench.change))
+    if case.echo:
+        case.note(
+            Sign.ODD_ONE_OUT if case.echo.count > 1 and not chain.context.is_embedded else Sign.DRIFTED,
+            len(chain.rows) > 2 or not chain.context.is_embedded,
+        )
+        case.waive(Sign.ODD_ONE_OUT, Sign.CONDITION)
+    directions = [sign[0] for sign in chain.comparisons if sign in INEQUALITIES]
+    is_turned = bench.comparison in INEQUALITIES and 2 * directions.count(bench.comparison[0]) <= len(directions)
+    case.note(Sign.TURNED, is_turned and not all(len(row.tree.walk()) < 6 for row in chain.rows if row.tree))
+    case.waive(Sign.TURNED, Sign.BOUND, Sign.REDEFINED, Sign.RESTATED)
+
+
+def echo_of(
+    chain: Derivation, at: int, near: Sequence[Derivation], change: changes.Change | None = None
+) -> Echo | None:
+    row, before = chain.rows[at].tree, chain.rows[at - 1].tree
+    others = [
+        tree for other in near for each in other.rows if (tree := each.tree) and tree is not row and tree is not before
+    ]
+    echo = echo_in(row, before, others, change) if row else None
+    return echo if echo and (echo.count > 1 or echo.is_in_row_before) else None
+
+
+def _is_stray(name: str, around: Surroundings, bench: Bench) -> bool:
+    """It occurs once in the note, or it looks like a letter of the link and occurs once in the rows round it."""
+    if around.count_of(name) == 1:
+        return True
+    rows = [row.tree for chain in around.near for row in chain.rows if row.tree]
+    has_twin = any(_LOOK_ALIKES.get(name) in tree.letters for tree in bench.trees or ())
+    return has_twin and sum(name in tree.letters for tree in rows) <= 1
+
+
+def _is_worth_mending(case: Case, bench: Bench) -> bool:
+    """An edit changes one symbol at most, and is looked for only where finding it would show."""
+    if policy.decide([*case.signs, Sign.MENDED]) is Outcome.NOTE or (
+        bench.comparison in INEQUALITIES and case.outcome is Outcome.NOTE
+    ):
+        return False
+    if case.closest is None:
+        return Sign.CLASH in case.signs
+    own, other = case.closest.loose
+    has_stray = any(_is_stray(name, case.around, bench) for tree in bench.trees or () for name in tree.letters)
+    return not other or (len(other) == 1 and (not own or (len(own) == 1 and has_stray)))
+
+
+def _of_mends(case: Case, bench: Bench) -> None:
+    around, left = case.around, bench.left.tree
+    may_be_left = not (around.is_left_sure or is_operator(left) or naming.is_name(left) or bench.left.side is None)
+    bench.effort.left //= 1 if bench.is_fresh or case.echo or Sign.SAME_UNKNOWNS in case.signs else 2
+    share = bench.effort.left // 3 * may_be_left
+    bench.effort.left -= share
+    only = (
+        "symbol" if case.closest and all(case.closest.loose) else None
+    )  # nothing else removes an unknown from each side
+    is_left_odd = may_be_left and only and left and any(_is_stray(name, around, bench) for name in left.letters)
+    case.mend = None if is_left_odd else next(slips.mends(around.document, bench, case.ways, only=only), None)
+    if case.mend is None and may_be_left:
+        case.mend = next(
+            slips.mends(around.document, replace(bench, effort=Effort(share)), case.ways, left=True, only=only), None
+        )
+    if case.mend is None:
+        return
+    kind, trees = case.mend.edit.kind, bench.trees or ()
+    stray = [
+        name for name in (trees[not case.mend.is_of_left].letters if trees else ()) if _is_stray(name, around, bench)
+    ]
+    is_stray = kind == "symbol" and any(
+        name not in (case.mend.bench.trees or trees)[not case.mend.is_of_left].letters for name in stray
+    )
+    case.note(Sign.STRAY_SYMBOL, is_stray)
+    # Exchanging a symbol also mends a true step that puts in what an unknown stands for.
+    is_loose = (kind == "symbol" and not (is_stray or Sign.DECLARED in case.signs)) or bench.comparison in INEQUALITIES
+    case.note(Sign.LOOSELY_MENDED if is_loose or Sign.ONLY_NUMBERS in case.signs else Sign.MENDED)
+    case.note(Sign.MUCH_AGREES, Sign.MENDED in case.signs and sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS)
+    # A reading under which so much comes out right is the author's.
+    case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED, Sign.FAR_DEFINITION)
+    # What is said of a symbol may well do away with a power or a transpose, but hardly with a sign or a factor.
+    if kind in ("sign", "factor", "symbol", "index"):
+        case.waive(Sign.MUCH_AGREES, Sign.DESCRIBED)
+    case.note(Sign.NEIGHBOUR_HOLDS, not around.is_left_sure and around.leads_on())
+
+
+def _of_innocence(case: Case, bench: Bench) -> None:
+    chain, left = bench.chain, bench.left.tree
+    if chain.is_first(bench.at) and left:
+        twins = [
+            other
+            for other in case.around.near
+            if other.head and other.head.key == left.key and other.formula != chain.formula
+        ]
+        case.note(
+            Sign.QUOTED, not naming.is_name(left) and chain.context.is_inline and any(map(case.around.holds, twins))
+        )
+        case.note(
+            Sign.SOLVED_NEXT, not is_operator(left) and any(_solves(other, bench) for other in _later(case, chain))
+        )
+    if (
+        case.closest
+        and not case.premise
+        and case.outcome is not Outcome.NOTE
+        and (case.outcome is Outcome.ERROR or not case.mend)
+    ):
+        case.premise = premises.find_premise(bench, case.closest.model)
+    if premise := case.premise:
+        world = case.closest.model.world if case.closest else None
+        later = [chain.afterwards.declaration(use.name) for use in premise.uses]
+        is_said = any(use.declaration and premise.quality in use.declaration.guesses for use in premise.uses)
+        is_said |= any(
+            said and not {*said.traits, *said.guesses}.isdisjoint((Trait.DESCRIBED, premise.quality)) for said in later
+        )
+        is_said |= any(said and Quality.POSITIVE_DEFINITE in {*said.traits, *said.guesses} for said in later)
+        is_denied = any(use.declaration and premise.quality in use.declaration.denied for use in premise.uses)
+        is_excluded = bool(premise.uses) and all(
+            world and is_free(use, world) and not world.scope.unread_words(use.name) for use in premise.uses
+        )
+        sign = Sign.PREMISE_SAID if is_said else Sign.PREMISE if premise.is_usual else Sign.RARE_PREMISE
+        case.note(sign, not is_denied and (is_said or not is_excluded))
+        case.waive(Sign.PREMISE_SAID, Sign.DESCRIBED)
+
+
+def _later(case: Case, chain: Derivation) -> Iterator[Derivation]:
+    return (other for other in case.around.near if other.rows and other.rows[0].span > chain.rows[0].span)
+
+
+def _solves(other: Derivation, bench: Bench) -> bool:
+    """Whether the chain gives a number to one of the link's few unknowns."""
+    letters = frozenset().union(*(tree.free_letters for tree in bench.trees or ())) - NO_UNKNOWNS
+    head, last = other.head, other.rows[-1].tree
+    return (
+        len(letters) < 3
+        and bool(head and last and head.kind == "name" and head.text in letters and head.text not in last.letters)
+        and (len(letters) == 2 or is_constant(last or over("list")))
+    )

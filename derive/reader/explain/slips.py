@@ -1,0 +1,131 @@
+"""Search the small edits of a side for those under which its link holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derive.language.build import equal, norm
+from derive.reader.compare.bench import Bench, Way
+from derive.reader.explain.edits import Edit, Editor
+from derive.reader.meaning import definitions
+from derive.reader.meaning.models import Model
+from derive.reader.outline import naming
+from derive.reader.outline.roles import is_constant
+from derive.reader.source import read_text
+from derive.reader.source.document import Document, Formula
+from derive.reader.syntax.chains import chains
+from derive.reader.syntax.lexer import lex
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, terms_of
+
+MOST_EDITS = 400
+_LOOKS = re.compile(r"\\left|\\right|\\[bB]igg?|\\[,;!]|[\s{}&]")
+_WINDOW = 4  # characters on each side of an edit that the rows nearby must share with it to suggest it
+
+
+@dataclass(frozen=True)
+class Mend:
+    """`bench` has the edited side. The edit `is_copied` if the rows nearby have just that text."""
+
+    edit: Edit
+    bench: Bench
+    model: Model
+    is_of_left: bool
+    is_copied: bool
+
+
+def mends(
+    document: Document,
+    bench: Bench,
+    ways: Sequence[tuple[Way, Model | None]],
+    *,
+    left: bool = False,
+    telling: bool = True,
+    only: str | None = None,
+) -> Iterator[Mend]:
+    """The likeliest first, until the effort is spent. None makes a side a copy of the other, or both of them 0."""
+    own, other = (bench.left, bench.right) if left else (bench.right, bench.left)
+    if own.side is None or other.tree is None:
+        return
+    forced = {pattern: rank for _, like in ways if like for pattern, rank in like.world.guess.ranks.items() if rank}
+    seen = {other.tree.key, own.tree.key if own.tree else ""}
+    if naming.is_name(other.tree) and (found := definitions.find(bench.scope, other.tree)) and found[0].body.tree:
+        seen.add(found[0].body.tree.key)  # nobody derives a definition's own words: it is a new one
+    for edit, is_copied in _edits(document, bench, own, other.tree, left=left, telling=telling):
+        if bench.effort.is_spent:
+            return
+        if only and edit.kind != only:
+            continue
+        bench.effort.left -= len(edit.text) // 5
+        edited = _parsed(document, bench, edit.text)
+        if edited is None or edited.tree is None or edited.tree.key in seen:
+            continue
+        seen.add(edited.tree.key)
+        mended = replace(bench, left=edited, shapes=forced) if left else replace(bench, right=edited, shapes=forced)
+        for way, like in ways:
+            model = mended.model(way, like)
+            if isinstance(model, Model) and not model.demoted and mended.look(model.claim, model.assumptions):
+                is_empty = (
+                    not is_constant(other.tree)
+                    and way.depth
+                    and mended.look(equal(norm(model.left), 0), model.assumptions)
+                )
+                if not is_empty:
+                    yield Mend(edit, mended, model, left, is_copied)
+                break
+
+
+def _parsed(document: Document, bench: Bench, text: str) -> Phrase | None:
+    blocks = read_text(rf"\[{text}\]", "edit.tex", document.macros).blocks
+    found = chains(lex(blocks[0].tokens, bench.scope.words)) if blocks and isinstance(blocks[0], Formula) else []
+    side = found[0].sides[0] if len(found) == 1 and len(found[0].sides) == 1 else None
+    return Phrase.of(side, bench.chain.letters) if side else None
+
+
+def _edits(
+    document: Document, bench: Bench, own: Phrase, other: Tree, *, left: bool, telling: bool
+) -> list[tuple[Edit, bool]]:
+    """Only those within the part that changed."""
+    assert own.side
+    scope, source = bench.scope, document.text
+    reached = sorted(
+        scope.reached_letters(other, *filter(None, [own.tree])), key=lambda name: (name not in other.letters, name)
+    )
+    bodies = [
+        known.body.tree
+        for name in reached
+        for known in [*scope.definitions_of(name)][:1]
+        if known.origin.span and known.body.tree
+    ]
+    declared = {
+        name.text: said
+        for tree in (other, *bodies, *filter(None, [own.tree]))
+        for name in tree.names
+        if (said := scope.declaration(name))
+    }
+    shaped = {pattern.rstrip("_^.") for pattern in bench.evidence} | {
+        name for name, said in declared.items() if said.rank
+    }
+    sizes = {size.key for said in declared.values() for size in said.sizes if size and size.is_letter}
+    changed = terms_of(bench.change.left if left else bench.change.right) if bench.change and bench.trees else ()
+    spans = [(term.start - 3, term.end + 1) for term in changed] if all(term.end for term in changed) else []
+    rows = [row.span for row in bench.chain.rows[max(0, bench.at - 2) : bench.at + 2] if row is not own]
+    near = _LOOKS.sub(
+        "", "=".join(source[start:end] for start, end in (*rows, *((body.start, body.end) for body in bodies)))
+    )
+    found: list[tuple[Edit, bool]] = []
+    for edit in Editor(source, own.side, own.tree, [other, *bodies], shaped, sizes).edits():
+        if len(found) == MOST_EDITS or (telling and not edit.telling):
+            break
+        start, end, new = edit.changes[0]
+        if not spans or any(low <= start <= high for low, high in spans):
+            before, after = (
+                _LOOKS.sub("", source[low:high])
+                for low, high in ((max(own.span.start, start - 30), start), (end, min(own.span.end, end + 30)))
+            )
+            found.append(
+                (edit, len(edit.changes) == 1 and before[-_WINDOW:] + _LOOKS.sub("", new) + after[:_WINDOW] in near)
+            )
+    return sorted(found, key=lambda pair: not (pair[1] and pair[0].telling))

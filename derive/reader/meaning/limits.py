@@ -1,0 +1,91 @@
+"""Integrals, limits and optima: what runs a variable over a range or towards an end."""
+
+from __future__ import annotations
+
+from derive.language import build
+from derive.language.calculus import Arbitrary, At, Integral, Limit, Optimum
+from derive.language.expr import ZERO, Expr
+from derive.language.statements import Quality
+from derive.reader.meaning import laws, symbols
+from derive.reader.meaning.world import Binding, World
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.tree import Tree, letter, over
+
+_USUAL_VARIABLES = ("x", "t", "u", "z", "y", r"\theta")
+
+
+def integral(world: World, tree: Tree) -> Expr:
+    body, name, below, above = tree.parts[0], tree.parts[1], tree.parts[2].parts, tree.parts[3].parts
+    others = [side for side in world.setting.trees if not side.has("integral")]
+    if not below and not world.unfolding and any(other.key == name.key for side in others for other in side.names):
+        world.doubts.append("the integral has no limits")
+    variable = symbols.bound_variable(world, name)
+    low: Expr = -build.infinity
+    high: Expr = build.infinity
+    if below and above:
+        low, high = world.value(below[0]), world.value(above[0])
+    elif Quality.POSITIVE in symbols.traits_of(world, name):
+        low = ZERO
+    elif not _is_over_the_line(world, tree):
+        world.doubts.append("the integral is taken over the whole line")
+    with world.binding({name.key: Binding(variable)}):
+        return Integral(world.value(body), variable, low, high)
+
+
+def _is_over_the_line(world: World, tree: Tree) -> bool:
+    body, name, below = tree.parts[0], tree.parts[1], tree.parts[2].parts
+    if below:
+        return below[0].key == name.key or any("R" in part for part in below[0].letters)
+    declared = symbols.declaration_of(world, name)
+    normals = [part for part in body.walk() if part.kind == "call" and part.parts[0].text in laws.NORMALS]
+    return bool(declared and declared.firm) or any(normal.parts[1].key == name.key for normal in normals)
+
+
+def between(world: World, tree: Tree) -> Expr:
+    """[F]_a^b"""
+    body, low, high = tree.parts
+    named = [end.parts[0] for end in (low, high) if end.kind == "relation"]
+    named += [part.parts[1] for side in world.setting.trees for part in side.walk() if part.kind == "integral"]
+    free = body.free_letters - low.letters - high.letters - {"e", r"\pi"}
+    named += [letter(name) for name in (sorted(free) if len(free) == 1 else _USUAL_VARIABLES) if name in free]
+    if not named:
+        raise Unreadable("the limits after the bracket do not say which variable takes them")
+    ends = [world.value(end.parts[1] if end.kind == "relation" else end) for end in (low, high)]
+    variable = symbols.bound_variable(world, named[0])
+    with world.binding({named[0].key: Binding(variable)}):
+        value = world.value(body)
+    first, last = (
+        Limit(value, variable, end) if build.infinity in end.walk() else At(value, (variable,), (end,)) for end in ends
+    )
+    return last - first
+
+
+def limit(world: World, tree: Tree) -> Expr:
+    if len(tree.parts) != 2 or tree.parts[1].kind != "relation" or tree.parts[1].text != "→":
+        raise Unreadable("the limit does not say where its variable goes")
+    name, target = tree.parts[1].parts
+    is_from_above = target.kind == "function" and target.text == "pseudoinverse"  # the parser's reading of 0^+
+    point = world.value(target.parts[1] if is_from_above else target)
+    variable = symbols.bound_variable(world, name)
+    if not variable.is_scalar:
+        raise Unreadable("a limit of a vector variable is not read")
+    with world.binding({name.key: Binding(variable)}):
+        return Limit(world.value(tree.parts[0]), variable, point, "above" if is_from_above else "both")
+
+
+def optimum(world: World, tree: Tree) -> Expr:
+    body, below = tree.parts[0], tree.parts[1].parts
+    if len(below) != 1 or below[0].kind != "name":
+        raise Unreadable(f"{tree.text} is read only over one variable with no constraint")
+    if below[0].text in "ijk" and not tree.text.startswith("arg"):
+        return world.value(over("reduction", body, tree.parts[1], over("list"), text=tree.text))
+    variable = symbols.bound_variable(world, below[0])
+    if symbols.traits_of(world, below[0]) & set(Quality) or any(
+        below[0].text in known.letters for known in world.scope.conditions if known.origin.reaches(world.scope.now)
+    ):
+        world.doubts.append(f"{below[0].key} may be constrained")
+    with world.binding({below[0].key: Binding(variable)}):
+        objective = world.value(body)
+    if any(isinstance(part, Arbitrary) for part in objective.walk()):
+        raise Unreadable("the optimum of a function that has no formula cannot be found")
+    return Optimum(objective, variable, "min" if tree.text.endswith("min") else "max", "arg" in tree.text)

@@ -1,0 +1,273 @@
+"""The scope after each thing that a note declares: x ∈ ℝⁿ, σ > 0, x ∼ N(μ, Σ), "A is symmetric"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from derive.language.expr import Kind
+from derive.language.statements import Quality
+from derive.reader.meaning import laws
+from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.ranks import is_capital
+from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Origin, Scope, pattern_of
+from derive.reader.outline import spaces
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, factors_of, mul_of, number, over
+
+_RANKS = {Trait.SCALAR: 0, Trait.VECTOR: 1, Trait.ROW: 1, Trait.MATRIX: 2, Trait.SQUARE: 2, Trait.IDENTITY: 2}
+_KINDS = {Trait.INTEGER: Kind.INTEGER, Trait.SIZE: Kind.SIZE}
+_SIGNS = {
+    "> 0": Quality.POSITIVE,
+    ">= 0": Quality.NONNEGATIVE,
+    "≻ 0": Quality.POSITIVE_DEFINITE,
+    "⪰ 0": Quality.POSITIVE_SEMIDEFINITE,
+    "< < 0 1": Quality.PROBABILITY,
+    "<= <= 0 1": Quality.PROBABILITY,
+}
+REMEMBERED = 12
+
+
+def _keys(scope: Scope, name: Tree) -> list[str]:
+    """A declaration of x_i is also one of x_j, but one of μ_x is not one of μ_y."""
+    stem = f"{{{name.text}}}" if not name.bold and pattern_of(name) in scope.two_fonts else name.text
+    own = stem + name.key[len(name.text) :]
+    counts = name.indices and all(
+        index.is_letter and index.text in INDEX_LETTERS and index.text.islower() for index in name.indices
+    )
+    return [pattern_of(name, stem), own] if counts else [own]
+
+
+def _known(scope: Scope, name: Tree) -> Declaration:
+    found = next(filter(None, map(scope.declarations.get, reversed(_keys(scope, name)))), None)
+    return found or Declaration(scope.now, name.bold)
+
+
+def _put(scope: Scope, name: Tree, declared: Declaration) -> Scope:
+    sizes = scope.size_letters.union(*(size.letters for size in declared.sizes if size))
+    return replace(
+        scope, declarations={**scope.declarations, **dict.fromkeys(_keys(scope, name), declared)}, size_letters=sizes
+    )
+
+
+def with_definition(scope: Scope, definition: Definition) -> Scope:
+    stem = definition.name.text if definition.name.kind == "name" else definition.name.key
+    return replace(
+        scope, definitions={**scope.definitions, stem: (definition, *scope.definitions.get(stem, ()))[:REMEMBERED]}
+    )
+
+
+def related(scope: Scope, kind: Trait, names: Iterable[Tree], others: Sequence[Tree], origin: Origin) -> Scope:
+    pairs = {(kind, name.key, other.key) for name in names for other in others}
+    if kind is Trait.INDEPENDENT:  # of x_i, it is said of the family
+        pairs |= {
+            (kind, name.text, other.text) for name in names for other in others if name.key == other.key != name.text
+        }
+        pairs = {pair for pair in pairs if pair[1] != pair[2] or len(others) == 1}
+        pairs |= {(kind, other, name) for _, name, other in pairs}
+    return replace(scope, relations={**scope.relations, **dict.fromkeys(pairs, origin)})
+
+
+def _with_fonts(scope: Scope, name: Tree, rank: int | None) -> Scope:
+    """Bold and plain forms of a letter are two symbols once the note gives them different shapes."""
+    old = scope.declarations.get(name.key)
+    if (
+        not old
+        or old.bold == name.bold
+        or not old.origin.reaches(scope.now)
+        or old.rank is None
+        or rank in (None, old.rank)
+    ):
+        return scope
+    if rank is None or (rank > old.rank) != name.bold:
+        return scope
+    plain = (
+        {f"{{{name.text}}}" + name.key[len(name.text) :]: old, name.key: Declaration(scope.now, True)}
+        if name.bold
+        else {}
+    )
+    return replace(scope, declarations={**scope.declarations, **plain}, two_fonts=scope.two_fonts | {pattern_of(name)})
+
+
+def _afresh(scope: Scope, name: Tree) -> Scope:
+    """Without the values and the law that the name had before the last claim."""
+    now, square = scope.now, over("pow", name, number(2)).key
+    kept = tuple(
+        known
+        for known in scope.definitions.get(name.text, ())
+        if known.head.key != name.key or known.origin.span == now.span
+    )
+    lasting = {key: law for key, law in scope.laws.items() if key != name.key or law.origin.turn == now.turn}
+    return replace(scope, definitions={**scope.definitions, name.text: kept, square: ()}, laws=lasting)
+
+
+def enter(scope: Scope, name: Tree, new: Declaration, *, anew: bool = False) -> Scope:
+    """Declaring `anew`, as with "let", or with another shape, drops what was said of the name for earlier claims."""
+    scope, now = _with_fonts(scope, name, new.rank), scope.now
+    old = _known(scope, name)
+    anew |= old.rank not in (None, new.rank) or not old.origin.reaches(now)
+    kept = {trait: said for trait, said in old.traits.items() if not anew or (said.turn == now.turn and not old.firm)}
+    new = replace(
+        new, bold=name.bold, traits={**kept, **new.traits}, denied=old.denied if kept or not anew else frozenset()
+    )
+    return _put(replace(_afresh(scope, name), used=scope.used - {name.text}) if anew else scope, name, new)
+
+
+def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin, *, anew: bool) -> Scope:
+    """`subjects` ∈ `space`. A shape holds for the passage, and a quality only where `origin` does."""
+    declared, members = spaces.element_of(origin, space.core), spaces.gathered(subjects)
+    if declared and members is not subjects:
+        declared = replace(declared, count=subjects[-1].indices[0])
+    for subject in members:
+        if declared is None:  # such as GL(n)
+            scope = describe(scope, subject, Trait.DESCRIBED, scope.now)
+        elif subject.kind == "call":
+            scope = declare_function(scope, subject.parts[0], space)
+        elif subject.kind == "name":
+            scope = enter(scope, subject, replace(declared, origin=scope.now), anew=anew)
+    return scope
+
+
+def declare_function(scope: Scope, name: Tree, codomain: Tree | None = None) -> Scope:
+    declared = (codomain and spaces.element_of(scope.now, codomain.core)) or Declaration(scope.now)
+    return replace(scope, functions={**scope.functions, name.text: declared})
+
+
+def declare_sign(scope: Scope, subjects: Sequence[Tree], bound: Sequence[str], origin: Origin) -> Scope | None:
+    """σ > 0, x ≥ 0, 0 < p < 1 and A ≻ 0, as qualities; None for any other `bound`, which is signs and then limits."""
+    quality = _SIGNS.get(" ".join(bound).replace(r"\mathbf{0}", "0"))
+    names = [subject.parts[0] if subject.key.startswith(r"pow(\sigma") else subject for subject in subjects]
+    if quality is None or not all(name.kind == "name" for name in names):
+        return None
+    for name in names:
+        scope = describe(scope, name, quality, origin)
+    return scope
+
+
+def _with_law(scope: Scope, name: Tree, law: Law) -> Scope:
+    return replace(scope, laws={**scope.laws, **dict.fromkeys([*_keys(scope, name), name.text], law)})
+
+
+def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> Scope:
+    mean, covariance = law.parts[1:] if laws.is_normal(law) else (None, None)
+    for subject in spaces.gathered(subjects):
+        variables = tuple(row.parts[0] for row in subject.parts) if subject.kind == "grid" else (subject,)
+        for name in variables if all(variable.kind == "name" for variable in variables) else ():
+            scope = _with_law(scope, name, Law(variables, mean, covariance, scope.now, law))
+    for factor in factors_of(covariance.core) if covariance else ():
+        named = factor.parts[0] if factor.kind == "pow" and factor.parts[1].key == "-1" else factor
+        is_matrix = named.kind == "grid" or (named.kind == "name" and is_capital(named.text))
+        if named.text != "I" and (named.kind != "name" or len(factors_of(covariance or factor)) < 3):
+            scope = describe(scope, named, Quality.POSITIVE_DEFINITE if is_matrix else Quality.POSITIVE, scope.now)
+    return scope
+
+
+def describe(
+    scope: Scope,
+    subject: Tree,
+    trait: Trait | Quality,
+    origin: Origin,
+    *,
+    negated: bool = False,
+    size: Tree | None = None,
+    anew: bool = False,
+) -> Scope:
+    if (
+        subject.kind == "pow"
+        and subject.parts[0].kind == "name"
+        and subject.parts[1].key == "2"
+        and trait is Quality.POSITIVE
+    ):
+        subject = subject.parts[0]  # calling σ² a variance says that σ is positive, by custom
+    if subject.kind == "call" and trait in (Trait.FUNCTION, Trait.SIGMOID, Trait.DESCRIBED, Trait.NAMED):
+        subject = subject.parts[0]
+    if subject.kind != "name":
+        is_property = isinstance(trait, Quality) and not negated and subject.kind in ("add", "mul", "grid")
+        found = ((trait, subject, origin),) if is_property and isinstance(trait, Quality) else ()
+        return replace(scope, properties=(*found, *scope.properties)[:REMEMBERED])
+    if trait is Trait.FUNCTION:
+        return declare_function(scope, subject) if scope.role(subject) is None and subject.text not in "pPqQ" else scope
+    rank = (
+        _RANKS.get(trait)
+        if isinstance(trait, Trait) and not negated and (trait is not Trait.SQUARE or is_capital(subject.text))
+        else None
+    )
+    scope = _with_fonts(scope, subject, rank)
+    old, now = _known(scope, subject), scope.now
+    traits = {
+        known: said for known, said in old.traits.items() if not (anew and known in SPECIAL and said.turn < now.turn)
+    }
+    if negated:
+        traits.pop(trait, None)
+    elif not (origin.is_guess and trait in traits and traits[trait].is_stated(now)):
+        traits[trait] = origin
+    if trait in (Trait.MEAN, Trait.VARIANCE):
+        traits[Trait.NAMED] = origin
+    new = replace(old, traits=traits, denied=old.denied | {trait} if negated else old.denied - {trait})
+    if not old.origin.reaches(now) and old.rank is None:
+        new = replace(new, origin=now)
+    if trait in _KINDS and not (negated or origin.is_guess or old.rank) and old.kind in (None, Kind.INTEGER):
+        new = replace(new, kind=_KINDS[trait], origin=now)
+    if rank is not None and not (old.firm and old.origin.reaches(now) and not (anew and old.origin.turn < now.turn)):
+        sizes = spaces.dimensions(size.core) if size and rank else []
+        is_sized = bool(sizes) and len(sizes) <= rank and all(part.key != "1" for part in sizes)
+        stated = (sizes[0], sizes[-1] if rank == 2 else None) if is_sized else (None, None)
+        new = replace(
+            new, origin=now, rank=rank, sizes=stated, firm=is_sized or (trait is Trait.SCALAR and not origin.is_guess)
+        )
+    return _put(scope, subject, new)
+
+
+def name_moment(scope: Scope, value: Tree, trait: Trait, owner: Tree) -> Scope:
+    """ "x has mean μ" defines μ, where x is a random variable with no other law."""
+    declared = scope.declaration(owner) if owner.kind == "name" else None
+    if declared is None or Trait.RANDOM not in declared.traits:
+        return scope
+    if owner.indices or not (value.kind == "name" or (value.kind == "pow" and value.parts[0].kind == "name")):
+        return _state_moment(scope, owner, trait, value)
+    mean, spread = (
+        over("expectation", owner, over("list"), over("list")),
+        over("function", over("list"), owner, text="variance"),
+    )
+    definition = Definition(value, Phrase.fixed(mean if trait is Trait.MEAN else spread), scope.now, {})
+    return scope if owner.key in scope.laws else with_definition(scope, definition)
+
+
+def _state_moment(scope: Scope, owner: Tree, trait: Trait, value: Tree) -> Scope:
+    law = scope.laws.get(owner.key)
+    if law is None or not law.origin.reaches(scope.now):
+        law = Law((owner,), None, None, scope.now)
+    return (
+        scope
+        if law.named
+        else _with_law(
+            scope, owner, replace(law, mean=value) if trait is Trait.MEAN else replace(law, covariance=value)
+        )
+    )
+
+
+def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> Scope | None:
+    """E[x] = m, Var(x) = v, and E[x²] = s or E[xxᵀ] = S once the mean is known. None if it was said already."""
+    is_mean = quantity.kind == "expectation" and not quantity.parts[2].parts
+    is_spread = quantity.kind == "function" and quantity.text in ("variance", "covariance") and len(quantity.parts) == 2
+    if not (is_mean or is_spread) or value.has("expectation", "reduction", "integral", "function", "derivative"):
+        return None
+    subject = quantity.parts[0 if is_mean else 1].core
+    owner = next(iter(subject.names), None)
+    if owner is None or owner.text in value.letters or any(scope.definitions_of(owner.text)):
+        return None
+    law = scope.laws.get(owner.key)
+    law = law if law and law.origin.reaches(scope.now) else Law((owner,), None, None, scope.now)
+    if law.named or (law.mean if is_mean and subject.kind == "name" else law.covariance):
+        return None
+    if subject.kind == "name":
+        return _state_moment(scope, owner, Trait.MEAN if is_mean else Trait.VARIANCE, value)
+    if not (is_mean and law.mean and subject.key in [square.key for square in _squares(owner)]):
+        return None
+    centred = over("add", value, over("neg", _squares(law.mean)[1]))
+    return _state_moment(scope, owner, Trait.VARIANCE, value if law.mean.key in ("0", r"\mathbf{0}") else centred)
+
+
+def _squares(tree: Tree) -> list[Tree]:
+    return [over("pow", tree, number(2)), mul_of([tree, over("transpose", tree)])]

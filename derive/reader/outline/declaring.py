@@ -1,0 +1,134 @@
+"""The chains that claim nothing and only declare: x ∈ ℝⁿ, f: ℝ → ℝ, x ∼ N(μ, Σ), i = 1, …, n and 0 < p < 1."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from derive.language.expr import Kind
+from derive.reader.meaning import definitions, laws
+from derive.reader.meaning.algebra import COMPARISONS
+from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Origin, Scope
+from derive.reader.outline import declarations, naming
+from derive.reader.prose.grammar import Lead
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax import dots
+from derive.reader.syntax.chains import Chain, Side
+from derive.reader.syntax.lexeme import split
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, over
+
+_BOUNDS = frozenset(("<", "<=", ">", ">=", "!=", "≻", "⪰"))
+_PLAIN = ("name", "list", "number", "add", "neg", "div", "group")
+
+
+@dataclass
+class Declaring:
+    """`phrases` are the sides of `chain`, and `previous` is the chain before it in the same formula.
+
+    `origin` is where what the chain supposes will hold.
+    """
+
+    scope: Scope
+    origin: Origin
+    lead: Lead
+    roles: ChainRoles
+    chain: Chain
+    phrases: list[Phrase | None]
+    previous: Chain | None
+
+    def _trees(self, sides: list[Side]) -> list[Tree]:
+        return [tree for side in sides if (tree := Phrase.of(side, self.roles).tree)]
+
+    def membership(self, space: Phrase | None) -> Scope:
+        first = self.phrases[0]
+        if not (first and first.tree and space and space.tree):
+            return self.scope
+        anew = (
+            self.lead in (Lead.INTRODUCES, Lead.SUPPOSES) and self.chain.comparisons[0] == "∈" and not self.chain.lead
+        )
+        return declarations.declare(
+            self.scope, [*self._trees(self.chain.before), first.tree], space.tree, self.origin, anew=anew
+        )
+
+    def declared(self) -> Scope | None:
+        """The scope after the chain, if it only declares."""
+        comparisons, scope = self.chain.comparisons, self.scope
+        trees = [phrase.tree for phrase in self.phrases if phrase and phrase.tree]
+        if comparisons == ["→"]:
+            lone = self.previous.sides[-1] if self.previous and not self.previous.relations else None
+            name = self._trees([lone] if lone else [])
+            return (
+                declarations.declare_function(scope, name[0], trees[-1])
+                if name and trees and name[0].kind == "name"
+                else None
+            )
+        if comparisons == ["~"]:
+            return self._law()
+        if len(trees) < len(self.phrases):
+            return None
+        if comparisons == ["⊥"]:
+            return declarations.related(scope, Trait.INDEPENDENT, trees[:1], trees[1:], self.origin)
+        if comparisons == ["="] and self.chain.after:
+            last = self._trees(self.chain.after[-1:])
+            for counter in (*self._trees(self.chain.before), trees[0]):
+                if counter.is_letter and trees[1].key == "1" and last and not dots.is_dots(last[0]):
+                    scope = declarations.enter(
+                        scope, counter, Declaration(scope.now, rank=0, kind=Kind.INDEX, upto=last[0])
+                    )
+            return scope
+        return self._bound(trees) if _BOUNDS.issuperset(comparisons) and self.lead is not Lead.CONCLUDES else None
+
+    def _law(self) -> Scope | None:
+        """A distribution for what already has one is a claim."""
+        (left, right), scope = self.phrases, self.scope
+        if not (left and left.side and right and right.tree):
+            return scope
+        halves = split(left.side.lexemes, lambda lexeme: lexeme.is_sign("|", "mid"))
+        known = self._trees([Side(half) for half in halves if half])
+        if len(known) < len(halves):
+            return scope
+        subject, stated = known[0], {key for key, law in scope.laws.items() if law.origin.reaches(scope.now)}
+        is_block = subject.key in stated and len(scope.laws[subject.key].variables) > 1
+        is_derived = subject.kind not in ("name", "grid") or definitions.find(scope, subject) is not None
+        is_random = not scope.reached_letters(subject).isdisjoint(stated)
+        if laws.is_normal(right.tree) and is_random and (is_block or (is_derived and len(known) == 1)):
+            self.phrases[0] = left if len(known) == 1 else Phrase(lambda _: over("list", *known), left.side)
+            return None
+        return (
+            declarations.declare_law(scope, [*self._trees(self.chain.before), subject], right.tree)
+            if len(known) == 1
+            else scope
+        )
+
+    def _bound(self, trees: list[Tree]) -> Scope | None:
+        """σ > 0, 0 < p < 1, 1 ≤ d ≤ m − 2: limits on plain symbols."""
+        scope, comparisons = self.scope, self.chain.comparisons
+        names = [name for tree in trees for name in tree.names]
+        is_variance = len(trees) == 2 and trees[0].key.startswith(r"pow(\sigma") and trees[1].key == "0"
+        if not names or not (is_variance or all(part.kind in _PLAIN for tree in trees for part in tree.walk())):
+            return None
+        has_repeats = len({name.key for name in names}) < len([name for name in names if name.text not in "ijk"])
+        if (
+            has_repeats
+            or (all(name.text in "ijkl" for name in names) and len(names) == 2)
+            or any(naming.has_value(scope, name) for name in names)
+        ):
+            return None
+        subjects, limits = (
+            (trees[1:2], trees[::2]) if len(trees) == 3 else ([*self._trees(self.chain.before), trees[0]], trees[1:])
+        )
+        if signed := declarations.declare_sign(
+            scope, subjects, [*comparisons, *(limit.key for limit in limits)], self.origin
+        ):
+            return signed
+        links = zip(trees, comparisons, trees[1:], strict=False)
+        new = [
+            Equation(Phrase.fixed(a), sign, Phrase.fixed(b), self.origin) for a, sign, b in links if sign in COMPARISONS
+        ]
+        kept = [
+            old
+            for old in scope.bounds
+            if all(old.letters != bound.letters for bound in new) or old.origin.span == self.origin.span
+        ]
+        scope = replace(scope, bounds=(*new, *kept)[: 2 * declarations.REMEMBERED])
+        return declarations.describe(scope, names[0], Trait.BOUNDED, self.origin) if len(names) == 1 else scope

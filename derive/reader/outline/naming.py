@@ -1,0 +1,97 @@
+"""Which sides can be given a value, and the scope after they are."""
+
+from __future__ import annotations
+
+from derive.reader.meaning import definitions, models, ranks
+from derive.reader.meaning.scope import Declaration, Definition, Origin, Scope, pattern_of
+from derive.reader.meaning.world import Clash, World
+from derive.reader.outline import declarations, spaces
+from derive.reader.prose.context import Context
+from derive.reader.reading import Reading, Unreadable
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, over
+
+_NOT_NAMES = (r"\mathbf{0}", r"\mathbf{1}", r"\infty", "const", "constant")
+
+
+def is_name(tree: Tree | None) -> bool:
+    """A letter, a call whose arguments are plain, or the square of a letter, as σ² is."""
+    if tree is None:
+        return False
+    if tree.kind == "name":
+        return tree.text not in _NOT_NAMES
+    if tree.kind == "pow":
+        return tree.parts[0].kind == "name" and tree.parts[1].key == "2"
+    return tree.kind == "call" and all(map(_is_plain, tree.parts[1:]))
+
+
+def _is_plain(argument: Tree) -> bool:
+    if argument.kind == "relation":
+        return argument.parts[0].kind == "name"
+    return argument.kind in ("number", "dots") or is_name(argument)
+
+
+def stem(tree: Tree) -> Tree:
+    return tree if tree.kind == "name" else tree.parts[0]
+
+
+def has_value(scope: Scope, tree: Tree) -> bool:
+    """Whether the name has a definition, or is a part or the whole of something that has."""
+    if found := definitions.find(scope, tree):
+        older = definitions.find(scope, tree, (found[0],)) if found[0].weak and tree.kind == "call" else None
+        return not (older or found)[0].weak
+    if tree.kind == "call":
+        plain = tree.parts[0].text.rstrip("'")
+        return plain != tree.parts[0].text and any(known.head.kind == "call" for known in scope.definitions_of(plain))
+    if tree.kind == "pow":
+        return definitions.find(scope, tree.parts[0]) is not None
+    if all(known.weak or known.head.kind == "call" for known in scope.definitions_of(tree.text)):
+        return False
+
+    def unfolds(world: World) -> bool:
+        world.value(tree)
+        return any(known.name.text == tree.text for known in world.unfolded)
+
+    try:
+        return models.settle(models.setting_of(scope, Context(), Phrase.fixed(tree)), Reading(), unfolds, rankings=1)
+    except (Clash, Unreadable):
+        return False
+
+
+def mentions_itself(name: Tree, body: Tree | None) -> bool:
+    if body is None:
+        return False
+    if name.kind == "pow":
+        return any(other.key == name.parts[0].key for other in body.names)
+    is_free = bool(name.parts) and stem(name).text in body.free_letters
+    return is_free and any(part.key == name.key and part.bold == name.bold for part in body.walk())
+
+
+def define(
+    scope: Scope, head: Tree, body: Phrase, origin: Origin, *, weak: bool = False, restated: bool = False
+) -> Scope:
+    tree = body.tree
+    if mentions_itself(head, tree):
+        return scope
+    if tree and (length := spaces.listed_length(head, tree)):
+        return declarations.enter(scope, head, Declaration(scope.now, rank=1, sizes=(length, None)))
+    found = ranks.evidence([head, tree] if tree else [head])
+    if tree and head.kind == "call":
+        indexed = {name.text for name in tree.names if name.lowered and name.lowered[0].text in "ijk"}
+        found |= {pattern_of(part): 1 for part in head.parts[1:] if part.is_letter and part.text in indexed}
+    is_constant = tree is not None and not tree.letters and not tree.has("grid", "tuple")
+    is_general = head.kind == "name" or (head.kind == "call" and all(part.kind == "name" for part in head.parts))
+    is_passing = (is_general and is_constant) or (tree is not None and tree.core.kind == "optimum")
+    definition = Definition(head, body, origin, found, weak or is_passing, restated, _labels(scope, head, tree))
+    return declarations.with_definition(scope, definition)
+
+
+def _labels(scope: Scope, head: Tree, body: Tree | None) -> frozenset[str]:
+    """The letters under the head that the body has only inside other defined names, where they do not count either."""
+
+    def hide(part: Tree) -> Tree | None:
+        found = definitions.find(scope, part) if part.kind == "name" and part.indices else None
+        is_fixed = found is not None and (part.letters - {part.text}).isdisjoint(found[0].letters - found[0].labels)
+        return over("dots") if is_fixed else None
+
+    return head.letters - body.rewrite(hide).free_letters if body and head.kind == "name" else frozenset()

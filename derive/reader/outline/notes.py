@@ -1,0 +1,354 @@
+"""Read a note from top to bottom: declarations go into the scope, and each chain gets its roles."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import cast
+
+from derive.reader.meaning import ranks
+from derive.reader.meaning.scope import EVERYWHERE, ChainRoles, Origin, Passage, Scope, pattern_of
+from derive.reader.outline import declarations, spaces
+from derive.reader.outline.declaring import Declaring
+from derive.reader.outline.letters import chains_of, roles_for
+from derive.reader.outline.roles import Casting, Derivation, Role
+from derive.reader.outline.structure import Structure
+from derive.reader.prose.context import BREAK, Context, Text
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.grammar import Lead, Mention, Sentence
+from derive.reader.prose.lexicon import INLINE, Trait, words_in
+from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
+from derive.reader.syntax.chains import Chain
+from derive.reader.syntax.lexeme import walk
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, letter
+
+Watch = Callable[[Span], None]
+_LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=")
+_CONVENTIONS = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT)
+_LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]*)\}")
+_CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}|[(（]([\d.]+)[)）]")
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """A formula, with what its brackets and indices are checked on, and the sides of it that only declare."""
+
+    formula: Formula
+    chains: list[Chain]
+    trees: list[Tree]
+    declared: list[Span]
+    is_split: bool = False
+
+
+def scope_of(given: Sequence[Document], scope: Scope | None = None) -> Scope:
+    """What the documents declare and define, for good."""
+    for document in given:
+        scope = Outline(document, scope or Scope(), is_lasting=True).scope
+    return scope or Scope()
+
+
+class Outline:
+    """`entries` are the note's formulas, each followed by its chains, in the order in which they are judged."""
+
+    def __init__(
+        self, document: Document, scope: Scope, watch: Watch = lambda _: None, *, is_lasting: bool = False
+    ) -> None:
+        self.scope, self.entries = scope, cast(list[Parsed | Derivation], [])
+        self._document, self._watch, self._is_lasting = document, watch, is_lasting
+        self._structure = Structure(is_lasting=is_lasting)
+        self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
+        self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
+        for heading, blocks, hints in _sections(document):
+            start, self._open_chain, self._since = len(self.entries), None, 0
+            self._structure.heading(heading.level) if heading else None
+            self._read(Text(blocks, heading.text if heading else ""), hints)
+            for entry in self.entries[start:]:
+                if isinstance(entry, Derivation):
+                    entry.afterwards = self.scope
+
+    def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
+        edges, sentences, places = iter(text.edges), {}, {}
+        for start, end, sentence in text.sentences():
+            said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
+            here = EVERYWHERE if is_hint else self._structure.here
+            own = (
+                here
+                if here is EVERYWHERE
+                else Passage(here, keeps=bool(re.search("i.*S.*[^S;,l&]", sentence.parts)), is_sentence=True)
+            )
+            mentions = defaultdict(list)
+            for mention in sentence.mentions():
+                mentions[text.formula_at(mention.subject)].append(mention)
+            for number in text.formulas_between(start, end):
+                sentences[number] = (start, sentence, mentions[number], said)
+                places[number] = (here, own, self._structure.theorem)
+            if said and not text.formulas_between(start, end):
+                self.scope = replace(self.scope, conventions={**self.scope.conventions, **said})
+            for _ in range(text.text.count(BREAK, start, end)):
+                self._structure.edge(*next(edges))
+        for number in _reading_order(text):
+            formula, (start, sentence, described, said) = text.formulas[number], sentences[number]
+            while hints and hints[0].span.start < formula.span.start:
+                self._hint(hints.pop(0))
+            self._watch(formula.span)
+            context = text.context(number, start, sentence)
+            self._since = self._turn if Cue.WIDENS.within(context.lead) else self._since
+            now = Origin(places[number][0], None if self._is_lasting else formula.span, self._turn, since=self._since)
+            self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
+            self._formula(formula, context, *places[number][1:], _is_split(text, number, context))
+            for mention in described:
+                self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
+        for hint in hints:
+            self._hint(hint)
+
+    def _hint(self, hint: Hint) -> None:
+        count, open_chain = len(self.entries), self._open_chain
+        self._read(Text(hint.blocks), [], is_hint=True)
+        self.entries[count:] = [
+            replace(entry, rows=[]) for entry in self.entries[count:] if isinstance(entry, Derivation)
+        ]
+        self._open_chain = open_chain
+
+    def _supposed(self, lead: Lead, sentence: Passage) -> Origin:
+        """What is supposed ends with its sentence, if that goes on to use it."""
+        is_local = lead in (Lead.CASE, Lead.SUPPOSES, Lead.DOUBTS)
+        now = self.scope.now
+        return replace(now, passage=sentence if is_local else now.passage, is_guess=lead in (Lead.DOUBTS, Lead.DENIES))
+
+    def _formula(
+        self,
+        formula: Formula,
+        context: Context,
+        sentence: Passage,
+        theorem: tuple[Passage | None, bool],
+        is_split: bool,
+    ) -> None:
+        found, self.scope = chains_of(formula, self.scope)
+        roles = roles_for(self.scope, found)
+        trees = [
+            tree
+            for chain in found
+            for side in chain.sides
+            if len(found) > 1 and side and (tree := Phrase.of(side, roles).tree)
+        ]
+        self.entries.append(parsed := Parsed(formula, found, trees, [], is_split))
+        source = self._document.text[slice(*formula.span)]
+        labels = frozenset(_LABEL.findall(source))
+        cites = (
+            frozenset(map("".join, _CITATION.findall(self._document.text[self._last_display : formula.span.end])))
+            - labels
+        )
+        has_claim = False
+        # Side conditions and "where" clauses come after what they are about, and must be known before it.
+        for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
+            roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
+            if not chain.relations:
+                self._lone_side(chain, roles)
+                continue
+            own, phrases = (
+                _context_of(chain, context),
+                [Phrase.of(side, roles) if side else None for side in chain.sides],
+            )
+            self._note_shapes([phrase.tree for phrase in phrases if phrase and phrase.tree])
+            declaring = Declaring(
+                self.scope, self._supposed(own.mood, sentence), own.mood, roles, chain, phrases, previous
+            )
+            if declared := declaring.declared():
+                self.scope = declared
+                parsed.declared.extend(phrase.span for phrase in phrases[1:] if phrase and chain.comparisons != ["→"])
+                continue
+            for derivation in self._derivations(declaring, formula, own):
+                derivation.theorem, derivation.is_proof = theorem
+                derivation.about, derivation.cites, derivation.is_split = self._about, cites, is_split
+                has_supposed = any(origin.passage is sentence for origin in _origins(self.scope))
+                supposed = replace(declaring.origin, passage=sentence) if has_supposed else declaring.origin
+                self.scope = Casting(derivation, self.scope, supposed, labels).cast()
+                derivation.scopes = {
+                    at: replace(scope, now=replace(scope.now, passage=sentence))
+                    for at, scope in derivation.scopes.items()
+                }
+                self.entries.append(derivation)
+                has_claim |= Role.CLAIM in derivation.roles.values()
+        if has_claim:
+            letters = {
+                lexeme.text
+                for chain in found
+                for side in chain.sides
+                if side
+                for lexeme in walk(side.lexemes)
+                if lexeme.kind == "name"
+            }
+            self.scope = replace(self.scope, used=self.scope.used | letters)
+            self._turn += 1
+            for holder in sentence.lineage - {EVERYWHERE}:
+                holder.keeps = holder.parent is not EVERYWHERE
+        if formula.display:
+            self._last_display, self._about = formula.span.end, frozenset()
+        elif not any(chain.relations for chain in found):
+            self._about |= {name.text for name in self._subjects(formula) if name.kind == "name"}
+
+    def _note_shapes(self, trees: list[Tree]) -> None:
+        bold = {pattern_of(name) for tree in trees for name in tree.names if name.bold}
+        self.scope = replace(
+            self.scope,
+            leanings={**self.scope.leanings, **ranks.evidence(trees)},
+            typed_bold=self.scope.typed_bold | bold,
+        )
+
+    def _lone_side(self, chain: Chain, roles: ChainRoles) -> None:
+        if side := chain.sides[0]:
+            phrase = Phrase.of(side, roles)
+            if len(side.lexemes) > 3:
+                self._open_chain = (None, phrase)
+            elif phrase.tree:
+                self._note_shapes([phrase.tree])
+
+    def _derivations(self, declaring: Declaring, formula: Formula, context: Context) -> Iterator[Derivation]:
+        """Words in place of a side, or a relation that is not judged, cut a chain in two."""
+        phrases, comparisons = declaring.phrases, declaring.chain.comparisons
+        while "∈" in comparisons:
+            at = comparisons.index("∈")
+            self.scope = declaring.scope = declaring.membership(phrases[at + 1])
+            del phrases[at + 1], comparisons[at]
+        head, resumed = None, False
+        if (
+            phrases[0] is None
+            and self._open_chain
+            and not declaring.chain.lead
+            and comparisons
+            and (formula.display or comparisons[0] == "=")
+        ):
+            (head, phrases[0]), resumed = self._open_chain, True
+        cuts = [at for at, phrase in enumerate(phrases) if not phrase or (at and comparisons[at - 1] not in _LINKS)]
+        for start, end in pairwise([0, *cuts, len(phrases)]):
+            start += not phrases[start]
+            if len(rows := [phrase for phrase in phrases[start:end] if phrase]) > 1:
+                head, resumed = (head or rows[0].tree, resumed) if not start else (None, True)
+                self._open_chain = (head, rows[-1])
+                yield Derivation(
+                    formula.span, rows, comparisons[start : end - 1], context, declaring.roles, head, resumed
+                )
+
+    def _subjects(self, formula: Formula, *, of_equation: bool = True) -> list[Tree]:
+        """What a formula in running text is about: the names before its first relation."""
+        found = chains_of(formula, self.scope)[0][:1]
+        if not found or not (of_equation or set(found[0].comparisons) <= {"∈", "~", ">", ">=", "!="}):
+            return []
+        is_range = found[0].comparisons[:2] in (["<", "<"], ["<=", "<="])
+        sides = [side for side in (found[0].sides[1:2] if is_range else (*found[0].before, found[0].sides[0])) if side]
+        if [lexeme.kind for side in sides for lexeme in side.lexemes] == ["function"]:
+            return [letter(sides[0].lexemes[0].text)]
+        roles = roles_for(self.scope, [])
+        return list(spaces.gathered([tree for side in sides if (tree := Phrase.of(side, roles).tree)]))
+
+    def _describe(self, text: Text, sentence: Sentence, mention: Mention, origin: Origin, lead: Lead) -> None:
+        def named(*places: int, of_equation: bool = True) -> list[Tree]:
+            return [
+                tree
+                for at in places
+                for tree in self._subjects(text.formulas[text.formula_at(at)], of_equation=of_equation)
+            ]
+
+        is_unread = mention.trait in (Trait.NAMED, Trait.DESCRIBED)
+        origin = self.scope.now if is_unread else replace(origin, is_guess=not mention.is_stated or lead is Lead.DOUBTS)
+        subjects, others = named(mention.subject, of_equation=not is_unread), named(*mention.others)
+        if mention.trait is Trait.DESCRIBED:
+            others = named(*(word.start for word in sentence.words[:60] if word.part == "S"), of_equation=False)
+        if mention.trait in (Trait.DEPENDENT, Trait.INDEPENDENT, Trait.DESCRIBED) and not mention.negated:
+            self.scope = declarations.related(self.scope, cast(Trait, mention.trait), subjects, others, origin)
+        size = next(iter(named(mention.size)), None) if mention.size is not None else None
+        for subject in subjects:
+            anew = lead is Lead.INTRODUCES and mention.trait in (Trait.MATRIX, Trait.VECTOR, Trait.SCALAR, Trait.SQUARE)
+            self.scope = declarations.describe(
+                self.scope, subject, mention.trait, origin, negated=mention.negated, size=size, anew=anew
+            )
+            if mention.trait in (Trait.MEAN, Trait.VARIANCE) and others and mention.is_stated:
+                self.scope = declarations.name_moment(self.scope, subject, cast(Trait, mention.trait), others[0])
+
+
+def _origins(scope: Scope) -> Iterator[Origin]:
+    yield from (known.origin for known in (*scope.conditions[:3], *scope.bounds[:3]))
+    yield from (origin for declared in scope.declarations.values() for origin in declared.traits.values())
+
+
+def _sections(document: Document) -> Iterator[tuple[Heading | None, list[Prose | Formula], list[Hint]]]:
+    heading: Heading | None = None
+    blocks: list[Prose | Formula] = []
+    hints: list[Hint] = []
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            yield heading, blocks, hints
+            heading, blocks, hints = block, [], []
+        elif isinstance(block, Hint):
+            hints.append(block)
+        elif isinstance(block, Formula) and (start := _start_of(block, blocks)) is not None:
+            first = cast(Formula, blocks[start])
+            blocks[start:] = [
+                replace(first, span=Span(first.span.start, block.span.end), tokens=(*first.tokens, *block.tokens))
+            ]
+        else:
+            blocks.append(block)
+    yield heading, blocks, hints
+
+
+def _start_of(formula: Formula, blocks: Sequence[Prose | Formula]) -> int | None:
+    """Where a display only adds terms to the one just before it, the place of that one among the blocks."""
+    typed = [token.text for token in formula.tokens if token.text not in (" ", "&", r"\quad", r"\qquad")]
+    if not formula.display or not (typed[:1] == ["+"] or (typed[:1] == ["-"] and "=" not in typed)):
+        return None
+    for at in reversed(range(max(0, len(blocks) - 2), len(blocks))):
+        block = blocks[at]
+        if isinstance(block, Formula) or block.text.strip():
+            return at if isinstance(block, Formula) and block.display and not block.problem else None
+    return None
+
+
+def _bracket_balance(formula: Formula) -> int:
+    return sum((token.text in "(（") - (token.text in ")）") for token in formula.tokens)
+
+
+def _is_split(text: Text, number: int, context: Context) -> bool:
+    formula = text.formulas[number]
+    if not (own := _bracket_balance(formula)):
+        return False
+    near = text.formulas[number + 1 : number + 2] if own > 0 else text.formulas[max(0, number - 1) : number]
+    words = context.sequel[:80] if own > 0 else context.lead
+    in_prose = sum(map(words.count, "(（")) - sum(map(words.count, ")）"))
+    return any(_bracket_balance(other) == -own for other in near) or (not formula.display and in_prose == -own)
+
+
+def _reading_order(text: Text) -> Iterator[int]:
+    """The formulas of a "where" or an "if" clause come before the equation that they qualify."""
+    number = 0
+    while number < len(text.formulas):
+        formula, place, explained = text.formulas[number], text.places[number], range(0)
+        start = place + 1 + len(re.split(rf"[^\s,，.。{BREAK}]", text.text[place + 1 : place + 80])[0])
+        if (formula.display or any(token.text == "=" for token in formula.tokens)) and Cue.QUALIFIES.value.match(
+            text.text, start
+        ):
+            words = words_in(text.text, start, next(end for end in text.ends if end > start))
+            end = next((word.start for word in words if word.part in "Dk"), words[-1].start + 1)
+            is_new_matter = words[0].text[0].isupper() and words[0].part != "t"  # "If …" and "With …", but not "Here …"
+            explained = range(0) if is_new_matter else text.formulas_between(start, end)
+        yield from explained
+        yield number
+        number += 1 + len(explained)
+
+
+def _turn(previous: Chain | None, chain: Chain) -> tuple[int, bool]:
+    is_range = bool(chain.after) or set(chain.comparisons) <= {"∈", "!="}
+    is_aside = previous is not None and bool(chain.relations) and (is_range or bool(Cue.QUALIFIES.within(chain.lead)))
+    return chain.row, not is_aside
+
+
+def _context_of(chain: Chain, context: Context) -> Context:
+    """Words inside the formula are nearer than those before it."""
+    if chain.lead:
+        sentence = Sentence(words_in(f"{chain.lead} {INLINE}"))
+        mood = sentence.lead(len(sentence.words) - 1)
+        return replace(context, lead=f"{context.lead} {chain.lead}", since=f"{context.since} {chain.lead}", mood=mood)
+    return replace(context, mood=Lead.CONCLUDES) if chain.implied else context

@@ -1,0 +1,336 @@
+"""What each link of a chain is for. That follows from its form and the words before it, never from whether it holds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from derive.language.statements import Quality
+from derive.reader.meaning import definitions
+from derive.reader.meaning.algebra import COMPARISONS
+from derive.reader.meaning.scope import ChainRoles, Equation, Origin, Passage, Scope, without_hat
+from derive.reader.outline import declarations, naming
+from derive.reader.prose.context import Context
+from derive.reader.prose.grammar import Lead
+from derive.reader.prose.lexicon import Trait
+from derive.reader.source.document import Span
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, factors_of, letter, number, over, terms_of
+
+EQUALITIES = ("=", "≡", ":=")
+INEQUALITIES = ("<", "<=", ">", ">=")
+NO_UNKNOWNS = frozenset({"I", "e", r"\pi", r"\infty", r"\mathbf{0}", r"\mathbf{1}"})
+_OPERATORS = ("derivative", "integral", "limit", "expectation", "at", "optimum")
+_RESERVED = frozenset({"I", "e", r"\pi", r"\delta", *definitions.PROBABILITIES})
+_IMPOSING = (Lead.SUPPOSES, Lead.CASE, Lead.DOUBTS)
+
+
+class Role(Enum):
+    """The value is what is said of a link that has nothing to check."""
+
+    DEFINITION = "A definition."
+    UPDATE = "An update."
+    CONDITION = "A condition on the symbols."
+    VALUE = "This gives a value to the quantity on the left."  # these two are judged where the note gives the means
+    CONSTRAINT = "An equation or a bound that the symbols are to meet."
+    CLAIM = "A claim."
+
+    @property
+    def is_tried(self) -> bool:
+        return self in (Role.VALUE, Role.CONSTRAINT, Role.CLAIM)
+
+
+@dataclass(eq=False)
+class Derivation:
+    """A chain in its place. Link `at` leads to `rows[at]`, has `roles[at]`, and is read under `scopes[at]`.
+
+    `equations` are what it leaves for later links, and `slope` is its result set to zero, if that is a derivative.
+    `theorem` is the one that it states or, if `is_proof`, helps to prove. `afterwards` is its section's last scope.
+    """
+
+    formula: Span
+    rows: list[Phrase]
+    comparisons: list[str]
+    context: Context
+    letters: ChainRoles
+    head: Tree | None
+    resumed: bool  # it goes on from an earlier display
+    about: frozenset[str] = frozenset()
+    cites: frozenset[str] = frozenset()
+    theorem: Passage | None = None
+    is_proof: bool = False
+    is_split: bool = False  # one of its brackets is closed in the next formula or the prose
+    roles: dict[int, Role] = field(default_factory=dict)
+    scopes: dict[int, Scope] = field(default_factory=dict)
+    equations: list[Equation] = field(default_factory=list)
+    slope: Equation | None = None
+    afterwards: Scope = field(default_factory=Scope)
+
+    def is_first(self, at: int) -> bool:
+        """The second link of a range, such as 0 < P(B) < 1, stands on its own as the first does."""
+        is_range = at == 2 == len(self.comparisons) and set(self.comparisons) <= set(INEQUALITIES)
+        return (at == 1 or (is_range and self.roles[1] is not Role.CLAIM)) and not self.resumed
+
+
+def is_operator(tree: Tree | None) -> bool:
+    """Whether a side asks for something to be worked out, as a derivative or an integral does."""
+    if tree is None:
+        return False
+    last = factors_of(tree.core.parts[0].core if tree.core.kind == "neg" else tree.core)[-1]
+    is_spread = last.kind == "function" and last.text in ("variance", "covariance")
+    return last.kind in _OPERATORS or is_spread or (last.kind == "call" and last.parts[0].text.endswith("'"))
+
+
+def is_constant(tree: Tree) -> bool:
+    return tree.letters <= NO_UNKNOWNS
+
+
+def has_probability(tree: Tree) -> bool:
+    return any(part.kind == "call" and part.parts[0].text in definitions.PROBABILITIES for part in tree.walk())
+
+
+class Casting:
+    """Gives the links of one chain their roles, and makes the scope that follows it.
+
+    `supposed` is where a condition of the chain holds.
+    """
+
+    def __init__(self, chain: Derivation, scope: Scope, supposed: Origin, labels: frozenset[str]) -> None:
+        self.chain, self.scope, self.supposed, self.labels = chain, scope, supposed, labels
+        self.lead = chain.context.mood
+        self.is_asserted = self.lead is Lead.CONCLUDES or (
+            chain.theorem is not None and not chain.is_proof and self.lead is Lead.NONE
+        )
+
+    def cast(self) -> Scope:
+        chain = self.chain
+        for at in range(1, len(chain.rows)):
+            chain.scopes[at] = self.scope
+            chain.roles[at] = self._role(at)
+        self._sum_up()
+        return self.scope
+
+    def _origin(self, at: int, base: Origin | None = None) -> Origin:
+        return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)
+
+    def _define(self, head: Tree, body: Phrase, at: int, *, weak: bool = False, restated: bool = False) -> None:
+        is_case = self.lead in (Lead.CASE, Lead.DOUBTS)
+        is_value = body.tree is not None and is_constant(body.tree)
+        origin = self._origin(at, self.supposed if is_case or is_value else None)
+        self.scope = naming.define(
+            self.scope,
+            head,
+            body,
+            origin,
+            weak=weak or (is_case and head.kind == "name" and (is_value or self.lead is Lead.DOUBTS)),
+            restated=restated,
+        )
+
+    def _leave(self, left: Phrase, comparison: str, right: Phrase, at: int, *, is_solved: bool = False) -> None:
+        if left.tree and right.tree and (comparison := "=" if comparison in EQUALITIES else comparison) in COMPARISONS:
+            is_fixed_point = not is_constant(left.tree) and left.tree.key in [part.key for part in right.tree.walk()]
+            is_solved |= is_fixed_point and comparison == "="
+            left, right = (right, left) if is_constant(left.tree) and comparison == "=" else (left, right)
+            equation = Equation(left, comparison, right, self._origin(at, self.supposed), is_solved, self.labels)
+            self.chain.equations.append(equation)
+            if self.chain.roles.get(at, Role.CLAIM) in (Role.CONDITION, Role.CONSTRAINT):
+                self.scope = replace(
+                    self.scope, conditions=(equation, *self.scope.conditions)[: declarations.REMEMBERED]
+                )
+
+    def _role(self, at: int) -> Role:
+        chain, comparison = self.chain, self.chain.comparisons[at - 1]
+        left, right = chain.rows[at - 1].tree, chain.rows[at].tree
+        is_first, is_equality = chain.is_first(at), comparison in EQUALITIES
+        if left is None or right is None:
+            # An old meaning of the name must not outlive a definition that cannot be read.
+            if left and is_first and is_equality and naming.is_name(left):
+                self._define(left, chain.rows[at], at, restated=self.lead is not Lead.INTRODUCES)
+            return Role.CLAIM
+        if comparison == "!=" and not self.is_asserted:
+            return Role.CONDITION
+        is_circular = naming.mentions_itself(left, right)
+        if comparison == "←" or (comparison == ":=" and is_circular):
+            return Role.UPDATE
+        is_new = naming.is_name(left) and not naming.has_value(self.scope, left)
+        if (
+            is_equality
+            and naming.is_name(left)
+            and (is_first or (is_new and chain.roles.get(at - 1) is not Role.CLAIM))
+        ):
+            if not is_circular:
+                return self._of_name(at, left, right, is_new)
+            if left.kind == "name":
+                return self._of_update(left, right)
+        if is_equality and naming.is_name(right) and self._names_result(at, left, right):
+            self._define(right, chain.rows[at - 1], at)
+            return (
+                Role.VALUE
+                if comparison != ":=" and (is_operator(left) or right.kind != "name" or has_probability(left))
+                else Role.DEFINITION
+            )
+        if comparison == ":=":
+            return Role.DEFINITION
+        if is_first:
+            return self._of_statement(at, left, right)
+        is_zeroed = chain.head is not None and chain.head.has("derivative") and right.key in ("0", r"\mathbf{0}")
+        is_listed = chain.roles.get(at - 1) in (Role.CONSTRAINT, Role.CONDITION) and is_constant(left) != is_constant(
+            right
+        )
+        return Role.CONSTRAINT if (is_zeroed or is_listed) and is_equality else Role.CLAIM
+
+    def _of_name(self, at: int, name: Tree, body: Tree, is_new: bool) -> Role:
+        chain, stem, row = self.chain, naming.stem(name).text, self.chain.rows[at]
+        is_fiat = chain.comparisons[at - 1] == ":=" or self.lead in _IMPOSING
+        if name.is_letter and body.is_letter and {stem, body.text} <= set("ijkl"):
+            return Role.CONDITION
+        is_customary = name.kind == "call" and (
+            stem.endswith("'") or "KL" in name.parts[0].key.replace(",", "") or stem == r"\Gamma"
+        )
+        if (name.kind == "call" and stem in definitions.PROBABILITIES and has_probability(body)) or (
+            is_customary and is_new
+        ):
+            return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
+        if name.kind == "call" and not is_new and any(part.kind in ("number", "call") for part in name.parts[1:]):
+            return Role.CONDITION if is_fiat else Role.CLAIM  # f(1) and f(g(x)) are values of f, and never a new f
+        is_solved = name.kind != "call" and not is_fiat and self._solves_for(stem)
+        old = definitions.find(self.scope, name)
+        is_example = not body.letters and body.has("grid", "tuple") and name.kind == "name"
+        is_restated = not (is_new or is_fiat or is_example)
+        if not (is_customary or (is_restated and old is None)):
+            self._define(name, row, at, weak=is_solved and is_new, restated=is_restated)
+        if is_restated:
+            is_here = old is None or (
+                old[0].origin.reaches(self.scope.now) and old[0].origin.span != self.scope.now.span
+            )
+            return Role.CLAIM if self.is_asserted or (is_here and self.lead is not Lead.INTRODUCES) else Role.VALUE
+        is_tried = is_solved or (old is not None and bool(body.letters) and not is_fiat)
+        return Role.DEFINITION if not is_tried else Role.CLAIM if self.is_asserted and is_solved else Role.VALUE
+
+    def _solves_for(self, stem: str) -> bool:
+        """Whether an equation or a derivative that has the name came just before, or the name is an optimum's."""
+        scope, plain = self.scope, without_hat(stem)
+        recent = [known for known in scope.unsolved if known.origin.is_close(scope.now)]
+        if any({stem, plain} & scope.reached_letters(*known.trees) for known in recent):
+            return self.lead is not Lead.INTRODUCES
+        heads = [known for found in scope.definitions.values() for known in found[:1] if known.head.kind == "call"]
+        heads = [
+            known for known in heads if known.origin.is_close(scope.now, 0) and known.head.parts[1].key == plain != stem
+        ]
+        if heads and self.lead is not Lead.INTRODUCES:
+            slope = over("derivative", heads[-1].head, over("list", letter(plain), number(1)), text="∂")
+            self.chain.slope = Equation(
+                Phrase.fixed(slope), "=", Phrase.fixed(number(0)), heads[-1].origin, is_solved=True
+            )
+        return self.chain.slope is not None
+
+    def _of_update(self, name: Tree, body: Tree) -> Role:
+        if body.kind == "transpose" and body.parts[0].key == name.key and not naming.has_value(self.scope, name):
+            self.scope = declarations.describe(self.scope, name, Quality.SYMMETRIC, self.supposed)
+            return Role.DEFINITION
+        if body.kind == "call" and body.parts[0].key == name.key:  # y = y(x)
+            self.scope = declarations.related(self.scope, Trait.DEPENDENT, [name], body.parts[1:], self.scope.now)
+            return Role.DEFINITION
+        is_step = (
+            any(term.core.key == name.key for term in terms_of(body)) and body.letters - NO_UNKNOWNS != name.letters
+        )
+        return Role.UPDATE if is_step else Role.CONDITION if self.lead in _IMPOSING else Role.CONSTRAINT
+
+    def _names_result(self, at: int, left: Tree, name: Tree) -> bool:
+        """As in ¹⁄ₙ Σ xᵢ = x̄, where the new name comes last."""
+        scope, stem = self.scope, naming.stem(name)
+        if stem.text in _RESERVED | scope.reached_letters(left) or naming.has_value(scope, name) or is_constant(left):
+            return False
+        declared = scope.declaration(stem)
+        is_known = (declared is not None and declared.rank is not None) or stem.text in scope.size_letters
+        is_condition = is_known and (left.has("derivative") or self.lead in _IMPOSING or naming.is_name(left))
+        is_moment = declarations.declare_moment(scope, left.core, name) is not None
+        return self.chain.comparisons[at - 1] == ":=" or not (is_condition or is_moment)
+
+    def _of_statement(self, at: int, left: Tree, right: Tree) -> Role:
+        scope, is_equality = self.scope, self.chain.comparisons[at - 1] in EQUALITIES
+        if is_equality and (with_moment := declarations.declare_moment(scope, left.core, right)):
+            self.scope = with_moment
+            return Role.DEFINITION
+        operand = left.core.parts[-1 if left.core.kind == "function" else 0].core if left.core.parts else left
+        if is_equality and left.core.kind == "function" and left.core.text in ("log", "ln") and naming.is_name(operand):
+            if not (
+                naming.has_value(scope, operand)
+                or has_probability(right)
+                or (operand.kind != "call" and naming.stem(operand).text in right.letters)
+            ):
+                self._define(
+                    operand,
+                    self.chain.rows[at].changed(lambda tree: over("function", over("list"), tree, text="exp")),
+                    at,
+                )
+                return Role.VALUE
+        is_zero = right.key in ("0", r"\mathbf{0}")
+        is_worked_out = is_operator(left) and not (is_zero or (is_constant(right) and self.lead in _IMPOSING))
+        if self.chain.comparisons[at - 1] == "~":
+            return Role.CLAIM
+        if self.lead in _IMPOSING and not is_worked_out:
+            return Role.CONDITION
+        if self.is_asserted and not (is_zero and left.has("derivative")):
+            return Role.CLAIM
+        if is_worked_out:
+            is_unknown = (
+                left.core.kind == "derivative" and naming.is_name(operand) and not naming.has_value(scope, operand)
+            )
+            return Role.VALUE if is_unknown else Role.CLAIM
+        counts = {
+            part.text for side in (left, right) for name in side.names for index in name.indices for part in index.names
+        }
+        first, second = (
+            scope.reached_letters(side) - NO_UNKNOWNS - scope.definitions.keys() - counts - scope.size_letters
+            for side in (left, right)
+        )
+        is_evaluated = is_operator(left) and not left.has("derivative")
+        is_lopsided = bool(first) != bool(second) or bool(first - second and second - first)
+        return Role.CONSTRAINT if (is_lopsided and not is_evaluated) or self.lead is Lead.INTRODUCES else Role.CLAIM
+
+    def _sum_up(self) -> None:
+        """What the chain as a whole says: its head against its last row, and each equation that it sets."""
+        chain, rows = self.chain, self.chain.rows
+        head = Phrase.fixed(chain.head) if chain.resumed and chain.head else rows[0]
+        last = max((at for at in chain.roles if chain.roles[at] is Role.CLAIM or at == 1), default=1)
+        signs = {"=" if sign in EQUALITIES else sign for sign in chain.comparisons[:last]}
+        overall = "=" if signs == {"="} else next(iter(signs - {"="})) if len(signs - {"="}) == 1 else ""
+        is_slope = chain.head is not None and chain.head.has("derivative") and is_operator(chain.head)
+        for at, role in chain.roles.items():
+            if role in (Role.CONDITION, Role.CONSTRAINT) and (at > last or last == 1 or overall != "="):
+                sides = [row.tree for row in rows[at - 1 : at + 1] if row.tree]
+                is_equation = is_slope or not (role is Role.CONDITION or any(map(is_constant, sides)))
+                self._leave(rows[at - 1], chain.comparisons[at - 1], rows[at], at, is_solved=is_equation)
+        is_defined = (
+            chain.head is not None
+            and naming.is_name(chain.head)
+            and definitions.find(self.scope, chain.head) is not None
+        )
+        if is_defined and overall == "=" and (last > 1 or chain.resumed) and chain.head and rows[last].tree:
+            self._define(chain.head, rows[last], last, weak=not naming.has_value(self.scope, chain.head), restated=True)
+        elif (
+            not (is_defined and overall == "=")
+            and chain.roles[1] not in (Role.DEFINITION, Role.UPDATE)
+            and not (chain.equations and last == 1)
+        ):
+            self._leave(
+                head,
+                overall,
+                rows[last],
+                last,
+                is_solved=not (
+                    is_operator(chain.head)
+                    or (
+                        chain.head is not None
+                        and chain.head.core.kind in ("call", "function")
+                        and chain.head.has("call")
+                    )
+                ),
+            )
+        if is_slope and overall == "=" and (result := rows[last].tree) and result.letters and last == len(rows) - 1:
+            chain.slope = Equation(rows[last], "=", Phrase.fixed(number(0)), self._origin(last), is_solved=True)
+        unsolved = [
+            known for known in (*chain.equations, chain.slope) if known and known.is_solved and known.comparison == "="
+        ]
+        self.scope = replace(self.scope, unsolved=(*unsolved, *self.scope.unsolved)[:3])

@@ -1,0 +1,110 @@
+"""What a set or a listing says of the shape of its members: ℝ^{m×n}, {0, 1}, (x_1; …; x_n)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derive.language.expr import Kind
+from derive.language.statements import Quality
+from derive.reader.meaning.scope import Declaration, Origin
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax import dots
+from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over
+
+_REALS = (r"\mathbb{R}", "R", r"\mathcal{R}")
+_NUMBER_SETS = {r"\mathbb{N}": Kind.SIZE, r"\mathbb{Z}": Kind.INTEGER}
+_VALUE_SETS = {"0,1": Quality.BINARY, "-1,1": Quality.SIGN}
+
+
+def element_of(now: Origin, space: Tree) -> Declaration | None:
+    if space.kind == "name" and space.raised:  # ℝ^{(n+1)} was taken for an index
+        space = over("pow", replace(space, parts=(over("list"), space.parts[1])), space.raised[0])
+    if space.kind == "function" and space.text == "pseudoinverse":  # ℝ^+
+        found = element_of(now, space.parts[1])
+        return found and replace(found, traits={Quality.POSITIVE: now}, kind=found.kind and Kind.SIZE)
+    base, power = (space.parts[0].core, space.parts[1].core) if space.kind == "pow" else (space, None)
+    if space.kind == "transpose":
+        base, power = space.parts[0], letter("T")
+    found = _number_set(now, base)
+    if found is None or power is None:
+        return found
+    sizes = dimensions(power)
+    if base.kind == "name" and base.text in ("S", r"\mathbb{S}"):
+        sizes = sizes[:1] * 2
+    if len(sizes) > 2:
+        return Declaration(now, traits={Trait.TENSOR: now})
+    if sizes[0].key == "1" and len(sizes) == 2:
+        sizes, found = sizes[1:], replace(found, traits={**found.traits, Trait.ROW: now})
+    sizes = [size for size in sizes if size.key != "1"]
+    rows, columns = (*sizes, None, None)[:2]
+    return replace(found, rank=len(sizes), sizes=(rows, columns))
+
+
+def dimensions(power: Tree) -> list[Tree]:
+    sizes: list[list[Tree]] = [[]]
+    for sign, factor in zip(" " + power.text if power.kind == "mul" else " ", factors_of(power), strict=True):
+        if sign in "×*":
+            sizes.append([])
+        sizes[-1].append(factor)
+    return [mul_of(size).core for size in sizes]
+
+
+def _number_set(now: Origin, base: Tree) -> Declaration | None:
+    def numbers(trait: Trait | Quality | None = None, kind: Kind | None = None, *, firm: bool = True) -> Declaration:
+        return Declaration(now, rank=0, firm=firm, kind=kind, traits={trait: now} if trait else {})
+
+    marks = "".join(index.key for index in base.lowered) if base.kind == "name" else ""
+    if base.kind == "name" and base.text in ("S", r"\mathbb{S}") and (marks or base.text != "S"):
+        return numbers(
+            {"++": Quality.POSITIVE_DEFINITE, "+": Quality.POSITIVE_SEMIDEFINITE}.get(marks, Quality.SYMMETRIC)
+        )
+    if base.kind == "name" and base.text in _REALS:
+        return numbers((Quality.NONNEGATIVE if "=" in marks else Quality.POSITIVE) if marks else None)
+    if base.kind == "name" and base.text == r"\mathbb{C}":
+        return numbers(Trait.COMPLEX)
+    if base.kind == "name" and base.text in _NUMBER_SETS:
+        return numbers(kind=Kind.COUNT if marks == "0" else Kind.SIZE if marks else _NUMBER_SETS[base.text])
+    if base.kind == "set" and any(map(dots.is_dots, base.parts)):
+        if base.parts[0].key == "1" and not dots.is_dots(base.parts[-1]):
+            return replace(numbers(kind=Kind.INDEX), upto=base.parts[-1])
+        return {"0": numbers(kind=Kind.COUNT), "1": numbers(kind=Kind.SIZE)}.get(base.parts[0].key)
+    if base.kind == "set" and (quality := _VALUE_SETS.get(",".join(sorted(part.key for part in base.parts)))):
+        return numbers(quality, firm=False)
+    if base.kind == "tuple" and len(base.parts) == 2 and base.parts[0].key == "0":
+        return numbers(Quality.PROBABILITY if base.parts[1].key == "1" else Quality.POSITIVE, firm=False)
+    return None
+
+
+def listed_length(name: Tree, listing: Tree) -> Tree | None:
+    """x = (x_1; …; x_n) only says that x is a column of length n."""
+    is_turned = listing.kind == "transpose"
+    inner = listing.parts[0] if is_turned else listing
+    if name.kind != "name" or inner.kind not in ("tuple", "grid") or not inner.parts:
+        return None
+    if inner.kind == "tuple":
+        items = inner.parts
+        is_column = set(inner.text[2:]) == {"," if is_turned else ";"} and any(map(dots.is_dots, items))
+        first, last = (items[0], items[-1]) if is_column else (name, name)
+        ends = (first.indices[-1], last.indices[-1]) if _is_entry(first, name) and _is_entry(last, name) else None
+    else:
+        run = inner.parts[0].parts[0]
+        is_column = not is_turned and len(inner.parts) == len(inner.parts[0].parts) == 1 and run.kind == "stack"
+        ends = (run.parts[2], run.parts[3]) if is_column and _is_entry(run.parts[0], name) else None
+    return ends[1] if ends and ends[0].key == "1" and ends[1].is_letter else None
+
+
+def _is_entry(item: Tree, whole: Tree) -> bool:
+    is_own = item.kind == "name" and item.text == whole.text and not item.bold and bool(item.lowered)
+    return is_own and [index.key for index in item.indices[:-1]] == [index.key for index in whole.indices]
+
+
+def gathered(subjects: Sequence[Tree]) -> Sequence[Tree]:
+    """What is said of x_1, …, x_n is said of each x_i."""
+    is_run = any(map(dots.is_dots, subjects)) and subjects[-1].kind == "name" and len(subjects[-1].indices) == 1
+    return [_general_member(subjects[-1])] if is_run else subjects
+
+
+def _general_member(name: Tree) -> Tree:
+    counter = over("list", letter("i"))
+    return replace(name, parts=(counter, over("list")) if name.raised else (over("list"), counter))

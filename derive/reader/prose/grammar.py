@@ -1,0 +1,180 @@
+"""What a sentence says of its symbols, and how it leads into each formula.
+
+Only a plain affirmative clause whose words are all known states a fact. From any other clause a trait is a guess, and
+its symbols are marked as described in words that are not read. That needs no knowledge of the language.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from derive.language.statements import Quality
+from derive.reader.prose.lexicon import Trait, Word
+
+# The patterns are over the parts of speech of `lexicon`; S is a formula in running text, D a display and Z a size.
+_SUBJECTS = re.compile(r"S(?:[,&]+S)*")
+_APPOSITION = re.compile(r"(?:[dZAN?e]|(?<=A)[,&](?=A))*$")
+_KNOWN_OPENING = re.compile(r"[ltasikhw]*(?:[dZANe]*|d[dZAN?]{1,4})")
+_PIECE = re.compile(r"(?P<joint>[,&wh]*)(?P<words>[^,&wh;SDk]*)")
+_PREDICATE = re.compile(
+    r"[ld]*[cC]*l*(?:[^n]*e(?=[dZAN]*N$))?(?P<denial>n[cC]*)?(?P<phrase>[dZANel]*)(?P<complement>[psf].*)?"
+)
+_OWNED = re.compile(r"Cp?S(?:[,&]+S)*e[dAN?]*N")  # y 是 x 的函数
+_LEAD_BACKWARDS = re.compile(r",?(?:[lwdANZe;]|hl)*(?P<word>.?)")
+
+
+class Lead(Enum):
+    """What the words just before a formula make of it."""
+
+    NONE = auto()
+    INTRODUCES = auto()  # let, where
+    SUPPOSES = auto()  # suppose, such that
+    CASE = auto()  # if, when
+    CONCLUDES = auto()  # so, then
+    DOUBTS = auto()  # it supposes, but in a clause that is not read whole
+    DENIES = auto()  # its clause is negated
+
+
+_LEADS = {"t": Lead.INTRODUCES, "h": Lead.INTRODUCES, "a": Lead.SUPPOSES, "s": Lead.SUPPOSES, "i": Lead.CASE}
+
+
+@dataclass(frozen=True)
+class Mention:
+    """The numbers are places of formulas in the text: the one described, its size, and those that it is a mean or a
+    function of, or is independent of."""
+
+    subject: int
+    trait: Trait | Quality
+    is_stated: bool
+    negated: bool = False
+    size: int | None = None
+    others: tuple[int, ...] = ()
+
+
+class Sentence:
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+        self.parts = "".join(word.part for word in words)
+
+    @property
+    def is_read(self) -> bool:
+        return "?" not in self.parts
+
+    def lead(self, at: int) -> Lead:
+        """Of the formula that is word number `at`."""
+        before = self.parts[:at]
+        match = _LEAD_BACKWARDS.match(before[::-1])
+        assert match
+        word, before = match["word"], before[: len(before) - match.end()]
+        clause = re.split("[,;kD]", before)[-1]
+        if word == "&" and (opened := re.match(r".*([tasi])(?=.*S)", clause)):
+            word, clause = opened[1], clause[: opened.start(1)]
+        elif word == "S" and self.parts[at] == "S" and re.search("[ta][lwdANZ]*(S,)*$", before):
+            return self.lead(len(before))
+        if word in ("s", "i") and re.match(",.*N", match[0]):
+            return Lead.NONE  # "For vectors," is a whole clause, which the formula does not complete
+        if word == "k":
+            return Lead.CONCLUDES
+        if word in ("t", "a", "s", "i") and ("n" in clause or (word == "a" and "?" in clause)):
+            return Lead.DOUBTS
+        return _LEADS.get(word) or (Lead.DENIES if "n" in clause and self.parts[at] == "S" else Lead.NONE)
+
+    def mentions(self) -> Iterator[Mention]:
+        is_question = bool(self.words) and self.words[-1].text in "?？"
+        for listed in _SUBJECTS.finditer(self.parts):
+            subjects = [at for at in range(*listed.span()) if self.parts[at] == "S"]
+            for mention in (*self._before(subjects), *self._after(subjects)):
+                yield replace(mention, is_stated=False) if is_question else mention
+
+    def _before(self, subjects: list[int]) -> Iterator[Mention]:
+        """As in "the symmetric matrices A and B" and "x has mean μ"."""
+        end = subjects[0] - (self.parts[subjects[0] - 2 : subjects[0]] == "NC")  # 均值为 μ
+        run = _APPOSITION.search(self.parts, max(0, end - 8), end)
+        assert run
+        start = run.start() + (re.match(r".*(?:e|\?(?=d))|", run[0]) or run).end()
+        phrase, clause = self.parts[start:end], re.split("[,;k]", self.parts[:start])[-1]
+        is_plural = any(word.part == "N" and word.text[-1] == "s" for word in self.words[start:end])
+        subjects = subjects if is_plural or self.words[end - 1].text > "\u2e80" else subjects[:1]
+        if "?" in phrase or "e" in run[0]:
+            yield from self._each(subjects, Trait.NAMED, True)
+        owner = re.match(r".*?(S)[^SD]*[he]", self.parts[:start])
+        owners = (self.words[owner.start(1)].start,) if owner else ()
+        yield from self._traits(subjects, range(start, end), "?" not in phrase and "n" not in clause, False, owners)
+
+    def _after(self, subjects: list[int]) -> Iterator[Mention]:
+        """As in "A is symmetric and invertible", "b a constant" and "x and y, which are independent"."""
+        at = subjects[-1] + 1
+        if re.match(",?w?c", self.parts[at:]) or (len(subjects) == 2 and "&" not in self.parts[subjects[0] : at]):
+            subjects = subjects if self.parts[at : at + 1] == "C" else subjects[-1:]
+        clause = re.split("[,;kD]", self.parts[: subjects[0]])[-1]
+        opening = clause.rpartition("&")[2]
+        is_plain = bool(_KNOWN_OPENING.fullmatch(opening)) and "n" not in clause
+        if (owned := _OWNED.match(self.parts, at)) and "n" not in clause:
+            others = tuple(word.start for word in self.words[slice(*owned.span())] if word.part == "S")
+            is_function = Trait.FUNCTION in self.words[owned.end() - 1].traits
+            yield from (
+                replace(each, others=others) for each in self._each(subjects, Trait.DEPENDENT, is_plain) if is_function
+            )
+        is_first = True
+        while (piece := _PIECE.match(self.parts, at)) and piece["words"]:
+            words, at, following = piece["words"], piece.end(), self.parts[piece.end() : piece.end() + 1]
+            places = range(*piece.span("words"))
+            parsed = _PREDICATE.fullmatch(words)
+            is_attached = bool(re.search("[wh]", piece["joint"])) or (is_first and not piece["joint"])
+            if not (is_attached or words[0] in "cCnAd" or (parsed and following != "S")):
+                return
+            if parsed and following == "S" and words[-1] in "pf":
+                yield from self._related(subjects, places, is_plain and not parsed["denial"], bool(parsed["denial"]))
+            if words[0] in "pslaite" and not re.match("l+[cC]", words):
+                return
+            if following == "S" and not parsed:
+                grade = (
+                    Trait.NAMED if "h" in piece["joint"] and len(words) == 1 else Trait.DESCRIBED
+                )  # with determinant d
+                yield from self._each(subjects, grade, True) if is_attached else ()
+                return
+            if following == "S" and words[-1] in "ANdZ":
+                return  # these words belong to the next symbol
+            complement = parsed["complement"] if parsed else None
+            if parsed and (not complement or parsed["phrase"].endswith("N") or complement in ("pZ", "f", "s")):
+                places = range(
+                    places[0] + parsed.start("phrase"), places[0] + parsed.end("phrase") + 2 * (complement == "pZ")
+                )
+                yield from self._traits(subjects, places, is_plain, bool(parsed["denial"]))
+                yield from self._each(subjects, Trait.NAMED, True) if "?" in words else ()
+            else:
+                is_whole = following == "S" and parsed is not None and parsed["complement"] == "p"
+                yield from () if "n" in words or is_whole else self._traits(subjects, places, False, False)
+                yield from () if is_whole else self._each(subjects, Trait.DESCRIBED, True)
+            is_first = False
+
+    def _related(self, subjects: list[int], places: range, is_stated: bool, negated: bool) -> Iterator[Mention]:
+        """ "y depends on x" and "ε is independent of x and z"."""
+        listed = _SUBJECTS.match(self.parts, places[-1] + 1)
+        assert listed
+        others = tuple(word.start for word in self.words[slice(*listed.span())] if word.part == "S")
+        is_apart = len(places) > 1 and Trait.INDEPENDENT in self.words[places[-2]].traits
+        if not negated and (is_apart or self.parts[places[-1]] == "f"):
+            trait = Trait.INDEPENDENT if is_apart else Trait.DEPENDENT
+            yield from (replace(mention, others=others) for mention in self._each(subjects, trait, is_stated))
+
+    def _traits(
+        self, subjects: list[int], places: range, is_stated: bool, negated: bool, owners: tuple[int, ...] = ()
+    ) -> Iterator[Mention]:
+        words = self.words[places.start : places.stop]
+        size = next((word.start for word in words if word.part == "Z"), None)
+        traits = [trait for word in words for trait in word.traits]
+        if size is not None and not traits:
+            traits = [Trait.MATRIX]
+        if any(word.text.lower() == "real" for word in words[-1:]):
+            traits.append(Trait.SCALAR)
+        for trait in traits:
+            others = tuple(self.words[at].start for at in subjects) if trait is Trait.INDEPENDENT else owners
+            for mention in self._each(subjects, trait, is_stated):
+                yield replace(mention, negated=negated, size=size, others=others)
+
+    def _each(self, subjects: list[int], trait: Trait | Quality, is_stated: bool) -> Iterator[Mention]:
+        return (Mention(self.words[at].start, trait, is_stated) for at in subjects)

@@ -1,0 +1,152 @@
+"""The words of the small grammar, in English and Chinese. Any other word is unknown, which is never an error."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+from derive.language.statements import Quality
+
+# In the text that is read, each formula is one of three characters.
+INLINE, DISPLAY, SIZE = "\ue000", "\ue001", "\ue002"
+
+
+class Trait(Enum):
+    SCALAR = "a scalar"
+    VECTOR = "a vector"
+    ROW = "a row vector"
+    MATRIX = "a matrix"
+    SQUARE = "a square matrix"
+    OBLONG = "not square"
+    IDENTITY = "the identity"
+    ONES = "a vector of ones"
+    INTEGER = "an integer"
+    SIZE = "a positive integer"
+    NEGATIVE = "negative"
+    BOUNDED = "within limits"
+    FUNCTION = "a function"
+    SIGMOID = "the sigmoid"
+    RANDOM = "random"
+    INDEPENDENT = "independent"
+    CONSTANT = "constant"
+    SMALL = "small"
+    CENTRED = "of mean zero"
+    COMPLEX = "complex"
+    TENSOR = "a tensor"
+    MEAN = "a mean"
+    VARIANCE = "a variance"
+    DEVIATION = "a standard deviation"
+    DEPENDENT = "a function of another symbol"
+    NAMED = "named in words that are not read"
+    DESCRIBED = "described in words that are not read"
+
+
+class Word(NamedTuple):
+    """`part` is its part of speech, as one character, so that a sentence's grammar is a regular expression."""
+
+    part: str
+    start: int
+    text: str
+    traits: tuple[Trait | Quality, ...] = ()
+
+
+# Each row has the part of speech, the English, the Chinese and the traits. Earlier rows win.
+# N is a noun and A an adjective; the other parts are named where they are listed.
+_ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
+    ("l", "(with|has|have) finite(ly many)? ((second )?moments?|variances?|values|outcomes)", "", ()),  # taken anyway
+    ("A", "complex( valued)?|unitary|hermitian|quaternions?",
+     "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米", (Trait.COMPLEX,)),
+    ("A", "invertible|non singular|nonsingular", "可逆|非奇异", (Quality.INVERTIBLE,)),
+    ("A", "positive semi definite|positive semidefinite|PSD", "半正定", (Quality.POSITIVE_SEMIDEFINITE,)),
+    ("A", "positive definite|SPD", "正定", (Quality.POSITIVE_DEFINITE,)),
+    ("N", "precision matri(x|ces)", "精度矩阵", (Quality.POSITIVE_DEFINITE,)),
+    ("N", "covariance( matri(x|ces))?", "协方差(矩阵)?", (Quality.POSITIVE_DEFINITE, Trait.VARIANCE)),
+    ("A", "symmetric", "对称", (Quality.SYMMETRIC,)),
+    ("N", "hessian( matrix)?|(gram|scatter) matri(x|ces)", "散度矩阵", (Quality.SYMMETRIC,)),
+    ("A", "diagonal", "对角(?!线)", (Quality.DIAGONAL,)),
+    ("A", "(of )?full (column )?rank", "列满秩|满秩", (Quality.FULL_COLUMN_RANK,)),
+    ("A", "orthogonal", "正交", (Quality.ORTHONORMAL, Trait.SQUARE)),
+    ("A", "orthonormal( columns)?|unit( length| norm)?", "单位(?=列?向量)", (Quality.ORTHONORMAL,)),
+    ("N", "identity( matri(x|ces))?", "单位矩?阵", (Trait.IDENTITY,)),
+    ("N", "all ones( vector)?|(vector|column) of (all )?(ones|1s)", r"全为?\s*1|均为\s*1", (Trait.ONES,)),
+    ("A", "one hot", "独热", (Quality.ONE_HOT,)),
+    ("A", "(sums?|adds? up) to (one|1)", r"和(为|等于)\s*1", (Quality.SUMS_TO_ONE,)),
+    ("N", "probability vectors?|mixing (weights|proportions)", "", (Quality.SUMS_TO_ONE,)),
+    ("A", r"[-−]1 or \+?1|\+?1 or [-−]1|±1", r"-1\s*或\s*\+?1|\+?1\s*或\s*-1", (Quality.SIGN,)),
+    ("A", "0 or 1|1 or 0|binary", r"0\s*或\s*1|1\s*或\s*0|二值", (Quality.BINARY,)),
+    ("N", "positive integers?|natural numbers?|number(?= of)", "正整数|个数|样本数", (Trait.SIZE,)),
+    ("N", "integers?", "整数", (Trait.INTEGER,)),
+    ("A", "non negative|nonnegative", "非负", (Quality.NONNEGATIVE,)),
+    ("A", "negative", "负(?=实?数)", (Trait.NEGATIVE,)),
+    ("N", "variances?", "方差", (Quality.POSITIVE, Trait.VARIANCE)),
+    ("N", "standard deviations?", "标准差", (Quality.POSITIVE, Trait.DEVIATION)),
+    ("N", "learning rate|step size", "学习率|步长", (Quality.POSITIVE,)),
+    ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE,)),
+    ("N", "(success )?probability|success rate", "概率", (Quality.PROBABILITY,)),
+    ("A", "zero mean|mean (zero|0)|cent(re|ere)d", r"零均值|均值为\s*(0|零)|中心化", (Trait.CENTRED,)),
+    ("N", "mean( vector)?|expectation", "均值(向量)?|期望", (Trait.MEAN,)),
+    ("A", r"i\.?i\.?d\.?", "独立同分布", (Trait.RANDOM, Trait.INDEPENDENT)),
+    ("A", "(mutually )?independent", "(相互)?独立", (Trait.INDEPENDENT,)),
+    ("N", "random variables?", "随机变量", (Trait.RANDOM,)),
+    ("A", "jointly (normal|gaussian)|gaussian|normally distributed", "", (Trait.RANDOM,)),
+    ("A", "random|identically distributed", "随机", (Trait.RANDOM,)),
+    ("N", "constants?", "常数|常量", (Trait.CONSTANT,)),
+    ("A", "deterministic|fixed|non random", "常(?=向量|矩阵)|固定", (Trait.CONSTANT,)),
+    ("A", "small|tiny|infinitesimal", "很小|微小|充分小|足够小", (Trait.SMALL,)),
+    ("f", "functions? of|depends? (up)?on|var(y|ies) with", "依赖于", ()),  # a dependence on the next symbol
+    ("N", "(logistic )?sigmoid|logistic", "对数几率", (Trait.SIGMOID,)),
+    ("N", "functions?|differentiable", "函数|可微|可导", (Trait.FUNCTION,)),
+    ("N", "row vectors?", "行向量", (Trait.ROW,)),
+    ("N", "(column )?vectors?", "列?向量", (Trait.VECTOR,)),
+    ("A", "square", "方阵", (Trait.SQUARE,)),
+    ("A", "tall|wide|rectangular|non square", "", (Trait.MATRIX, Trait.OBLONG)),
+    ("N", "matri(x|ces)", "矩阵", (Trait.MATRIX,)),
+    ("N", "scalars?|(real )?numbers?|reals", "标量|实?数(?!据|量|值|目)", (Trait.SCALAR,)),
+    ("N", "variables?|parameters?|labels?|weights?|entries", "变量|参数", ()),
+    ("t", "let( us)?|define|denote by|set|put|write|take|consider|where|here|given",
+     "令|记|定义|其中|这里|式中|考虑|取|已知|给定", ()),
+    ("a", "suppos(e|ing)|assum(e|ing)|requir(e|ing)", "假设|假定|设|要求", ()),  # supposes; t introduces
+    ("s", r"such that|subject to|s\.t\.?|st|provided|satisf(y|ies|ying)|for|∀",
+     "使得|满足|约束条件|对于|对(?=任意|所有)", ()),
+    ("i", "if|when|whenever|(in the )?case", "若(?!干)|如果|假如|当(?!然|前|作|做|于|成)", ()),  # opens a case
+    ("k", "so|then|thus|hence|therefore|gives?|yields?|get|obtain|follows|in (this|that|which) case",
+     "则|所以|因此|可得|得到|于是|从而|故|那么", ()),
+    ("n", r"not( necessarily)?|never|neither|nor|no|without|cannot|\w+n['’]t",
+     "不一定|未必|无需|没有|不(?![动等同妨难变])|非", ()),
+    ("c", "is( assumed| taken)?( to be)?|denotes|being", "", ()),  # copulas: c for one subject, C for any number
+    ("C", "are( assumed| taken)?( to be)?|be|denote", "均?[为是]|都是|表示", ()),
+    ("h", "has|have|with|having", "具有", ()),
+    ("l", "we|now|first|also|again|note|recall|since|because|as|throughout|only|but|does|do|either",
+     "我们|因为|由于|注意|有|时", ()),
+    ("d", "an?|the|any|all|every|each|some|both|two|three|another|arbitrary|general|real( valued)?|dimensional",
+     "一个|两个|任意|所有|实|[维阶]", ()),
+    # What holds under one of these holds almost everywhere, so they cannot excuse an identity.
+    ("d", "distinct|non zero|nonzero|finite(ly many)?|smooth|continuous|discrete", "非零|连续|离散|光滑", ()),
+    ("p", "of( size| shape| order)?|in|on|to|by|from|over|into|at|than|between", "在|对|关于|于", ()),
+    ("w", "which|that", "", ()),
+    ("e", "", "的", ()),
+    ("&", "and( their)?", "并且|且|和|与|及|、", ()),
+)  # fmt: skip
+_MARKS = {INLINE: "S", DISPLAY: "D", SIZE: "Z", **dict.fromkeys(",，", ","), **dict.fromkeys(";；:：(（)）", ";")}
+
+
+def _pattern(english: str, chinese: str) -> str:
+    spaced = english.replace(" ", r"[\s-]+")
+    whole = f"(?:{spaced})(?![a-z]|-[a-z])" if english else ""
+    return "|".join(filter(None, (whole, chinese)))
+
+
+_WORD = re.compile(
+    "|".join(f"(?P<row{at}>{_pattern(*row[1:3])})" for at, row in enumerate(_ROWS))
+    + rf"|[^\W\d_\u2e80-\uffff]+(?:-[a-z]+)*|[\w{''.join(_MARKS)}?？]",
+    re.IGNORECASE,
+)
+
+
+def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    found = []
+    for match in _WORD.finditer(text, start, len(text) if end is None else end):
+        row = _ROWS[int(match.lastgroup[3:])] if match.lastgroup else (_MARKS.get(match[0], "?"), "", "", ())
+        found.append(Word(row[0], match.start(), match[0], row[3]))
+    return found
