@@ -124,7 +124,8 @@ class Trials:
         problem, sampler = self.problem, self.sampler
         count = 1 if not problem.unknowns else SLOW_TRIALS_PER_PLAN if problem.is_slow else TRIALS_PER_PLAN
         count = min(count, MIN_TRIALS) if sampler.projection.is_needed else count
-        most = 2 * count if problem.is_slow else MAX_INDEX_CHOICES
+        # Projecting a point for every choice could spend the whole budget on the first sizes.
+        most = 2 * count if problem.is_slow else MAX_INDEX_CHOICES // (4 if sampler.projection.is_needed else 1)
         try:
             try:
                 held = self._batch(sampler.draw(sizes, count, most))
