@@ -1,4 +1,4 @@
-"""Chains of equal formulas, and chains that end in a slip. NumPy says which is which."""
+"""Chains of equal formulas and bounds, and those that end in a slip. NumPy says which is which."""
 
 from __future__ import annotations
 
@@ -8,11 +8,14 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.random_notes.laws import FAMILIES, Maker, tr
+from benchmarks.random_notes.laws import FAMILIES, Maker, Sides, tr
+from benchmarks.random_notes.spectra import BOUNDS, EQUATIONS
 from benchmarks.random_notes.terms import SCALAR, SIZES, NoValue, Term, draw, number, symbols, value
 
 _SAME, _DIFFERENT = 1e-9, 1e-3
 _SWAPS = {"add": "subtract", "subtract": "add", "sin": "cos", "cos": "sin", "trace": "det", "norm": "squared norm"}
+_SWAPS |= {"largest eigenvalue": "least eigenvalue", "least eigenvalue": "largest eigenvalue"}
+_SWAPS |= {"spectral norm": "nuclear norm", "nuclear norm": "spectral norm"}
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,13 @@ class Claim:
     family: str
     sides: tuple[Term, ...]
     true: bool
+    comparison: str = "="
 
 
 def random_claim(random: Random, true: bool) -> Claim:
-    family = random.choice(FAMILIES)
+    family = random.choice([*FAMILIES, *EQUATIONS, *BOUNDS])
+    if family in BOUNDS:
+        return _random_bound(random, family, true)
     while True:
         make = Maker(random)
         left, right = _in_context(make, *random.choice(family(make)))
@@ -43,6 +49,27 @@ def random_claim(random: Random, true: bool) -> Claim:
             return Claim(family.__name__, (*sides[:-1], slipped), true)
 
 
+def _random_bound(random: Random, family: Callable[[Maker], list[Sides]], true: bool) -> Claim:
+    """A true one is a theorem, which the numbers can only fail to contradict. A false one has a counterexample."""
+    while True:
+        make = Maker(random)
+        small, large = random.choice(family(make))
+        if random.random() < 0.3:
+            other, factor = make.number(), make.positive()
+            small, large = random.choice([(small + other, other + large), (factor * small, factor * large)])
+        way = random.choice([1, 1, -1])
+        first, last = (small, large)[::way]
+        if not (excess := _gaps(small, large, signed=True)) or first == last:
+            continue
+        assert max(excess) < _SAME, f"a law of {family.__name__} is false"
+        if not true:
+            first, last = random.choice([(last, first), *((first, own) for own in _changed(last, _slips))])
+            if max(_gaps(*(first, last)[::way], signed=True), default=0) < _DIFFERENT:
+                continue
+        if _is_worth_stating(first) and _is_worth_stating(last):
+            return Claim(family.__name__, (first, last), true, "<=" if way == 1 else ">=")
+
+
 def _is_worth_stating(side: Term) -> bool:
     """A lone symbol would make the link a definition."""
     return side.operation != "symbol" and len(list(side.walk())) < 45
@@ -50,6 +77,8 @@ def _is_worth_stating(side: Term) -> bool:
 
 def _in_context(make: Maker, left: Term, right: Term) -> tuple[Term, Term]:
     choice, (rows, columns) = make.random.random(), left.shape
+    if len(rows + columns) > 2:  # no symbol is declared with a product for a size
+        return left, right
     if choice < 0.1:
         other = make.any(left.shape)
         return left + other, other + right
@@ -89,11 +118,14 @@ def _slips(term: Term) -> Iterator[Term]:
     operation, parts = term.operation, term.parts
     if operation in _SWAPS:
         yield replace(term, operation=_SWAPS[operation])
-    if operation in ("add", "subtract", "negate", "transpose", "power", "divide") and parts[0].shape == term.shape:
+    if (
+        operation in ("add", "subtract", "negate", "transpose", "power", "divide", "root")
+        and parts[0].shape == term.shape
+    ):
         yield parts[0]
     if operation == "scale":
         yield parts[1]
-    if operation in ("multiply", "divide") and parts[0].shape == parts[1].shape:
+    if operation in ("multiply", "divide", "kronecker") and parts[0].shape == parts[1].shape:
         yield term.with_parts(*parts[::-1])
     if operation == "number":
         yield number(term.label + 1)
@@ -113,7 +145,7 @@ def _plainly_differ(left: Term, right: Term) -> bool:
     return bool(gaps) and max(gaps) > _DIFFERENT and (not gaps_as_rows or max(gaps_as_rows) > _DIFFERENT)
 
 
-def _gaps(left: Term, right: Term, *, rows: bool = False) -> list[float]:
+def _gaps(left: Term, right: Term, *, rows: bool = False, signed: bool = False) -> list[float]:
     """How far apart the two are at each choice of sizes, or nothing if they cannot be compared at one of them."""
     random, gaps = np.random.default_rng(0), []
     for sizes in SIZES:
@@ -125,5 +157,5 @@ def _gaps(left: Term, right: Term, *, rows: bool = False) -> list[float]:
             return []
         if one.shape != other.shape:
             return []
-        gaps.append(float(np.abs(one - other).max() / (1 + np.abs(one).max())))
+        gaps.append(float((one - other if signed else np.abs(one - other)).max() / (1 + np.abs(one).max())))
     return gaps

@@ -45,8 +45,9 @@ def random_note(seed: int) -> Note:
     claim = random_claim(random, true=seed % 2 == 0)
     hand, suffix = Hand(random), random.choice([".md", ".md", *_DISPLAYS])
     sides = [hand.write(side) for side in claim.sides]
-    rows = sides[0] + " &= " + " \\\\\n&= ".join(sides[1:])
-    display = random.choice(_DISPLAYS[suffix]).replace("#", " = ".join(sides)).replace("@", rows)
+    sign = hand.comparison(claim.comparison)
+    rows = f"{sides[0]} &{sign} " + f" \\\\\n&{sign} ".join(sides[1:])
+    display = random.choice(_DISPLAYS[suffix]).replace("#", f" {sign} ".join(sides)).replace("@", rows)
     # With nothing declared, a slip may be right for other shapes than ours.
     manner = random.choice([*_MANNERS, "nothing"] if claim.true else _MANNERS)
     facts = list(_facts(symbols(*claim.sides), hand, manner, random.choice(_REALS)))

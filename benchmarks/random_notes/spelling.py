@@ -39,6 +39,13 @@ _SPELLINGS = {
     "bold": [*["#"] * 4, r"\mathbf{#}", r"\boldsymbol{#}", r"\bm{#}", r"\mathbf #"],
     "identity": ["I", "I", "I_#"],
     "entrywise": [r"\odot", r"\circ"],
+    "largest eigenvalue": [r"\lambda_{\max}", r"\lambda_\max", r"\lambda_{\mathrm{max}}", r"\lambda_{\text{max}}"],
+    "spectral norm": ["_2", "_{2}", r"_{\mathrm{op}}", r"\sigma_{\max}"],
+    "nuclear norm": ["_*", "_{*}", r"_\ast"],
+    "root": ["^{1/2}", r"^{\frac{1}{2}}", r"^{\frac12}"],
+    "vec": [r"\operatorname{vec}", r"\mathrm{vec}", r"\text{vec}"],
+    "<=": [r"\le", r"\leq", "≤"],
+    ">=": [r"\ge", r"\geq", "≥"],
     "minus": ["-", "-", "-", "-", "−"],
     "space": [" ", " ", ""],
 }
@@ -73,6 +80,9 @@ class Hand:
 
     def sample(self, family: Term, index: str) -> str:
         return self.write(family) + self._spelt("sample", index)
+
+    def comparison(self, sign: str) -> str:
+        return self._habits.get(sign, sign)
 
     def _spelt(self, idea: str, argument: str) -> str:
         return self._habits[idea].replace("#", argument)
@@ -109,6 +119,16 @@ class Hand:
                 return self._product(term)
             case "entrywise":
                 return f" {habits['entrywise']} ".join(self.write(part, Binds.SCRIPTED) for part in parts), Binds.SUM
+            case "kronecker":
+                return r" \otimes ".join(self.write(part, Binds.SCRIPTED) for part in parts), Binds.SUM
+            case "root":
+                return self.write(parts[0], Binds.ATOM) + habits["root"], Binds.SCRIPTED
+            case "counter":
+                return "k", Binds.ATOM
+            case "raised":
+                return f"{self.write(parts[0], Binds.ATOM)}^{{{self.write(parts[1])}}}", Binds.SCRIPTED
+            case "series":
+                return rf"{habits['sum']}_{{k=1}}^{{\infty}} {self.write(parts[0], Binds.OPEN)}", Binds.OPEN
             case "divide":
                 return f"{habits['fraction']}{{{self.write(parts[0])}}}{{{self.write(parts[1])}}}", Binds.SCRIPTED
             case "power":
@@ -146,6 +166,12 @@ class Hand:
             case "norm" | "squared norm":
                 which = habits["two"] if kind_of(argument) == "vector" else "_F"
                 return self._spelt("norm", self.write(argument)) + which + "^2" * (term.operation != "norm")
+            case "spectral norm" | "nuclear norm" if habits[term.operation].startswith("_"):
+                return self._spelt("norm", self.write(argument)) + habits[term.operation]
+            case "least eigenvalue":
+                return habits["largest eigenvalue"].replace("max", "min") + self._bracketed(argument)
+            case "abs":
+                return rf"\left|{self.write(argument)}\right|"
             case "inner":
                 return self._spelt("inner", ", ".join(map(self.write, term.parts)))
             case "sqrt":

@@ -14,6 +14,7 @@ SCALAR = ("1", "1")
 SIZES = [dict(zip("1mnpN", (1, *sizes), strict=True)) for sizes in [(2, 3, 4, 5), (4, 2, 5, 3), (5, 4, 3, 2)] * 2]
 _STEP = 1e-30  # of the complex-step derivative, which loses no digits to cancellation
 _WORST_CONDITION = 1e4
+_TERMS = 50  # of a series, whose terms at least halve
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,10 @@ def value(term: Term, point: Mapping[Any, Any]) -> np.ndarray:
         case "power":
             base = value(term.parts[0], point)
             return np.linalg.matrix_power(_invertible(base) if term.label < 0 else base, term.label)
+        case "series":
+            return np.sum([value(term.parts[0], {**point, "k": k}) for k in range(1, _TERMS)], axis=0)
+        case "counter":
+            return np.array([[float(point["k"])]])
         case "gradient":
             return _gradient(term, point)
     return np.atleast_2d(_OPERATIONS[term.operation](*(value(part, point) for part in term.parts)))
@@ -168,6 +173,17 @@ def _multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return left @ right
 
 
+def _eigenvalues(matrix: np.ndarray) -> np.ndarray:
+    if matrix.shape != matrix.T.shape or not np.allclose(matrix, matrix.T):
+        raise NoValue
+    return np.linalg.eigvalsh(matrix)
+
+
+def _root(matrix: np.ndarray) -> np.ndarray:
+    values, vectors = np.sqrt(_positive(_eigenvalues(matrix))), np.linalg.eigh(matrix)[1]
+    return vectors * values @ vectors.T
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": _alike(np.add),
     "subtract": _alike(np.subtract),
@@ -182,6 +198,15 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "det": np.linalg.det,
     "squared norm": lambda entries: np.sum(entries * entries),
     "norm": lambda entries: np.sqrt(_positive(np.sum(entries * entries))),
+    "largest eigenvalue": lambda matrix: _eigenvalues(matrix)[-1],
+    "least eigenvalue": lambda matrix: _eigenvalues(matrix)[0],
+    "spectral norm": lambda matrix: np.linalg.norm(matrix, 2),
+    "nuclear norm": lambda matrix: np.linalg.norm(matrix, "nuc"),
+    "root": _root,
+    "kronecker": np.kron,
+    "vec": lambda matrix: matrix.T.reshape(-1, 1),
+    "raised": np.power,
+    "abs": np.abs,
     "exp": np.exp,
     "log": lambda argument: np.log(_positive(argument)),
     "sqrt": lambda argument: np.sqrt(_positive(argument)),
