@@ -9,7 +9,7 @@ from derive.language.expr import Expr, Statement, Symbol, relate
 from derive.language.node import Node
 from derive.language.statements import All, Equivalent, ForEach, FreeOf, Implies, Property, Quality
 from derive.reader.expressions.keyboard import EACH_ENTRY, FOR_EACH, FREE_OF, UNIT_VECTOR
-from derive.reader.meaning import algebra
+from derive.reader.meaning import algebra, spectra
 from derive.reader.meaning.world import Rule, World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
@@ -83,7 +83,7 @@ class LineReader:
 
     def _chain(self, lexemes: Lexemes) -> Meaning:
         signs = ["=" if lexeme.text in (":=", "←") else lexeme.text for lexeme in lexemes if lexeme.is_relation()]
-        if unknown := [sign for sign in signs if sign not in algebra.COMPARISONS]:
+        if unknown := [sign for sign in signs if sign not in algebra.COMPARISONS or sign in spectra.ORDERS]:
             raise Unreadable(f"the relation {unknown[0]} is not read here")
         first, *others = split(lexemes, Lexeme.is_relation)
         start = self._side(first) if first or not signs else None

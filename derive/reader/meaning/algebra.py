@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -27,6 +28,7 @@ from derive.language.expr import (
     ShapeError,
     Statement,
     relate,
+    require_square,
     same_shape,
     same_size,
 )
@@ -44,7 +46,7 @@ from derive.language.matrices import (
     Stack,
 )
 from derive.language.statements import All, Quality
-from derive.reader.meaning import definitions, indices, moments, sums, symbols
+from derive.reader.meaning import definitions, indices, moments, spectra, sums, symbols
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
 from derive.reader.meaning.world import Binding, World
@@ -54,6 +56,7 @@ from derive.reader.syntax import grids
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 COMPARISONS: dict[str, Comparison] = {"=": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+COMPARISONS |= {order: COMPARISONS[plain] for order, plain in spectra.ORDERS.items()}
 _NORMS = {"1": "1", "2": "2", "F": "2", r"\infty": "infinity"}
 
 
@@ -116,6 +119,8 @@ def _broadcast(term: Expr, shape: Shape) -> Expr:
 def multiply(world: World, tree: Tree) -> Expr:
     if set(tree.text) & set("∩∪"):
         raise Unreadable("a union or an intersection is read only inside a probability")
+    if (regrouped := spectra.with_calls(world, tree)) is not None:
+        return world.value(regrouped)
     if "⊗" in tree.text:  # it binds more loosely than a product
         at = tree.text.rindex("⊗")
         left = world.value(mul_of([*tree.parts[: at + 1]], tree.text[:at]))
@@ -183,7 +188,7 @@ def divide(world: World, tree: Tree) -> Expr:
 
 def is_product(world: World, call: Tree) -> bool:
     """Whether λ(x) is λ times x after all."""
-    if call.kind != "call" or len(call.parts) != 2 or call.key in world.bindings:
+    if call.kind != "call" or len(call.parts) != 2 or call.key in world.bindings or spectra.is_call(world, call):
         return False
     is_value = world.scope.role(call.parts[0]) == "value" or call.parts[0].key in world.bindings
     return is_value and call.parts[1].kind != "relation" and definitions.find(world.scope, call) is None
@@ -234,14 +239,17 @@ def _note_squareness(world: World, inverse: Tree) -> None:
 
 
 def _root(world: World, tree: Tree, base: Expr) -> Expr:
-    """A power of a diagonal matrix, or the symmetric square root of a matrix that is a symbol."""
+    """A power of a diagonal matrix, or one of the principal square root. That of a letter is symmetric."""
     name, exponent = tree.parts[0].core, tree.parts[1].key
     traits = symbols.traits_of(world, name) if name.kind == "name" else set()
     if isinstance(base, Diag) or Quality.DIAGONAL in traits:
         return Diag(Diag(base) ** world.value(tree.parts[1]))
     is_half = exponent.replace("-", "") in ("div(1,2)", "0.5")
-    if not (is_half and name.kind == "name" and base.is_square and definitions.find(world.scope, name) is None):
+    if not re.fullmatch(r"div\(\d*[13579],2\)|\d+\.5", exponent.replace("-", "")):
         raise Unreadable("this power of a matrix is not read")
+    require_square("a root", base)
+    if not (is_half and name.kind == "name" and definitions.find(world.scope, name) is None):
+        return base ** world.value(tree.parts[1])
     world.learn("square", name.key)
     root = symbols.root_of(world, name)
     return Inverse(root) if "-" in exponent else root
@@ -278,18 +286,16 @@ def bars(world: World, tree: Tree) -> Expr:
             is_absolute = inside.kind != "grid" and world.instead(words, Standing.DOUBTFUL)
             return Apply("abs", (Determinant(value),)) if is_absolute else Determinant(value)
         return Apply("abs", (value,)) if value.is_scalar else Norm(value)
+    if is_matrix:
+        return spectra.matrix_norm(world, value, order)
     kind = _NORMS.get(order[0].key if order else "2")
     if kind is None and _is_column(value) and any(map(is_capital, order[0].letters)):
         return Apply("sqrt", (value.T * world.value(order[0]) * value,))
-    if kind is None and not is_matrix and (order[0].key in ("p", "q") or order[0].key.lstrip("0").isdigit()):
+    if kind is None and (order[0].key in ("p", "q") or order[0].key.lstrip("0").isdigit()):
         degree, entries = world.value(order[0]), Apply("abs", (value if _is_column(value) else value.T,))
         return (ones(entries.shape[0]).T * entries**degree) ** (1 / degree)
-    if kind is None or (is_matrix and order and order[0].key != "F" and kind != "2"):
+    if kind is None:
         raise Unreadable(f"the norm with subscript {order[0].key} is not read here")
-    if is_matrix and not (order and order[0].key == "F"):
-        if not world.custom("the Frobenius norm of a matrix", contested=bool(order)):
-            raise Unreadable("the spectral norm is not modelled")
-        world.doubts.append("the norm of a matrix is taken to be the Frobenius norm")
     return Norm(value, "1" if kind == "1" else "2" if kind == "2" else "infinity")
 
 
@@ -363,7 +369,15 @@ def condition(world: World, tree: Tree) -> Statement:
         return All((condition(world, left), condition(world, over("relation", left.parts[1], right, text=tree.text))))
     if all(side.is_letter and side.text in "ijkl" for side in tree.parts):
         return relate(COMPARISONS[tree.text], indices.index(world, left), indices.index(world, right))
-    return compare(world, tree.text, world.value(left), world.value(right))
+    return statement(world, tree.text, world.value(left), world.value(right))
+
+
+def statement(world: World, comparison: str, left: Expr, right: Expr) -> Statement:
+    """⪯ is the Loewner order of matrices, and goes entry by entry for vectors."""
+    relation = compare(world, comparison, left, right)
+    if comparison in spectra.ORDERS and ONE not in relation.left.shape:
+        return spectra.ordered(world, comparison, relation.left, relation.right)
+    return relation
 
 
 def compare(world: World, comparison: str, left: Expr, right: Expr) -> Relation:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from derive.language import build
 from derive.language.calculus import Arbitrary
-from derive.language.expr import ONE, Expr, Inverse, as_expr
+from derive.language.expr import ONE, Expr, Inverse, Mul, as_expr
 from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Trace
 from derive.language.statements import Quality
-from derive.reader.meaning import algebra, calculus, definitions, indices, laws, moments, probability, symbols
+from derive.reader.meaning import algebra, calculus, definitions, indices, laws, moments, probability, spectra, symbols
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
@@ -20,10 +21,25 @@ from derive.reader.syntax import dots, grids
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 _INDICATORS = ("I", r"\mathbb{I}", r"\mathbb{1}", r"\mathbf{1}", r"\delta")
+_AXIS = re.compile(r"(?:\b|(?<=[按每逐]))(row|column|行|列)(?=s?\b(?! vector)|wise|(?<=[行列]))", re.IGNORECASE)
 
 
 def _total(vector: Expr) -> Expr:
     return build.ones(vector.shape[0]).T * vector
+
+
+def _softmax(world: World, logits: Expr) -> Expr:
+    """Of a matrix it goes row by row, as in attention, unless the prose speaks of columns alone."""
+    rows, columns = logits.shape
+    weights = build.exp(logits)
+    if ONE in logits.shape:
+        return weights / (_total(weights) if columns == ONE else weights * build.ones(columns))
+    said = {word.lower() for word in _AXIS.findall(world.context.around)}
+    by_columns = bool(said) and said <= {"column", "列"}
+    other = f"softmax taken {'row by row' if by_columns else 'column by column'}"
+    if by_columns != world.instead(other, Standing.DOUBTFUL):
+        return weights / Mul((build.ones(rows), build.ones(rows).T, weights))
+    return weights / Mul((weights, build.ones(columns), build.ones(columns).T))
 
 
 # Functions that are written in terms of the language's own.
@@ -47,7 +63,6 @@ _CUSTOMARY: dict[str, Callable[[Expr], Expr]] = {
     "softplus": lambda x: build.log(1 + build.exp(x)),
     "logit": lambda x: build.log(x / (1 - x)),
     "relu": lambda x: build.maximum(0, x),
-    "softmax": lambda x: build.exp(x) / _total(build.exp(x)),
     "vec": build.vec,
     "logsumexp": lambda x: build.log(_total(build.exp(x))),
     r"\Gamma": build.gamma,
@@ -123,6 +138,8 @@ def call(world: World, tree: Tree) -> Expr:
         world.learn("rules of probability")
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if spectra.is_call(world, tree):
+        return spectra.call(world, tree)
     if order := _order_of_derivative(world, name):
         return calculus.derived_function(world, tree, *order)
     if name.text in _INDICATORS and len(arguments) == 1 and arguments[0].core.kind == "relation":
@@ -156,6 +173,8 @@ def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
         return build.sigmoid
     if name.text in (r"\psi", r"\Psi") and Cue.DIGAMMA.within(world.context.around):
         return lambda x: Apply("digamma", (x,))
+    if name.text.lower() == "softmax" and not name.indices:
+        return partial(_softmax, world)
     return None if name.indices else _CUSTOMARY.get(name.text) or _CUSTOMARY.get(name.text.lower())
 
 

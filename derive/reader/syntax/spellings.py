@@ -59,9 +59,11 @@ RELATIONS = _each(
         "!=": r"\ne \neq ≠",
         "∈": r"\in ∈",
         "≻": r"\succ ≻",
-        "⪰": r"\succeq ⪰",
+        "⪰": r"\succeq \succcurlyeq ⪰ ≽",
+        "≺": r"\prec ≺",
+        "⪯": r"\preceq \preccurlyeq ⪯ ≼",
         "⊥": r"\perp \bot ⊥",
-        "other": r"\subset \subseteq \supset \supseteq \notin \ni \ll \gg \prec \preceq \lessapprox \gtrapprox ⊂ ⊆",
+        "other": r"\subset \subseteq \supset \supseteq \notin \ni \ll \gg \lessapprox \gtrapprox ⊂ ⊆",
     }
 )
 # Pairs of characters that are typed for one relation.
