@@ -139,7 +139,7 @@ class Vec(Expr):
     operand: Expr
 
     def _shape(self) -> Shape:
-        return (size_product(*self.operand.shape), ONE)
+        return (size_product(*self.operand.shape[::-1]), ONE)
 
 
 @node

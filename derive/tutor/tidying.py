@@ -18,6 +18,7 @@ from derive.language.expr import ONE, ZERO, Add, Div, Entry, Expr, Kind, Member,
 from derive.language.matrices import Apply, Block, Hadamard, Norm
 from derive.language.node import Node
 from derive.language.printing import text
+from derive.language.spectra import NuclearNorm
 from derive.language.statements import Property, Quality
 from derive.prover import CannotCompute, differentiate, simplify
 
@@ -30,7 +31,9 @@ SOFTMAX = r"\operatorname{softmax}(#1)"
 
 def answers(body: Expr, by: Expr, facts: Facts) -> Iterator[Expr]:
     """Forms of the first derivative, the tidiest first. Raises `CannotCompute` if there is none."""
-    by_parts = _shortest(partial(way, body, by, facts) for way in (_by_entries, _by_chain, _by_phase))
+    by_parts = _shortest(
+        partial(way, body, by, facts) for way in (_by_entries, _by_chain, _by_phase, _by_attention, _by_nuclear_norm)
+    )
     yield from by_parts
     try:
         yield from _direct(body, by, facts)
@@ -105,6 +108,48 @@ def _by_chain(body: Expr, by: Expr, facts: Facts, passed: Expr | None = None) ->
             linear = (weights.T if body.is_scalar else weights) * inner
             rest = _by_chain(linear, by, facts, inner) or _direct(linear, by, facts)[0]
             return substitute(rest, {weights: slope})
+    return None
+
+
+def _by_attention(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """The chain rule through P = softmax(Z), row by row: a slope G by P is the slope P ⊙ (G − (G ⊙ P)𝟏𝟏ᵀ) by Z."""
+    logits = next((own for part in body.walk() if (own := _logits_of(part)) is not None), None)
+    if logits is None or not body.is_scalar or not logits.free_symbols <= body.free_symbols:
+        return None
+    depth = len(list(body.walk()))  # tells the layers apart
+    z, middle, weights = (Symbol(name, logits.shape) for name in ("Z", rf"\Xi_{{{depth}}}", rf"\Xi'_{{{depth}}}"))
+    shares = Definition(SOFTMAX, (z,), _row_softmax(z))(logits)
+    outer, terms = replaced(body, {_row_softmax(logits): middle}), []
+    if _variable(by) in outer.free_symbols:
+        terms.append(next(answers(outer, by, facts)))
+    if _variable(by) in logits.free_symbols:
+        slope, ones = next(answers(outer, middle, facts)), build.ones(logits.shape[1])
+        back = Hadamard(middle, slope - Mul((Hadamard(slope, middle), ones, ones.T)))
+        terms.append(substitute(next(answers(build.trace(weights.T * logits), by, facts)), {weights: back}))
+    return substitute(Add(tuple(terms)) if terms[1:] else terms[0], {middle: shares}) if terms else None
+
+
+def _by_nuclear_norm(body: Expr, by: Expr, facts: Facts) -> Expr | None:
+    """With a symbol in place of M, the MᵀM in the gradient of its nuclear norm is not multiplied out."""
+    inner = next((part.operand for part in body.walk() if isinstance(part, NuclearNorm)), ZERO)
+    if not inner.children or not body.is_scalar or not inner.free_symbols <= body.free_symbols:
+        return None
+    middle, weights = Symbol(r"\Xi_*", inner.shape), Symbol(r"\Xi'_*", inner.shape)
+    outer = replaced(body, {NuclearNorm(inner): NuclearNorm(middle)})
+    slope = substitute(differentiate(outer, middle, facts), {middle: inner})
+    whole = differentiate(outer + build.trace(weights.T * inner), by, facts)
+    return substitute(whole, {weights: slope, middle: inner})
+
+
+def _row_softmax(logits: Expr) -> Expr:
+    ones = build.ones(logits.shape[1])
+    return build.exp(logits) / Mul((build.exp(logits), ones, ones.T))
+
+
+def _logits_of(part: Node) -> Expr | None:
+    match part:
+        case Div(Apply("exp", (logits,)), Mul()) if ONE not in logits.shape and part == _row_softmax(logits):
+            return logits
     return None
 
 

@@ -39,11 +39,15 @@ _FORMULAS = {
     ("inner", 2): "((#1)^T (#2))",
     ("outer", 2): "((#1) (#2)^T)",
     ("matmul", 2): "((#1) * (#2))",
-    ("norm1", 1): r"\lVert #1 \rVert_1 ",
-    ("norm2", 1): r"\lVert #1 \rVert_2 ",
+    ("norm1", 1): r"\lVert #1 \rVert_{1,1} ",  # both are over all the entries, of a matrix too
+    ("norm2", 1): r"\lVert #1 \rVert_F ",
+    ("kron", 2): r"((#1) \otimes (#2))",
+    ("eye", 1): "I_{#1}",
+    ("matrix", 1): r"((#1) \mathbf{1} \mathbf{1}^{\top})",
     ("vector", 1): r"((#1) \mathbf{1})",
 }
 _NORMS = {"1": "1", "2": "2", "inf": r"\infty", "np.inf": r"\infty", "fro": "F", "nuc": "*"}
+_QUOTES = re.compile(r"ord *=|['\" ]|\^\{\\top\}")  # a quote has been taken for a transpose by now
 _AMBIGUOUS = {
     ("dot", 2): "dot(a, b) is a' * b for two vectors and a * b for a matrix; write one of those",
     ("log", 2): "programs differ on which argument of log(a, b) is the base; write log(a)/log(b)",
@@ -65,7 +69,8 @@ def with_calls(tokens: Sequence[Token], declared: Collection[str]) -> list[Token
                 out.append(Token("kept", formula))
                 place = end + 1
                 continue
-        out += _numbered(tokens[place:end])
+        is_identity = is_name and spelt(tokens[place:end]) == "eye" and "eye" not in declared
+        out += [Token("word", "I")] if is_identity else _numbered(tokens[place:end])
         place = end
     return out
 
@@ -79,10 +84,12 @@ def _call(name: str, bracket: Token, declared: Collection[str]) -> str | None:
         return None
     if key in _AMBIGUOUS:
         raise CannotRead(_AMBIGUOUS[key])
-    if key == ("norm", 2) and (order := _NORMS.get(re.sub(r"ord *=|['\" ]", "", arguments[1]))):
+    if key == ("norm", 2) and (order := _NORMS.get(_QUOTES.sub("", arguments[1]))):
         return rf"\lVert {arguments[0]} \rVert_{order} "
     if key == ("vector", 1) and arguments == ["1"]:
         return r"\mathbf{1} "
+    if key == ("matrix", 1) and arguments == ["1"]:
+        return r"(\mathbf{1} \mathbf{1}^{\top})"
     if key in _FORMULAS:
         return re.sub(r"#(\d)", lambda slot: arguments[int(slot[1]) - 1], _FORMULAS[key])
     if name == "norm" and len(arguments) > 1:

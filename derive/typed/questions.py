@@ -11,9 +11,10 @@ from derive.language.build import ones
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import rewritten
 from derive.language.expr import ONE, Expr, Mul, Number, Pow, Symbol, describe
-from derive.language.matrices import Hadamard, Norm, size_product
+from derive.language.matrices import Hadamard, size_product
 from derive.language.node import Node
 from derive.language.printing import text, to_unicode
+from derive.language.spectra import SingularValue
 from derive.reader.expressions import CannotRead, Function, IllFormed, blaming, quoted, read_function
 from derive.typed.calls import GREEK, MEAN, TOTAL
 from derive.typed.rewriting import explicit
@@ -87,14 +88,9 @@ def _entrywise(part: Node, *, is_mixed: bool) -> Node:
 
 def _require_clear_norms(body: Expr, typed: str) -> None:
     """Of a matrix, ‖W‖₂ is the largest singular value in mathematics and NumPy, and Frobenius's in many papers."""
-    norms = {
-        part for part in body.walk() if isinstance(part, Norm) and part.order == "2" and ONE not in part.operand.shape
-    }
-    if len(norms) > len(re.findall(_NORM_END + r"_\W*(?:\\\w+\{)?F", typed)):
+    if any(isinstance(part, SingularValue) for part in body.walk()):
         if re.search(_NORM_END + r"(?:\^\{?\w\}?)?(?:_\{?2|₂)", typed):
-            raise CannotRead(
-                "the 2-norm of a matrix is the spectral norm or the Frobenius norm; for the latter write _F"
-            )
+            raise CannotRead("the 2-norm of a matrix is the spectral norm or the Frobenius norm; write _{op} or _F")
 
 
 def _require_rank(body: Expr, declaration: str) -> None:

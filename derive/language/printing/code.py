@@ -49,7 +49,7 @@ _FUNCTIONS = {
 # Written so that they do not overflow.
 _HELPERS = {
     "sigmoid": "def sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))",
-    "softmax": "def softmax(z):\n    return np.exp(z - np.logaddexp.reduce(z))",
+    "softmax": "def softmax(z):\n    return np.exp(z - np.logaddexp.reduce(z, axis=-1, keepdims=True))",
 }
 _RESERVED = frozenset({"np", "linalg", "special", *_HELPERS, "sum", "range", "max", "min", "float", *keyword.kwlist})
 
@@ -261,6 +261,9 @@ def _div(tree: Div, writer: _Writer) -> Code:
     match tree:
         case Div(matrices.Apply("exp", (z,)) as top, Mul((Transpose(Filled(value=1)), same))) if same == top:
             return writer.call("softmax", z)
+        case Div(matrices.Apply("exp", (z,)) as top, Mul((same, Filled(value=1) as ones, Transpose(other)))):
+            if same == top and ones == other and ones.shape[1] == ONE:
+                return writer.call("softmax", z)
     above, below = writer.at_least(Level.PRODUCT, tree.numerator), writer.at_least(Level.POWER, tree.denominator)
     return Code(f"{above} / {below}", Level.PRODUCT)
 

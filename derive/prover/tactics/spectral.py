@@ -14,6 +14,7 @@ from derive.language.calculus import Reduction
 from derive.language.definitions import Call
 from derive.language.expr import (
     ONE,
+    ZERO,
     Add,
     Expr,
     Inverse,
@@ -159,10 +160,11 @@ class _Scene:
             case Property(quality, subject) if quality in DEFINITE and not getattr(subject, "axes", ()):
                 yield from self._of_an_order(fact, _opened(subject)) if not subject.is_scalar else ()
             case Property(Quality.ORTHONORMAL, basis) if not basis.is_square and not getattr(basis, "axes", ()):
-                yield from self._between(Law.PROJECTION, ONE - ONE, Mul((basis, basis.T)), ONE, (fact,))
+                if ONE not in basis.shape:
+                    yield from self._between(Law.PROJECTION, ZERO, Mul((basis, basis.T)), ONE, (fact,))
             case Relation("=", square, matrix) if matrix.is_square and not matrix.is_scalar:
                 if square in (Mul((matrix, matrix)), matrix**2):
-                    yield from self._between(Law.PROJECTION, ONE - ONE, matrix, ONE, (fact, B.symmetric(matrix)))
+                    yield from self._between(Law.PROJECTION, ZERO, matrix, ONE, (fact, B.symmetric(matrix)))
 
     def _of_an_order(self, fact: Property, gap: Expr) -> Iterator[Lemma]:
         match gap:

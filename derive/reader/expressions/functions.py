@@ -164,6 +164,8 @@ def _no_scalars(tree: Tree) -> Iterator[Tree]:
                 yield from [factor, _argument(following)] * is_linear_map
                 yield from [_argument(following)] * (factor.kind == "transpose" and following is part.parts[-1])
             yield from part.parts * ("⊙" in part.text)
+        elif part.kind == "call" and part.parts[0].text == "vec":
+            yield from part.parts[1:]
         elif part.kind == "bars" and (part.text == "‖" or _is_matrix_letter(part.parts[0])):
             yield _argument(part.parts[0])
         elif part.kind == "call" and (part.parts[0].text.lower() in _OF_VECTORS or _is_joint_density(part)):

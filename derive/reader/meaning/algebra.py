@@ -215,7 +215,7 @@ def power(world: World, tree: Tree) -> Expr:
         exponent = world.value(tree.parts[1])
         if _is_column(base) and exponent == Number(Fraction(2)) and world.instead("the square of a vector being xᵀx"):
             return base.T * base
-        return base**exponent
+        return base**exponent if ONE not in exponent.shape or exponent.is_scalar else _each_power(base, exponent)
     if tree.parts[1].key == "-1":
         _note_squareness(world, tree)
         return Inverse(base)
@@ -224,6 +224,10 @@ def power(world: World, tree: Tree) -> Expr:
     if not base.is_square:
         raise ShapeError("a power needs a square matrix", base.shape)
     return base ** indices.size(world, tree.parts[1])
+
+
+def _each_power(base: Expr, exponents: Expr) -> Expr:
+    return Apply("exp", (_entrywise(Apply("log", (base,)), exponents),))
 
 
 def _note_squareness(world: World, inverse: Tree) -> None:

@@ -22,19 +22,20 @@ from derive.reader.syntax.tree import Tree, over
 # Each sign, and what it is between numbers or vectors.
 ORDERS = {"⪯": "<=", "≺": "<", "⪰": ">=", "≻": ">"}
 
-_NAMED = {r"\lambda": words("eigen\\w*|spectr(um|a)", "特征值"), r"\sigma": words("singular values?|SVD", "奇异值")}
+_NAMED = {r"\lambda": words("eigenvalues?|spectr(um|a)", "特征值"), r"\sigma": words("singular values?", "奇异值")}
 _FALLING = words("(decreas|descend)ing|non increasing|largest", "从大到小|降序|递减")
 _RISING = words("(?<!non.)(?:increas|ascend)ing|non decreasing", "从小到大|升序|递增")
 _OPERATOR_NORM = words("(spectral|operator|induced) (matrix )?norms?", "谱范数|算子范数")
 _FROBENIUS = words("frobenius", "弗罗贝尼乌斯")
 _SYMMETRIC = SQUARE_QUALITIES - {Quality.INVERTIBLE}
-_SPECTRAL_ORDERS = ("op", r"\sigma", "spec", "sp", "2→2")
+_SPECTRAL_ORDERS = ("op", r"\sigma", "spec", "sp")
 _NUCLEAR_ORDERS = ("*", "nuc", "tr", "trace")
 
 
 def _spelt(indices: Sequence[Tree]) -> str:
     """The same for \\max, \\text{max} and the three letters."""
-    return re.sub(r"\\text|[{} ]", "", "".join(index.key for index in indices))
+    leaves = (part.text for index in indices for part in index.walk() if part.kind in ("name", "number", "label"))
+    return re.sub(r"\\text|[{} ]", "", "".join(leaves))
 
 
 def is_extreme(name: Tree) -> bool:
@@ -109,17 +110,17 @@ def _place(world: World, name: Tree, matrix: Expr, count: Expr) -> Expr:
 
 
 def matrix_norm(world: World, matrix: Expr, order: Sequence[Tree]) -> Expr:
-    """‖A‖₂ is the spectral norm in mathematics, and the Frobenius norm in many notes. A bare ‖A‖ is mostly the latter."""
+    """‖A‖₂ is the spectral norm in mathematics, and Frobenius's in many notes. A bare ‖A‖ is mostly the latter."""
     spelt, around = _spelt(order), world.context.around
-    if spelt in ("F", "Fro", "fro", "22"):
+    if spelt in ("F", "Fro", "fro"):
         return Norm(matrix)
-    if spelt == "11":
+    if spelt == "11" and len(order) == 2:
         return Norm(matrix, "1")
     if spelt in _NUCLEAR_ORDERS:
         return build.nuclear_norm(matrix)
     if spelt in _SPECTRAL_ORDERS:
         return build.spectral_norm(matrix)
-    if spelt not in ("", "2"):
+    if order and [index.key for index in order] != ["2"]:
         raise Unreadable(f"the norm with subscript {','.join(index.key for index in order)} is not read here")
     parts = world.setting.parts
     is_beside_frobenius = any(part.kind == "bars" and _spelt(part.parts[1].parts) == "F" for part in parts)
