@@ -76,7 +76,7 @@ def _atom_slope(space: Space, atom: Atom, by: By) -> Form:
     if head.op in space.rules.logarithmic_slopes:
         return space.atom(*atom) * space.rules.logarithmic_slopes[head.op](parts, by) * exponent
     if head.op not in space.rules.slopes:
-        raise Unsupported(f"no rule differentiates this {head.op.name.lower()}")
+        raise Unsupported(f"no rule differentiates this {head.op.name.lower().replace('_', ' ')}")
     inner = space.rules.slopes[head.op](space, parts, by)
     return space.atom(head, indices, exponent - 1) * inner * exponent if inner else inner
 
