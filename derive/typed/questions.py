@@ -11,7 +11,7 @@ from derive.language.build import ones
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import rewritten
 from derive.language.expr import ONE, Expr, Mul, Number, Pow, Symbol, describe
-from derive.language.matrices import Hadamard, size_product
+from derive.language.matrices import Hadamard, Norm, size_product
 from derive.language.node import Node
 from derive.language.printing import text, to_unicode
 from derive.language.spectra import SingularValue
@@ -88,7 +88,10 @@ def _entrywise(part: Node, *, is_mixed: bool) -> Node:
 
 def _require_clear_norms(body: Expr, typed: str) -> None:
     """Of a matrix, ‖W‖₂ is the largest singular value in mathematics and NumPy, and Frobenius's in many papers."""
-    if any(isinstance(part, SingularValue) for part in body.walk()):
+    norms = {part for part in body.walk() if isinstance(part, Norm) and part.order == "2"}
+    of_matrices = sum(ONE not in norm.operand.shape for norm in norms)
+    is_open = of_matrices > len(re.findall(_NORM_END + r"_\W*(?:\\\w+\{)?F", typed))
+    if is_open or any(isinstance(part, SingularValue) for part in body.walk()):
         if re.search(_NORM_END + r"(?:\^\{?\w\}?)?(?:_\{?2|₂)", typed):
             raise CannotRead("the 2-norm of a matrix is the spectral norm or the Frobenius norm; write _{op} or _F")
 

@@ -94,7 +94,7 @@ def _compared(world: World, comparison: str, left: Tree, right: Tree) -> Claim:
         and not world.knows("probabilities")
     ):
         world.doubts.append("an inequality may rest on a property of a function that has no formula")
-    return Claim(relation, relation.left, relation.right)
+    return Claim(algebra.statement(world, comparison, relation.left, relation.right), relation.left, relation.right)
 
 
 def _same_optimum(world: World, left: Tree, right: Tree) -> Claim | None:

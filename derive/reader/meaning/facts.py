@@ -24,7 +24,7 @@ def assume_declared(world: World) -> None:
     letters = {use.name.text for use in world.uses.values()}
     for bound in scope.bounds:
         if bound.origin.is_stated(scope.now) and (
-            bound.letters <= letters or (bound.letters & letters and len(bound.letters) <= 3)
+            bound.letters <= letters or (bound.letters & letters and len(bound.letters - {"i"}) <= 3)
         ):
             with _if_it_fits(world):
                 world.assume(statement_of(world, bound))

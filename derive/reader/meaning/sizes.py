@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable
 from typing import Any, cast
 
 from derive.language.definitions import substitute
-from derive.language.expr import ONE, Add, Expr, Kind, Symbol, same_size
+from derive.language.expr import ONE, Add, Expr, Kind, Mul, Symbol, same_size
 
 _LETTERS = "ndmkpqrs"
 
@@ -51,7 +51,9 @@ class Sizes:
         unknowns = [size for size in (first, second) if isinstance(size, Symbol) and self.is_unknown(size)]
         if not unknowns:
             are_blocks = (
-                isinstance(first, Add) and isinstance(second, Add) and len(first.children) == len(second.children)
+                isinstance(first, Add | Mul)
+                and type(first) is type(second)
+                and len(first.children) == len(second.children)
             )
             pairs = zip(first.children, second.children, strict=True) if are_blocks else ()
             changes = [self.unite(cast(Expr, a), cast(Expr, b)) for a, b in pairs]

@@ -13,18 +13,17 @@ from derive.language.spectra import shorter_side
 from derive.language.statements import SQUARE_QUALITIES, Quality
 from derive.reader.meaning import indices, symbols
 from derive.reader.meaning.ranks import is_capital
-from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.scope import Scope, pattern_of
 from derive.reader.meaning.world import World
-from derive.reader.prose.cues import words
-from derive.reader.reading import Standing, Unreadable
+from derive.reader.prose.cues import Cue, words
+from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, over
 
 # Each sign, and what it is between numbers or vectors.
 ORDERS = {"⪯": "<=", "≺": "<", "⪰": ">=", "≻": ">"}
 
-_NAMED = {r"\lambda": words("eigenvalues?|spectr(um|a)", "特征值"), r"\sigma": words("singular values?", "奇异值")}
-_FALLING = words("(decreas|descend)ing|non increasing|largest", "从大到小|降序|递减")
-_RISING = words("(?<!non.)(?:increas|ascend)ing|non decreasing", "从小到大|升序|递增")
+_NAMED = {r"\lambda": Cue.EIGENVALUES, r"\sigma": Cue.SINGULAR_VALUES}
+CUES = (*_NAMED.values(), Cue.FALLING_ORDER, Cue.RISING_ORDER)  # once said, they hold for the rest of the note
 _OPERATOR_NORM = words("(spectral|operator|induced) (matrix )?norms?", "谱范数|算子范数")
 _FROBENIUS = words("frobenius", "弗罗贝尼乌斯")
 _SYMMETRIC = SQUARE_QUALITIES - {Quality.INVERTIBLE}
@@ -43,6 +42,12 @@ def is_extreme(name: Tree) -> bool:
     return name.kind == "name" and name.text in _NAMED and not name.raised and _spelt(name.lowered) in ("max", "min")
 
 
+def is_known(scope: Scope, name: Tree) -> bool:
+    """Whether, applied to a matrix, the name has a meaning that no formula need give it."""
+    is_counted = name.kind == "name" and name.text in _NAMED and not name.raised and len(name.lowered) == 1
+    return is_extreme(name) or (is_counted and _NAMED[name.text].name in scope.conventions)
+
+
 def _is_spectral(world: World, name: Tree, argument: Tree) -> bool:
     """λ_i(A) may also be a multiplier times a bracket, so the prose must speak of eigenvalues."""
     if name.kind != "name" or name.text not in _NAMED or name.bold or name.raised or name.key in world.bindings:
@@ -51,10 +56,7 @@ def _is_spectral(world: World, name: Tree, argument: Tree) -> bool:
         return False
     if is_extreme(name):
         return True
-    if len(name.lowered) != 1 or not indices.is_index(world, name.lowered[0]):
-        return False
-    is_spoken_of = _NAMED[name.text].search(f"{world.context.heading} {world.context.around}")
-    if not (is_spoken_of or any(known.head.kind == "call" for known in world.scope.definitions_of(name.text))):
+    if not (is_known(world.scope, name) and indices.is_index(world, name.lowered[0])):
         return False
     return ONE not in world.value(argument).shape and not world.instead(f"{name.key} being a factor")
 
@@ -97,14 +99,14 @@ def _place(world: World, name: Tree, matrix: Expr, count: Expr) -> Expr:
     last = getattr(place, "upto", None)
     if name.text == r"\lambda" or (last is not None and world.guess.sizes.is_unknown(last)):
         place = indices.fit(world, place, count, pattern_of(name))
-    ends = world.ranges.get(place) if isinstance(place, Symbol) else None
-    if (ends or last is None) and not isinstance(place, Number):
-        if not any(same_size(ends[1] if ends else place, side) for side in (*matrix.shape, shorter_side(matrix))):
-            world.doubts.append("a count of eigenvalues or singular values may be the rank")
-    around = world.context.around
-    is_rising = bool(_RISING.search(around))
-    is_open = name.text == r"\lambda" and not (is_rising or _FALLING.search(around))
-    if is_rising or (is_open and world.instead("eigenvalues counted from the smallest")):
+    is_summed = name.lowered[0].key in world.bindings
+    if (is_summed or last is None) and not isinstance(place, Number) and not world.outdated:
+        end = world.ranges[place][1] if isinstance(place, Symbol) and place in world.ranges else last or place
+        if not any(same_size(end, side) for side in (*matrix.shape, shorter_side(matrix))):
+            raise Unreadable("the count of eigenvalues or singular values may be the rank, which is not modelled")
+    is_falling, is_rising = (cue.name in world.scope.conventions for cue in (Cue.FALLING_ORDER, Cue.RISING_ORDER))
+    is_open = is_falling == is_rising and (is_rising or name.text == r"\lambda")
+    if world.instead(f"{name.text} counted from the smallest") if is_open else is_rising:
         return shorter_side(matrix) + 1 - place
     return place
 
@@ -123,18 +125,18 @@ def matrix_norm(world: World, matrix: Expr, order: Sequence[Tree]) -> Expr:
     if order and [index.key for index in order] != ["2"]:
         raise Unreadable(f"the norm with subscript {','.join(index.key for index in order)} is not read here")
     parts = world.setting.parts
-    is_beside_frobenius = any(part.kind == "bars" and _spelt(part.parts[1].parts) == "F" for part in parts)
-    if is_beside_frobenius or any(map(is_extreme, parts)) or _OPERATOR_NORM.search(around):
+    others = {_spelt(part.parts[1].parts) for part in parts if part.kind == "bars"}
+    if not others.isdisjoint(("F", *_NUCLEAR_ORDERS)) or any(map(is_extreme, parts)) or _OPERATOR_NORM.search(around):
         if not spelt:
             world.doubts.append("the norm of a matrix is taken to be the spectral norm")
         return build.spectral_norm(matrix)
-    if spelt:
-        standing = Standing.ORDINARY if _FROBENIUS.search(around) else Standing.DOUBTFUL
-        is_frobenius = world.instead("the Frobenius norm of a matrix", standing)
-    else:
-        is_frobenius = world.custom("the Frobenius norm of a matrix")
-        world.doubts.append("the norm of a matrix is taken to be the Frobenius norm")
-    return Norm(matrix) if is_frobenius else build.spectral_norm(matrix)
+    is_contested = bool(spelt) and not _FROBENIUS.search(around)
+    if is_contested and world.instead("the spectral norm"):
+        return build.spectral_norm(matrix)
+    if not world.custom("the Frobenius norm of a matrix", contested=is_contested):
+        return build.spectral_norm(matrix)
+    world.doubts.append("the norm of a matrix is taken to be the Frobenius norm")
+    return Norm(matrix)
 
 
 def ordered(world: World, sign: str, left: Expr, right: Expr) -> Statement:

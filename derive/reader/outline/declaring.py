@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.language.expr import Kind
-from derive.reader.meaning import definitions, laws
+from derive.reader.meaning import definitions, laws, spectra
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Origin, Scope
 from derive.reader.outline import declarations, naming
@@ -17,7 +17,7 @@ from derive.reader.syntax.lexeme import split
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
-_BOUNDS = frozenset(("<", "<=", ">", ">=", "!=", "≻", "⪰"))
+_BOUNDS = frozenset(("<", "<=", ">", ">=", "!=", *spectra.ORDERS))
 _PLAIN = ("name", "list", "number", "add", "neg", "div", "group")
 
 

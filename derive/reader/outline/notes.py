@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
 
-from derive.reader.meaning import ranks
-from derive.reader.meaning.scope import EVERYWHERE, ChainRoles, Origin, Passage, Scope, pattern_of
+from derive.reader.meaning import decompositions, ranks, spectra
+from derive.reader.meaning.scope import EVERYWHERE, ChainRoles, Equation, Origin, Passage, Scope, pattern_of
 from derive.reader.outline import declarations, spaces
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
@@ -24,11 +24,11 @@ from derive.reader.source.document import Document, Formula, Heading, Hint, Pros
 from derive.reader.syntax.chains import Chain
 from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, letter
+from derive.reader.syntax.tree import Tree, letter, mul_of
 
 Watch = Callable[[Span], None]
-_LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=")
-_CONVENTIONS = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT)
+_LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=", *spectra.ORDERS)
+_CONVENTIONS = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
 _LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]*)\}")
 _CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}|[(（]([\d.]+)[)）]")
 
@@ -100,10 +100,23 @@ class Outline:
             now = Origin(places[number][0], None if self._is_lasting else formula.span, self._turn, since=self._since)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
             self._formula(formula, context, *places[number][1:], _is_split(text, number, context))
+            self._eigenpair(text, number, start)
             for mention in described:
                 self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
         for hint in hints:
             self._hint(hint)
+
+    def _eigenpair(self, text: Text, number: int, start: int) -> None:
+        """The formula may be the last of the three in "v is an eigenvector of A with eigenvalue λ"."""
+        if roles := decompositions.eigenpair(text.text[start : text.places[number] + 1]):
+            names = [self._subjects(formula) for formula in text.formulas[number - 2 : number + 1]]
+            if all(len(own) == 1 for own in names):
+                value, matrix, vector = (names[roles.index(role)][0] for role in ("value", "matrix", "vector"))
+                image, scaled = (Phrase.fixed(mul_of([factor, vector])) for factor in (matrix, value))
+                scope, now = self.scope, self.scope.now
+                for name, trait in ((value, Trait.SCALAR), (matrix, Trait.SQUARE), (vector, Trait.VECTOR)):
+                    scope = declarations.describe(scope, name, trait, now)
+                self.scope = replace(scope, bounds=(Equation(image, "=", scaled, now), *scope.bounds))
 
     def _hint(self, hint: Hint) -> None:
         count, open_chain = len(self.entries), self._open_chain

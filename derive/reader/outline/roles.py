@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions
+from derive.reader.meaning import decompositions, definitions, spectra
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.scope import ChainRoles, Equation, Origin, Passage, Scope, without_hat
 from derive.reader.outline import declarations, naming
@@ -184,8 +184,13 @@ class Casting:
         is_fiat = chain.comparisons[at - 1] == ":=" or self.lead in _IMPOSING
         if name.is_letter and body.is_letter and {stem, body.text} <= set("ijkl"):
             return Role.CONDITION
+        for factor, quality in decompositions.qualities(body, f"{chain.context.lead} {chain.context.sequel[:80]}"):
+            self.scope = declarations.describe(self.scope, factor, quality, self.scope.now)
         is_customary = name.kind == "call" and (
-            stem.endswith("'") or "KL" in name.parts[0].key.replace(",", "") or stem == r"\Gamma"
+            stem.endswith("'")
+            or "KL" in name.parts[0].key.replace(",", "")
+            or stem == r"\Gamma"
+            or spectra.is_known(self.scope, name.parts[0])
         )
         if (name.kind == "call" and stem in definitions.PROBABILITIES and has_probability(body)) or (
             is_customary and is_new

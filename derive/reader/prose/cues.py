@@ -79,6 +79,10 @@ class Cue(Enum):
     INDEPENDENCE = words(
         r"independen\w+|i\.?i\.?d\.?|uncorrelated|markov\w*|disjoint|exclusive", "独立|不相关|马尔可夫|互斥"
     )
+    EIGENVALUES = words("eigenvalues?|spectrum", "特征值")
+    SINGULAR_VALUES = words("singular values?", "奇异值")
+    FALLING_ORDER = words("(decreasing|descending|non increasing) order", "从大到小|降序")
+    RISING_ORDER = words("((?<!non.)increasing|ascending|non decreasing) order", "从小到大|升序")
     DENOMINATOR_LAYOUT = words("denominator layout|(as|is) a column", "分母布局|写成列向量")
     NUMERATOR_LAYOUT = words("numerator layout", "分子布局")
 
