@@ -160,7 +160,7 @@ def false_mutants(step):
     return found.values()
 
 
-@pytest.mark.parametrize("id", some_or_all(GUIDE.results, HEADLINE_RESULTS))
+@pytest.mark.parametrize("id", some_or_all(GUIDE.results, ["normal-equation", "gaussian-natural-parameters"]))
 def test_no_false_mutant_is_proved(id):
     """The prover is asked directly, as the judge would hide its mistake behind a counterexample."""
     false = [(claim, step.assumptions) for step in claims(id) for claim in false_mutants(step)]

@@ -21,9 +21,11 @@ from derive.language.statements import Implies
 from derive.reader.expressions import CannotRead
 from derive.report.guide import formulas
 from derive.tutor.exercise import Exercise, Outcome, has_blank
+from tests.marking import some_or_all
 
 ROOT = Path(__file__).parents[2]
-each_result = pytest.mark.parametrize("id", [result.id for chapter in chapters.load() for result in chapter.results])
+RESULTS = [result.id for chapter in chapters.load() for result in chapter.results]
+each_result = pytest.mark.parametrize("id", some_or_all(RESULTS, RESULTS[::4]))
 
 
 @pytest.fixture

@@ -21,9 +21,21 @@ def opened(chromium, path, **options):
         page.close()
 
 
+@pytest.mark.exhaustive
 def test_every_page_opens_offline_and_fits_a_phone(chromium, guide):
     paths = sorted(guide.rglob("*.html"))
     assert len(paths) == 2 * 19
+    links, anchors = visit_on_a_phone(chromium, paths)
+    assert links - anchors == {path.as_uri() for path in (guide / "sympy").iterdir()}
+
+
+def test_each_kind_of_page_opens_offline_and_fits_a_phone(chromium, guide):
+    names = ["index", "least-squares", "formulas", "errata", "search", "zh/logistic"]
+    visit_on_a_phone(chromium, [guide / f"{name}.html" for name in names])
+
+
+def visit_on_a_phone(chromium, paths):
+    """Gives the addresses that the pages link to, and those that they have."""
     complaints, requests, links, anchors = [], [], set(), set()
     with opened(chromium, paths[0], viewport=PHONE) as page:
         page.on("console", lambda message: complaints.append(message.text))
@@ -41,7 +53,7 @@ def test_every_page_opens_offline_and_fits_a_phone(chromium, guide):
             links |= set(page.eval_on_selector_all("a", "all => all.map(each => each.href)"))
     assert complaints == []
     assert [url for url in requests if not url.startswith("data:")] == [path.as_uri() for path in paths]
-    assert links - anchors == {path.as_uri() for path in (guide / "sympy").iterdir()}
+    return links, anchors
 
 
 @pytest.mark.parametrize("javascript", [True, False])
