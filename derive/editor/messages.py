@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lsprotocol import types
 
@@ -12,6 +14,7 @@ from derive.reader.source.document import Markup
 from derive.report.findings import wording
 
 _FIRST_LOOK = "At a first look, before the rest of the note is read: "
+_HOVER_WIDTH = 88  # VS Code would wrap plain text in the middle of a word
 # The codec in which a column is counted, and the bytes of one unit.
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -36,8 +39,10 @@ class Messages:
         if not marks:
             return None
         mark = min(marks, key=lambda mark: mark.end - mark.start)
-        explanation = wording.explanation(mark.step, self._buffer.markup, explain=True)
-        text = f"{_FIRST_LOOK * mark.is_first_look}{wording.label(mark.step)}: {explanation}"
+        # The weights would fill the window. They are left to `--explain`.
+        explanation = wording.explanation(replace(mark.step, weighed=()), self._buffer.markup, explain=True)
+        lines = f"{_FIRST_LOOK * mark.is_first_look}{wording.label(mark.step)}: {explanation}".splitlines()
+        text = "\n".join(textwrap.fill(line, _HOVER_WIDTH, break_on_hyphens=False) for line in lines)
         # Plain text, so that nothing in a note becomes a link or a picture.
         return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text), self._range(mark.start, mark.end))
 

@@ -56,7 +56,8 @@ async def test_a_slip_is_marked_explained_mended_and_cleared(client, tmp_path):
     assert diagnostic.range == types.Range(types.Position(2, error.column), types.Position(2, error.end_column))
     assert diagnostic.message == error.message
     hover = await client.text_document_hover_async(types.HoverParams(editor.id, diagnostic.range.start))
-    assert "left side = " in hover.contents.value
+    assert "left side = " in hover.contents.value and "Read as: " in hover.contents.value
+    assert error.weighed and "For a slip" not in hover.contents.value
     fix, ignore = await client.text_document_code_action_async(
         types.CodeActionParams(editor.id, diagnostic.range, types.CodeActionContext([]))
     )
