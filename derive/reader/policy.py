@@ -54,6 +54,7 @@ class Sign(Enum):
 
     FAR_DEFINITION = -2, "It rests on a definition or an equation from further up.", True
     RESTATED = -3, "It gives a second formula for a name that has just been defined.", True
+    UNSAID_BOUND = -2, "The rows before it hold, but it may rest on a bound that is not in symbols.", True
     NOT_MODELLED = -1, "A part of it is modelled only roughly.", True
     CONSTANT_SIDE = -3, "One side is a constant, as in a constraint.", True
     TO_BE_SOLVED = -2, "It has one unknown, so it may be an equation to solve.", True

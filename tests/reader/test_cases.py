@@ -17,6 +17,7 @@ TWO_FALSE_LINES = {"wording/quiz"}  # the wrong twin has no true answer left to 
 # The least that each set must reach: errors, errors or warnings, and right twins confirmed.
 FLOORS = {
     "errata-algebra": (18, 19, 18),
+    "errata-modern": (0, 0, 0),
     "errata-wider": (11, 18, 18),
     "homework": (12, 18, 17),
     "identities": (47, 47, 47),

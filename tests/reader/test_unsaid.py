@@ -123,3 +123,33 @@ def test_a_mean_inside_a_definition_is_still_a_mean():
     assert not last("Let $M(X) = E[X]$. Then $$M(XY) = M(X) M(Y)$$").verdict.holds
     assert last(r"Let $\mu = E[X]$. Then $$E[(X-\mu)^2] = E[X^2] - \mu^2$$").verdict is Verdict.PROVED
     assert last(r"Let $\mu = E[X]$. Then $$E[(X-\mu)^2] = E[X^2] + \mu^2$$").verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    ("words", "true", "false"),
+    [
+        (r"Let $f$ be convex, $0 < t < 1$ and $z = tx + (1-t)y$. Then $f(z) = f(y + t(x-y))$, so",
+         r"f(z) \le t f(x) + (1-t) f(y)", r"f(z) \ge t f(x) + (1-t) f(y)"),
+        ("Let $f(a) = 0$. Then", "2 f(a) + f(b) = f(b)", "f(a) + 2 f(b) = f(b)"),
+        (r"Let $f$ be $L$-smooth. Then", r"f(y) \le f(x) + f'(x) (y-x) + \frac{L}{2} (y-x)^2",
+         r"f(y) \le f(x) + f'(x) (y-x) + \frac{L}{4} (y-x)^2"),
+        ("", r"\sum_{k=0}^\infty \gamma^k r_{t+k} = r_t + \gamma \sum_{k=0}^\infty \gamma^k r_{t+k+1}",
+         r"\sum_{k=0}^\infty \gamma^k r_{t+k} = r_t + \sum_{k=0}^\infty \gamma^k r_{t+k+1}"),
+        ("", r"(\bX \bbeta)^\T \by = \bbeta^\T \bX^\T \by", r"(\bX \bZ)^\T = \bX^\T \bZ^\T"),
+        (r"Let $x \in \mathbb{R}^n$.", r"\sum_{i=1}^n x(i)^2 = \|x + 0_n\|^2", r"\sum_{i=1}^n x(i) = \|x + 0_n\|^2"),
+        ("", r"I(X, Y; Z) = I(X; Z) + I(Y; Z \mid X)", "I(X, Y; Z) = I(X; Z) + I(Y; Z)"),
+        ("", "H(X) - H(X|Y) = H(Y) - H(Y|X)", "H(X|Y) = H(Y|X)"),
+        ("", r"\int_{t=0}^1 b t \, dt = b/2", r"\int_{t=0}^1 b t \, dt = b"),
+        (r"Let $s > 0$.", r"D_{KL}(\mathcal{N}(m, s) \| \mathcal{N}(0, 1)) = (s + m^2 - 1 - \log s) / 2",
+         r"D_{KL}(\mathcal{N}(0, 1) \| \mathcal{N}(m, s)) = (s + m^2 - 1 - \log s) / 2"),
+    ],
+)  # fmt: skip
+def test_a_true_link_is_confirmed_and_its_twin_is_not(words, true, false):
+    assert last(f"{words} $${true}$$").verdict.holds
+    assert not last(f"{words} $${false}$$").verdict.holds
+
+
+@pytest.mark.parametrize("words", ["Let $f$ be a function.", "Here $f$ is not convex.", "Let $g$ be convex."])
+def test_convexity_is_used_only_where_it_is_stated(words):
+    assert not last(words + r" Then $$f(y) \ge f(x) + f'(x) (y - x)$$").verdict.holds
+    assert last(r"Let $f$ be convex. Then $$f(y) \ge f(x) + f'(x) (y - x)$$").verdict.holds

@@ -134,7 +134,7 @@ def _ways(trial: Trial, ledger: Ledger, is_quick: bool) -> Iterator[Way]:
             or change.right.has("integral", "expectation")
         ):
             yield Way(Depth.CHANGE, abstract=True)
-        if is_smaller:
+        if is_smaller or (trees and trees[0].has("expectation") and not change.left.has("expectation")):
             yield Way(Depth.CHANGE)
     yield Way()
     if not trees:

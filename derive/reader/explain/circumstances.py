@@ -116,7 +116,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     is_lawless = not own <= {use.symbol.name for use in uses}  # a function or a law that the right side does without
     case.note(
         Sign.SAME_UNKNOWNS if not (own or other) else Sign.NESTED_UNKNOWNS,
-        not ((own and other) or (is_lawless and is_first)),
+        not ((own and other) or (is_lawless and (is_first or world.doubts))),
     )
     is_worked_out = (
         is_first and is_operator(left) and not (other or is_inequality or closest.way.abstract or is_lawless)
@@ -175,8 +175,10 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
             _is_reversed(bench, known.model)
             for known in {id(known): known for known in (closest, case.trial.failed[-1])}.values()
         )
+        is_exact = case.around.is_left_sure and not (own or other or world.doubts or world.unread)
+        bound = Sign.UNSAID_BOUND if is_exact else Sign.BOUND
         is_case = is_first and bench.chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
-        case.note(Sign.REVERSED if reversed_ and not is_case else Sign.BOUND)
+        case.note(Sign.REVERSED if reversed_ and not (is_case or world.doubts) else bound)
 
 
 def _is_unbalanced(bench: Bench) -> bool:

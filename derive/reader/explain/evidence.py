@@ -191,7 +191,8 @@ def _of_mends(case: Case, bench: Bench) -> None:
     )
     case.note(Sign.STRAY_SYMBOL, is_stray)
     # Exchanging a symbol also mends a true step that puts in what an unknown stands for.
-    is_loose = (kind == "symbol" and not (is_stray or Sign.DECLARED in case.signs)) or bench.comparison in INEQUALITIES
+    is_exchange = kind == "symbol" or (kind == "index" and Sign.SAME_UNKNOWNS not in case.signs)
+    is_loose = (is_exchange and not (is_stray or Sign.DECLARED in case.signs)) or bench.comparison in INEQUALITIES
     case.note(Sign.LOOSELY_MENDED if is_loose or Sign.ONLY_NUMBERS in case.signs else Sign.MENDED)
     case.note(Sign.MUCH_AGREES, Sign.MENDED in case.signs and sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS)
     # A reading under which so much comes out right is the author's.
@@ -230,7 +231,8 @@ def _of_innocence(case: Case, bench: Bench) -> None:
         is_said |= any(
             said and not {*said.traits, *said.guesses}.isdisjoint((Trait.DESCRIBED, premise.quality)) for said in later
         )
-        is_said |= any(said and Quality.POSITIVE_DEFINITE in {*said.traits, *said.guesses} for said in later)
+        if premise.quality in (Quality.SYMMETRIC, Quality.POSITIVE):
+            is_said |= any(said and Quality.POSITIVE_DEFINITE in {*said.traits, *said.guesses} for said in later)
         is_denied = any(use.declaration and premise.quality in use.declaration.denied for use in premise.uses)
         is_excluded = bool(premise.uses) and all(
             world and is_free(use, world) and not world.scope.unread_words(use.name) for use in premise.uses

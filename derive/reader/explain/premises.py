@@ -101,6 +101,8 @@ def _candidates(bench: Bench, model: Model) -> Iterator[Premise]:
         ]
         if quality in _DISCRETE and quality not in said:
             fitting = [use for use in fitting if ONE in use.symbol.shape and not _is_continuous(use)]
+        if quality is Quality.ORTHONORMAL:  # a definite matrix would be the identity
+            fitting = [use for use in fitting if Quality.POSITIVE_DEFINITE not in facts.qualities_of(world, use)]
         is_shared = len(fitting) > 1 and (quality not in _DISCRETE or quality in said)
         for group in [*([use] for use in fitting), *([fitting] if is_shared else [])]:
             statements = tuple(statement for use in group for statement in facts.as_properties(quality, use.symbol))

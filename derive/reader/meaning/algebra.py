@@ -47,7 +47,8 @@ from derive.language.matrices import (
 )
 from derive.language.statements import All, Quality
 from derive.reader.meaning import definitions, indices, moments, spectra, sums, symbols
-from derive.reader.meaning.ranks import is_capital
+from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
+from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.lexicon import Trait
@@ -99,8 +100,19 @@ def alike(world: World, values: Sequence[Expr]) -> list[Expr]:
     ]
 
 
+def _take_as_vector(world: World, tree: Tree) -> None:
+    """In the definition z = Wx + b, once W is a matrix, the undeclared small letters are vectors."""
+    is_open = tree.kind == "name" and world.open_ranks.get(pattern_of(tree)) == 0 and not world.scope.declaration(tree)
+    if is_open and not (is_capital(tree.text) or tree.text in COEFFICIENTS or tree.lowered):
+        world.learn("rank", pattern_of(tree), value=1)
+
+
 def add(world: World, tree: Tree) -> Expr:
-    terms = alike(world, [world.value(term) for term in tree.parts])
+    values = [world.value(term) for term in tree.parts]
+    if world.unfolding and any(value.shape[1] == ONE != value.shape[0] for value in values):
+        for term in tree.parts:
+            _take_as_vector(world, term)
+    terms = alike(world, values)
     matrix = next((term for term in terms if ONE not in term.shape), None)
     if matrix and any(ONE in term.shape for term in terms):
         if world.instead("a vector beside a matrix being added to each row or column", Standing.FALLBACK):
@@ -129,6 +141,8 @@ def multiply(world: World, tree: Tree) -> Expr:
             world.doubts.append("⊗ of two vectors may be an outer product, or one entry by entry")
         return Kronecker(left, right)
     factors = [world.value(factor) for factor in tree.parts]
+    if world.unfolding and len(factors) > 1 and ONE not in factors[-2].shape and tree.text[-1] == " ":
+        _take_as_vector(world, tree.parts[-1])
     run = [factors[0]]
     for sign, factor, source in zip(tree.text, factors[1:], tree.parts[1:], strict=True):
         if sign == "⊙":
@@ -186,9 +200,18 @@ def divide(world: World, tree: Tree) -> Expr:
     return numerator / denominator
 
 
+def picks_entry(world: World, call: Tree) -> bool:
+    """Whether x(i) is an entry of a declared vector."""
+    said = world.scope.declaration(call.parts[0])
+    is_vector = said is not None and said.rank == 1 and not call.parts[0].lowered
+    return is_vector and indices.is_index(world, call.parts[1]) and not world.instead("a vector times a number")
+
+
 def is_product(world: World, call: Tree) -> bool:
     """Whether λ(x) is λ times x after all."""
     if call.kind != "call" or len(call.parts) != 2 or call.key in world.bindings or spectra.is_call(world, call):
+        return False
+    if picks_entry(world, call):
         return False
     is_value = world.scope.role(call.parts[0]) == "value" or call.parts[0].key in world.bindings
     return is_value and call.parts[1].kind != "relation" and definitions.find(world.scope, call) is None
@@ -304,6 +327,8 @@ def bars(world: World, tree: Tree) -> Expr:
 
 
 def entry(world: World, tree: Tree) -> Expr:
+    if tree.parts[0].key in ("0", "1"):  # the subscript of 0_n is a size
+        return world.value(letter(rf"\mathbf{{{tree.parts[0].key}}}", *tree.parts[1:]))
     operand, picks = world.value(tree.parts[0]), tree.parts[1:]
     if not all(indices.is_index(world, pick) for pick in picks):
         raise Unreadable("a subscript on a bracket is not an index")

@@ -250,6 +250,9 @@ def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol
         return {}, None
     stem = variable.parts[0].text if variable.kind == "call" else variable.text
     primes = "'" * (1 + len(world.bindings))
+    if variable.kind == "name" and isinstance(value, Entry) and len(value.indices) == len(variable.indices) == 2:
+        whole = Symbol(stem + primes, value.operand.shape)
+        return {stem: Binding(whole)}, (whole, value.operand)
     if variable.kind == "name" and len(variable.indices) == 1 and indices.is_index(world, variable.indices[0]):
         if isinstance(value, Entry) and len(value.indices) == 1:
             whole = Symbol(stem + primes, value.operand.shape)
@@ -303,10 +306,10 @@ def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
     if operand.key not in world.uses and not world.knows("depends", operand.key):
         raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}")
     if isinstance(world.value(variable), Member | Entry):
-        whole = letter(variable.text, bold=variable.bold)
-        if not isinstance(world.value(variable), Entry):
+        if isinstance(world.value(variable), Entry):
+            variable = letter(variable.text, bold=variable.bold)
+        elif not world.value(variable).is_scalar:
             raise Unreadable(f"the note does not say how {operand.key} depends on {variable.key}")
-        variable = whole
     known = world.knows("depends", operand.key) or ()
     if variable.key not in [other.key for other in known]:
         world.learn("depends", operand.key, value=(*known, variable))

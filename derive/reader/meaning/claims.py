@@ -90,7 +90,7 @@ def _compared(world: World, comparison: str, left: Tree, right: Tree) -> Claim:
         world.learn("inequality")
     if (
         comparison != "="
-        and any(isinstance(part, Arbitrary) for part in relation.walk())
+        and any(isinstance(part, Arbitrary) and not world.knows("regular", part.name) for part in relation.walk())
         and not world.knows("probabilities")
     ):
         world.doubts.append("an inequality may rest on a property of a function that has no formula")
@@ -174,9 +174,10 @@ def _varying(world: World, link: Link, left: Expr, right: Expr, shorter: Tree) -
     present = real_symbols(left) | real_symbols(right)
     uses = [use for use in world.uses.values() if use.symbol in present]
     uses = [use for use in uses if Trait.CONSTANT not in symbols.traits_of(world, use.name)]
-    arguments = _arguments_of(link.head)
+    is_told = len(link.about) == 1 and Cue.FUNCTION_OF.within(world.context.lead)
+    arguments = link.about if is_told else _arguments_of(link.head)
     named = [use for use in uses if use.name.key in arguments] or [use for use in uses if use.name.text in arguments]
-    named = named or [use for use in uses if use.name.text in link.about]
+    named = named or [use for use in uses if not link.about.isdisjoint((use.name.key, use.name.text))]
     shared = named or [use for use in uses if use.symbol in real_symbols(left) & real_symbols(right)]
     if not shared:
         world.doubts.append("the note does not say what the constant may depend on")

@@ -69,7 +69,12 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
     points = {part.parts[1].key for part in head.parts[1:] if part.kind == "relation"} - definition.letters
     if any(own.key in points and own.is_letter for own, _ in pairs):
         return None  # P(X = a) = ½ is about one value
-    return pairs + _counters(definition, pairs)
+    counters = _counters(definition, pairs)
+    reached = scope.reached_letters(definition.body.tree) if definition.body.tree else None
+    moved = [own for own, _ in pairs if own.kind == "name" and own not in definition.name.indices]
+    if reached is not None and not counters and any(own.text not in reached for own in moved):
+        return None  # so is f(a) = 0, or any formula that does not use its argument
+    return pairs + counters
 
 
 def _counters(definition: Definition, pairs: Pairs) -> Pairs:
@@ -148,6 +153,8 @@ def _match_argument(own: Tree, given: Tree, is_probability: bool) -> Pairs | Non
         return None
     # Each p is another function, told apart by the letters of its arguments.
     is_other_variable = given.kind == "name" and own.text not in given.text
+    if own.kind == given.kind == "name" and own.indices and given.indices and not is_other_variable:
+        is_other_variable = not all(index.kind in ("name", "number") for index in (*own.indices, *given.indices))
     return None if is_probability and is_other_variable else [(own, given)]
 
 

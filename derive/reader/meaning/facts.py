@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from derive.language import build
-from derive.language.expr import ONE, Expr, Kind, ShapeError, Statement, Symbol
-from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Quality
+from derive.language.calculus import Arbitrary
+from derive.language.expr import ONE, ZERO, Expr, Kind, ShapeError, Statement, Symbol
+from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Quality, Regular
 from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.scope import Equation, pattern_of
 from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
@@ -38,6 +39,17 @@ def assume_declared(world: World) -> None:
         for quality in qualities_of(world, use):
             for statement in as_properties(quality, use.symbol):
                 world.assume(statement)
+
+
+def assume_regular(world: World, name: Tree, call: Arbitrary) -> None:
+    """That the function is convex, smooth or Lipschitz. Only an inequality can use it."""
+    if not (world.knows("inequality") and call.is_scalar and len(call.arguments) == 1) or name.indices:
+        return
+    anywhere = Arbitrary(call.name, (Symbol(r"\cdot", call.arguments[0].shape),), call.shape)
+    for (stem, trait), (constant, origin) in world.scope.regularities.items():
+        if stem == name.text and origin.is_stated(world.scope.now):
+            world.assume(Regular(REGULARITIES[trait], anywhere, world.value(constant) if constant else ZERO))
+            world.learn("regular", call.name)
 
 
 @contextmanager

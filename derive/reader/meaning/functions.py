@@ -12,7 +12,19 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Expr, Inverse, Mul, as_expr
 from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Trace
 from derive.language.statements import Quality
-from derive.reader.meaning import algebra, calculus, definitions, indices, laws, moments, probability, spectra, symbols
+from derive.reader.meaning import (
+    algebra,
+    calculus,
+    definitions,
+    facts,
+    indices,
+    information,
+    laws,
+    moments,
+    probability,
+    spectra,
+    symbols,
+)
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
@@ -133,6 +145,8 @@ def is_known(call: Tree) -> bool:
 
 def call(world: World, tree: Tree) -> Expr:
     name, arguments = tree.parts[0], tree.parts[1:]
+    if information.is_measure(world, tree):
+        return information.measure(tree)
     is_density = probability.is_density(world, tree)
     if is_density and definitions.find(world.scope, tree) and world.instead(definitions.RULES_OF_PROBABILITY):
         world.learn("rules of probability")
@@ -155,6 +169,8 @@ def call(world: World, tree: Tree) -> Expr:
     if is_density:
         return probability.probability(world, tree)
     if len(arguments) == 1:
+        if algebra.picks_entry(world, tree):
+            return algebra.entry(world, over("entry", *tree.parts))
         if world.scope.role(name) == "value" or name.key in world.bindings:
             return world.value(mul_of([name, over("group", arguments[0])]))
         if (custom := _customary(world, name)) is not None:
@@ -207,5 +223,6 @@ def arbitrary(world: World, tree: Tree) -> Expr:
     while world.arities.setdefault(label, len(values)) != len(values):
         label += "'"
     result = Arbitrary(label, values, symbols.result_shape(world, name))
+    facts.assume_regular(world, name, result)
     declared = world.scope.functions.get(name.text)
     return next((squeeze(result) for kind, squeeze in _RANGES.items() if declared and kind in declared.traits), result)

@@ -11,7 +11,7 @@ from derive.reader.meaning.world import World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree
 
-INDEX_LETTERS = frozenset([*"ijklmnrstcdpq", *"KMNTDCL", r"\ell", r"\tau"])
+INDEX_LETTERS = frozenset([*"ijklmnrstcdpq", *"KMNTDCL", r"\ell", r"\tau", r"\imath", r"\jmath"])
 _ARITHMETIC = ("name", "list", "number", "add", "neg", "group", "mul")
 
 

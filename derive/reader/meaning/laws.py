@@ -9,7 +9,7 @@ from derive.language import build
 from derive.language.calculus import Expectation, Integral, Normal, Reduction
 from derive.language.definitions import substitute
 from derive.language.expr import ONE, ZERO, Expr, Kind, Operand, Statement, Symbol, as_expr
-from derive.language.matrices import Block, Determinant
+from derive.language.matrices import Block, Determinant, Trace
 from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.scope import Law
 from derive.reader.meaning.world import World
@@ -218,6 +218,20 @@ def _under_each_normal(world: World, body: Expr, law: Law, symbol: Symbol) -> Ex
         return body
     length = symbol.shape[0]
     return Expectation(body, (symbol,), Normal(centre * build.ones(length), width * build.identity(length)))
+
+
+def divergence_of_normals(world: World, first: Tree, second: Tree) -> Expr:
+    means = [world.value(law.parts[1]) for law in (first, second)]
+    like = next((mean for mean in means if mean != ZERO), ZERO)
+    own, other = (parameters(world, like, *law.parts[1:]) for law in (first, second))
+    gap = own.mean - other.mean
+    for normal in (own, other):
+        world.assume((build.positive if like.is_scalar else build.positive_definite)(normal.covariance))
+    if like.is_scalar:
+        return ((own.covariance + gap**2) / other.covariance - 1 + build.log(other.covariance / own.covariance)) / 2
+    precision = other.covariance.inv()
+    volumes = build.log(Determinant(other.covariance)) - build.log(Determinant(own.covariance))
+    return (Trace(precision * own.covariance) + gap.T * precision * gap - like.shape[0] + volumes) / 2
 
 
 def normal_density(world: World, point: Tree, mean: Tree, covariance: Tree) -> Expr:

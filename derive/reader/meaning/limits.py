@@ -16,6 +16,7 @@ _USUAL_VARIABLES = ("x", "t", "u", "z", "y", r"\theta")
 
 def integral(world: World, tree: Tree) -> Expr:
     body, name, below, above = tree.parts[0], tree.parts[1], tree.parts[2].parts, tree.parts[3].parts
+    below = tuple(end.parts[1] if end.text == "=" and end.parts[0].key == name.key else end for end in below)
     others = [side for side in world.setting.trees if not side.has("integral")]
     if not below and not world.unfolding and any(other.key == name.key for side in others for other in side.names):
         world.doubts.append("the integral has no limits")

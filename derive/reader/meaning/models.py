@@ -77,7 +77,8 @@ def model(
         unmodelled.refuse(world)
         for equation in link.assumed:
             statement = facts.statement_of(world, equation)
-            if any(isinstance(part, Arbitrary) for part in statement.walk()) and not equation.is_solved:
+            calls = [part for part in statement.walk() if isinstance(part, Arbitrary)]
+            if not (equation.is_solved or all(world.knows("regular", call.name) for call in calls)):
                 raise Unreadable("a condition on a function with no formula cannot be met at random")
             world.assume(statement)
         _name_the_size(world)
@@ -98,7 +99,11 @@ def _name_the_size(world: World) -> None:
     """In det(cA) = cⁿ det A with A undeclared, n is its size."""
     sizes = world.guess.sizes
     unknown = {size: use.name for use in world.uses.values() for size in use.symbol.shape if sizes.is_unknown(size)}
-    counts = [use.name for use in world.uses.values() if use.name.key in "ndmpkDN" and not use.declaration]
+    counts = [
+        use.name
+        for use in world.uses.values()
+        if use.name.key in "ndmpkDN" and not (use.declaration and use.declaration.firm)
+    ]
     for name in counts:
         for axis, (size, owner) in enumerate(unknown.items() if len(unknown) < 4 else ()):
             if world.instead(

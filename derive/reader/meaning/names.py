@@ -6,10 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from derive.language.build import equal
-from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Column, Identity, Indicator
-from derive.reader.meaning import definitions, indices, moments, stand_ins, symbols
+from derive.reader.meaning import definitions, indices, moments, stand_ins, symbols, upstream
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
@@ -33,7 +32,7 @@ def name(world: World, tree: Tree) -> Expr:
     if (world.drawn or world.setting.abstract) and stand_ins.varies(world, tree):
         return stand_ins.stand_in(world, tree)
     if variables := world.knows("depends", tree.key):
-        return _dependent(world, tree, variables)
+        return upstream.dependent(world, tree, variables)
     if (usual := _convention(world, tree)) is not None:
         return usual
     if tree.text.endswith("'") and any(
@@ -55,28 +54,6 @@ def _line(world: World, tree: Tree) -> Expr:
     picks = [index for index in tree.lowered if index.key != ":"]
     line = Column(lines, *indices.fitted(world, picks, lines.shape[1:], pattern_of(tree)))
     return line.T if is_row else line
-
-
-def _dependent(world: World, tree: Tree, variables: tuple[Tree, ...]) -> Expr:
-    """A symbol that is differentiated without a definition is an arbitrary function of the variables."""
-    through = {inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()}
-    for variable in variables:  # a loss sees the input of a layer only through that layer's output
-        reached = world.scope.reached_letters(variable) - {variable.text}
-        through |= {other.key for other in variables if other.text in reached}
-    direct = [variable for variable in variables if variable.key not in through] or list(variables)
-    if len(direct) < len(variables):
-        world.customs[f"{tree.key} depending on the rest only through {' and '.join(name.key for name in direct)}"] = (
-            False
-        )
-    if tree.key in world.depending or any(
-        tree.key == inner.key for variable in variables for inner in world.knows("depends", variable.key) or ()
-    ):
-        raise Unreadable(f"{tree.key} and its variable are each differentiated by the other")
-    world.depending.add(tree.key)
-    try:
-        return Arbitrary(tree.key, tuple(map(world.value, direct)), symbols.shape_of(world, tree, tree.key))
-    finally:
-        world.depending.discard(tree.key)
 
 
 def _convention(world: World, tree: Tree) -> Expr | None:

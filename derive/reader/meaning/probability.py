@@ -233,9 +233,18 @@ def summed_over(density: Tree, term: Tree) -> Tree:
     return over("reduction", mul_of([density, over("group", term)]), over("list", *asked), over("list"), text="sum")
 
 
+def _law_named_by(world: World, tree: Tree) -> Tree:
+    """P, where P = N(μ, Σ)."""
+    found = definitions.find(world.scope, tree) if tree.kind == "name" else None
+    body = found[0].body.tree if found and not found[1] else None
+    return body if body and laws.is_normal(body) else tree
+
+
 def divergence(world: World, call: Tree) -> Expr:
     """KL(q ‖ p), where the note gives no formula for it."""
-    densities = [part.core for part in call.parts[1:]]
+    densities = [_law_named_by(world, part.core) for part in call.parts[1:]]
+    if len(densities) == 2 and all(laws.is_normal(part) and len(part.parts) == 3 for part in densities):
+        return laws.divergence_of_normals(world, *densities)
     densities = [
         density_of(world, over("expectation", part, over("list", part), over("list"))) or part for part in densities
     ]

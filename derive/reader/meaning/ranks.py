@@ -44,6 +44,8 @@ def evidence(trees: Iterable[Tree]) -> dict[str, int]:
         elif part.kind == "function" and part.text in (*_SQUARE_FUNCTIONS, "inner", "diag"):
             for argument in part.parts[1:]:
                 _mark(argument, found)
+        elif part.kind == "call" and part.parts[0].text.lower() == "softmax" and part.parts[1].core.kind == "name":
+            _mark(part.parts[1], found)
         elif part.kind == "bars" and part.text == "‖":
             _mark(part.parts[0], found)
         elif part.kind == "pow" and part.parts[1].key == "-1":

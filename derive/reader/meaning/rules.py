@@ -7,6 +7,7 @@ from derive.reader.meaning import (
     algebra,
     calculus,
     functions,
+    information,
     limits,
     moments,
     names,
@@ -101,6 +102,7 @@ def _or_else(rule: Rule, general: Rule) -> Rule:
 
 def _folded_call(world: World, tree: Tree) -> Expr:
     is_read = algebra.is_product(world, tree) or probability.is_density(world, tree) or functions.is_known(tree)
+    is_read = is_read or information.is_measure(world, tree)
     return (
         functions.call(world, tree)
         if is_read and not tree.parts[0].text.endswith("'")

@@ -189,6 +189,9 @@ class Scope:
     unsolved: tuple[Equation, ...] = ()  # the last equations, and derivatives set to zero, which the next may solve
     properties: tuple[tuple[Quality, Tree, Origin], ...] = ()  # of whole expressions
     relations: Mapping[tuple[Trait, str, str], Origin] = field(default_factory=dict)  # what one letter is to another
+    regularities: Mapping[tuple[str, Trait], tuple[Tree | None, Origin]] = field(
+        default_factory=dict
+    )  # with a constant
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
@@ -237,10 +240,11 @@ class Scope:
 
     def role(self, name: Tree) -> Literal["function", "value"] | None:
         stem = name.text.rstrip("'")
+        keys = (name.key, stem) if len(name.lowered) == 2 else (name.key,)  # P_{ij} is an entry of a defined P
         said: list[tuple[Origin, Literal["function", "value"]]] = [
             (definition.origin, "function" if definition.head.kind == "call" else "value")
             for definition in self.definitions_of(stem)
-            if definition.head.kind == "call" or (definition.name.key == name.key and stem == name.text)
+            if definition.head.kind == "call" or (definition.name.key in keys and stem == name.text)
         ]
         if stem in self.functions:
             said.append((self.functions[stem].origin, "function"))

@@ -10,12 +10,12 @@ from derive.language import build
 from derive.language.calculus import Reduction, Where
 from derive.language.expr import ONE, Add, Constant, Expr, Kind, Member, Mul, Statement, Symbol
 from derive.language.statements import All
-from derive.reader.meaning import algebra, indices, outcomes, symbols
+from derive.reader.meaning import algebra, definitions, indices, outcomes, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax import dots
-from derive.reader.syntax.tree import Tree, letter, over, running_names
+from derive.reader.syntax.tree import Tree, add_of, letter, number, over, running_names, terms_of
 
 Operation = Literal["sum", "product", "max", "min"]
 
@@ -28,6 +28,7 @@ class _Range:
     low: Tree | None = None
     high: Tree | None = None
     over: Tree | None = None
+    horizon: Tree | None = None  # what stands for an infinite upper limit
 
 
 @dataclass
@@ -41,6 +42,8 @@ def reduction(world: World, tree: Tree) -> Expr:
     if variables := outcomes.variables_of(world, tree):
         return outcomes.over_outcomes(world, tree.text, variables, lambda: world.value(body))
     limits = _limits(world, tree)
+    for span in limits.ranges if tree.text == "sum" and r"\infty" in tree.parts[2].letters else ():
+        span.horizon = _horizon(world, span.names[0], body)
 
     def innermost() -> Expr:
         term = world.value(body)
@@ -48,6 +51,25 @@ def reduction(world: World, tree: Tree) -> Expr:
         return Where(term, conditions[0] if len(conditions) == 1 else All(conditions)) if conditions else term
 
     return _nest(world, cast(Operation, tree.text), limits.ranges, innermost)
+
+
+def _horizon(world: World, counter: Tree, body: Tree) -> Tree | None:
+    """A series in an unknown sequence stops where the sequence does, at a horizon H that can be any.
+
+    What holds for every H holds in the limit, wherever the series converge.
+    """
+    moving = {index.key: index for name in body.names for index in name.indices if counter.text in index.letters}
+    if len(moving) != 1 or any(definitions.find(world.scope, name) for name in body.names if name.indices):
+        return None
+    terms = terms_of(*moving.values())
+    offset = [term for term in terms if term.key != counter.key]
+    if len(offset) != len(terms) - 1 or any(term.kind not in ("name", "number") for term in offset):
+        return None
+    end = letter("H_\\infty")
+    world.customs["each series stopping at one horizon, however far"] = False
+    world.doubts.append("an infinite series is cut off at a horizon")
+    world.assume(indices.size(world, end) >= indices.size(world, add_of([*offset, number(1)])))
+    return add_of([end, *(over("neg", term) for term in offset)])
 
 
 def _limits(world: World, tree: Tree) -> _Limits:
@@ -138,6 +160,8 @@ def _nest(world: World, operation: Operation, ranges: list[_Range], innermost: C
     low = indices.size(world, span.low) if span.low else ONE
     stated = span.high or (declared.upto if declared else None)
     high = indices.size(world, stated) if stated else world.unknown_size("range", name.key)
+    if high == Constant("infinity") and span.horizon:
+        high = indices.size(world, span.horizon)
     if high == Constant("infinity") or low != ONE:
         variable = symbols.bound_variable(world, name, Kind.INTEGER)
     else:

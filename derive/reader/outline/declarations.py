@@ -12,7 +12,7 @@ from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Origin, Scope, pattern_of
 from derive.reader.outline import spaces
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, factors_of, mul_of, number, over
 
@@ -163,6 +163,17 @@ def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> Scope:
     return scope
 
 
+def _regular(scope: Scope, subject: Tree, trait: Trait, constant: Tree | None, origin: Origin) -> Scope:
+    """Where ∇f is Lipschitz, f is smooth."""
+    if subject.kind == "derivative" and trait is Trait.LIPSCHITZ:
+        subject, trait = subject.parts[0].core, Trait.SMOOTH
+    name = subject.parts[0] if subject.kind == "call" else subject
+    if not name.is_letter or (constant is None and trait is not Trait.CONVEX):
+        return scope
+    scope = scope if scope.role(name) else declare_function(scope, name)
+    return replace(scope, regularities={**scope.regularities, (name.text, trait): (constant, origin)})
+
+
 def describe(
     scope: Scope,
     subject: Tree,
@@ -180,6 +191,8 @@ def describe(
         and trait is Quality.POSITIVE
     ):
         subject = subject.parts[0]  # calling σ² a variance says that σ is positive, by custom
+    if isinstance(trait, Trait) and trait in REGULARITIES:
+        return _regular(scope, subject, trait, size, replace(origin, is_guess=True) if negated else origin)
     if subject.kind == "call" and trait in (Trait.FUNCTION, Trait.SIGMOID, Trait.DESCRIBED, Trait.NAMED):
         subject = subject.parts[0]
     if subject.kind != "name":

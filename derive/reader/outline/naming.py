@@ -63,6 +63,8 @@ def mentions_itself(name: Tree, body: Tree | None) -> bool:
         return False
     if name.kind == "pow":
         return any(other.key == name.parts[0].key for other in body.names)
+    if name.kind == "call" and body.core.kind == "call" and body.core.parts[0].key == name.parts[0].key:
+        return stem(name).text not in definitions.PROBABILITIES  # f(z) = f(x + y) relates two values of f
     is_free = bool(name.parts) and stem(name).text in body.free_letters
     return is_free and any(part.key == name.key and part.bold == name.bold for part in body.walk())
 

@@ -202,7 +202,7 @@ class Outline:
         if formula.display:
             self._last_display, self._about = formula.span.end, frozenset()
         elif not any(chain.relations for chain in found):
-            self._about |= {name.text for name in self._subjects(formula) if name.kind == "name"}
+            self._about |= {name.key for name in self._subjects(formula) if name.kind == "name"}
 
     def _note_shapes(self, trees: list[Tree]) -> None:
         bold = {pattern_of(name) for tree in trees for name in tree.names if name.bold}

@@ -196,9 +196,11 @@ class Casting:
             is_customary and is_new
         ):
             return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
+        if name.kind == "call" and any(self._is_one_point(part, body) for part in name.parts[1:]):
+            return Role.CONDITION if is_fiat else Role.VALUE
         if name.kind == "call" and not is_new and any(part.kind in ("number", "call") for part in name.parts[1:]):
             return Role.CONDITION if is_fiat else Role.CLAIM  # f(1) and f(g(x)) are values of f, and never a new f
-        is_solved = name.kind != "call" and not is_fiat and self._solves_for(stem)
+        is_solved = name.kind != "call" and not is_fiat and self._solves_for(name)
         old = definitions.find(self.scope, name)
         is_example = not body.letters and body.has("grid", "tuple") and name.kind == "name"
         is_restated = not (is_new or is_fiat or is_example)
@@ -212,9 +214,18 @@ class Casting:
         is_tried = is_solved or (old is not None and bool(body.letters) and not is_fiat)
         return Role.DEFINITION if not is_tried else Role.CLAIM if self.is_asserted and is_solved else Role.VALUE
 
-    def _solves_for(self, stem: str) -> bool:
+    def _is_one_point(self, argument: Tree, body: Tree) -> bool:
+        """Where z has a value that the formula uses, f(z) = … is about that one point."""
+        found = definitions.find(self.scope, argument) if argument.kind == "name" else None
+        value = found[0].body.tree if found and not found[0].weak and found[0].origin.is_close(self.scope.now) else None
+        return value is not None and argument.text not in body.letters and not value.letters.isdisjoint(body.letters)
+
+    def _solves_for(self, name: Tree) -> bool:
         """Whether an equation or a derivative that has the name came just before, or the name is an optimum's."""
-        scope, plain = self.scope, without_hat(stem)
+        scope, stem = self.scope, naming.stem(name).text
+        plain = without_hat(stem)
+        if name.raised and all(index.kind == "number" for index in name.raised):
+            return False  # the quantity of another layer
         recent = [known for known in scope.unsolved if known.origin.is_close(scope.now)]
         if any({stem, plain} & scope.reached_letters(*known.trees) for known in recent):
             return self.lead is not Lead.INTRODUCES
@@ -245,6 +256,8 @@ class Casting:
         """As in ¹⁄ₙ Σ xᵢ = x̄, where the new name comes last."""
         scope, stem = self.scope, naming.stem(name)
         if stem.text in _RESERVED | scope.reached_letters(left) or naming.has_value(scope, name) or is_constant(left):
+            return False
+        if "KL" in stem.key.replace(",", ""):
             return False
         declared = scope.declaration(stem)
         is_known = (declared is not None and declared.rank is not None) or stem.text in scope.size_letters

@@ -75,6 +75,7 @@ class Cue(Enum):
         "we (have )?used",
         "其中|这里|式中|(这是)?因为|注意(?!到)|用到",
     )
+    FUNCTION_OF = words("as a function of", "关于")
     WIDENS = words("without|no longer|general(ly)?|otherwise|relax\\w*", "一般|不再|否则")
     INDEPENDENCE = words(
         r"independen\w+|i\.?i\.?d\.?|uncorrelated|markov\w*|disjoint|exclusive", "独立|不相关|马尔可夫|互斥"

@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
 from derive.language.statements import Quality
-from derive.reader.prose.lexicon import Trait, Word
+from derive.reader.prose.lexicon import REGULARITIES, Trait, Word
 
 # The patterns are over the parts of speech of `lexicon`; S is a formula in running text, D a display and Z a size.
 _SUBJECTS = re.compile(r"S(?:[,&]+S)*")
@@ -128,6 +129,8 @@ class Sentence:
                 return
             if parsed and following == "S" and words[-1] in "pf":
                 yield from self._related(subjects, places, is_plain and not parsed["denial"], bool(parsed["denial"]))
+            if is_first and words.startswith("pZ"):  # x of shape N × D
+                yield from self._traits(subjects, places[:2], "n" not in clause, False)
             if words[0] in "pslaite" and not re.match("l+[cC]", words):
                 return
             if following == "S" and not parsed:
@@ -173,8 +176,12 @@ class Sentence:
             traits.append(Trait.SCALAR)
         for trait in traits:
             others = tuple(self.words[at].start for at in subjects) if trait is Trait.INDEPENDENT else owners
+            if trait in REGULARITIES:  # each has its own constant, as in "a μ-strongly convex, L-smooth function"
+                own = next((a.start for a, b in pairwise(words) if a.part == "Z" and trait in b.traits), None)
+            else:
+                own = size if REGULARITIES.keys().isdisjoint(traits) else None
             for mention in self._each(subjects, trait, is_stated):
-                yield replace(mention, negated=negated, size=size, others=others)
+                yield replace(mention, negated=negated, size=own, others=others)
 
     def _each(self, subjects: list[int], trait: Trait | Quality, is_stated: bool) -> Iterator[Mention]:
         return (Mention(self.words[at].start, trait, is_stated) for at in subjects)

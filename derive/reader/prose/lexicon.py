@@ -6,7 +6,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from derive.language.statements import Quality
+from derive.language.statements import Quality, Regularity
 
 # In the text that is read, each formula is one of three characters.
 INLINE, DISPLAY, SIZE = "\ue000", "\ue001", "\ue002"
@@ -26,6 +26,9 @@ class Trait(Enum):
     NEGATIVE = "negative"
     BOUNDED = "within limits"
     FUNCTION = "a function"
+    CONVEX = "convex"
+    SMOOTH = "smooth"
+    LIPSCHITZ = "Lipschitz"
     SIGMOID = "the sigmoid"
     RANDOM = "random"
     INDEPENDENT = "independent"
@@ -40,6 +43,9 @@ class Trait(Enum):
     DEPENDENT = "a function of another symbol"
     NAMED = "named in words that are not read"
     DESCRIBED = "described in words that are not read"
+
+
+REGULARITIES = {Trait[regularity.name]: regularity for regularity in Regularity}
 
 
 class Word(NamedTuple):
@@ -62,6 +68,9 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "positive definite|SPD", "正定", (Quality.POSITIVE_DEFINITE,)),
     ("N", "precision matri(x|ces)", "精度矩阵", (Quality.POSITIVE_DEFINITE,)),
     ("N", "covariance( matri(x|ces))?", "协方差(矩阵)?", (Quality.POSITIVE_DEFINITE, Trait.VARIANCE)),
+    ("A", "(strongly |strictly )?convex", "(强|严格)?凸", (Trait.CONVEX,)),
+    ("A", f"(?<={SIZE}-)(smooth|lipschitz( continuous)? gradients?)", f"(?<={SIZE}-)光滑", (Trait.SMOOTH,)),
+    ("A", f"(?<={SIZE}-)lipschitz( continuous)?", "", (Trait.LIPSCHITZ,)),
     ("A", "symmetric", "对称", (Quality.SYMMETRIC,)),
     ("N", "hessian( matrix)?|(gram|scatter) matri(x|ces)", "散度矩阵", (Quality.SYMMETRIC,)),
     ("A", "diagonal", "对角(?!线)", (Quality.DIAGONAL,)),

@@ -190,6 +190,8 @@ class _Lexer:
             self.out.append(word(text[1:], token.start, token.end, "upright"))
         elif text in (r"\because", r"\Leftarrow", r"\impliedby", r"\exists", r"\land", r"\wedge"):
             self._emit("words", text[1:], token)
+        elif guessed := table.by_its_name(text):
+            self._font(token, guessed[0], [token._replace(text=guessed[1])])
         elif text not in (" ", "}", "$"):
             self._other_character(token)
         return None
@@ -291,6 +293,8 @@ class _Lexer:
         is_text = command.startswith((r"\text", r"\mbox", r"\hbox", r"\emph"))
         is_text &= not re.fullmatch(r"\\(bf|it|rm|cal) ?\S", typed)
         letters = typed if is_text and typed not in ("arg max", "arg min") else typed.replace(" ", "")
+        is_title = is_text and typed.istitle() and typed.split()[0].lower() not in (*table.CONNECTIVES, "by")
+        letters = letters.replace(" ", "") if is_title else letters  # Test Error names a quantity
         letters = letters.replace("arg ", "arg").removesuffix(".") if not letters.startswith("s.") else letters
         is_word = letters.isascii() and letters.replace("-", "").isalpha() and len(letters) > 1
         is_word = is_word and not re.fullmatch("d[s-z]", letters)

@@ -1,5 +1,7 @@
 """How people spell things. A new spelling is one more entry here."""
 
+import re
+
 
 def _each(table: dict[str, str]) -> dict[str, str]:
     """Turn {meaning: "spelling spelling ..."} into {spelling: meaning}."""
@@ -183,6 +185,7 @@ SIZED = {
 }
 # Commands that change only the look, with the number of arguments that go with them.
 COSMETIC = {
+    r"\hookrightarrow": 0,  # it marks a row that goes on
     **dict.fromkeys(
         spelt(
             r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag
@@ -209,3 +212,18 @@ MATRIX_BRACKETS = {
 }
 CASES = frozenset({"cases", "dcases", "rcases"})
 WITH_COLUMN_ARGUMENT = frozenset({"array", "alignat", "alignedat", "subarray"})
+
+_NO_LETTERS = spelt(r"\mp \ll \gg \RR \NN \ZZ \CC \QQ \EE \PP \dd")
+_BOLD_MACRO = re.compile(r"\\(?:bm|bf|vec|mat|[bvm])(?P<letter>[A-Za-z]+)|\\(?P<twice>[A-Za-z])(?P=twice)")
+
+
+def by_its_name(macro: str) -> tuple[str, str] | None:
+    """The font and the letter of an undefined macro with a usual name: \\bX, \\vtheta, \\xx, \\T."""
+    if macro in (r"\T", r"\trans"):
+        return r"\mathsf", "T"
+    found = _BOLD_MACRO.fullmatch(macro)
+    name = found and (found["letter"] or found["twice"])
+    if not name or macro in _NO_LETTERS:
+        return None
+    spelling = name if len(name) == 1 else f"\\{name}"
+    return (r"\mathbf", spelling) if len(name) == 1 or spelling in LETTERS else None

@@ -1,0 +1,77 @@
+"""A name with no formula under a derivative, as the loss is in backprop: any smooth function of its variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derive.language.calculus import Arbitrary
+from derive.language.expr import Expr, Kind
+from derive.language.matrices import Stack
+from derive.reader.meaning import symbols
+from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.lexicon import Trait
+from derive.reader.reading import Unreadable
+from derive.reader.syntax.tree import Tree, letter, over
+
+_COUNTERS = (r"\imath", r"\jmath")
+
+
+def dependent(world: World, name: Tree, variables: tuple[Tree, ...]) -> Expr:
+    """It sees the input of a layer only through that layer's output."""
+    variables = tuple(
+        {_family(variable): variable for variable in (*_stated(world, name, variables), *variables)}.values()
+    )
+    inner = {other.key for variable in variables for other in world.knows("depends", variable.key) or ()}
+    if name.key in world.depending or name.key in inner:
+        raise Unreadable(f"{name.key} and its variable are each differentiated by the other")
+    for variable in variables:
+        reached = world.scope.reached_letters(variable) - {variable.text}
+        inner |= {other.key for other in variables if other.text in reached}
+    direct = [variable for variable in variables if variable.key not in inner] or list(variables)
+    if len(direct) < len(variables):
+        outputs = " and ".join(variable.text if _counters(variable) else variable.key for variable in direct)
+        world.customs[f"{name.key} depending on the rest only through {outputs}"] = False
+    world.depending.add(name.key)
+    try:
+        arguments = tuple(_with_all_entries(world, variable) for variable in direct)
+        return Arbitrary(name.key, arguments, symbols.shape_of(world, name, name.key))
+    finally:
+        world.depending.discard(name.key)
+
+
+def _stated(world: World, name: Tree, variables: tuple[Tree, ...]) -> Iterator[Tree]:
+    """What the note says that it depends on. Most links name a later node themselves, which is cheaper to work with."""
+    scope = world.scope
+    for (kind, own, other), origin in scope.relations.items() if len(variables) == 1 else ():
+        is_said = kind is Trait.DEPENDENT and own == name.key and origin.is_stated(scope.now)
+        for known in scope.definitions_of(other) if is_said else ():
+            if variables[0].text in scope.reached_letters(known.head) - {other}:
+                yield known.head
+                break
+
+
+def _counters(variable: Tree) -> tuple[Tree, ...]:
+    is_entry = variable.kind == "name" and not variable.bold and 0 < len(variable.lowered) <= len(_COUNTERS)
+    return variable.lowered if is_entry and all(index.key in ("i", "j", "k", "l") for index in variable.lowered) else ()
+
+
+def _family(variable: Tree) -> str:
+    return pattern_of(variable) + variable.parts[0].key if _counters(variable) else variable.key
+
+
+def _with_all_entries(world: World, variable: Tree) -> Expr:
+    """What depends on y_i depends on every entry of y."""
+    counters = [letter(name) for name in _COUNTERS[: len(_counters(variable))]]
+    if not counters:
+        return world.value(variable)
+    sizes = [world.unknown_size(pattern_of(variable), "cut", *[axis] * bool(axis)) for axis in range(len(counters))]
+    places = [symbols.bound_variable(world, name, Kind.INDEX, size) for name, size in zip(counters, sizes, strict=True)]
+    with world.binding({name.key: Binding(place) for name, place in zip(counters, places, strict=True)}):
+        entry = world.value(replace(variable, parts=(variable.parts[0], over("list", *counters))))
+    if not entry.is_scalar:
+        world.doubts.append(f"the other members of the family of {variable.key} are left out")
+        return world.value(variable)
+    line = Stack(entry, places[-1], sizes[-1])
+    return line if len(places) == 1 else Stack(line.T, places[0], sizes[0])
