@@ -22,6 +22,7 @@ from derive.reader.syntax.tree import Tree, terms_of
 
 MOST_EDITS = 400
 _LOOKS = re.compile(r"\\left|\\right|\\[bB]igg?|\\[,;!]|[\s{}&]")
+_POWER_ZERO = re.compile(r"\^\{?-?0(?![\d.])")  # it may well hold, but nobody meant it
 _WINDOW = 4  # characters on each side of an edit that the rows nearby must share with it to suggest it
 
 
@@ -56,7 +57,7 @@ def mends(
     for edit, is_copied in _edits(document, bench, own, other.tree, left=left, telling=telling):
         if bench.effort.is_spent:
             return
-        if only and edit.kind != only:
+        if (only and edit.kind != only) or _POWER_ZERO.search(edit.text):
             continue
         bench.effort.left -= len(edit.text) // 5
         edited = _parsed(document, bench, edit.text)

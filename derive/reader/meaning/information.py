@@ -12,7 +12,7 @@ from derive.reader.syntax.tree import Tree
 _SEPARATORS = {"H": ("", "|"), "I": (";", ";|")}  # apart from the commas
 
 
-def _is_measure(call: Tree) -> bool:
+def looks_like_measure(call: Tree) -> bool:
     if call.kind != "call" or call.text.replace(",", "") not in _SEPARATORS.get(call.parts[0].key, ()):
         return False
     return all(part.kind == "name" and is_capital(part.text) for part in call.parts[1:])
@@ -21,9 +21,9 @@ def _is_measure(call: Tree) -> bool:
 def is_measure(world: World, call: Tree) -> bool:
     """H(X) alone could be any function, and beside a probability it stands for the note's own formula."""
     calls = [part for part in world.setting.parts if part.kind == "call"]
-    if not _is_measure(call) or any(other.parts[0].text in PROBABILITIES for other in calls):
+    if not looks_like_measure(call) or any(other.parts[0].text in PROBABILITIES for other in calls):
         return False
-    is_plain = any(_is_measure(other) and other.text.strip(",") for other in calls)
+    is_plain = any(looks_like_measure(other) and other.text.strip(",") for other in calls)
     return is_plain and world.custom("H as entropy and I as mutual information")
 
 

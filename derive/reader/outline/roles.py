@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from derive.language.statements import Quality
-from derive.reader.meaning import decompositions, definitions, spectra
+from derive.reader.meaning import decompositions, definitions, information, spectra
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.scope import ChainRoles, Equation, Origin, Passage, Scope, without_hat
 from derive.reader.outline import declarations, naming
@@ -195,6 +195,8 @@ class Casting:
         if (name.kind == "call" and stem in definitions.PROBABILITIES and has_probability(body)) or (
             is_customary and is_new
         ):
+            return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
+        if information.looks_like_measure(name) and any(map(information.looks_like_measure, body.walk())):
             return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
         if name.kind == "call" and any(self._is_one_point(part, body) for part in name.parts[1:]):
             return Role.CONDITION if is_fiat else Role.VALUE
