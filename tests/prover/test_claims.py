@@ -111,6 +111,7 @@ def test_false_or_empty_claim_is_not_proved(name):
 
 
 @pytest.mark.parametrize("name", [name for name in TRUE if not name.startswith(("gda", "fisher", "multinomial"))])
+@pytest.mark.exhaustive
 def test_a_proved_twin_is_true_under_its_conditions(name):
     claim, assumptions = TRUE[name]
     twins = [mutant.tree for mutant in mutants(claim)]

@@ -18,6 +18,7 @@ from derive.prover.forms.form import Op
 from derive.prover.lowering import assuming, lower, table
 from derive.prover.lowering.site import Need, Site
 from derive.prover.lowering.table import new_context
+from tests.marking import some_or_all
 from tests.prover.random_claims import AIMS, ASSUMPTIONS, HEADS, Maker, m, n, sample, value_of
 
 ROUNDING = 1e-6
@@ -86,7 +87,7 @@ def comparisons(aim, seed):
     return compared
 
 
-@pytest.mark.parametrize("aim", AIMS)
+@pytest.mark.parametrize("aim", some_or_all(AIMS, set(AIMS) - {"blocks", "kronecker", "optima", "spectra"}))
 def test_forms_keep_their_values(aim):
     assert sum(comparisons(aim, seed) for seed in SEEDS) >= 20
 

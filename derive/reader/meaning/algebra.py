@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from derive.language.build import equal, ones
@@ -14,11 +12,9 @@ from derive.language.expr import (
     ZERO,
     Add,
     Comparison,
-    Constant,
     Entry,
     Expr,
     Filled,
-    Inverse,
     Kind,
     Mul,
     Neg,
@@ -28,7 +24,6 @@ from derive.language.expr import (
     ShapeError,
     Statement,
     relate,
-    require_square,
     same_shape,
     same_size,
 )
@@ -38,20 +33,18 @@ from derive.language.matrices import (
     Cases,
     Column,
     Determinant,
-    Diag,
     Hadamard,
     Indicator,
     Kronecker,
     Norm,
     Stack,
 )
-from derive.language.statements import All, Quality
-from derive.reader.meaning import definitions, indices, moments, spectra, sums, symbols
+from derive.language.statements import All
+from derive.reader.meaning import definitions, indices, spectra, sums, symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
 from derive.reader.meaning.world import Binding, World
-from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
@@ -147,7 +140,7 @@ def multiply(world: World, tree: Tree) -> Expr:
     for sign, factor, source in zip(tree.text, factors[1:], tree.parts[1:], strict=True):
         if sign == "⊙":
             world.doubts += ["∘ between numbers may be a composition"] * (factor.is_scalar and run[-1].is_scalar)
-            run = [_entrywise(_product(run), factor)]
+            run = [entrywise(_product(run), factor)]
         elif factor.shape[1] == ONE != factor.shape[0] and (left := _product(run)).shape[1] == ONE != left.shape[0]:
             run = _two_columns(world, left, factor, sign, source)
         else:
@@ -155,7 +148,7 @@ def multiply(world: World, tree: Tree) -> Expr:
     return _product(run)
 
 
-def _entrywise(left: Expr, right: Expr) -> Expr:
+def entrywise(left: Expr, right: Expr) -> Expr:
     return left * right if left.is_scalar or right.is_scalar else Hadamard(left, right)
 
 
@@ -176,7 +169,7 @@ def _product(factors: Sequence[Expr]) -> Expr:
     while at < len(factors):
         factor, end = factors[at], at + 1
         if done and factor.shape[0] == ONE != factor.shape[1] and Mul(tuple(done)).shape[1] != ONE:
-            closing = next((stop for stop in range(end, len(factors)) if _is_column(factors[stop])), None)
+            closing = next((stop for stop in range(end, len(factors)) if is_column(factors[stop])), None)
             if closing is not None:
                 factor, end = Mul(tuple(factors[at : closing + 1])), closing + 1
         done.append(factor)
@@ -184,7 +177,7 @@ def _product(factors: Sequence[Expr]) -> Expr:
     return done[0] if len(done) == 1 else Mul(tuple(done))
 
 
-def _is_column(value: Expr) -> bool:
+def is_column(value: Expr) -> bool:
     return value.shape[1] == ONE != value.shape[0]
 
 
@@ -217,86 +210,6 @@ def is_product(world: World, call: Tree) -> bool:
     return is_value and call.parts[1].kind != "relation" and definitions.find(world.scope, call) is None
 
 
-def _regrouped(tree: Tree) -> Tree:
-    """In λ(x)², the mark belongs to the brackets alone."""
-    factor, bracket = tree.parts[0].parts
-    return mul_of([factor, replace(tree, parts=(over("group", bracket), *tree.parts[1:]))])
-
-
-def power(world: World, tree: Tree) -> Expr:
-    if is_product(world, tree.parts[0]):
-        return world.value(_regrouped(tree))
-    if (defined := definitions.unfold(world, tree)) is not None:
-        return defined
-    if tree.key.startswith(r"pow(\sigma") and tree.parts[1].key == "2":
-        if (variance := moments.customary(world, tree.parts[0])) is not None:
-            return variance
-    base = world.value(tree.parts[0])
-    if base == Constant("e"):
-        return world.value(over("function", over("list"), tree.parts[1], text="exp"))
-    if base.is_scalar or ONE in base.shape:
-        exponent = world.value(tree.parts[1])
-        if _is_column(base) and exponent == Number(Fraction(2)) and world.instead("the square of a vector being xᵀx"):
-            return base.T * base
-        return base**exponent if ONE not in exponent.shape or exponent.is_scalar else _each_power(base, exponent)
-    if tree.parts[1].key == "-1":
-        _note_squareness(world, tree)
-        return Inverse(base)
-    if tree.parts[1].has("div") or "." in tree.parts[1].key:
-        return _root(world, tree, base)
-    if not base.is_square:
-        raise ShapeError("a power needs a square matrix", base.shape)
-    return base ** indices.size(world, tree.parts[1])
-
-
-def _each_power(base: Expr, exponents: Expr) -> Expr:
-    return Apply("exp", (_entrywise(Apply("log", (base,)), exponents),))
-
-
-def _note_squareness(world: World, inverse: Tree) -> None:
-    """(XᵀX)⁻¹ asks nothing of the shape of X, so an X⁻¹ beside it takes for granted that X is square."""
-    name, declared = (
-        inverse.parts[0],
-        world.scope.declaration(inverse.parts[0]) if inverse.parts[0].kind == "name" else None,
-    )
-    is_gram = any(part.kind == "transpose" and part.parts[0].key == name.key for part in world.setting.parts)
-    if is_gram and declared and not declared.firm and declared.traits.keys().isdisjoint((*Quality, Trait.SQUARE)):
-        if not world.custom(f"{name.key} square", name):
-            raise Unreadable(f"{name.key} has no inverse")
-
-
-def _root(world: World, tree: Tree, base: Expr) -> Expr:
-    """A power of a diagonal matrix, or one of the principal square root. That of a letter is symmetric."""
-    name, exponent = tree.parts[0].core, tree.parts[1].key
-    traits = symbols.traits_of(world, name) if name.kind == "name" else set()
-    if isinstance(base, Diag) or Quality.DIAGONAL in traits:
-        return Diag(Diag(base) ** world.value(tree.parts[1]))
-    is_half = exponent.replace("-", "") in ("div(1,2)", "0.5")
-    if not re.fullmatch(r"div\(\d*[13579],2\)|\d+\.5", exponent.replace("-", "")):
-        raise Unreadable("this power of a matrix is not read")
-    require_square("a root", base)
-    if not (is_half and name.kind == "name" and definitions.find(world.scope, name) is None):
-        return base ** world.value(tree.parts[1])
-    world.learn("square", name.key)
-    root = symbols.root_of(world, name)
-    return Inverse(root) if "-" in exponent else root
-
-
-def transpose(world: World, tree: Tree) -> Expr:
-    inner = tree.parts[0]
-    if is_product(world, inner):
-        return world.value(_regrouped(tree))
-    operand = world.value(grids.matrix([inner.parts]) if inner.kind == "tuple" and ";" not in inner.text else inner)
-    if not operand.is_scalar:
-        return operand.T
-    t_is_count = any("T" in source.letters for source in world.setting.trees)
-    if tree.text == "T" and t_is_count != world.instead(
-        "^T being a power" if not t_is_count else "^T being a transpose"
-    ):
-        return operand ** world.value(letter("T"))
-    return operand
-
-
 def factorial(world: World, tree: Tree) -> Expr:
     return Apply("factorial", (indices.count(world, tree.parts[0]),))
 
@@ -316,10 +229,10 @@ def bars(world: World, tree: Tree) -> Expr:
     if is_matrix:
         return spectra.matrix_norm(world, value, order)
     kind = _NORMS.get(order[0].key if order else "2")
-    if kind is None and _is_column(value) and any(map(is_capital, order[0].letters)):
+    if kind is None and is_column(value) and any(map(is_capital, order[0].letters)):
         return Apply("sqrt", (value.T * world.value(order[0]) * value,))
     if kind is None and (order[0].key in ("p", "q") or order[0].key.lstrip("0").isdigit()):
-        degree, entries = world.value(order[0]), Apply("abs", (value if _is_column(value) else value.T,))
+        degree, entries = world.value(order[0]), Apply("abs", (value if is_column(value) else value.T,))
         return (ones(entries.shape[0]).T * entries**degree) ** (1 / degree)
     if kind is None:
         raise Unreadable(f"the norm with subscript {order[0].key} is not read here")
