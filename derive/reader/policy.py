@@ -63,6 +63,7 @@ class Sign(Enum):
     HEDGED = -3, "The words round it restrict it, or call it approximate.", True
     DESCRIBED = -4, "The prose says something of a symbol that is not read.", True
     CONTESTED = -9, "It was read by a custom that the prose may overrule.", True
+    UNUSUAL_READING = -4, "Its sides only come close under another reading than the usual one.", True
     OTHER_READING = -9, "It holds under an unusual reading.", True
     FAR_FETCHED_READING = -2, "It holds under an unusual reading, which its neighbours do not need.", True
     PREMISE = -3, "A premise that is often left unsaid makes it hold.", True

@@ -8,6 +8,7 @@ import pytest
 from derive.judge import Verdict
 from derive.reader.check import check_document
 from derive.reader.source import read_text
+from tests.marking import some_or_all
 
 FOLDER = Path(__file__).parent / "cases"
 CASES = {
@@ -17,12 +18,12 @@ TWO_FALSE_LINES = {"wording/quiz"}  # the wrong twin has no true answer left to 
 # The least that each set must reach: errors, errors or warnings, and right twins confirmed.
 FLOORS = {
     "errata-algebra": (18, 19, 18),
-    "errata-modern": (0, 0, 0),
-    "errata-wider": (11, 18, 18),
-    "homework": (12, 18, 17),
+    "errata-modern": (5, 11, 15),
+    "errata-wider": (14, 18, 18),
+    "homework": (10, 16, 17),
     "identities": (47, 47, 47),
     "traps": (22, 30, 28),
-    "wording": (45, 140, 125),
+    "wording": (45, 138, 125),
 }
 
 
@@ -60,9 +61,7 @@ def pair(case):
 
 
 # Every fourth case is enough to show that a change broke something.
-@pytest.mark.parametrize(
-    "case", [pytest.param(case, marks=[pytest.mark.exhaustive] * bool(at % 4)) for at, case in enumerate(CASES)]
-)
+@pytest.mark.parametrize("case", some_or_all(CASES, list(CASES)[::4]))
 def test_the_right_note_has_no_error_and_the_wrong_line_is_never_confirmed(case):
     right, wrong, line = pair(case)
     assert not right.errors

@@ -112,3 +112,15 @@ def test_a_power_after_a_bracket_leaves_a_declared_factor_alone():
 def test_a_slip_is_not_confirmed_by_what_would_confirm_anything(note):
     assert verdicts(note.replace("SIGN", "-"))[-1] == "proved"
     assert not verdicts(note.replace("SIGN", "+"))[-1].holds
+
+
+def test_a_bound_concluded_from_declarations_alone_is_judged():
+    note = "Let $a > 0$ and $b > 0$. Then $$(a + b) / 2 \\ge \\sqrt{%s}$$"
+    assert verdicts(note % "ab") == ["proved"]
+    assert verdicts(note % "b") == ["refuted"]
+
+
+def test_variables_with_other_labels_have_other_laws():
+    note = "Let $0 < a < 1$ and $P[x_A = 0] = (1 - a)/2$. Then $P[x_%s = 0] = (1 + a)/2$."
+    assert "refuted" not in verdicts(note % "B")
+    assert verdicts(note % "A") == ["refuted"]

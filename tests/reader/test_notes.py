@@ -8,6 +8,7 @@ import pytest
 from derive.judge import Verdict
 from derive.reader.check import check_document
 from derive.reader.source import read_text
+from tests.marking import some_or_all
 
 TWIN = re.compile(r"⟪(.*?)\|(.*?)⟫", re.DOTALL)
 # A note may start with one of these lines. A false alarm or a confirmed slip fails it all the same.
@@ -50,9 +51,7 @@ def mark_deserved(note):
 
 
 # Every third note is enough to show that a change broke something.
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.exhaustive] * bool(at % 3)) for at, name in enumerate(NOTES)]
-)
+@pytest.mark.parametrize("name", some_or_all(NOTES, list(NOTES)[::3]))
 def test_the_note_passes_and_its_twin_is_caught(name):
     marks = [mark for mark in (NOT_CONFIRMED, NOT_CAUGHT, WARNED) if NOTES[name].startswith(mark)]
     assert mark_deserved(NOTES[name]) == "".join(marks)

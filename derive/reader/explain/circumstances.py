@@ -38,7 +38,12 @@ def of_place(case: Case, bench: Bench) -> None:
     case.note(Sign.FAR_DEFINITION, is_far)
     is_worked_out = is_operator(bench.left.tree)
     case.note(
-        Sign.ASSERTED, is_first and role is Role.CLAIM and is_result and not (is_worked_out or is_far or bench.is_fresh)
+        Sign.ASSERTED,
+        is_first
+        and role is Role.CLAIM
+        and is_result
+        and case.closest
+        and not (is_worked_out or is_far or bench.is_fresh),
     )
     case.note(Sign.ASSERTED, is_first and chain.cites and case.closest and case.closest.way.assumed)
     case.note(Sign.CONSTANT_SIDE, is_first and not is_worked_out and sum(map(is_constant, bench.trees or ())) == 1)
@@ -145,10 +150,14 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     case.note(
         Sign.DECLARED, is_declared and not (closest.way.abstract or closest.way.taken or world.unread or world.doubts)
     )
+    is_concluded = Sign.DECLARED in case.signs and is_first and bench.chain.context.mood is Lead.CONCLUDES
+    case.note(Sign.ASSERTED, is_concluded)
     if Sign.DECLARED not in case.signs and bench.is_fresh and is_first and not (own and other):
         case.signs |= dict.fromkeys((Sign.FRESH, Sign.UNDECLARED))
     case.note(Sign.UNBALANCED, not (own or other) and _is_unbalanced(bench))
+    is_unusual = any(other.standing is Standing.ORDINARY for other in closest.way.taken) and not case.trial.problem
     case.note(Sign.CONTESTED, any(world.customs.values()))
+    case.note(Sign.UNUSUAL_READING, is_unusual)
     is_single = (
         len(closest.left | closest.right) == 1 and len(uses) == 1 and uses[0].symbol.is_scalar and not world.unfolded
     )
@@ -179,6 +188,8 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         bound = Sign.UNSAID_BOUND if is_exact else Sign.BOUND
         is_case = is_first and bench.chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
         case.note(Sign.REVERSED if reversed_ and not (is_case or world.doubts) else bound)
+        if is_concluded and bench.is_fresh:  # the note has had no room for a bound
+            case.signs.pop(bound, None)
 
 
 def _is_unbalanced(bench: Bench) -> bool:

@@ -193,8 +193,13 @@ def _of_mends(case: Case, bench: Bench) -> None:
     # Exchanging a symbol also mends a true step that puts in what an unknown stands for.
     is_exchange = kind == "symbol" or (kind == "index" and Sign.SAME_UNKNOWNS not in case.signs)
     is_loose = (is_exchange and not (is_stray or Sign.DECLARED in case.signs)) or bench.comparison in INEQUALITIES
+    # A name's second formula agrees with its first in most things, whether it is a slip or an update.
+    is_brought_in = bench.chain.is_first(bench.at) and Sign.FAR_DEFINITION in case.signs and not is_operator(left)
     case.note(Sign.LOOSELY_MENDED if is_loose or Sign.ONLY_NUMBERS in case.signs else Sign.MENDED)
-    case.note(Sign.MUCH_AGREES, Sign.MENDED in case.signs and sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS)
+    case.note(
+        Sign.MUCH_AGREES,
+        Sign.MENDED in case.signs and not is_brought_in and sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS,
+    )
     # A reading under which so much comes out right is the author's.
     case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED, Sign.FAR_DEFINITION)
     # What is said of a symbol may well do away with a power or a transpose, but hardly with a sign or a factor.

@@ -142,6 +142,8 @@ def _match_argument(own: Tree, given: Tree, is_probability: bool) -> Pairs | Non
     if own.kind == "relation":
         if given.kind != "relation" or own.parts[0].text != given.parts[0].text:
             return None
+        if any(part.text.isupper() for part in own.parts[0].names[1:]) and own.parts[0].key != given.parts[0].key:
+            return None  # x_A is another variable than x_B
         return _match_argument(own.parts[1], given.parts[1], False)
     if given.kind == "relation":
         is_value = given.text == "=" and given.parts[0].text == own.text

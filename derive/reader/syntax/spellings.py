@@ -191,7 +191,8 @@ COSMETIC = {
             r"""\, \; \: \! \> ~ \thinspace \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag
             \hline \small \large \Large \normalsize \footnotesize \pause \protect \allowbreak \qed \square
             \blacksquare \qedhere \hfill \mathstrut \strut \mathop \mathbin \mathrel \mathord \boxed \ensuremath
-            \smash \substack \vcenter \mathclap \mathllap \mathrlap \cancel \lefteqn"""
+            \smash \substack \vcenter \mathclap \mathllap \mathrlap \cancel \lefteqn \non \nn \nonum
+            \numberthis"""
         ),
         0,
     ),
