@@ -60,6 +60,7 @@ class Sign(Enum):
     TO_BE_SOLVED = -2, "It has one unknown, so it may be an equation to solve.", True
     UNDECLARED = -2, "The note does not say what its symbols can be.", True
     IN_PASSING = -1, "It stands inside a sentence that is not read.", True
+    CUT_SHORT = -9, "A side may go on in the next row.", True
     HEDGED = -3, "The words round it restrict it, or call it approximate.", True
     DESCRIBED = -4, "The prose says something of a symbol that is not read.", True
     CONTESTED = -9, "It was read by a custom that the prose may overrule.", True

@@ -28,7 +28,12 @@ def combinations_of(ranges: Sequence[Array], rng: Generator) -> Array:
         return np.stack([rng.choice(numbers, MAX_COMBINATIONS) for numbers in ranges], axis=1)
     if not ranges:
         return np.empty((1, 0))
-    return np.stack(np.meshgrid(*ranges, indexing="ij"), axis=-1).reshape(-1, len(ranges))
+    # Counting in mixed radix, since `meshgrid` takes no more than 32 ranges.
+    places, columns = np.arange(math.prod(map(len, ranges))), []
+    for numbers in reversed(ranges):
+        places, digits = np.divmod(places, max(1, len(numbers)))
+        columns.append(np.asarray(numbers)[digits])
+    return np.stack(columns[::-1], axis=1)
 
 
 def meeting(problem: Problem, names: Sequence[str], rows: Array, budget: Budget) -> Array:

@@ -61,6 +61,7 @@ def _along_line(frame: Frame, term: Term, low: Value, high: Value) -> Value:
 
 def _nodes(frame: Frame, low: Value, high: Value, steps: Array) -> tuple[Value, Value]:
     """Double-exponential nodes and weights, which crowd towards the ends and so cope with singularities there."""
+    frame.reserve(len(steps), low, high)
     t = frame.along(steps)
     u, stretch = np.pi / 2 * np.sinh(t), np.pi / 2 * np.cosh(t) * (steps[1] - steps[0])
     if _direction(low) and _direction(high):

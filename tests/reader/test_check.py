@@ -1,5 +1,7 @@
 """What is said of a link, and where: blame, repairs, hints and the limits of a definition."""
 
+import tracemalloc
+
 import pytest
 
 from derive.reader.check import check_document
@@ -124,3 +126,30 @@ def test_variables_with_other_labels_have_other_laws():
     note = "Let $0 < a < 1$ and $P[x_A = 0] = (1 - a)/2$. Then $P[x_%s = 0] = (1 + a)/2$."
     assert "refuted" not in verdicts(note % "B")
     assert verdicts(note % "A") == ["refuted"]
+
+
+def test_macros_of_mathtools_are_followed():
+    macros = r"""$\DeclarePairedDelimiterX{\inner}[2]{\langle}{\rangle}{#1, #2} \newcommand{\is}{\vcentcolon=}$
+    Let $x, y \in \mathbb{R}^n$ and $s \is \inner{x}{y}$. Then $$s + s = %s x^T y$$"""
+    assert verdicts(macros % 2) == ["proved"]
+    assert verdicts(macros % 3) == ["refuted"]
+
+
+def test_integrals_nested_too_deeply_stay_within_memory():
+    note = r"$$g(s) = \int_0^s \int_0^y g''(x) dx dy \le \int_0^s \int_0^y c \, dx dy$$"
+    tracemalloc.start()
+    assert "proved" not in verdicts(note)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300e6
+
+
+def test_a_size_stated_in_terms_of_itself_costs_one_link():
+    note = r"Let $a \in \mathbb{R}^{\prod_i a_i}$. $$a^T a = \|a\|^2$$ $$x + x = 2x$$"
+    assert verdicts(note) == ["undecided", "proved"]
+
+
+def test_a_product_that_goes_on_in_the_next_row_is_no_error():
+    note = SQUARE + r"$$\begin{aligned} (AB)^T &= B^T \\ & %s \\ &= B^T A^T \end{aligned}$$"
+    assert "refuted" not in verdicts(note % "A^T")
+    assert "refuted" in verdicts(note % "= B^T")

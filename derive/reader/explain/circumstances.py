@@ -86,7 +86,7 @@ def of_place(case: Case, bench: Bench) -> None:
     )
     is_approximate = Cue.APPROXIMATES.within(context.lead) and not is_loose
     case.note(Sign.HEDGED, is_approximate or (is_first and (context.restriction() or context.mood is Lead.DENIES)))
-    case.note(Sign.NOT_MODELLED, any(side.side and side.side.uncertain for side in (bench.left, bench.right)))
+    case.note(Sign.CUT_SHORT, any(side.side and side.side.uncertain for side in (bench.left, bench.right)))
 
 
 def _rests_on_far_lines(attempt: Attempt) -> bool:

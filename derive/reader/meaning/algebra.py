@@ -274,6 +274,8 @@ def listed(world: World, tree: Tree) -> Expr:
     separators = set(tree.text[2:])
     if not tree.parts or not separators <= {",", ";"} or len(separators) > 1:
         raise Unreadable("a list is not read as a value here")
+    if separators == {","} and any(ONE not in world.value(item).shape for item in tree.parts):
+        raise Unreadable("a list of matrices is not read as a value")
     if separators == {";"}:
         return world.value(grids.matrix([[item] for item in tree.parts]))
     row = world.value(grids.matrix([tree.parts]))

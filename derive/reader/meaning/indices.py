@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Expr, Kind, Symbol, as_expr, linear_terms, same_size
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import World
@@ -50,6 +51,8 @@ def _integer(world: World, tree: Tree, kind: Kind) -> Expr:
 def size(world: World, tree: Tree) -> Expr:
     """The value of a size or a limit, whose letters are then positive integers throughout the link."""
     value = _integer(world, tree, Kind.SIZE)
+    if any(isinstance(part, Arbitrary) for part in value.walk()):
+        raise Unreadable("a size has a part that is not read")
     if not is_integer(value) and not world.outdated:
         for name in tree.names:
             if name.is_letter and name.key not in world.bindings:

@@ -88,11 +88,16 @@ def shape_of(world: World, name: Tree, key: str) -> Shape:
         return SCALAR
     world.learn("shaped")
     declared = declaration_of(world, name)
-    stated = declared.sizes if declared else (None, None)
-    rows, columns = (
-        indices.size(world, size) if size else world.unknown_size(key, axis) if axis < rank else ONE
-        for axis, size in enumerate(stated)
-    )
+    if key in world.measuring:
+        raise Unreadable(f"the size of {name.key} is stated in terms of itself")
+    world.measuring.add(key)
+    try:
+        rows, columns = (
+            indices.size(world, size) if size else world.unknown_size(key, axis) if axis < rank else ONE
+            for axis, size in enumerate(declared.sizes if declared else (None, None))
+        )
+    finally:
+        world.measuring.discard(key)
     traits = traits_of(world, name)
     if Trait.ROW in traits and columns == ONE:
         return (ONE, rows)

@@ -134,6 +134,7 @@ class World:
         self.stand_ins: dict[str, Tree] = {}  # what each stands for, by its name
         self.drawn: tuple[tuple[Tree, Expr], ...] = ()  # each variable that now runs over outcomes, and its place
         self.depending: set[str] = set()  # the names whose variables are being read
+        self.measuring: set[str] = set()  # the names whose stated sizes are being read
         self.places = count(1)
         self.sealed = 0  # operators now open that act on whatever a symbol stands for, as a derivative does
         self.random: dict[str, Symbol] = {}

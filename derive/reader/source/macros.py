@@ -181,6 +181,14 @@ def _paired_delimiter(stream: Stream, macros: Macros) -> None:
     macros[name] = Macro((r"\left", *_body(stream, 0), 1, r"\right", *_body(stream, 0)), 1, sized=True)
 
 
+def _paired_delimiter_with_body(stream: Stream, macros: Macros) -> None:
+    name, count = _name(stream), "".join(_texts(stream.optional_argument() or [])).strip()
+    arguments = int(count) if re.fullmatch("[0-9]", count) else 0
+    opener, closer, body = _body(stream, 0), _body(stream, 0), _body(stream, arguments)
+    inside = (word for word in body if word != r"\delimsize")
+    macros[name] = Macro((r"\left", *opener, *inside, r"\right", *closer), arguments, sized=True)
+
+
 def _document_command(stream: Stream, macros: Macros) -> None:
     name, kinds = _name(stream), "".join(_texts(stream.argument())).replace(" ", "")
     found = re.fullmatch(r"(?:O\{([^{}]*)\})?(m{0,8})", kinds)
@@ -214,6 +222,7 @@ DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
     r"\let": _let,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired_delimiter,
+    r"\DeclarePairedDelimiterX": _paired_delimiter_with_body,
     r"\newenvironment": _environment,
     r"\renewenvironment": _environment,
     r"\NewEnviron": partial(_environment, has_end=False),

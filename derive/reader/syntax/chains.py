@@ -178,8 +178,15 @@ def _glue(pieces: Sequence[_Piece]) -> list[_Piece]:
             continue
         if last and last.lexemes[-1].is_sign(*_JOINING):
             last.uncertain = True
-        if last and piece.only_space_before and not piece.has_relation and not _is_margin_note(piece, following):
+        is_within = piece.follows("row") and piece.follows("&") and following is not None and following.follows("row")
+        if (
+            last
+            and piece.only_space_before
+            and not piece.has_relation
+            and (is_within or not _is_margin_note(piece, following))
+        ):
             last.uncertain = True
+            piece.uncertain |= is_within and last.has_relation
         glued.append(piece)
         if main is None or piece.follows("row") or not main.has_relation or _is_arrow(piece):
             main = piece

@@ -373,7 +373,7 @@ def _join(lexemes: Sequence[Lexeme]) -> Lexemes:
 
 
 def _fuse(first: Lexeme, second: Lexeme) -> Lexeme | None:
-    pair, touching = first.text + second.text, first.end == second.start
+    pair, touching = first.text + second.text, first.end >= second.start  # or both come from one macro
     if {first.kind, second.kind} <= {"sign", "relation"} and touching:
         if pair in table.RELATION_PAIRS:
             return replace(first, kind="relation", text=table.RELATION_PAIRS[pair])

@@ -92,7 +92,7 @@ SIGNS = _each(
         "%": r"\% %",
         ",": ", ， 、",
         ";": "; ；",
-        ":": r": ： \colon",
+        ":": r": ： \colon \vcentcolon",
         ".": ". 。 ．",
         "?": "? ？",
         "&": "&",
@@ -154,8 +154,8 @@ CONNECTIVES = spelt("and or if for all where when with such that then so thus he
 FONTS = _each(
     {
         "bold": r"\mathbf \boldsymbol \bm \pmb \bold \textbf \vec \overrightarrow \mathbfit \symbf \underline",
-        "upright": r"""\mathrm \operatorname \operatornamewithlimits \mathsf \mathit \mathtt \text \textrm \textit
-            \textsf \texttt \textsc \textup \textnormal \mbox \hbox \emph""",
+        "upright": r"""\mathrm \operatorname \operatornamewithlimits \mathsf \mathsfit \mathit \mathtt \text
+            \textrm \textit \textsf \texttt \textsc \textup \textnormal \mbox \hbox \emph""",
         r"\mathcal": r"\mathcal \mathscr",
         r"\mathbb": r"\mathbb \mathds \mathbbm \Bbb",
         r"\mathfrak": r"\mathfrak",
