@@ -50,6 +50,7 @@ class Sign(Enum):
     TERMS_DROPPED = -1, "It only leaves out terms, which may be known to vanish."
     BOUND = -2, "An inequality may rest on a bound that is not in symbols."
     RESTS_ON_SLIP = -9, "It is compared with a line that is wrong already."
+    ROUTINE = -1, "Deep in a note, a step that is read so loosely often fails, and no edit mends this one."
     AFTER_SLIP = -2, "The row before it is wrong already."
 
     FAR_DEFINITION = -2, "It rests on a definition or an equation from further up.", True

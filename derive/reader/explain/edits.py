@@ -188,7 +188,9 @@ class Editor:
         for part in (part for part in self._of("number") if id(part) not in limits):
             value = int(part.text) if part.text.isdigit() else None
             for other in dict.fromkeys((value + 1, value - 1, 2 * value, value // 2)) if value is not None else ():
-                if other >= 0:
+                if other > 0 or (
+                    other == 0 and self.source[part.start - 1] == "="
+                ):  # no factor is 0, but a limit may be
                     yield [(part.start, part.end, self._like(part, str(other)))]
         for factor in ("2", r"\frac{1}{2}"):
             inner = [part.parts[-1].core for part in self._of("div", "function")] if factor == "2" else []

@@ -88,6 +88,8 @@ def gather(trial: Trial, around: Surroundings) -> Case:
         and (case.mend or case.echo or Sign.CLASH in case.signs or Sign.SAME_UNKNOWNS in case.signs)
     ):
         case.note(Sign.BYPASSED, around.is_bypassed() and not around.leads_on())
+    is_loose = not case.signs.keys().isdisjoint((Sign.FAR_DEFINITION, Sign.NOT_MODELLED, Sign.CONTESTED, Sign.CLASH))
+    case.note(Sign.ROUTINE, is_loose and not (bench.is_fresh or case.mend or case.echo or Sign.ASSERTED in case.signs))
     if trial.proviso and not trial.proviso.line:
         is_plain_slip = (
             Sign.IN_CHAIN in case.signs and case.mend and case.mend.edit.kind in ("sign", "factor", "exponent")

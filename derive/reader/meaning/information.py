@@ -43,4 +43,4 @@ def measure(call: Tree) -> Expr:
 
 
 def _joint(variables: set[str]) -> Expr:
-    return Arbitrary(f"H({','.join(sorted(variables))})", (ZERO,), SCALAR) if variables else ZERO
+    return Arbitrary(f"H_{{{','.join(sorted(variables))}}}", (ZERO,), SCALAR) if variables else ZERO
