@@ -139,6 +139,14 @@ def test_a_mean_inside_a_definition_is_still_a_mean():
         (r"Let $x \in \mathbb{R}^n$.", r"\sum_{i=1}^n x(i)^2 = \|x + 0_n\|^2", r"\sum_{i=1}^n x(i) = \|x + 0_n\|^2"),
         ("", r"I(X, Y; Z) = I(X; Z) + I(Y; Z \mid X)", "I(X, Y; Z) = I(X; Z) + I(Y; Z)"),
         ("", "H(X) - H(X|Y) = H(Y) - H(Y|X)", "H(X|Y) = H(Y|X)"),
+        ("Let $y = wx$ and $z = vx$. The loss $L$ depends on $y$ and $z$. Then",
+         r"\frac{dL}{dx} = w \frac{\partial L}{\partial y} + v \frac{\partial L}{\partial z}",
+         r"\frac{dL}{dx} = w \frac{\partial L}{\partial y}"),
+        ("Let $h = wx$ and $y = h + x$. Then",
+         r"\frac{dL}{dx} = (w + 1) \frac{\partial L}{\partial h}", r"\frac{dL}{dx} = w \frac{\partial L}{\partial h}"),
+        (r"Let $u \sim \mathcal{N}(0, 1)$, and observe $y \in \mathbb{R}$. Then", "E[2u] = 0", "E[uy] = 0"),
+        (r"Let $u \sim \mathcal{N}(0, 1)$ and $y > 0$ depend on $u$. Then", "E[2u] = 0", "E[uy] = 0"),
+        ("If $y = 2x$ then $y^2 = 4x^2$. In general,", "y + y = 2y", "y + x = 3x"),
         ("", r"\int_{t=0}^1 b t \, dt = b/2", r"\int_{t=0}^1 b t \, dt = b"),
         (r"Let $s > 0$.", r"D_{KL}(\mathcal{N}(m, s) \| \mathcal{N}(0, 1)) = (s + m^2 - 1 - \log s) / 2",
          r"D_{KL}(\mathcal{N}(0, 1) \| \mathcal{N}(m, s)) = (s + m^2 - 1 - \log s) / 2"),
@@ -149,7 +157,16 @@ def test_a_true_link_is_confirmed_and_its_twin_is_not(words, true, false):
     assert not last(f"{words} $${false}$$").verdict.holds
 
 
-@pytest.mark.parametrize("words", ["Let $f$ be a function.", "Here $f$ is not convex.", "Let $g$ be convex."])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Let $f$ be a function.",
+        "Here $f$ is not convex.",
+        "Let $g$ be convex.",
+        "Let $f(x^2)$ be convex.",
+        "Let $f$ be $m$-strongly concave.",
+    ],
+)
 def test_convexity_is_used_only_where_it_is_stated(words):
     assert not last(words + r" Then $$f(y) \ge f(x) + f'(x) (y - x)$$").verdict.holds
     assert last(r"Let $f$ be convex. Then $$f(y) \ge f(x) + f'(x) (y - x)$$").verdict.holds

@@ -80,7 +80,7 @@ class Bench:
         parts = changes.readable_parts(self.left, self.right, self.chain.letters) if self.comparison == "=" else None
         if not (parts and parts[0].tree and parts[1].tree):
             return None
-        return changes.narrowed(Change(parts[0].tree, "=", parts[1].tree, is_inner=True))
+        return changes.narrowed(Change(parts[0].tree, "=", parts[1].tree))
 
     @cached
     def is_fresh(self) -> bool:

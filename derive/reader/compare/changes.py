@@ -20,13 +20,12 @@ _CONTEXTS = ("neg", "div", "pow", "transpose", "function", "bars", "call", "entr
 
 @dataclass(frozen=True)
 class Change:
-    """`bound` are the letters that run where it stands. It `is_inner` unless only whole terms were cancelled."""
+    """`bound` are the letters that run where it stands."""
 
     left: Tree
     comparison: str
     right: Tree
     bound: frozenset[str] = frozenset()
-    is_inner: bool = False
 
 
 def _without(terms: Sequence[Tree], others: Sequence[Tree]) -> list[Tree]:
@@ -51,7 +50,7 @@ def narrowed(change: Change) -> Change:
         inner = _inside_product(change) or _inside(change)
         if inner is None or "relation" in (inner.left.core.kind, inner.right.core.kind):
             return change
-        change = replace(inner, is_inner=True)
+        change = inner
 
 
 def _inside_product(change: Change) -> Change | None:

@@ -62,7 +62,7 @@ class Ledger:
             replace(known, origin=replace(known.origin, passage=now.passage)) if self._lasts(known, chain) else known
             for known in dict.fromkeys(found)
         ]
-        return [known for known in lasting if known.origin.reaches(now)]
+        return [known for known in lasting if known.origin.reaches(now) and not _is_superseded(known, chain.scopes[1])]
 
     def _lasts(self, known: Equation, chain: Derivation) -> bool:
         is_quantity = not known.is_solved and known not in self._imposed
@@ -74,7 +74,11 @@ class Ledger:
         """The sets of equations that the link may assume, the likeliest first."""
         now, is_equality = scope.now, chain.comparisons[at - 1] == "="
         letters = _letters(scope, *sides)
-        near = [known for known in self._equations[:_MATCHED] if known not in self._identities]
+        near = [
+            known
+            for known in self._equations[:_MATCHED]
+            if known not in self._identities and not _is_superseded(known, scope)
+        ]
         section = now.passage.parent or now.passage
         imposed: list[Equation] = []
         for known in near:
@@ -123,6 +127,13 @@ class Ledger:
         ):
             yield together
         yield from ((known,) for known in imposed[:2] if known not in sound)
+
+
+def _is_superseded(known: Equation, scope: Scope) -> bool:
+    """An equation between unknowns says nothing of a letter that is declared anew under another heading."""
+    said = (scope.declarations.get(name) for name in known.letters) if known.is_solved else ()
+    origins = [each.origin for each in said if each and each.firm]
+    return any(new.turn > known.origin.turn and new.passage is not known.origin.passage for new in origins)
 
 
 def _letters(scope: Scope, *trees: Tree) -> frozenset[str]:

@@ -54,7 +54,8 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         return Proviso(f"if {model.demoted[0].removesuffix('()')} is a scalar", model)
     for words in [words for words, is_contested in world.customs.items() if is_contested]:
         general = bench.model(replace(way, taken=way.taken | {Alternative(words, Standing.WAIVER)}))
-        if not (isinstance(general, Model) and bench.look(general.claim, general.assumptions)):
+        is_clear = isinstance(general, Model) and general.world.customs.keys() <= world.customs.keys()
+        if not (isinstance(general, Model) and is_clear and bench.look(general.claim, general.assumptions)):
             return Proviso(f"with {words}", model)
         del world.customs[words]
     return _as_scalars(bench, way, model)

@@ -244,6 +244,8 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
     is_model = noise.text == r"\epsilon" and world.mentions("derivative", "optimum")  # in y = Xβ + ε, y is data
     if definition.weak or is_model:
         return _takes_values(world, use)
+    if definition.origin.passage.is_sentence and not definition.origin.is_stated(world.scope.now):
+        return world.instead(f"{name.key} as in an earlier case", Standing.DOUBTFUL)
     is_far = not (
         definition.origin.is_close(world.scope.now, 3)
         or (definition.origin.reaches(world.scope.now) and world.mentions("derivative"))

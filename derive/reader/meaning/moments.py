@@ -75,11 +75,12 @@ def _random_letters(world: World) -> frozenset[str]:
         outside = [name for name in outside if id(name) not in arguments]
         fixed |= {r"\mu", r"\sigma", r"\Sigma", "I", "e"} | {name.text for name in outside}
         fixed |= scope.reached_letters(*outside) - hidden
-        # Where the note calls some symbols random, one that it declares otherwise and never averages alone is not.
+        # Where the note calls some symbols random, one that it declares otherwise and never averages alone may not be.
         means = [scope.reached_letters(*_parts(part, inside=True)) for part in world.setting.parts if _is_moment(part)]
         if said and all(letters & said for letters in means):
             plain = [name for stem in sorted(inside - said - fixed) if scope.declaration(name := letter(stem))]
-            outside += [name for name in plain if not definitions.find(scope, name)]
+            memory["only inside"] = [name for name in plain if not definitions.find(scope, name)]
+            outside += memory["only inside"]
             fixed |= {name.text for name in outside}
         heads = {part.parts[0].text for part in world.setting.parts if part.kind == "call"}
         fixed |= {name for name in heads if name == without_hat(name)} if inside - fixed - heads or said else set()
@@ -87,8 +88,10 @@ def _random_letters(world: World) -> frozenset[str]:
     random, outside, is_said = memory["random"]
     for name in outside:
         is_variable = name.key in world.bindings or definitions.find(scope, name) or world.knows("kind", name.key)
-        is_contested = not random or bool(
-            scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED]))
+        is_contested = (
+            not random
+            or name in memory.get("only inside", ())
+            or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
         )
         if not is_variable and not world.custom(f"{name.key} not random", contested=is_contested):
             random |= {name.text}
@@ -232,7 +235,9 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
                 lawless.append(use.symbol)
                 _note_centre(world, use, law)
             elif law and use.symbol in body.free_symbols and _has_partner(world, use, law, random, body):
-                if not world.custom(UNRELATED, *(other.name for other in random)):
+                ties = ((Trait.DEPENDENT, a.name.key, b.name.key) for a, b in product(random, repeat=2))
+                is_tied = not world.scope.relations.keys().isdisjoint(ties)
+                if not world.custom(UNRELATED, *(other.name for other in random), contested=is_tied):
                     raise Unreadable("the note does not give the joint distribution in symbols")
             body = body if known is None else known
         if lawless and fixed and not stated and (condition := _sole_condition(world, given)):

@@ -9,7 +9,7 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Kind
 from derive.language.matrices import Stack
 from derive.reader.meaning import symbols
-from derive.reader.meaning.scope import pattern_of
+from derive.reader.meaning.scope import Scope, pattern_of
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
@@ -21,7 +21,7 @@ _COUNTERS = (r"\imath", r"\jmath")
 def dependent(world: World, name: Tree, variables: tuple[Tree, ...]) -> Expr:
     """It sees the input of a layer only through that layer's output."""
     variables = tuple(
-        {_family(variable): variable for variable in (*_stated(world, name, variables), *variables)}.values()
+        {_family(variable): variable for variable in (*_outputs(world, name, variables), *variables)}.values()
     )
     inner = {other.key for variable in variables for other in world.knows("depends", variable.key) or ()}
     if name.key in world.depending or name.key in inner:
@@ -41,15 +41,44 @@ def dependent(world: World, name: Tree, variables: tuple[Tree, ...]) -> Expr:
         world.depending.discard(name.key)
 
 
-def _stated(world: World, name: Tree, variables: tuple[Tree, ...]) -> Iterator[Tree]:
-    """What the note says that it depends on. Most links name a later node themselves, which is cheaper to work with."""
-    scope = world.scope
-    for (kind, own, other), origin in scope.relations.items() if len(variables) == 1 else ():
-        is_said = kind is Trait.DEPENDENT and own == name.key and origin.is_stated(scope.now)
-        for known in scope.definitions_of(other) if is_said else ():
-            if variables[0].text in scope.reached_letters(known.head) - {other}:
-                yield known.head
-                break
+def _outputs(world: World, name: Tree, variables: tuple[Tree, ...]) -> Iterator[Tree]:
+    """The later nodes that the link's own cannot stand for, since a variable also gets to them by another way.
+
+    They are those that the note says it depends on, and those that join a node of the link with a path round it.
+    """
+    scope, own = world.scope, {variable.text for variable in variables}
+    stated = {
+        other
+        for (kind, subject, other), origin in scope.relations.items()
+        if kind is Trait.DEPENDENT and subject == name.key and origin.is_stated(scope.now)
+    }
+    ends = {stem for stem in own if not any(stem in scope.reached_letters(letter(other)) for other in own - {stem})}
+    for stem, (known, *_) in ((stem, found) for stem, found in scope.definitions.items() if found and stem not in own):
+        body = known.body.tree
+        if (
+            known.head.kind != "name"
+            or known.weak
+            or body is None
+            or body.has("derivative")
+            or not known.origin.reaches(scope.now)
+        ):
+            continue
+        is_joined = len(own) > 1 and not ends.isdisjoint(scope.reached_letters(body))
+        if (
+            (stem in stated or is_joined)
+            and stem != name.text
+            and _reaches(scope, body, own - ends or own, ends if own - ends else set())
+        ):
+            yield known.head
+
+
+def _reaches(scope: Scope, body: Tree, goals: set[str], barred: set[str]) -> bool:
+    seen, waiting = set(barred), list(body.free_letters)
+    while waiting:
+        if (stem := waiting.pop()) not in seen:
+            seen.add(stem)
+            waiting += [other for known in scope.definitions_of(stem) for other in known.letters]
+    return not goals.isdisjoint(seen - barred)
 
 
 def _counters(variable: Tree) -> tuple[Tree, ...]:

@@ -168,7 +168,8 @@ def _regular(scope: Scope, subject: Tree, trait: Trait, constant: Tree | None, o
     if subject.kind == "derivative" and trait is Trait.LIPSCHITZ:
         subject, trait = subject.parts[0].core, Trait.SMOOTH
     name = subject.parts[0] if subject.kind == "call" else subject
-    if not name.is_letter or (constant is None and trait is not Trait.CONVEX):
+    is_plain = name.is_letter and (name is subject or all(part.is_letter for part in subject.parts[1:]))
+    if not is_plain or (constant is None and trait is not Trait.CONVEX):
         return scope
     scope = scope if scope.role(name) else declare_function(scope, name)
     return replace(scope, regularities={**scope.regularities, (name.text, trait): (constant, origin)})

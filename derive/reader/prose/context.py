@@ -30,7 +30,7 @@ _SENTENCE_END = re.compile(
 _ABOUT_A_PRONOUN = re.compile(rf"(?:\b(?:its?|they|their)\b|它|其(?!中))[^.,;。，；{INLINE}]{{,60}}", re.IGNORECASE)
 _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
-_SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:strongly|smooth|lipschitz|强凸|光滑))", re.IGNORECASE)
+_SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:(?:strongly\sconvex|smooth|lipschitz)\b|强凸|光滑))", re.IGNORECASE)
 _LONGEST_SENTENCE = 2_000  # characters; the grammar is quadratic in this
 
 

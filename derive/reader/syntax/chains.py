@@ -42,7 +42,6 @@ class Chain:
     before: list[Side] = field(default_factory=list)
     after: list[Side] = field(default_factory=list)
     lead: str = ""
-    trail: str = ""
     implied: bool = False
     row: int = 0
 
@@ -82,12 +81,10 @@ class _Piece:
 
 
 def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
-    *pieces, end = _pieces(_open_layouts(nest(lexemes)))
+    *pieces, _ = _pieces(_open_layouts(nest(lexemes)))
     found: list[Chain] = []
     for piece in _glue(pieces):
         chain = _chain(piece)
-        if found:
-            found[-1].trail = piece.words
         if found and piece.follows(",") and not piece.follows("row") and not piece.words:
             previous = found[-1]
             if not previous.relations and previous.sides[0]:
@@ -97,8 +94,6 @@ def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
                 previous.after.append(chain.sides[0])
                 continue
         found.append(chain)
-    if found:
-        found[-1].trail = end.words
     return found
 
 
