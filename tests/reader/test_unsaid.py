@@ -147,6 +147,10 @@ def test_a_mean_inside_a_definition_is_still_a_mean():
         (r"Let $u \sim \mathcal{N}(0, 1)$, and observe $y \in \mathbb{R}$. Then", "E[2u] = 0", "E[uy] = 0"),
         (r"Let $u \sim \mathcal{N}(0, 1)$ and $y > 0$ depend on $u$. Then", "E[2u] = 0", "E[uy] = 0"),
         ("If $y = 2x$ then $y^2 = 4x^2$. In general,", "y + y = 2y", "y + x = 3x"),
+        ("", r"w + (a + b) \nabla_u g(u, v) = w + (b + a) \nabla_u g(u, v)",
+         r"w + a \nabla_u g(w, v) = w + (a - b) \nabla_u g(w, v)"),
+        ("", r"\sum_{i \in V} 2 u_i = 2 \sum_{j \in V} u_j", r"\sum_{i \in V} 2 u_i = 2 \sum_{j \in W} u_j"),
+        ("Then", r"p(Y = k | x) \propto p(x | Y = k) p(Y = k)", r"p(Y = k | x) \propto p(x | Y = k)"),
         ("", r"\int_{t=0}^1 b t \, dt = b/2", r"\int_{t=0}^1 b t \, dt = b"),
         (r"Let $s > 0$.", r"D_{KL}(\mathcal{N}(m, s) \| \mathcal{N}(0, 1)) = (s + m^2 - 1 - \log s) / 2",
          r"D_{KL}(\mathcal{N}(0, 1) \| \mathcal{N}(m, s)) = (s + m^2 - 1 - \log s) / 2"),
@@ -170,3 +174,7 @@ def test_a_true_link_is_confirmed_and_its_twin_is_not(words, true, false):
 def test_convexity_is_used_only_where_it_is_stated(words):
     assert not last(words + r" Then $$f(y) \ge f(x) + f'(x) (y - x)$$").verdict.holds
     assert last(r"Let $f$ be convex. Then $$f(y) \ge f(x) + f'(x) (y - x)$$").verdict.holds
+
+
+def test_bayes_rule_for_a_numbered_class_is_no_error():
+    assert not last(r"For $k = 1, \dots, K$, $$p(Y = k | x) \propto p(x | Y = k) p(Y = k)$$").verdict.is_error

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from derive.judge import Judgement
 from derive.language.build import equal, norm
 from derive.language.calculus import Integral, Reduction
-from derive.language.expr import ONE, Constant, Relation
+from derive.language.expr import ONE, ZERO, Constant, Relation
 from derive.language.printing import text
 from derive.language.statements import Property, Quality
-from derive.reader.compare.bench import Bench, Way
+from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.meaning import ranks
 from derive.reader.meaning.definitions import VALUES
@@ -40,11 +40,7 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
     is_narrowed = way.assumed or any(other.words == VALUES for other in way.taken)
     has_unknowns = bench.trees is not None and not any(map(is_constant, bench.trees))
     # Losing the variable of a derivative, or putting in a root, turns almost any link into 0 = 0.
-    if (
-        (is_narrowed or world.knows("lost variable"))
-        and has_unknowns
-        and bench.look(equal(norm(model.left), 0), model.assumptions)
-    ):
+    if (is_narrowed or world.knows("lost variable")) and has_unknowns and _is_empty(bench, way, model):
         return Proviso("", model)
     if unsound := [known for known in way.equations if not ledger.is_sound(known.origin, now)]:
         return Proviso("by an earlier line", model, line=unsound[0].origin)
@@ -59,6 +55,13 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
             return Proviso(f"with {words}", model)
         del world.customs[words]
     return _as_scalars(bench, way, model)
+
+
+def _is_empty(bench: Bench, way: Way, model: Model) -> bool:
+    """Whether the link says 0 = 0, as a whole or in the terms that it rewrites."""
+    terms = bench.model(replace(way, depth=Depth.TERMS)) if bench.change and way.depth is Depth.WHOLE else None
+    parts = [model, terms] if isinstance(terms, Model) and ZERO not in (terms.left, terms.right) else [model]
+    return any(bench.look(equal(norm(part.left), 0), part.assumptions) for part in parts)
 
 
 def _as_scalars(bench: Bench, way: Way, model: Model) -> Proviso | None:

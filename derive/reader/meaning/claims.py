@@ -177,6 +177,8 @@ def _varying(world: World, link: Link, left: Expr, right: Expr, shorter: Tree) -
     is_told = len(link.about) == 1 and Cue.FUNCTION_OF.within(world.context.lead)
     arguments = link.about if is_told else _arguments_of(link.head)
     named = [use for use in uses if use.name.key in arguments] or [use for use in uses if use.name.text in arguments]
+    if not named and any(use.name.key in arguments and use.symbol.kind is not Kind.REAL for use in world.uses.values()):
+        raise Unreadable("a constant that is free of a whole number is not read")
     named = named or [use for use in uses if not link.about.isdisjoint((use.name.key, use.name.text))]
     shared = named or [use for use in uses if use.symbol in real_symbols(left) & real_symbols(right)]
     if not shared:
@@ -200,7 +202,9 @@ def _arguments_of(head: Tree | None) -> frozenset[str]:
     if call is None:
         return frozenset()
     cut = next((at + 1 for at, sign in enumerate(call.text) if sign in "|;"), len(call.parts))
-    return frozenset(name.key for argument in call.parts[1 : cut + 1] for name in argument.names[:1])
+    arguments = call.parts[1 : cut + 1]
+    values = [argument.parts[1] for argument in arguments if argument.kind == "relation"]  # the k of p(Y = k | x)
+    return frozenset(name.key for argument in (*arguments, *values) for name in argument.names[:1])
 
 
 def _up_to_constant(world: World, link: Link, left: Tree, right: Tree) -> Claim:

@@ -197,11 +197,12 @@ def _over_members(
     place = symbols.bound_variable(world, letter(r"\iota"), Kind.INDEX, length)
     world.ranges[place] = (ONE, length)
     bindings = {}
-    for name in names:
+    for at, name in enumerate(names):
         declared = world.scope.declaration(name)
         is_index = name.text in indices.INDEX_LETTERS
         is_index = is_index or bool(declared and declared.kind is Kind.INDEX)
-        label = rf"{name.text} \in {members.key}"
+        # A set has the same members whichever letter runs over it.
+        label = world.guess.learned.setdefault(("member", members.key, at, is_index), rf"{name.text} \in {members.key}")
         if is_index:
             upto = (
                 indices.size(world, declared.upto) if declared and declared.upto else world.unknown_size("range", label)
