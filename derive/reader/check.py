@@ -11,12 +11,13 @@ from derive.reader.explain import brackets
 from derive.reader.finding import Finding
 from derive.reader.outline.notes import Outline, Parsed, Watch, scope_of
 from derive.reader.outline.roles import Derivation, Role
-from derive.reader.source.document import Document, Span
+from derive.reader.source.document import Document, Formula, Span
 from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.tree import Tree
 from derive.reader.walk import Walk
 
 _IN_SIGHT = 30  # formulas on each side in which a symbol is looked for
+_HELD = 2_000  # formulas and chains, beyond which whole sections are judged and let go
 _NEAR = 4  # chains on each side that may correct a quoted mistake, or solve an equation
 
 
@@ -25,9 +26,25 @@ def check_document(
 ) -> Iterator[Finding]:
     """`watch` is told of each formula as work on it starts or moves on."""
     scope = scope_of(given)
-    entries, ledger = Outline(document, scope, watch).entries, Ledger(scope)
+    ledger, entries = Ledger(scope), list[Parsed | Derivation]()
+    formulas = [block for block in document.blocks if isinstance(block, Formula)]
+    for section in Outline(document, scope, watch).sections():
+        entries += section
+        if len(entries) > _HELD:
+            yield from _of_entries(document, formulas, entries, ledger, seed, watch)
+            entries = []
+    yield from _of_entries(document, formulas, entries, ledger, seed, watch)
+
+
+def _of_entries(
+    document: Document,
+    formulas: list[Formula],
+    entries: list[Parsed | Derivation],
+    ledger: Ledger,
+    seed: int,
+    watch: Watch,
+) -> Iterator[Finding]:
     chains = [entry for entry in entries if isinstance(entry, Derivation)]
-    formulas = sorted((entry for entry in entries if isinstance(entry, Parsed)), key=lambda parsed: parsed.formula.span)
     places = {chain: at for at, chain in enumerate(chains)}
     last_proofs = {chain.theorem: chain for chain in chains if chain.is_proof}
     stated: list[Derivation] = []
@@ -36,13 +53,13 @@ def check_document(
     def judged(chain: Derivation) -> Iterator[Finding]:
         watch(chain.formula)
         near = [other for other in chains[max(0, places[chain] - _NEAR) : places[chain] + _NEAR + 1] if other.rows]
-        at = bisect_left(formulas, chain.formula, key=lambda parsed: parsed.formula.span)
+        at = bisect_left(formulas, chain.formula, key=lambda formula: formula.span)
 
         def count_of(letter: str) -> int:
             return sum(
                 token.text == letter
-                for parsed in formulas[max(0, at - _IN_SIGHT) : at + _IN_SIGHT]
-                for token in parsed.formula.tokens
+                for formula in formulas[max(0, at - _IN_SIGHT) : at + _IN_SIGHT]
+                for token in formula.tokens
             )
 
         return Walk(document, ledger, chain, near, seed, count_of).findings(lambda: watch(chain.formula))

@@ -35,6 +35,11 @@ class Ledger:
         self._equations[:0] = reversed(kept)
         self._imposed.update(known for known in kept if is_imposed and not known.is_solved)
         self._identities.update(kept if is_identity and Role.CONSTRAINT not in list(chain.roles.values())[1:] else ())
+        if len(self._equations) > 8 * _MATCHED:  # further back, only a citation reaches
+            old = self._equations[_MATCHED:]
+            self._equations[_MATCHED:] = [known for known in old if known.labels]
+            self._identities &= set(self._equations)
+            self._imposed &= set(self._equations)
         if chain.slope and is_operator(chain.head):
             self._slopes = [chain.slope, *self._slopes[:1]]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -47,12 +47,14 @@ class Parsed:
 def scope_of(given: Sequence[Document], scope: Scope | None = None) -> Scope:
     """What the documents declare and define, for good."""
     for document in given:
-        scope = Outline(document, scope or Scope(), is_lasting=True).scope
+        outline = Outline(document, scope or Scope(), is_lasting=True)
+        deque(outline.sections(), maxlen=0)
+        scope = outline.scope
     return scope or Scope()
 
 
 class Outline:
-    """`entries` are the note's formulas, each followed by its chains, in the order in which they are judged."""
+    """`entries` are a section's formulas, each followed by its chains, in the order in which they are judged."""
 
     def __init__(
         self, document: Document, scope: Scope, watch: Watch = lambda _: None, *, is_lasting: bool = False
@@ -62,13 +64,17 @@ class Outline:
         self._structure = Structure(is_lasting=is_lasting)
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
-        for heading, blocks, hints in _sections(document):
-            start, self._open_chain, self._since = len(self.entries), None, 0
+
+    def sections(self) -> Iterator[list[Parsed | Derivation]]:
+        """The entries of each in turn, so that a long note is never held whole."""
+        for heading, blocks, hints in _sections(self._document):
+            self.entries, self._open_chain, self._since = [], None, 0
             self._structure.heading(heading.level) if heading else None
             self._read(Text(blocks, heading.text if heading else ""), hints)
-            for entry in self.entries[start:]:
+            for entry in self.entries:
                 if isinstance(entry, Derivation):
                     entry.afterwards = self.scope
+            yield self.entries
 
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
