@@ -184,7 +184,8 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
             _is_reversed(bench, known.model)
             for known in {id(known): known for known in (closest, case.trial.failed[-1])}.values()
         )
-        is_exact = case.around.is_left_sure and not (own or other or world.doubts or world.unread)
+        is_exact = case.around.is_left_sure and not (own or other or world.unread)
+        is_exact = is_exact and (not world.doubts or bool(world.knows("probabilities")))  # every joint law is tried
         bound = Sign.UNSAID_BOUND if is_exact else Sign.BOUND
         is_case = is_first and bench.chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
         case.note(Sign.REVERSED if reversed_ and not (is_case or world.doubts) else bound)

@@ -89,6 +89,8 @@ def gather(trial: Trial, around: Surroundings) -> Case:
     ):
         case.note(Sign.BYPASSED, around.is_bypassed() and not around.leads_on())
     is_loose = not case.signs.keys().isdisjoint((Sign.FAR_DEFINITION, Sign.NOT_MODELLED, Sign.CONTESTED, Sign.CLASH))
+    if case.closest and case.closest.model.world.knows("probabilities") and not case.closest.model.world.unread:
+        is_loose = Sign.CONTESTED in case.signs  # every joint law is tried, which is no loose reading
     case.note(Sign.ROUTINE, is_loose and not (bench.is_fresh or case.mend or case.echo or Sign.ASSERTED in case.signs))
     if trial.proviso and not trial.proviso.line:
         is_plain_slip = (
