@@ -11,8 +11,8 @@ from derive.reader.outline.roles import Role
 from derive.reader.source import read_text
 
 PATHS = sorted((Path(__file__).parents[2] / "examples").glob("*.md"))
-# The steps that such a slip leaves true: a bound only gets looser, and twice 0 is 0.
-STILL_TRUE = {"gradient-descent": {0}, "pca": {3}, "policy-gradient": {3, 4}}
+# The steps that such a slip leaves true: a bound only gets looser, twice 0 is 0, and -b is a baseline too.
+STILL_TRUE = {"gradient-descent": {0}, "pca": {3}, "policy-gradient": {3, 4, 6}}
 LAID_DOWN = ("A declaration.", Role.DEFINITION.value, Role.CONDITION.value)
 _SIGN = re.compile(r" [+-] ")
 
