@@ -50,6 +50,7 @@ CONVERGENCE = " Values at which an integral or a series diverges are left out."
 WELL_BEHAVED = (
     "No proof was found. It held for the functions tried, but those are all small and vanish or fall far out."
 )
+FEW_OUTCOMES = "No proof was found. It held for the laws tried, but those all have few outcomes."
 EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 
@@ -256,6 +257,8 @@ def _unrefuted(
             return _refuted(part, found)
     if any(part.may_turn_on_tails for part, _ in hearings):
         return undecided(WELL_BEHAVED)
+    if any(part.may_turn_on_rare_outcomes for part, _ in hearings):
+        return undecided(FEW_OUTCOMES)
     count = sum(trials.evidence.trials for _, trials in hearings)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))

@@ -55,6 +55,7 @@ from derive.language.matrices import (
 )
 from derive.language.spectra import Eigenvalue, NuclearNorm, SingularValue, shorter_side
 from derive.language.statements import All, ForEach, Property, Quality, Regular, Regularity
+from derive.language.stops import past_stops
 
 pi = Constant("pi")
 infinity = Constant("infinity")
@@ -248,7 +249,8 @@ def _last(i: Symbol, high: Operand | None = None) -> Expr:
 
 def gradient(function: Operand, by: Expr) -> Expr:
     """Also the plain derivative by a scalar, and the Jacobian of a vector."""
-    return Derivative(as_expr(function), as_expr(by))
+    variable = as_expr(by)
+    return past_stops(as_expr(function), variable, lambda free: Derivative(free, variable))
 
 
 def hessian(function: Operand, by: Expr) -> Expr:

@@ -53,6 +53,7 @@ TIDIED_VARIANTS = 6
 TIDIED_TERMS = 48
 ANTIDERIVATIVES = 2  # asked for in one claim
 INTEGRAND_PARTS = 30  # nodes
+SIMPLEX_WORK = 400_000  # entries of the tableau that are changed
 TAYLOR_ORDER = 8
 
 

@@ -1,4 +1,4 @@
-"""A claim about an optimum takes it to exist. For a quadratic that is a condition, which a proof must list."""
+"""The way in: the tactics, and then what they leave open about entropies and optima."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from derive.prover.budget import OutOfWork
 from derive.prover.computing.workspace import simplify
 from derive.prover.outcome import CannotCompute, Proof, Unproved
 from derive.prover.tactics import claims
+from derive.prover.tactics.shannon import by_shannon
 
 
 def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Unproved:
@@ -20,6 +21,9 @@ def prove(claim: Statement, assumptions: Sequence[Statement] = ()) -> Proof | Un
     outcome = claims.prove(claim, assumptions)
     if isinstance(outcome, Unproved):
         with suppress(OutOfWork, RecursionError):
+            if proof := by_shannon(claim, assumptions):
+                return proof
+            # A claim about an optimum takes it to exist. For a quadratic that is a condition, which a proof must list.
             if curvatures := list(dict.fromkeys(_curvatures(claim, assumptions))):
                 return claims.prove(claim, [*assumptions, *curvatures])
     return outcome

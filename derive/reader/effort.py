@@ -7,6 +7,7 @@ from dataclasses import dataclass
 # In parts of a formula given a meaning or evaluated once.
 FOR_READINGS = 4_000
 FOR_EVIDENCE = 4_500
+FOR_A_LIKELY_SLIP = 14_000
 FOR_A_FIX = 20_000
 
 

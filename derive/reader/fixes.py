@@ -56,7 +56,7 @@ def _is_fair(case: Case, mend: Mend) -> bool:
     )
     is_in_remainder = any(part.start <= start <= part.end for part in remainders for start, _, _ in mend.edit.changes)
     is_by_chance = (mend.edit.kind != "sign" or {Sign.REVERSED, Sign.DECLARED} <= case.signs.keys()) and (
-        (Sign.ONLY_NUMBERS in case.signs and not mend.edit.telling) or mend.bench.comparison in INEQUALITIES
+        (Sign.ONLY_NUMBERS in case.signs and not mend.edit.telling) or mend.is_looser
     )
     depths = [text.count("{") - text.count("}") for text in (source, mend.edit.text)]
     return depths[0] == depths[1] and not (is_in_remainder or is_by_chance)

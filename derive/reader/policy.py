@@ -34,6 +34,7 @@ class Sign(Enum):
     NEIGHBOUR_HOLDS = 1, "A neighbouring row holds, with the symbols read the same way."
     STRAY_SYMBOL = 3, "A symbol in it occurs nowhere else."
     REVERSED = 4, "The inequality always holds the other way round."
+    NOT_STRICT = 4, "The inequality holds, but its sides can be equal."
     DRIFTED = 3, "A part is carried over from the row before, with another sign, factor or power."
     ODD_ONE_OUT = 4, "A part stands in several rows nearby, and only here with this sign, factor or power."
     FLIPPED = 2, "A term is rewritten in a way that is not confirmed, and changes its sign."
@@ -83,6 +84,7 @@ _SHOWING_A_SLIP = (
     Sign.ONLY_NUMBERS,
     Sign.BYPASSED,
     Sign.REVERSED,
+    Sign.NOT_STRICT,
     Sign.STATED_SHAPES,
     Sign.UNBALANCED,
 )

@@ -106,6 +106,8 @@ class Wording:
             return f"It holds if {case.premise}, which the note does not state here."
         if Sign.REVERSED in case.signs:
             return "The inequality fails, and holds the other way round."
+        if Sign.NOT_STRICT in case.signs:
+            return Sign.NOT_STRICT.words
         if (case.mend and Sign.MENDED in case.signs) or (case.mend and Sign.STRAY_SYMBOL in case.signs):
             return f"It fails as written, and holds with `{' '.join(case.mend.edit.text.split())}`."
         if case.echo and not case.signs.keys().isdisjoint((Sign.DRIFTED, Sign.ODD_ONE_OUT)):

@@ -5,7 +5,14 @@ from __future__ import annotations
 from derive.language.definitions import Definition
 from derive.language.expr import Relation
 from derive.language.node import Node
-from derive.language.printing import algebra_rules, calculus_rules, regularity_rules, spectral_rules, statement_rules  # noqa: F401 (they register)
+from derive.language.printing import (  # noqa: F401 (they register)
+    algebra_rules,
+    calculus_rules,
+    information_rules,
+    regularity_rules,
+    spectral_rules,
+    statement_rules,
+)
 from derive.language.printing.piece import Run
 from derive.language.printing.printer import Printer
 from derive.language.printing.spellings import COMPARISONS

@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 
 from derive.caching import cached
-from derive.language.calculus import Arbitrary, Derivative, Integral
+from derive.language.calculus import Arbitrary, Derivative, Expectation, Integral
 from derive.language.definitions import fresh, substitute, unfold
 from derive.language.expr import (
     Kind,
+    Relation,
     Statement,
     Symbol,
 )
+from derive.language.matrices import Indicator
 from derive.language.statements import (
     All,
     Equivalent,
@@ -32,6 +34,7 @@ from derive.language.translate import statements, terms
 from derive.language.translate.assumptions import connected, pieces, subjects
 from derive.language.translate.data import lengths, stored
 from derive.language.translate.statements import elsewhere, suggested_domain, twin
+from derive.language.translate.tables import has_information, tabulated
 from derive.language.translate.tails import Trend, tails
 from derive.language.translate.translator import Translator
 from derive.language.translate.unknowns import CHANCES, GENTLE, OUTCOME, OUTCOMES, at_outcome, tail_of
@@ -73,6 +76,9 @@ def obligations(claim: Statement, assumptions: Sequence[Statement]) -> Iterator[
             taken = {symbol.name for assumption in assumptions for symbol in assumption.free_symbols}
             member = family[tuple(fresh(index, taken) if index.name in taken else index for index in indices)]
             yield from obligations(Property(quality, member), assumptions)
+        case _ if has_information(claim, *assumptions):
+            written, given = tabulated(claim, assumptions)
+            yield Obligation(written, *connected(written, given), is_tabulated=has_information(claim))
         case _:
             yield Obligation(claim, *connected(claim, assumptions))
 
@@ -84,6 +90,7 @@ class Obligation:
     claim: Statement
     assumptions: tuple[Statement, ...]
     unrelated: tuple[Statement, ...] = ()
+    is_tabulated: bool = False  # its entropies are those of a small table
 
     def uses(self, assumption: Statement) -> bool:
         """Whether the assumption bears on more than the claim's sizes."""
@@ -202,6 +209,16 @@ class Obligation:
             if not all(variables[used].is_scalar for size in shape for used in size.free):
                 raise NoValue(f"a size of {symbol.name} depends on the data")
         return variables
+
+    @property
+    def may_turn_on_rare_outcomes(self) -> bool:
+        """Whether agreement may be owed to the laws having few outcomes. A false bound on a tail needs a rare one."""
+        if self.is_tabulated:
+            return True
+        if not (self.translator.outcomes and isinstance(self.claim, Relation) and self.claim.comparison != "="):
+            return False
+        means = (part for part in unfold(self.claim).walk() if isinstance(part, Expectation) and not part.law)
+        return any(isinstance(part, Indicator) for mean in means for part in mean.walk())
 
     @property
     def may_turn_on_tails(self) -> bool:

@@ -40,6 +40,7 @@ from derive.language.expr import (
     Symbol,
     Transpose,
 )
+from derive.language.information import Information
 from derive.language.matrices import (
     Apply,
     Block,
@@ -204,6 +205,11 @@ def _expectation(t: Translator, node: Expectation) -> Term:
     return tree.let(weighted, {t.name(centre): mean, t.name(spread): covariance})
 
 
+def _information(t: Translator, node: Information) -> Term:
+    """In a claim it has been written out already."""
+    raise NoValue("an entropy has no value without a law")
+
+
 RULES: dict[type, Callable[[Translator, Any], Term]] = {
     Number: lambda t, node: number(node.value),
     Constant: lambda t, node: Term("constant", data=node.name),
@@ -228,6 +234,7 @@ RULES: dict[type, Callable[[Translator, Any], Term]] = {
     SingularValue: lambda t, node: Term(
         "place", Term("singular values", t.term(node.operand)), t.whole(node.index), data=True
     ),
+    Information: _information,
     NuclearNorm: lambda t, node: Term("entry sum", Term("singular values", t.term(node.operand))),
     Hadamard: _direct("multiply"),
     Kronecker: _direct("kronecker"),

@@ -10,6 +10,7 @@ from derive.language import expr as E
 from derive.language import matrices as M
 from derive.language import spectra as S
 from derive.language.definitions import Call
+from derive.language.information import Information
 from derive.prover.budget import Budget
 from derive.prover.deciding.standard import RULEBOOK
 from derive.prover.forms.form import Form, add
@@ -54,6 +55,7 @@ RULES: dict[type, Callable[[Any, Place, Site], Form]] = {
     C.Reduction: series.finite_or_infinite,
     C.At: algebra.evaluated_at,
     C.Arbitrary: algebra.arbitrary_call,
+    Information: lambda expr, at, site: lower.entry(_in_joint_entropies(expr), at, site),
     C.Derivative: binders.slope,
     C.Integral: binders.integral,
     C.Expectation: binders.expectation,
@@ -62,6 +64,12 @@ RULES: dict[type, Callable[[Any, Place, Site], Form]] = {
     C.Root: binders.root,
     C.Recurrence: binders.recurrence,
 }
+
+
+def _in_joint_entropies(measure: Information) -> E.Expr:
+    """Each is an unknown number. Every chain rule follows from that alone."""
+    names = ((f"H({', '.join(sorted(variables))})", sign) for variables, sign in measure.entropies.items())
+    return E.Add((E.ZERO, *(sign * C.Arbitrary(name, (E.ZERO,)) for name, sign in names)))
 
 
 def new_context(budget: Budget, *, explicit: bool = False) -> Context:

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 from derive.language import build as B
-from derive.language.calculus import Arbitrary, Expectation, Integral, Reduction, Where
+from derive.language.calculus import Expectation, Integral
 from derive.language.definitions import Call, substitute
 from derive.language.expr import (
     ONE,
@@ -35,29 +35,20 @@ from derive.language.matrices import Apply, Determinant, Indicator, Norm, Trace
 from derive.language.node import Node
 from derive.prover.citing import Law
 from derive.prover.lowering.reductions import for_each
-from derive.prover.tactics.lemma import Lemma, inner
+from derive.prover.tactics.lemma import Lemma, evaluated, inner, is_finite_range
+from derive.prover.tactics.means import in_the_mean, union_bound
+from derive.prover.tactics.places import factors_of, product_of, unshared
 from derive.prover.tactics.regularity import at_the_points
 
 TRIANGLE_NORMS = 6  # among which the three sides of a triangle are looked for
 TWO = Number(ONE.value * 2)
-# Where these are defined, so are all their operands, and they bind no variable.
-_STRICT = (Relation, Add, Neg, Mul, Div, Pow, Transpose, Apply, Norm, Trace, Arbitrary)
 
 
 def lemmas(statements: Sequence[Statement]) -> Iterator[Lemma]:
     """The most specific first."""
-    parts = list(dict.fromkeys(part for statement in statements for part in _evaluated(statement)))
+    parts = list(dict.fromkeys(part for statement in statements for part in evaluated(statement)))
     for rule in RULES:
         yield from rule(parts)
-
-
-def _evaluated(tree: Node) -> Iterator[Node]:
-    if isinstance(tree, Call):
-        yield from _evaluated(tree.meaning)
-        return
-    yield tree
-    for child in tree.children if isinstance(tree, _STRICT) else ():
-        yield from _evaluated(child)
 
 
 def _opened(expr: Expr) -> Expr:
@@ -186,12 +177,6 @@ def _jensen_for(
         yield lemma(Law.JENSEN, weights * curved.function(arguments / weights), weights > 0)
 
 
-def _is_finite_range(part: Node, operation: str) -> TypeGuard[Reduction]:
-    if not isinstance(part, Reduction) or part.operation != operation or not part.is_scalar:
-        return False
-    return not isinstance(part.body, Where) and Constant("infinity") not in (*part.low.walk(), *part.high.walk())
-
-
 def _jensen(parts: list[Node]) -> Iterator[Lemma]:
     for part in parts:
         if isinstance(part, Expectation) and part.is_scalar:
@@ -200,7 +185,7 @@ def _jensen(parts: list[Node]) -> Iterator[Lemma]:
                     replace(part, body=own) for own in (curved.function(curved.argument), curved.argument)
                 )
                 yield from _jensen_for(curved, value, argument, ONE, ())
-        elif _is_finite_range(part, "sum"):
+        elif is_finite_range(part, "sum"):
             for weight, curved in _weighted(part.body):
                 bodies = (weight * curved.function(curved.argument), Mul((weight, curved.argument)), weight)
                 values, arguments, weights = (replace(part, body=body) for body in bodies)
@@ -240,14 +225,14 @@ def _exponentials(parts: list[Node]) -> Iterator[Lemma]:
         if isinstance(part, Pow) and part.is_scalar and part.exponent.free_symbols and part.base.free_symbols:
             base, times = part.base, part.exponent
             yield Lemma(Law.TANGENTS, part <= B.exp(times * (base - 1)), (base >= 0, times >= 0))
-        elif _is_finite_range(part, "product"):
+        elif is_finite_range(part, "product"):
             bound = B.exp(replace(part, body=part.body - 1, operation="sum"))
             yield Lemma(Law.TANGENTS, part <= bound, (for_each(part.variable, part.low, part.high)(part.body >= 0),))
 
 
 def _extremes(parts: list[Node]) -> Iterator[Lemma]:
     for part in parts:
-        if _is_finite_range(part, "max") or _is_finite_range(part, "min"):
+        if is_finite_range(part, "max") or is_finite_range(part, "min"):
             count, total = part.high - part.low + 1, replace(part, operation="sum")
             is_max, each = part.operation == "max", for_each(part.variable, part.low, part.high)
             yield Lemma(Law.EXTREMES, each(part.body <= part if is_max else part.body >= part))
@@ -265,6 +250,19 @@ def _tails(parts: list[Node]) -> Iterator[Lemma]:
                 t, z = (event.left, event.right)[:: 1 if "<" in event.comparison else -1]
                 yield Lemma(Law.MARKOV, part <= z / t, (t > 0, z >= 0))
                 yield Lemma(Law.MARKOV, part <= z**2 / t**2, (t > 0,))
+                for power in (own for own in parts if isinstance(own, Pow) and own.base == z and own.exponent != TWO):
+                    yield Lemma(Law.MARKOV, part <= power / t**power.exponent, (t > 0, z >= 0, power.exponent > 0))
+                for rising in _exponentials_of(z, parts):
+                    yield Lemma(Law.CHERNOFF, part <= B.exp(rising * z) * B.exp(-rising * t), (rising >= 0,))
+
+
+def _exponentials_of(value: Expr, parts: list[Node]) -> Iterator[Expr]:
+    """Each λ of an exp(λ · value)."""
+    for part in parts:
+        if isinstance(part, Apply) and part.function == "exp" and part.is_scalar:
+            factors = factors_of(part.arguments[0])
+            if value in factors:
+                yield product_of(unshared(factors, [value])[0])
 
 
 def _log_determinant(parts: list[Node]) -> Iterator[Lemma]:
@@ -281,6 +279,8 @@ def _log_determinant(parts: list[Node]) -> Iterator[Lemma]:
 
 RULES: tuple[Callable[[list[Node]], Iterator[Lemma]], ...] = (
     at_the_points,
+    in_the_mean,
+    union_bound,
     _jensen,
     _of_norms,
     _squared_bounds,

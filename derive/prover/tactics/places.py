@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
-from derive.language.calculus import Expectation, Reduction, Where
-from derive.language.definitions import Call
+from derive.language.calculus import Expectation, Integral, Reduction, Where
+from derive.language.definitions import Call, fresh, substitute
 from derive.language.expr import ONE, ZERO, Add, Constant, Div, Expr, Mul, Neg, Pow, Relation, Statement
 from derive.language.matrices import Apply
 from derive.prover import trees
@@ -102,10 +102,31 @@ def _inside(task: Task, small: Expr, large: Expr) -> Iterator[list[Part]]:
             yield [for_each_term(task, [small, large], lambda bodies: bodies[0] <= bodies[1])] + [
                 for_each_term(task, [small], lambda bodies: bodies[0] >= 0)
             ] * is_product
+        case Integral(_, _, low, high), Integral() if (low, high) == (large.low, large.high):
+            yield from _at_each_point(task, small, large)
     if _is_plain(small, "max"):
         yield [for_each_term(task, [small], lambda bodies: bodies[0] <= large)]
     if _is_plain(large, "min"):
         yield [for_each_term(task, [large], lambda bodies: small <= bodies[0])]
+
+
+def _at_each_point(task: Task, small: Integral, large: Integral) -> Iterator[list[Part]]:
+    low, high = small.low, small.high
+    if not (small.variable.is_scalar and large.variable.is_scalar) or Constant("infinity") in (
+        *low.walk(),
+        *high.walk(),
+    ):
+        return
+    x = fresh(small.variable, {symbol.name for symbol in task.free_symbols})
+    first, second = (substitute(side.body, {side.variable: x}) for side in (small, large))
+    within = ((x >= low, frozenset({LOCAL})), (x <= high, frozenset({LOCAL})))
+
+    def close(condition: Statement) -> Statement:
+        if x in condition.free_symbols:
+            raise Unsupported("the bound may fail somewhere in the interval")
+        return condition
+
+    yield [*_each(task, low <= high), Part(Task(first <= second, (*within, *task.assumptions), task.premises), close)]
 
 
 def _is_plain(expr: Expr, operation: str) -> TypeGuard[Reduction]:

@@ -94,7 +94,8 @@ class Bench:
         near += [self.change.left, self.change.right] if self.change and not self.trees else []
         return {**ranks.evidence(filter(None, near)), **self.shapes}
 
-    def model(self, way: Way, like: Model | None = None) -> Model | Clash | Unreadable:
+    def posed(self, way: Way) -> tuple[Link, tuple[Tree, Tree] | None, Scope] | Unreadable:
+        """The link as this way puts it, with its sides and what is known where they stand."""
         link = Link(self.left, self.comparison, self.right, self.chain.head, self.chain.about, way.assumed)
         change, scope = self.change if way.depth < Depth.WHOLE else None, self.scope
         if change and way.depth is Depth.TERMS and self.trees:
@@ -115,6 +116,12 @@ class Bench:
                 replace(link, comparison=change.comparison),
                 scope.without(change.bound) if change.bound else scope,
             )
+        return link, trees, scope
+
+    def model(self, way: Way, like: Model | None = None) -> Model | Clash | Unreadable:
+        if isinstance(posed := self.posed(way), Unreadable):
+            return posed
+        link, trees, scope = posed
         evidence = {**ranks.evidence(trees), **self.evidence} if trees and way.matched else self.evidence
         table = rules.ABSTRACT if way.abstract else rules.LENIENT
         setting = Setting(scope, self.chain.context, trees or (), evidence, table, self.effort, way.abstract)

@@ -9,6 +9,7 @@ from itertools import islice
 from derive.judge import Judgement, judge
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Expr, Kind, Statement
+from derive.language.statements import Regular
 from derive.reader.compare import matching, provisos
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
@@ -34,11 +35,8 @@ class Attempt:
     @property
     def loose(self) -> tuple[frozenset[str], frozenset[str]]:
         """The unknowns that only one side has, and that no assumed equation ties to the others."""
-        tied = (
-            {symbol.name for known in self.model.assumptions for symbol in known.free_symbols}
-            if self.way.assumed
-            else set()
-        )
+        ties = (known for known in self.model.assumptions if self.way.assumed or isinstance(known, Regular))
+        tied = {symbol.name for known in ties for symbol in known.free_symbols}
         return self.left - self.right - tied, self.right - self.left - tied
 
     @property

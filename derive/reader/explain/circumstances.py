@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from derive.language.build import equal
-from derive.language.expr import ONE, Kind, Relation, relate
-from derive.language.statements import Expansion, Proportional, UpToConstant
+from itertools import combinations
+
+from derive.judge import judge
+from derive.language.build import equal, unequal
+from derive.language.expr import ONE, Kind, Relation, Symbol, relate, same_shape
+from derive.language.statements import Expansion, Proportional, Regular, UpToConstant
 from derive.reader.compare import changes
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
 from derive.reader.meaning.algebra import COMPARISONS
+from derive.reader.meaning.claims import UNKNOWN_FUNCTION
+from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.probability import INDEPENDENT
 from derive.reader.meaning.world import Clash, Use, World
@@ -95,9 +100,15 @@ def _rests_on_far_lines(attempt: Attempt) -> bool:
     return not all(origin.is_close(world.scope.now, 4) for origin in origins)
 
 
+def _constants_of_functions(world: World) -> set[Symbol]:
+    return {symbol for fact in world.assumptions if isinstance(fact, Regular) for symbol in fact.constant.free_symbols}
+
+
 def is_free(use: Use, world: World) -> bool:
     """Whether the note has just declared the symbol as one that can be anything of its kind."""
     said = use.declaration
+    if said is None and use.symbol in _constants_of_functions(world):
+        return True
     if said is None or said.guesses or Trait.DESCRIBED in said.traits:
         return False
     origins = [origin for trait, origin in said.traits.items() if trait is not Trait.NAMED]
@@ -147,9 +158,11 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     varied = left.core.parts[1].letters if left and left.core.kind == "derivative" else ()
     fixed = [use for use in uses if use.declaration or use.name.text not in varied] or uses
     is_declared = has_symbols and is_general and all(is_free(use, world) for use in fixed) and not (own and other)
-    case.note(
-        Sign.DECLARED, is_declared and not (closest.way.abstract or closest.way.taken or world.unread or world.doubts)
-    )
+    # Where a definition makes sense in one way only, that way is no loose reading of the link.
+    is_forced = isinstance(case.trial.problem, Clash) and case.trial.problem.in_definition
+    taken = [other for other in closest.way.taken if not (is_forced and other.standing is Standing.FALLBACK)]
+    is_rough = bool(closest.way.abstract or taken or world.unread or world.doubts)
+    case.note(Sign.DECLARED, is_declared and not is_rough)
     is_concluded = Sign.DECLARED in case.signs and is_first and bench.chain.context.mood is Lead.CONCLUDES
     case.note(Sign.ASSERTED, is_concluded)
     if Sign.DECLARED not in case.signs and bench.is_fresh and is_first and not (own and other):
@@ -169,7 +182,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         and isinstance(closest.model.claim, Relation),
     )
     case.note(Sign.DESCRIBED, is_described and is_first)
-    case.note(Sign.NOT_MODELLED, world.doubts or world.unread or closest.way.taken or closest.way.abstract)
+    case.note(Sign.NOT_MODELLED, is_rough)
     case.note(Sign.ROUGH, bench.comparison == "≈" and isinstance(closest.model.claim, Relation))
     case.note(
         Sign.TERMS_DROPPED,
@@ -180,17 +193,48 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         and not is_inequality,
     )
     if is_inequality:
-        reversed_ = any(
-            _is_reversed(bench, known.model)
-            for known in {id(known): known for known in (closest, case.trial.failed[-1])}.values()
-        )
-        is_exact = case.around.is_left_sure and not (own or other or world.unread)
-        is_exact = is_exact and (not world.doubts or bool(world.knows("probabilities")))  # every joint law is tried
-        bound = Sign.UNSAID_BOUND if is_exact else Sign.BOUND
-        is_case = is_first and bench.chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
-        case.note(Sign.REVERSED if reversed_ and not (is_case or world.doubts) else bound)
-        if is_concluded and bench.is_fresh:  # the note has had no room for a bound
-            case.signs.pop(bound, None)
+        _of_bounds(case, bench, closest, is_concluded=is_concluded)
+
+
+def _of_bounds(case: Case, bench: Bench, closest: Attempt, *, is_concluded: bool) -> None:
+    world, chain = closest.model.world, bench.chain
+    is_case = chain.is_first(bench.at) and chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
+    # What holds the other way round for every function does so for the author's, whatever is known of it.
+    is_read = not is_case and set(world.doubts) <= {UNKNOWN_FUNCTION}
+    models = {id(known): known.model for known in (closest, case.trial.failed[-1])}.values()
+    if is_read and any(_is_reversed(bench, model) for model in models):
+        case.note(Sign.REVERSED)
+        case.waive(Sign.REVERSED, Sign.DESCRIBED)
+    elif is_read and not world.doubts and _is_only_not_strict(bench, closest.model):
+        case.note(Sign.NOT_STRICT)
+    elif not (is_concluded and (bench.is_fresh or _has_its_hypotheses(closest.model))):
+        is_exact = case.around.is_left_sure and not (any(closest.loose) or world.unread or world.doubts)
+        case.note(Sign.UNSAID_BOUND if is_exact else Sign.BOUND)
+
+
+def _has_its_hypotheses(model: Model) -> bool:
+    """Whether the note has had no room for another bound: it names the class of a function, and any points for it."""
+    world, letters = model.world, model.world.setting.letters
+    is_bounded = any(
+        known.letters & letters and known.origin.reaches(world.scope.now) for known in world.scope.conditions
+    )
+    is_named = any(world.scope.unread_words(use.name) for use in world.uses.values())
+    return bool(_constants_of_functions(world)) and not (is_bounded or is_named or world.unfolded)
+
+
+def _is_only_not_strict(bench: Bench, model: Model) -> bool:
+    """Authors leave out that things are not zero or differ, so the sides must meet elsewhere too."""
+    claim = model.claim
+    if not isinstance(claim, Relation) or claim.comparison not in ("<", ">"):
+        return False
+    reals = sorted((own for own in real_symbols(claim.left - claim.right) if not own.axes), key=lambda own: own.name)
+    apart = [unequal(own, 0) for own in reals]
+    apart += [unequal(a, b) for a, b in combinations(reals, 2) if same_shape(a.shape, b.shape)]
+    if len(reals) < max(2, len(real_symbols(claim.left - claim.right))):
+        return False
+    loose = relate(COMPARISONS[claim.comparison + "="], claim.left, claim.right)
+    is_loose = bench.look(loose, model.assumptions)
+    return bool(is_loose) and judge(claim, [*model.assumptions, *apart], seed=bench.seed).verdict.is_error
 
 
 def _is_unbalanced(bench: Bench) -> bool:

@@ -6,14 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from derive.reader.syntax.chains import Side
-from derive.reader.syntax.lexeme import Lexeme, walk
+from derive.reader.explain.retyping import Change, Typist
+from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.tree import Tree, factors_of, terms_of
 
-Change = tuple[int, int, str]
-Placed = Tree | Lexeme
-
-
+_CONFUSED = {
+    r"\sum": r"\prod",
+    r"\prod": r"\sum",
+    r"\max": r"\min",
+    r"\min": r"\max",
+    r"\sin": r"\cos",
+    r"\cos": r"\sin",
+}
 _DESCRIPTIONS = {
     "sign": "A sign is wrong.",
     "transpose": "A transpose is missing or extra.",
@@ -25,6 +29,9 @@ _DESCRIPTIONS = {
     "index": "An index is wrong.",
     "bracket": "A bracket is misplaced.",
     "symbol": "One symbol stands for another.",
+    "function": "A function or an operator is missing or extra.",
+    "operation": "One operation stands for another.",
+    "multiplier": "A factor is missing or extra.",
     "term": "A term is missing or extra.",
 }
 
@@ -43,27 +50,15 @@ class Edit:
         return _DESCRIPTIONS[self.kind]
 
 
-class Editor:
-    """`others` are the trees that the side is compared with; their symbols and terms are the raw material."""
-
-    def __init__(
-        self, source: str, side: Side, tree: Tree | None, others: Sequence[Tree], shaped: set[str], sizes: set[str]
-    ) -> None:
-        self.source = source
-        self.side = side
-        self.tree = tree
-        self.others = others
-        self.shaped = shaped
-        self.sizes = sorted(sizes | (frozenset().union(*(tree.letters for tree in others)) & set("nmkdNKLD")))
-        self.parts = [part for part in tree.walk() if self._is_placed(part)] if tree else []
-        self.indices = {id(index) for name in self.parts if name.kind == "name" for index in name.indices}
-
+class Editor(Typist):
     def edits(self) -> Iterator[Edit]:
         kinds: list[tuple[str, Callable[[], Iterator[Sequence[Change]]], bool]] = [
             ("sign", self._signs, True),
             ("exponent", self._squares, True),
             ("transpose", self._transposes, True),
             ("factor", self._factors, True),
+            ("operation", self._operations, True),
+            ("function", self._functions, True),
             ("inverse", self._inverses, True),
             ("order", self._orders, True),
             ("exponent", self._exponents, True),
@@ -71,6 +66,7 @@ class Editor:
             ("index", self._indices, True),
             ("bracket", self._brackets, True),
             ("symbol", self._symbols, True),
+            ("multiplier", self._multipliers, True),
             ("factor", self._whole_factors, False),
             ("term", self._terms, False),
         ]
@@ -80,41 +76,6 @@ class Editor:
                 if (text := self._changed(change)) not in seen:
                     seen.add(text)
                     yield Edit(kind, text, telling, change)
-
-    def _is_placed(self, part: Tree) -> bool:
-        return self.side.span.start <= part.start < part.end <= self.side.span.end
-
-    def _text(self, part: Placed) -> str:
-        return self.source[part.start : part.end]
-
-    def _changed(self, changes: Sequence[Change]) -> str:
-        text, at = "", self.side.span.start
-        for start, end, new in sorted(changes):
-            for piece in (self.source[at:start], new):
-                # A letter straight after a command would lengthen its name.
-                ends_in_command = text[-1:].isalpha() and text.rpartition("\\")[2].isalpha() and "\\" in text
-                text += " " * (ends_in_command and piece[:1].isalpha()) + piece
-            at = max(at, end)
-        rest = self.source[at : self.side.span.end]
-        gap = " " * (text.rpartition("\\")[2].isalpha() and "\\" in text and rest[:1].isalpha())
-        return (text + gap + rest).strip()
-
-    def _of(self, *kinds: str) -> list[Tree]:
-        return [part for part in self.parts if part.kind in kinds and id(part) not in self.indices]
-
-    def _all_terms(self) -> list[Tree]:
-        """The side's own terms, and those of each sum within it, without their signs."""
-        sums = [self.tree, *self._of("add")] if self.tree else []
-        terms = [term.parts[0] if term.kind == "neg" else term for total in sums for term in terms_of(total)]
-        return [term for term in terms if self._is_placed(term) and id(term) not in self.indices]
-
-    def _scaled(self, factor: str) -> list[Change]:
-        start, end = self.side.span
-        if any(lexeme.is_sign("+", "-") for lexeme in self.side.lexemes[1:]):
-            return [(start, start, factor + r"\left("), (end, end, r"\right)")]
-        if self.source[start] == "-":
-            return [(start, start + 1, factor[1:] if factor[0] == "-" else "-" + factor)]
-        return [(start, start, factor)]
 
     def _signs(self) -> Iterator[Sequence[Change]]:
         unary = {part.start for part in self._of("neg")} - {
@@ -201,11 +162,6 @@ class Editor:
             ("2", r"\frac{1}{2}", "-2") if self.tree and not self._text(self.tree).lstrip("- ")[:1].isdigit() else ()
         ):
             yield self._scaled(factor)
-
-    def _like(self, part: Tree, new: str) -> str:
-        """The replacement, in braces where the part had them or stands alone in a script."""
-        is_script = self.source[part.start - 1] in "^_" and len(new) > 1
-        return f"{{{new}}}" if is_script or self._text(part).startswith("{") else new
 
     def _orders(self) -> Iterator[Sequence[Change]]:
         for product in self._of("mul"):
@@ -307,16 +263,6 @@ class Editor:
                 if len(factors) > 1 and self._is_placed(factors[-1]):
                     yield [(factors[-1].start, factors[-1].start, "("), (following.end, following.end, ")")]
 
-    def _vocabulary(self) -> dict[str, str]:
-        """The names in sight, each as the author typed it."""
-        trees = [tree for tree in (self.tree, *self.others) if tree]
-        indices = {id(index) for tree in trees for name in tree.names for index in name.indices}
-        heads = {id(part.parts[0]) for tree in trees for part in tree.walk() if part.kind == "call"}
-        names = [name for tree in trees for name in tree.names if name.end and id(name) not in indices | heads]
-        return {
-            name.key: self._text(name) for name in names if self._text(name).count("{") == self._text(name).count("}")
-        }
-
     def _symbols(self) -> Iterator[Sequence[Change]]:
         vocabulary = self._vocabulary()
         heads = {id(part.parts[0]) for part in self._of("call")}
@@ -324,6 +270,50 @@ class Editor:
             for key, typed in vocabulary.items() if id(name) not in heads else ():
                 if key != name.key:
                     yield [(name.start, name.end, typed)]
+
+    def _functions(self) -> Iterator[Sequence[Change]]:
+        """A root or a logarithm is easily lost. Any other function is put in only if it is in sight."""
+        for part in self._of("function", "bars", "expectation"):
+            inner = part.parts[-1 if part.kind == "function" else 0]
+            if self._is_placed(inner) and (part.kind != "function" or len(part.parts) == 2):
+                yield [(part.start, part.end, self._enclosed(inner.core))]
+            if part.text == "sqrt" and self._is_placed(inner):  # squaring both sides, gone the wrong way
+                yield [(part.start, part.end, self._like(part, self._enclosed(inner.core) + "^2"))]
+        sight = [part for tree in (self.tree, *self.others) if tree for part in tree.walk()]
+        names = {part.text for part in sight if part.kind == "function"} & {"log", "ln", "exp"}
+        if not names & {"log", "ln"} and any(part.kind == "call" for part in sight):
+            names.add("log")
+        prefixes = [f"\\{name} " for name in sorted(names)] + [
+            *dict.fromkeys(self._operator(part) for part in sight if part.kind == "derivative" and part.text == "∇")
+        ]
+        for part in self._operands():
+            start, end, typed = part.start, part.end, self._text(part)
+            yield [(start, end, self._like(part, rf"\sqrt{{{self._text(part.core)}}}"))]
+            for prefix in prefixes:
+                yield [(start, end, self._like(part, prefix + (f"({typed})" if part.core.kind == "add" else typed)))]
+
+    def _operations(self) -> Iterator[Sequence[Change]]:
+        """A lost plus makes two terms a product, and a sum and a product are taken for each other."""
+        for product in self._of("mul"):
+            for first, second in pairwise(filter(self._is_placed, product.parts)):
+                if first.letters and first.kind != "name" != second.kind:
+                    yield from ([(first.end, second.start, f" {sign} ")] for sign in "+-")
+        for sign in walk(self.side.lexemes):
+            if other := _CONFUSED.get(self._text(sign)):
+                yield [(sign.start, sign.end, other)]
+
+    def _multipliers(self) -> Iterator[Sequence[Change]]:
+        """One letter too many or too few in a term."""
+        for product in self._of("mul"):
+            for factor in filter(self._is_placed, product.parts):
+                yield from [[(factor.start, factor.end, "")]] * (factor.kind == "name")
+        numbers = [typed for key, typed in self._vocabulary().items() if key not in self.shaped]
+        for typed in dict.fromkeys((*self.sizes, *numbers)):
+            for term in self._all_terms():
+                top = term.parts[0].core if term.kind == "div" and self._is_placed(term.parts[0].core) else term
+                top = term if top.kind in ("add", "number") else top
+                yield [(top.start, top.start, typed + " ")]
+                yield [(term.start, term.start, rf"\frac{{1}}{{{typed}}} ")]
 
     def _whole_factors(self) -> Iterator[Sequence[Change]]:
         for product in self._of("mul"):
@@ -333,13 +323,10 @@ class Editor:
         for part in self._of("number"):
             for other in sorted(decimals - {part.text}):
                 yield [(part.start, part.end, self._like(part, other))]
-        vocabulary = [*self.sizes, *self._vocabulary().values()]
-        for before in [*vocabulary, *(rf"\frac{{1}}{{{typed}}}" for typed in vocabulary)]:
-            for term in self._all_terms():
-                yield [(term.start, term.start, before + " ")]
         matrices = ["I", *(typed for key, typed in self._vocabulary().items() if key in self.shaped)]
         for term in self._all_terms() if self.shaped else ():
             for after in matrices:
+                yield [(term.start, term.start, after + " ")]
                 yield [(term.end, term.end, " " + after)]
 
     def _terms(self) -> Iterator[Sequence[Change]]:

@@ -11,11 +11,12 @@ from derive.reader import policy
 from derive.reader.compare import changes
 from derive.reader.compare.bench import Bench, Depth
 from derive.reader.compare.trial import Trial
-from derive.reader.effort import FOR_EVIDENCE, Effort
+from derive.reader.effort import FOR_A_LIKELY_SLIP, FOR_EVIDENCE, Effort
 from derive.reader.explain import premises, slips
 from derive.reader.explain.case import Case, Surroundings
 from derive.reader.explain.circumstances import is_firm, is_free, of_place, of_unknowns
 from derive.reader.explain.echoes import Echo, echo_in, flipped
+from derive.reader.explain.slips import Mend
 from derive.reader.meaning.world import Clash
 from derive.reader.outline import naming
 from derive.reader.outline.roles import (
@@ -89,8 +90,6 @@ def gather(trial: Trial, around: Surroundings) -> Case:
     ):
         case.note(Sign.BYPASSED, around.is_bypassed() and not around.leads_on())
     is_loose = not case.signs.keys().isdisjoint((Sign.FAR_DEFINITION, Sign.NOT_MODELLED, Sign.CONTESTED, Sign.CLASH))
-    if case.closest and case.closest.model.world.knows("probabilities") and not case.closest.model.world.unread:
-        is_loose = Sign.CONTESTED in case.signs  # every joint law is tried, which is no loose reading
     case.note(Sign.ROUTINE, is_loose and not (bench.is_fresh or case.mend or case.echo or Sign.ASSERTED in case.signs))
     if trial.proviso and not trial.proviso.line:
         is_plain_slip = (
@@ -158,8 +157,10 @@ def _is_stray(name: str, around: Surroundings, bench: Bench) -> bool:
 
 def _is_worth_mending(case: Case, bench: Bench) -> bool:
     """An edit changes one symbol at most, and is looked for only where finding it would show."""
+    if Sign.REVERSED in case.signs or Sign.NOT_STRICT in case.signs:
+        return False
     if policy.decide([*case.signs, Sign.MENDED]) is Outcome.NOTE or (
-        bench.comparison in INEQUALITIES and case.outcome is Outcome.NOTE
+        bench.comparison in INEQUALITIES and case.outcome is Outcome.NOTE and Sign.SAME_UNKNOWNS not in case.signs
     ):
         return False
     if case.closest is None:
@@ -169,20 +170,28 @@ def _is_worth_mending(case: Case, bench: Bench) -> bool:
     return not other or (len(other) == 1 and (not own or (len(own) == 1 and has_stray)))
 
 
+def _best(mends: Iterator[Mend]) -> Mend | None:
+    """Almost any bound is mended by making it looser, so such an edit is kept only for want of a better one."""
+    first = next(mends, None)
+    return next((mend for mend in mends if not mend.is_looser), first) if first and first.is_looser else first
+
+
 def _of_mends(case: Case, bench: Bench) -> None:
     around, left = case.around, bench.left.tree
     may_be_left = not (around.is_left_sure or is_operator(left) or naming.is_name(left) or bench.left.side is None)
     bench.effort.left //= 1 if bench.is_fresh or case.echo or Sign.SAME_UNKNOWNS in case.signs else 2
+    if Sign.SAME_UNKNOWNS in case.signs and policy.decide([*case.signs, Sign.MENDED]) is Outcome.ERROR:
+        bench.effort.left = max(bench.effort.left, FOR_A_LIKELY_SLIP)
     share = bench.effort.left // 3 * may_be_left
     bench.effort.left -= share
     only = (
         "symbol" if case.closest and all(case.closest.loose) else None
     )  # nothing else removes an unknown from each side
     is_left_odd = may_be_left and only and left and any(_is_stray(name, around, bench) for name in left.letters)
-    case.mend = None if is_left_odd else next(slips.mends(around.document, bench, case.ways, only=only), None)
+    case.mend = None if is_left_odd else _best(slips.mends(around.document, bench, case.ways, only=only))
     if case.mend is None and may_be_left:
-        case.mend = next(
-            slips.mends(around.document, replace(bench, effort=Effort(share)), case.ways, left=True, only=only), None
+        case.mend = _best(
+            slips.mends(around.document, replace(bench, effort=Effort(share)), case.ways, left=True, only=only)
         )
     if case.mend is None:
         return
@@ -195,19 +204,29 @@ def _of_mends(case: Case, bench: Bench) -> None:
     )
     case.note(Sign.STRAY_SYMBOL, is_stray)
     # Exchanging a symbol also mends a true step that puts in what an unknown stands for.
-    is_exchange = kind == "symbol" or (kind == "index" and Sign.SAME_UNKNOWNS not in case.signs)
-    is_loose = (is_exchange and not (is_stray or Sign.DECLARED in case.signs)) or bench.comparison in INEQUALITIES
+    is_exchange = kind == "symbol" or (kind in ("index", "multiplier") and Sign.SAME_UNKNOWNS not in case.signs)
+    is_long = sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS
+    is_shown = (
+        is_stray
+        or Sign.DECLARED in case.signs
+        or Sign.CLASH in case.signs
+        or (is_long and Sign.SAME_UNKNOWNS in case.signs)
+    )
+    is_loose = (is_exchange and not is_shown) or case.mend.is_looser
     # A name's second formula agrees with its first in most things, whether it is a slip or an update.
     is_brought_in = bench.chain.is_first(bench.at) and Sign.FAR_DEFINITION in case.signs and not is_operator(left)
     case.note(Sign.LOOSELY_MENDED if is_loose or Sign.ONLY_NUMBERS in case.signs else Sign.MENDED)
     case.note(
         Sign.MUCH_AGREES,
-        Sign.MENDED in case.signs and not is_brought_in and sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS,
+        Sign.MENDED in case.signs and not is_brought_in and is_long,
     )
     # A reading under which so much comes out right is the author's.
-    case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED, Sign.FAR_DEFINITION)
+    case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED, Sign.FAR_DEFINITION, Sign.UNUSUAL_READING)
+    case.waive(Sign.MENDED, Sign.BOUND)
+    if kind == "index":  # nobody defines a sequence anew only to move one of its indices
+        case.waive(Sign.MENDED, Sign.REDEFINED)
     # What is said of a symbol may well do away with a power or a transpose, but hardly with a sign or a factor.
-    if kind in ("sign", "factor", "symbol", "index"):
+    if kind in ("sign", "factor", "symbol", "index", "operation"):
         case.waive(Sign.MUCH_AGREES, Sign.DESCRIBED)
     case.note(Sign.NEIGHBOUR_HOLDS, not around.is_left_sure and around.leads_on())
 
@@ -228,7 +247,7 @@ def _of_innocence(case: Case, bench: Bench) -> None:
         )
     if (
         case.closest
-        and not case.premise
+        and not (case.premise or Sign.NOT_STRICT in case.signs)  # a probe seldom meets a tie, so any premise would do
         and case.outcome is not Outcome.NOTE
         and (case.outcome is Outcome.ERROR or not case.mend)
     ):

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from derive.judge import judge
 from derive.language.build import equal, norm
+from derive.language.expr import Relation
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.explain.edits import Edit, Editor
+from derive.reader.explain.screening import Screen
 from derive.reader.meaning import definitions
 from derive.reader.meaning.models import Model
 from derive.reader.outline import naming
-from derive.reader.outline.roles import is_constant
+from derive.reader.outline.roles import INEQUALITIES, is_constant
 from derive.reader.source import read_text
 from derive.reader.source.document import Document, Formula
 from derive.reader.syntax.chains import chains
@@ -20,7 +23,8 @@ from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, terms_of
 
-MOST_EDITS = 400
+MOST_EDITS = 1_000
+_TO_JUDGE = 1_500
 _LOOKS = re.compile(r"\\left|\\right|\\[bB]igg?|\\[,;!]|[\s{}&]")
 _POWER_ZERO = re.compile(r"\^\{?-?0(?![\d.])")  # it may well hold, but nobody meant it
 _WINDOW = 4  # characters on each side of an edit that the rows nearby must share with it to suggest it
@@ -35,6 +39,7 @@ class Mend:
     model: Model
     is_of_left: bool
     is_copied: bool
+    is_looser: bool = False  # it only weakens a bound
 
 
 def mends(
@@ -54,18 +59,21 @@ def mends(
     seen = {other.tree.key, own.tree.key if own.tree else ""}
     if naming.is_name(other.tree) and (found := definitions.find(bench.scope, other.tree)) and found[0].body.tree:
         seen.add(found[0].body.tree.key)  # nobody derives a definition's own words: it is a new one
+    screens = {way: Screen(bench, way, like) for way, like in ways if like}
     for edit, is_copied in _edits(document, bench, own, other.tree, left=left, telling=telling):
         if bench.effort.is_spent:
             return
         if (only and edit.kind != only) or _POWER_ZERO.search(edit.text):
             continue
-        bench.effort.left -= len(edit.text) // 5
+        bench.effort.left -= len(edit.text) // 8
         edited = _parsed(document, bench, edit.text)
         if edited is None or edited.tree is None or edited.tree.key in seen:
             continue
         seen.add(edited.tree.key)
         mended = replace(bench, left=edited, shapes=forced) if left else replace(bench, right=edited, shapes=forced)
         for way, like in ways:
+            if way in screens and not screens[way].lets_through(mended):
+                continue
             model = mended.model(way, like)
             if isinstance(model, Model) and not model.demoted and mended.look(model.claim, model.assumptions):
                 is_empty = (
@@ -73,9 +81,25 @@ def mends(
                     and way.depth
                     and mended.look(equal(norm(model.left), 0), model.assumptions)
                 )
-                if not is_empty:
-                    yield Mend(edit, mended, model, left, is_copied)
+                # A few points are too few to trust that a bound holds.
+                is_bound = bench.comparison in INEQUALITIES
+                bench.effort.left -= _TO_JUDGE * is_bound
+                if not is_empty and (
+                    not is_bound or judge(model.claim, model.assumptions, seed=bench.seed).verdict.holds
+                ):
+                    yield Mend(edit, mended, model, left, is_copied, _is_looser(bench, way, own, edited, left=left))
                 break
+
+
+def _is_looser(bench: Bench, way: Way, old: Phrase, new: Phrase, *, left: bool) -> bool:
+    if bench.comparison not in INEQUALITIES:
+        return False
+    between = replace(bench, left=new, right=old) if left else replace(bench, left=old, right=new)
+    model = between.model(replace(way, matched=(), assumed=()))
+    if not isinstance(model, Model) or not isinstance(claim := model.claim, Relation):
+        return True
+    loose = replace(claim, comparison="<=" if "<" in claim.comparison else ">=")
+    return between.look(loose, model.assumptions) is not False
 
 
 def _parsed(document: Document, bench: Bench, text: str) -> Phrase | None:
@@ -129,4 +153,16 @@ def _edits(
             found.append(
                 (edit, len(edit.changes) == 1 and before[-_WINDOW:] + _LOOKS.sub("", new) + after[:_WINDOW] in near)
             )
-    return sorted(found, key=lambda pair: not (pair[1] and pair[0].telling))
+    known = {part.key for part in other.walk()}
+    kept = [part for part in (own.tree.walk() if own.tree else ()) if part.key in known and part.kind != "list"]
+
+    def unlikeliness(edit: Edit, is_copied: bool) -> tuple[bool, ...]:
+        """A slip is seldom inside a part that the other side has too."""
+        start, end, _ = edit.changes[0]
+        is_kept = any(
+            part.start <= start and end <= part.end and (part.start < start < part.end or part.start < end < part.end)
+            for part in kept
+        )
+        return not edit.telling, not is_copied, is_kept
+
+    return sorted(found, key=lambda pair: unlikeliness(*pair))

@@ -11,16 +11,20 @@ from derive.language.calculus import At, Derivative
 from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, as_expr
 from derive.language.matrices import Block, Column
 from derive.language.statements import Quality
+from derive.language.stops import past_stops
 from derive.reader.meaning import definitions, indices, symbols
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of, without_hat
+from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, letter
+
+_PARAMETERS = frozenset({r"\theta", r"\phi", "w"})  # by which ∇p_θ(x) is taken, unless it reads otherwise
 
 
 def derivative(world: World, tree: Tree) -> Expr:
@@ -85,7 +89,7 @@ def _gradient_by_arguments(world: World, tree: Tree, operand: Tree, order: Tree)
             operand = found[0].head
         elif len(operand.lowered) == 1 and found:
             return _by(world, operand, operand.lowered[0], order, style="∇")
-    if operand.kind != "call":
+    if operand.kind != "call" or (is_probability(operand) and operand.parts[0].letters & _PARAMETERS):
         return _by(world, tree.parts[0], _unsaid_variable(world, operand), order, style="∇")
     arguments = operand.parts[1:]
     if any(map(dots.is_dots, arguments)) or set(operand.text) - {","}:
@@ -316,6 +320,10 @@ def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:
 
 
 def _gradient(world: World, value: Expr, by: Expr, order: Expr, style: str) -> Expr:
+    return past_stops(value, by, lambda free: _laid_out(world, free, by, order, style))
+
+
+def _laid_out(world: World, value: Expr, by: Expr, order: Expr, style: str) -> Expr:
     if by.is_scalar:
         return Derivative(value, by, order)
     if order == as_expr(2) and value.is_scalar and by.shape[1] == ONE:

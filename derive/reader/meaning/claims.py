@@ -12,7 +12,7 @@ from derive.language.definitions import unfold
 from derive.language.expr import Expr, Kind, Statement, Symbol, as_expr
 from derive.language.matrices import Block
 from derive.language.statements import All, Expansion, Near, Proportional, Quality, UpToConstant
-from derive.reader.meaning import algebra, definitions, laws, moments, probability, shorthand, symbols
+from derive.reader.meaning import algebra, averages, definitions, laws, moments, probability, shorthand, symbols
 from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.scope import Equation
@@ -23,6 +23,7 @@ from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, add_of, mul_of, over, terms_of
 
+UNKNOWN_FUNCTION = "an inequality may rest on a property of a function that has no formula"
 _CONSTANTS = ("const", "constant", "Const", "cst")
 _SMALL = (r"\epsilon", "h", r"\delta")
 _REMAINDERS = ("O", r"\mathcal{O}", "o")
@@ -57,6 +58,7 @@ def claim(world: World, link: Link) -> Claim:
         return _distribution(world, left, right)
     if link.comparison == "=":
         left, right = shorthand.written_out(world, (left, right))
+    left, right = averages.written_out(world, (left, right))
     probability.note_sums(world, (left, right))
     if link.literal:
         return _compared(world, link.comparison, left, right)
@@ -93,7 +95,7 @@ def _compared(world: World, comparison: str, left: Tree, right: Tree) -> Claim:
         and any(isinstance(part, Arbitrary) and not world.knows("regular", part.name) for part in relation.walk())
         and not world.knows("probabilities")
     ):
-        world.doubts.append("an inequality may rest on a property of a function that has no formula")
+        world.doubts.append(UNKNOWN_FUNCTION)
     return Claim(algebra.statement(world, comparison, relation.left, relation.right), relation.left, relation.right)
 
 

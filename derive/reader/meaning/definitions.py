@@ -13,6 +13,7 @@ from derive.reader.meaning import indices, symbols
 from derive.reader.meaning.scope import Definition, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
+from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
 
 VALUES = "the values given earlier"
@@ -64,7 +65,7 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
         return None
     arguments = [_match_argument(a, b, is_probability) for a, b in zip(head.parts[1:], use.parts[1:], strict=True)]
     if None in arguments:
-        return None
+        return _at_another_time(definition, use) if is_probability and not pairs else None
     pairs += [pair for found in arguments if found for pair in found]
     points = {part.parts[1].key for part in head.parts[1:] if part.kind == "relation"} - definition.letters
     if any(own.key in points and own.is_letter for own, _ in pairs):
@@ -75,6 +76,20 @@ def _match(scope: Scope, definition: Definition, use: Tree) -> Pairs | None:
     if reached is not None and not counters and any(own.text not in reached for own in moved):
         return None  # so is f(a) = 0, or any formula that does not use its argument
     return pairs + counters
+
+
+def _at_another_time(definition: Definition, use: Tree) -> Pairs | None:
+    """A formula for q(x_t | x_0) is one for q(x_{t−1} | x_0)."""
+    pairs = list(zip(definition.head.parts[1:], use.parts[1:], strict=True))
+    if not all(own.kind == given.kind == "name" and pattern_of(own) == pattern_of(given) for own, given in pairs):
+        return None
+    times = [(mine, theirs) for own, given in pairs for mine, theirs in zip(own.indices, given.indices, strict=True)]
+    moved = [(time_of(mine), time_of(theirs)) for mine, theirs in times if mine.letters or mine.key != theirs.key]
+    shifts = {(mine.base, theirs.base, theirs.shift - mine.shift) for mine, theirs in moved}
+    counter = next(((mine, theirs) for mine, theirs in times if mine.is_letter), None)
+    if len(shifts) != 1 or counter is None or counter[0].text not in indices.INDEX_LETTERS or not counter[1].letters:
+        return None
+    return [counter, *((own, given) for own, given in pairs if own.key != given.key)]
 
 
 def _counters(definition: Definition, pairs: Pairs) -> Pairs:
@@ -271,7 +286,7 @@ def _binding(world: World, definition: Definition, own: Tree, given: Tree) -> Bi
     )
     if is_index and indices.is_index(world, given):
         return Binding(indices.index(world, given))
-    return Binding(world.value(given), letters)
+    return Binding(world.value(given), letters, given)
 
 
 def body_of(world: World, definition: Definition, bindings: dict[str, Binding]) -> Expr:
@@ -350,9 +365,16 @@ def _takes_one_step(world: World) -> bool:
     names = [name for side in world.setting.trees for name in side.names]
     found = [(name, known[0].head) for name in names if (known := find(world.scope, name)) and is_recurrence(known[0])]
     is_near = all(name.key in (head.key, _previous(head).key) for name, head in found)
-    if not (is_near and any(name.key == head.key for name, head in found)):
+    # A mean or a derivative may reach back through every step, unless it is of some function of the two terms.
+    arguments = {part.parts[1].key for part in world.setting.parts if part.kind == "call"}
+    is_passed_on = any(name.key in arguments for name, _ in found) and all(
+        part.parts[-1].parts[0].kind == "label" for part in world.setting.parts if part.kind == "derivative"
+    )
+    if not (is_near and (is_passed_on or any(name.key == head.key for name, head in found))):
         return False
-    is_usual = any(name.key != head.key for name, head in found) and not world.mentions("derivative", "expectation")
+    is_usual = is_passed_on or (
+        any(name.key != head.key for name, head in found) and not world.mentions("derivative", "expectation")
+    )
     return is_usual != world.instead("the recurrence unrolled" if is_usual else "one step of the recurrence")
 
 

@@ -36,6 +36,10 @@ def assume_declared(world: World) -> None:
     for use in list(world.uses.values()):
         if use.symbol.is_scalar and not use.symbol.axes and Trait.NEGATIVE in symbols.traits_of(world, use.name):
             world.assume(use.symbol < 0)
+        law = scope.laws.get(use.name.key) if world.knows("centre", use.symbol.name) else None
+        for bound in (bound for bound in (law.bounds if law else ()) if bound.origin.is_stated(scope.now)):
+            with _if_it_fits(world):
+                world.assume(statement_of(world, bound))
         for quality in qualities_of(world, use):
             for statement in as_properties(quality, use.symbol):
                 world.assume(statement)

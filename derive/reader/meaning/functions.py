@@ -12,18 +12,23 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, Expr, Inverse, Mul, as_expr
 from derive.language.matrices import FUNCTIONS, Apply, Determinant, Diag, Trace
 from derive.language.statements import Quality
+from derive.language.stops import stop_gradient
 from derive.reader.meaning import (
+    adjoints,
     algebra,
     calculus,
     definitions,
+    densities,
     facts,
     indices,
     information,
     laws,
     moments,
     probability,
+    processes,
     spectra,
     symbols,
+    variables,
 )
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
@@ -140,18 +145,28 @@ def _logarithm(world: World, value: Expr, below: tuple[Tree, ...]) -> Expr:
 
 def is_known(call: Tree) -> bool:
     """Whether it is an indicator or a divergence, which are no functions of their arguments' values."""
-    return call.parts[0].text in _INDICATORS or "KL" in call.parts[0].key.replace(",", "")
+    return call.parts[0].text in (*_INDICATORS, *adjoints.STOPS) or variables.is_divergence(call.parts[0])
 
 
 def call(world: World, tree: Tree) -> Expr:
     name, arguments = tree.parts[0], tree.parts[1:]
     if information.is_measure(world, tree):
-        return information.measure(tree)
+        return information.measure(world, tree)
     is_density = probability.is_density(world, tree)
     if is_density and definitions.find(world.scope, tree) and world.instead(definitions.RULES_OF_PROBABILITY):
         world.learn("rules of probability")
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if world.knows("decisions") and (decided := processes.call(world, tree)) is not None:
+        return decided
+    if transform := densities.transform_of(world.scope, tree, world.setting.parts):
+        return densities.transformed(world, tree, transform)
+    if densities.is_source(world, tree):
+        return densities.source_density(world, tree)
+    if name.text.endswith("^{-1}"):
+        return densities.inverse_function(world, tree)
+    if name.text.lower() in adjoints.STOPS and len(arguments) == 1:
+        return stop_gradient(world.value(arguments[0]))
     if spectra.is_call(world, tree):
         return spectra.call(world, tree)
     if order := _order_of_derivative(world, name):
@@ -164,7 +179,7 @@ def call(world: World, tree: Tree) -> Expr:
         return density
     if name.text in ("O", "o", r"\mathcal{O}", *laws.NORMALS):
         raise Unreadable(f"{name.text}(…) is not read in this place")
-    if "KL" in name.key.replace(",", ""):
+    if variables.is_divergence(name):
         return probability.divergence(world, tree)
     if is_density:
         return probability.probability(world, tree)
@@ -198,9 +213,13 @@ def _order_of_derivative(world: World, name: Tree) -> tuple[Tree, Expr] | None:
     """For f′, f″ and f^{(k)}: the function itself, and the order."""
     stem = name.text.rstrip("'")
     plain = replace(name, text=stem, parts=(over("list"), name.parts[1]))
-    if stem != name.text and not name.raised and stem not in definitions.PROBABILITIES:
+    if stem != name.text and not name.raised and stem not in (*definitions.PROBABILITIES, r"\pi"):
         return plain, as_expr(len(name.text) - len(stem))
-    if len(name.raised) == 1 and (stem in world.scope.functions or stem == "f"):
+    if (
+        len(name.raised) == 1
+        and not processes.is_policy(name.raised[0])
+        and (stem in world.scope.functions or stem == "f")
+    ):
         if not world.instead(f"{stem}^{{(k)}} numbering functions, not derivatives"):
             return plain, indices.count(world, name.raised[0])
     return None

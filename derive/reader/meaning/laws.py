@@ -120,6 +120,17 @@ def named_density(world: World, call: Tree) -> Expr | None:
     return family.density(indices.count(world, point) if family.is_discrete else world.value(point), *values)
 
 
+def continuous_density(world: World, law: Tree, point: Expr) -> tuple[Expr, list[Statement]]:
+    """With what the point must meet to lie in the support."""
+    family = family_of(law)
+    if family is None or family.is_discrete:
+        raise Unreadable("a change of variables is read for a continuous law only")
+    values = _values(world, family, law.parts[1:])
+    low, high = map(as_expr, family.support(*values))
+    limits: list[Statement] = [low < point, point < high]
+    return family.density(point, *values), [limit for limit in limits if build.infinity not in limit.walk()]
+
+
 def under_family(world: World, body: Expr, law: Tree, symbol: Symbol) -> Expr:
     family = family_of(law)
     assert family

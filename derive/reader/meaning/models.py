@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from derive.language.build import equal
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, ShapeError, Statement
 from derive.reader.effort import FOR_READINGS
-from derive.reader.meaning import claims, facts, indices, ranks, unmodelled
+from derive.reader.meaning import claims, events, facts, indices, ranks, unmodelled
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.rules import RULES
 from derive.reader.meaning.scope import Scope, pattern_of
@@ -24,7 +24,17 @@ from derive.reader.syntax.tree import Tree, letter
 
 MOST_ATTEMPTS = 60  # for one choice of ranks
 MOST_RANKINGS = 8
-_FREE_OF_RANKS = ("kind", "indexed", "shaped", "rank", "only a size", "probabilities", "events summed", "solving")
+_FREE_OF_RANKS = (
+    "kind",
+    "indexed",
+    "shaped",
+    "rank",
+    "only a size",
+    "probabilities",
+    "events summed",
+    "solving",
+    "decisions",
+)
 Result = TypeVar("Result")
 
 
@@ -63,6 +73,8 @@ def model(
     link: Link, setting: Setting, reading: Reading, rankings: int = MOST_RANKINGS, like: Model | None = None
 ) -> Model:
     """`like` is the model of nearly the same link, whose shapes need not be found again."""
+    if events.are_means(setting.parts):
+        setting = replace(setting, trees=tuple(tree.rewrite(events.as_mean) for tree in setting.trees), has_tails=True)
 
     def attempt(world: World) -> Model:
         if any(equation.is_solved for equation in link.assumed):
@@ -88,8 +100,7 @@ def model(
     try:
         if like is None:
             return settle(setting, reading, attempt, rankings)
-        old = like.world.guess
-        return _repeat(setting, reading, Guess(old.sizes.copy(), old.ranks, dict(old.learned)), attempt)
+        return _repeat(setting, reading, like.world.guess.copy(), attempt)
     except (Clash, Unreadable) as problem:
         problem.offered = reading.offered
         raise

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
-from typing import cast
 
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
 from derive.language.expr import Expr, Kind, Symbol
-from derive.language.statements import Quality
-from derive.reader.meaning import algebra, definitions, laws, outcomes, probability, symbols
+from derive.reader.meaning import algebra, definitions, laws, outcomes, probability, processes, symbols
 from derive.reader.meaning.degrees import degree
-from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
-from derive.reader.meaning.world import Use, World
+from derive.reader.meaning.randomness import is_known_member, is_moment, law_of, random_letters
+from derive.reader.meaning.scope import Law, without_hat
+from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over
@@ -24,91 +23,12 @@ _ZERO = number(0)
 Mean = Callable[[Expr], Expr]
 
 
-def _is_moment(tree: Tree) -> bool:
-    return tree.kind == "expectation" or (tree.kind == "function" and tree.text in ("variance", "covariance"))
-
-
-def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
-    """The names that stand inside an expectation, or those that stand outside all."""
-    if tree.kind == "name" and within == inside:
-        yield tree
-    for part in tree.parts[:1] if tree.kind == "expectation" else tree.parts:
-        yield from _parts(part, inside=inside, within=within or _is_moment(tree))
-
-
-def _averaged_in(scope: Scope, stem: str) -> list[Tree]:
-    bodies = (known.body.tree for known in scope.definitions_of(stem))
-    return [name for body in bodies if body for name in _parts(body, inside=True)]
-
-
-def _calls_of_moments(world: World) -> list[Tree]:
-    return [
-        part for part in world.setting.parts if part.kind == "call" and _averaged_in(world.scope, part.parts[0].text)
-    ]
-
-
-def _inside_definitions(world: World) -> frozenset[str]:
-    """The letters that come to stand inside a mean when a definition is unfolded, as X does in H(X) and in μ."""
-    scope = world.scope
-    names = [name for stem in scope.reached_letters(*world.setting.trees) for name in _averaged_in(scope, stem)]
-    return scope.reached_letters(*names, *(part for call in _calls_of_moments(world) for part in call.parts[1:]))
-
-
-def _random_letters(world: World) -> frozenset[str]:
-    """A letter inside a mean is random, unless the note calls it constant or it also stands outside."""
-    scope, sides, memory = world.scope, world.setting.trees, world.setting.memory
-    if "random" not in memory:
-        inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
-        if not any(map(_is_moment, world.setting.parts)):  # as in a claim about a distribution
-            inside = world.setting.letters & scope.laws.keys()
-        inside |= (hidden := _inside_definitions(world))
-        traits = {stem: {*_traits(scope, letter(stem)), *_traits(scope, letter(stem, letter("i")))} for stem in inside}
-        said = {stem for stem in inside if _law_of(world, letter(stem)) or Trait.RANDOM in traits[stem]}
-        stated = [
-            law.named or over("list", *filter(None, (law.mean, law.covariance)))
-            for stem in said
-            if (law := _law_of(world, letter(stem)))
-        ]
-        fixed = {stem for stem in inside if Trait.CONSTANT in traits[stem]}.union(*(law.letters for law in stated))
-        outside = [name for side in sides for name in _parts(side, inside=False) if name.text in inside - said - fixed]
-        arguments = {id(name) for call in _calls_of_moments(world) for name in call.names}
-        outside = [name for name in outside if id(name) not in arguments]
-        fixed |= {r"\mu", r"\sigma", r"\Sigma", "I", "e"} | {name.text for name in outside}
-        fixed |= scope.reached_letters(*outside) - hidden
-        # Where the note calls some symbols random, one that it declares otherwise and never averages alone may not be.
-        means = [scope.reached_letters(*_parts(part, inside=True)) for part in world.setting.parts if _is_moment(part)]
-        if said and all(letters & said for letters in means):
-            plain = [name for stem in sorted(inside - said - fixed) if scope.declaration(name := letter(stem))]
-            memory["only inside"] = [name for name in plain if not definitions.find(scope, name)]
-            outside += memory["only inside"]
-            fixed |= {name.text for name in outside}
-        heads = {part.parts[0].text for part in world.setting.parts if part.kind == "call"}
-        fixed |= {name for name in heads if name == without_hat(name)} if inside - fixed - heads or said else set()
-        memory["random"] = frozenset(said | (inside - fixed)), outside, bool(said)
-    random, outside, is_said = memory["random"]
-    for name in outside:
-        is_variable = name.key in world.bindings or definitions.find(scope, name) or world.knows("kind", name.key)
-        is_contested = (
-            not random
-            or name in memory.get("only inside", ())
-            or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
-        )
-        if not is_variable and not world.custom(f"{name.key} not random", contested=is_contested):
-            random |= {name.text}
-    return cast(frozenset[str], random)
-
-
-def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
-    declared = scope.declaration(name)
-    return (*declared.traits, *declared.guesses.keys() & {Trait.CONSTANT}) if declared else ()
-
-
 def randomness(world: World, call: Tree) -> tuple[Expr, ...]:
     """A function that is itself random, as an estimator is, takes one more argument."""
     name = call.parts[0]
     if world.drawn:
         return tuple(place for variable, place in world.drawn if variable.text == name.text)
-    if not any(map(_is_moment, world.setting.parts)) or name.text not in (random := _random_letters(world)):
+    if not any(map(is_moment, world.setting.parts)) or name.text not in (random := random_letters(world)):
         return ()
     is_of_random = not random.isdisjoint(world.scope.reached_letters(*call.parts[1:]))
     return () if is_of_random and name.text == without_hat(name.text) else (symbols.symbol(world, letter(name.text)),)
@@ -116,12 +36,12 @@ def randomness(world: World, call: Tree) -> tuple[Expr, ...]:
 
 def customary(world: World, name: Tree) -> Expr | None:
     """Beside an expectation, μ, σ² and Σ with no definition may be the random variable's mean and variance."""
-    if not any(map(_is_moment, world.setting.parts)) or name.key in world.bindings:
+    if not any(map(is_moment, world.setting.parts)) or name.key in world.bindings:
         return None
-    random = _random_letters(world) - {r"\mu", r"\sigma", r"\Sigma"}
+    random = random_letters(world) - {r"\mu", r"\sigma", r"\Sigma"}
     owners = [index.text for index in name.indices] if name.indices else sorted(random)
     owner = next((other for side in world.setting.trees for other in side.names if [other.key] == owners), None)
-    if owner is None or owner.text not in random or _law_of(world, owner):
+    if owner is None or owner.text not in random or law_of(world, owner):
         return None
     if not world.instead("μ the mean, and σ² or Σ the variance"):
         return None
@@ -131,6 +51,8 @@ def customary(world: World, name: Tree) -> Expr | None:
 
 def expectation(world: World, tree: Tree) -> Expr:
     body, below, given = tree.parts[0], tree.parts[1].parts, tree.parts[2].parts
+    if processes.is_mean(world, tree):
+        return processes.mean(world, tree)
     if density := probability.density_of(world, tree):
         if law := probability.named_law(world, density):
             below = (over("relation", density.parts[1], law, text="~"),)
@@ -138,9 +60,14 @@ def expectation(world: World, tree: Tree) -> Expr:
             return world.value(probability.summed_over(density, body))
     if world.knows("weighted means") or world.drawn:
         return weighted_mean(world, tree)
+    # The z of E_{z ∼ N(μ, σ²)} is drawn there, whatever formula it has elsewhere.
+    drawn = [item.parts[0] for item in below if item.text == "~" and item.parts[0].kind == "name"]
+    afresh = {name.key: Binding(symbols.symbol(world, name)) for name in drawn if definitions.find(world.scope, name)}
     world.sealed += 1
     try:
-        return _mean(world, below, given)(world.value(body))
+        with world.binding(afresh):
+            value = world.value(body)
+        return _mean(world, below, given)(value)
     finally:
         world.sealed -= 1
 
@@ -153,12 +80,12 @@ def weighted_mean(world: World, tree: Tree) -> Expr:
     world.learn("weighted means")
     named = frozenset[str]().union(*map(_subscript_variables, below.parts)) & world.scope.reached_letters(body)
     bound = {key for key, binding in world.bindings.items() if isinstance(binding.value, Expr)}
-    random = named - bound or _random_letters(world) - bound - {part.text for part in given.parts if part.is_letter}
+    random = named - bound or random_letters(world) - bound - {part.text for part in given.parts if part.is_letter}
     return outcomes.mean(world, over("list", below, given), sorted(random), lambda: world.value(body))
 
 
 def _without_subscript(part: Tree) -> Tree | None:
-    if not _is_moment(part):
+    if not is_moment(part):
         return None
     kept = part.parts[:1] if part.kind == "expectation" else part.parts[1:]
     return over("list", *(inner.rewrite(_without_subscript) for inner in kept))
@@ -184,7 +111,15 @@ def mean_given(world: World, given: tuple[Tree, ...]) -> Mean:
     return _mean(world, (), given)
 
 
+def spelling_of(below: tuple[Tree, ...], given: tuple[Tree, ...]) -> str:
+    return ",".join(part.key for part in (*below, *given))
+
+
 def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mean:
+    # A mean given the past, as E_t is, runs over just the variables whose moments the note has stated under it.
+    spelling = spelling_of(below, given)
+    owners = [law.variables[0] for law in world.scope.laws.values() if spelling and law.under == spelling]
+    below, given = (tuple(letter(name.text) for name in owners), ()) if owners else (below, given)
     stated = frozenset[str]().union(*map(_subscript_variables, below))
     sides = [side.rewrite(_without_subscript) for side in world.setting.trees]
     if stated.isdisjoint(world.scope.reached_letters(*sides)) and not world.unfolding:
@@ -217,11 +152,12 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     }
 
     def mean(body: Expr) -> Expr:
-        letters = stated or _random_letters(world)
+        letters = stated or random_letters(world)
         random = [
             use
             for use in list(world.uses.values())
             if use.name.text in letters and use.symbol.kind is Kind.REAL and use.name.key not in fixed
+            if use.symbol.axes or not is_known_member(world, use.name)
         ]
         if body.free_symbols and not random:
             if world.unfolding:
@@ -229,7 +165,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             world.learn("lost variable")
         lawless = []
         for use in random:
-            law = inline.get(use.name.key) or _law_of(world, use.name)
+            law = inline.get(use.name.key) or law_of(world, use.name)
             known = _under_law(world, body, law, use, fixed, is_alone=len(random) == 1) if law else None
             if known is None:
                 lawless.append(use.symbol)
@@ -266,7 +202,7 @@ def _under_law(world: World, body: Expr, law: Law, use: Use, fixed: set[str], *,
     if law.mean and law.covariance:
         # The mean of a quadratic depends on two moments alone, so a normal law with the same two can stand in.
         others = [
-            other for other in world.uses.values() if other.name.text in _random_letters(world) and other is not use
+            other for other in world.uses.values() if other.name.text in random_letters(world) and other is not use
         ]
         is_apart = (is_alone or all(_are_apart(world, use.name, other.name) for other in others)) and (
             not use.name.indices or _are_apart(world, use.name, use.name)
@@ -327,7 +263,7 @@ def _groups(world: World, random: list[Symbol]) -> list[tuple[Symbol, ...]]:
 def _sole_condition(world: World, given: tuple[Tree, ...]) -> Symbol | None:
     value = world.value(given[0])
     is_plain = len(given) == 1 and given[0].is_letter
-    return value if is_plain and isinstance(value, Symbol) and not _law_of(world, given[0]) else None
+    return value if is_plain and isinstance(value, Symbol) and not law_of(world, given[0]) else None
 
 
 def _given_one(world: World, body: Expr, random: list[Symbol], condition: Symbol, *, is_fixed: bool) -> Expr:
@@ -348,18 +284,6 @@ def _subscript_variables(item: Tree) -> frozenset[str]:
     if item.kind == "call":
         return item.parts[1].letters
     return item.letters - definitions.PROBABILITIES - {r"\theta", r"\phi"}
-
-
-def _law_of(world: World, name: Tree) -> Law | None:
-    keys = (name.key, pattern_of(name), name.text + "_.", name.text + "^.")
-    law = next((world.scope.laws[key] for key in keys if key in world.scope.laws), None)
-    if law and not law.origin.reaches(world.scope.now):
-        return (
-            law
-            if "random" in world.setting.memory and world.instead(f"the law of {name.text} from another passage")
-            else None
-        )
-    return law
 
 
 def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str, *, partial: bool) -> Expr:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from derive.language.build import equal
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Column, Identity, Indicator
-from derive.reader.meaning import definitions, indices, moments, stand_ins, symbols, upstream
+from derive.reader.meaning import definitions, indices, moments, processes, stand_ins, symbols, upstream
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
@@ -29,6 +29,10 @@ def name(world: World, tree: Tree) -> Expr:
         return Symbol(tree.key, kind=Kind.SIZE)
     if tree.text not in world.bindings and (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if world.knows("decisions") and (decided := processes.name(world, tree)) is not None:
+        return decided
+    if tree.has("span") and not (tree.letters - {tree.text}).isdisjoint(world.bindings):
+        raise Unreadable("a run of a sequence is read only inside a probability")
     if (world.drawn or world.setting.abstract) and stand_ins.varies(world, tree):
         return stand_ins.stand_in(world, tree)
     if variables := world.knows("depends", tree.key):

@@ -36,7 +36,8 @@ def is_whole(integral: Tree) -> bool:
     below, above = integral.parts[2].parts, integral.parts[3].parts
     if above:
         return bool(below) and (below[0].key, above[0].key) == (r"-\infty", r"\infty")
-    return not below or below[0].key == integral.parts[1].key or below[0].key.startswith((r"\math", r"pow(\mathbb"))
+    is_own_space = bool(below) and below[0].key.lower() == integral.parts[1].key.lower()  # Θ holds every θ
+    return not below or is_own_space or below[0].key.startswith((r"\math", r"pow(\mathbb"))
 
 
 def has_unknown_function(world: World, body: Tree) -> bool:
@@ -64,7 +65,8 @@ def variables_of(world: World, total: Tree) -> tuple[Tree, ...]:
 @contextmanager
 def _drawing(world: World, variables: Sequence[Tree], key: str) -> Iterator[Symbol]:
     count, outer = world.unknown_size("outcomes", key), world.drawn
-    place = Symbol(rf"\omega_{{{next(world.places)}}}", kind=Kind.INDEX, upto=count)
+    world.places += 1
+    place = Symbol(rf"\omega_{{{world.places}}}", kind=Kind.INDEX, upto=count)
     world.ranges[place] = (ONE, count)
     # An inner mean under the same law draws the same variables afresh.
     replaced = {(variable.key, count) for variable in variables}
@@ -126,7 +128,7 @@ def mean(world: World, law: Tree, random: Sequence[str], body: Body) -> Expr:
 
 
 def reduction(world: World, tree: Tree) -> Expr:
-    if not (variables := running_in(tree.parts[1])):
+    if not (variables := running_in(tree.parts[1])) or tree.text in ("union", "intersection"):
         raise Unreadable("the sum does not say which index runs")
     return over_outcomes(world, tree.text, variables, lambda: world.value(tree.parts[0]), over("list", *tree.parts[1:]))
 

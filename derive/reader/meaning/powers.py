@@ -20,7 +20,7 @@ from derive.language.matrices import (
     Diag,
 )
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions, indices, moments, symbols
+from derive.reader.meaning import definitions, indices, moments, processes, symbols
 from derive.reader.meaning.algebra import entrywise, is_column, is_product
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
@@ -40,6 +40,8 @@ def power(world: World, tree: Tree) -> Expr:
         return world.value(_regrouped(tree))
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if world.knows("decisions") and (decided := processes.indexed(world, tree)) is not None:
+        return decided
     if tree.key.startswith(r"pow(\sigma") and tree.parts[1].key == "2":
         if (variance := moments.customary(world, tree.parts[0])) is not None:
             return variance

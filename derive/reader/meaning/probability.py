@@ -2,52 +2,39 @@
 
 p(A | B) is J(A, B) / J(B), where J is any positive function, and another one for each set of variables. That gives the
 product rule and Bayes' rule, and no independence. Where the link sums over a variable, a J without it is the sum of
-the J with it, which gives the sum rule.
+the J with it, which gives the sum rule. Stated independences make J a product of smaller factors.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from derive.language import build
 from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Expr, Mul
-from derive.reader.meaning import definitions, events, laws, stand_ins
+from derive.language.independence import Network
+from derive.reader.meaning import definitions, events, laws, networks, runs, stand_ins, variables
 from derive.reader.meaning.outcomes import is_whole, label_of
+from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax import dots
-from derive.reader.syntax.tree import Tree, mul_of, over, running_in, running_names
+from derive.reader.syntax.tree import Tree, letter, mul_of, over, running_in, running_names
 
 INDEPENDENT = "some variables independent of others"
 _MOST_SUMMED = 3
 _TWO_VALUES = ({"0", "1"}, {"-1", "1"})
+# For each variable: its event and counter with the limits of their sum, or else the events of its two values.
+Summed = dict[str, tuple[Tree, ...]]
 
 
 def is_density(world: World, call: Tree) -> bool:
     name = call.parts[0]
-    if name.text not in definitions.PROBABILITIES or name.text in world.scope.functions:
-        return bool(world.knows("density", name.text))
+    if not variables.is_probability(call) or name.text in world.scope.functions:
+        return (name.text.startswith(r"\pi") and "|" in call.text) or bool(world.knows("density", name.text))
     return world.scope.role(name) != "value" or bool(call.text) or call.parts[1].kind == "relation"
-
-
-def _split(call: Tree) -> tuple[list[Tree], list[Tree]]:
-    """What is asked, and what is given. A parameter after a semicolon is given."""
-    arguments = [part.core for part in call.parts[1:]]
-    for at, argument in enumerate(arguments):
-        if dots.is_dots(argument):  # they stand for what lies between their neighbours
-            arguments[at] = over("list", *arguments[max(0, at - 1) : at + 2])
-    cut = next((at + 1 for at, sign in enumerate(call.text) if sign in "|;"), len(arguments))
-    return arguments[:cut], arguments[cut:]
-
-
-def _variable_and_value(event: Tree) -> tuple[Tree, Tree] | None:
-    if event.kind == "pow" and event.parts[0].kind == "name" and event.parts[1].key == "2":
-        event = event.parts[0]  # σ² names the same parameter as σ
-    named, value = event.parts if event.kind == "relation" and event.text == "=" else (event, event)
-    return (named, value) if named.kind == "name" else None
 
 
 def density_of(world: World, mean: Tree) -> Tree | None:
@@ -62,16 +49,16 @@ def density_of(world: World, mean: Tree) -> Tree | None:
             part for part in (*world.setting.parts, *known) if part.kind == "call" and part.parts[0].key == law.key
         ]
         wanted = [name.key for name in running_names(drawn)] if drawn else None
-        calls = [call for call in calls if wanted in (None, [event.key for event in _split(call)[0]])]
+        calls = [call for call in calls if wanted in (None, [event.key for event in split(call)[0]])]
         if drawn and not calls:
             return over("call", law, *running_names(drawn), text="," * (len(running_names(drawn)) - 1))
         law = calls[0] if calls else law
     if law.kind != "call" or laws.is_normal(law) or laws.family_of(law):
         return None
     is_over_drawn = drawn is None or [name.key for name in running_names(drawn)] == [
-        event.key for event in _split(law)[0]
+        event.key for event in split(law)[0]
     ]
-    return law if is_over_drawn and all(event.kind == "name" for event in _split(law)[0]) else None
+    return law if is_over_drawn and all(event.kind == "name" for event in split(law)[0]) else None
 
 
 def named_law(world: World, density: Tree) -> Tree | None:
@@ -90,95 +77,150 @@ def _binders(world: World, parts: Sequence[Tree]) -> Iterator[tuple[Tree, Tree, 
         if part.kind == "reduction" and part.text == "sum" and len(part.parts[1].parts) == 1 and part.parts[2].parts:
             yield from ((name, part.parts[1], part.parts[2]) for name in running_in(part.parts[1])[:1])
             continue
-        variables: Sequence[Tree] = ()
+        running: Sequence[Tree] = ()
         if part.kind == "reduction" and part.text == "sum":
-            variables = (
+            running = (
                 running_in(part.parts[1])
                 if all(item.kind != "relation" or item.text == "∈" for item in part.parts[1].parts)
                 else ()
             )
-            if len(variables) == 1 and part.parts[1].has("relation") and r"\mathcal" not in part.parts[1].key:
-                yield (variables[0], part.parts[1], part.parts[2])
+            if len(running) == 1 and part.parts[1].has("relation") and r"\mathcal" not in part.parts[1].key:
+                yield (running[0], part.parts[1], part.parts[2])
                 continue
         elif part.kind == "integral" and is_whole(part):
-            variables = part.parts[1:2]
+            running = part.parts[1:2]
         elif part.kind == "expectation" and (density := density_of(world, part)):
-            variables = _split(density)[0]
+            running = split(density)[0]
             world.learn("density", density.parts[0].text)
-        elif part.kind == "call" and "KL" in part.parts[0].key.replace(",", "") and part.parts[1].core.kind == "call":
-            variables = _split(part.parts[1].core)[0]
-        yield from ((name, over("list", name), over("list")) for name in variables if name.kind == "name")
+        elif part.kind == "call" and variables.is_divergence(part.parts[0]) and part.parts[1].core.kind == "call":
+            running = split(part.parts[1].core)[0]
+        yield from ((name, over("list", name), over("list")) for name in running if name.kind == "name")
+
+
+def _with_definitions(world: World, sides: Sequence[Tree]) -> list[Tree]:
+    parts = [part for side in sides for part in side.walk()]
+    stems = () if world.setting.abstract else sorted(world.scope.reached_letters(*sides) - definitions.PROBABILITIES)
+    bodies = (known.body.tree for stem in stems for known in islice(world.scope.definitions_of(stem), 1))
+    return parts + [part for body in bodies if body and body.has("reduction") for part in body.walk()]
+
+
+def _densities(world: World, parts: Sequence[Tree]) -> tuple[list[Tree], list[Tree]]:
+    """Those that are written out, and those that means are taken under."""
+    below = [density for part in parts if part.kind == "expectation" and (density := density_of(world, part))]
+    calls = [part for part in parts if part.kind == "call" and is_density(world, part)]
+    are_open = world.setting.abstract or world.knows("rules of probability")
+    return [call for call in calls if are_open or not named_law(world, call)], below
 
 
 def note_sums(world: World, sides: Sequence[Tree]) -> None:
     """Learn which variables of its probabilities the link sums over."""
-    parts = [part for side in sides for part in side.walk()]
-    if not any(part.kind in ("call", "expectation") for part in parts):
+    if world.setting.has_tails or not any(side.has("call", "expectation") for side in sides):
         return
+    parts = _with_definitions(world, sides)
     binders = list(_binders(world, parts))
+    calls, densities = _densities(world, parts)
     laws_below = {id(inner) for part in parts if part.kind == "expectation" for inner in part.parts[1].walk()}
-    calls = [part for part in parts if part.kind == "call" and is_density(world, part)]
-    calls = [
-        call
-        for call in calls
-        if world.setting.abstract or world.knows("rules of probability") or not named_law(world, call)
-    ]
     is_open = any(id(call) not in laws_below for call in calls) or any(part.kind == "derivative" for part in parts)
-    densities = [density for part in parts if part.kind == "expectation" and (density := density_of(world, part))]
     if not is_open or not (calls or densities):
         return
     world.learn("probabilities")
-    summed: dict[str, tuple[Tree, Tree, Tree] | tuple[Tree, ...]] = {}
-    values: dict[str, dict[str, Tree]] = {}
-    for call in (*calls, *densities):
-        for event in _split(call)[0]:
-            if (found := _variable_and_value(event)) is None:
-                continue
-            value = found[1].lowered[0] if found[1].kind == "name" and len(found[1].lowered) == 1 else found[1]
-            for name, below, above in binders:
-                is_numbered = name.key == value.key != found[1].key and name.text in "kcj"  # z_k is the k-th value of z
-                if name.key == found[1].key or (
-                    is_numbered and world.custom(f"{found[1].key} running over all values")
-                ):
-                    summed.setdefault(label_of(found[0]), (over("list", event, name), below, above))
-            values.setdefault(label_of(found[0]), {})[found[1].key] = event
-    summed |= {
-        label: tuple(seen.values())
-        for label, seen in values.items()
-        if seen.keys() in _TWO_VALUES and label not in summed
-    }
-    if len(summed) <= _MOST_SUMMED:
+    world.guess.learned["densities",] = (*calls, *densities)
+    world.guess.learned["dummies",] = frozenset(name.key for name, _, _ in binders)
+    if len(summed := summed_in(world, parts)) <= _MOST_SUMMED:
         world.guess.learned["summed",] = summed
-        world.learn(
-            "events summed",
-            value=frozenset(label_of(total[0].parts[1]) for total in summed.values() if total[0].kind == "list"),
-        )
+        counters = (total[0].parts[1] for total in summed.values() if total[0].kind == "list")
+        world.learn("events summed", value=frozenset(map(label_of, counters)))
+
+
+def summed_in(world: World, parts: Sequence[Tree]) -> Summed:
+    binders, summed = list(_binders(world, parts)), Summed()
+    values: dict[str, dict[str, Tree]] = {}
+    for event in (event for calls in _densities(world, parts) for call in calls for event in split(call)[0]):
+        if (found := variable_and_value(event)) is None:
+            continue
+        value = found[1].lowered[0] if found[1].kind == "name" and len(found[1].lowered) == 1 else found[1]
+        for name, below, above in binders:
+            is_numbered = name.key == value.key != found[1].key and name.text in "kcj"  # z_k is the k-th value of z
+            if name.key == found[1].key or (is_numbered and world.custom(f"{found[1].key} running over all values")):
+                summed.setdefault(label_of(found[0]), (over("list", event, name), below, above))
+        values.setdefault(label_of(found[0]), {})[found[1].key] = event
+    pairs = {label: tuple(seen.values()) for label, seen in values.items() if seen.keys() in _TWO_VALUES}
+    return summed | {label: events for label, events in pairs.items() if label not in summed}
 
 
 def probability(world: World, call: Tree) -> Expr:
-    asked, given = _split(call)
+    asked, given = split(call)
+    if not world.unfolding and world.setting.has_tails:
+        return events.tail(world, call)
     if any(map(events.combines_events, call.parts[1:])):
         world.learn("events")
     if world.knows("events"):
         if Cue.INDEPENDENCE.within(world.context.around):
             world.doubts.append("the text relates the events in words")
         return events.probability(world, asked, given)
-    if world.unfolding or world.knows("inequality") or any(event.has("unread") for event in asked + given):
+    if world.unfolding or any(event.has("unread") for event in asked + given):
         world.doubts.append(f"{call.parts[0].key}(…) has no formula")
     name = call.parts[0]
     settings = [index for index in name.lowered if not any(map(str.isupper, index.key[:1]))]
     family = replace(
         name,
-        text={"P": "p", r"\mathbb{P}": "p", "Q": "q"}.get(name.text, name.text),
+        text=variables.law_letter(name),
         parts=(name.parts[0], over("list", *settings)),
     )
     if (len(asked) > 1 or given) and world.instead(INDEPENDENT, Standing.DOUBTFUL):
         return Mul((ONE, *(_marginal(world, family, [event]) / _marginal(world, family, []) for event in asked)))
+    network, fixed = networks.network_of(world, family.text), variables.parameters_of(call)
+    known = [event for event in given if event not in fixed]
+    names = [networks.variable_of(world, event) for event in asked + known]
+    if network and all(name and name_of(name) in network.parents for name in names):
+        whole, part = (_by_factors(world, family, network, own, fixed) for own in (asked + known, known))
+        return world.value(whole) / world.value(part)
     return _marginal(world, family, asked + given) / _marginal(world, family, given)
 
 
+def _by_factors(world: World, family: Tree, network: Network, listed: list[Tree], fixed: tuple[Tree, ...]) -> Tree:
+    """The product of each variable's chance given its parents, summed over those that are not listed."""
+    own = {name_of(name): event for event in listed if (name := networks.variable_of(world, event))}
+    ancestry, factor = network.ancestry(own), replace(family, text=family.text + "^*")
+
+    def product(events: dict[str, Tree]) -> Tree:
+        if (missing := next((name for name in ancestry if name not in events), None)) is not None:
+            return _over_values(_values_of(world, missing), lambda event: product({**events, missing: event}))
+        return mul_of(
+            [chance(name, [events[parent] for parent in network.parents[name]], events[name]) for name in ancestry]
+        )
+
+    def chance(name: str, parents: list[Tree], event: Tree) -> Tree:
+        def weight(value: Tree) -> Tree:
+            return over("joint", factor, value, *parents, *fixed)
+
+        return over("div", weight(event), _over_values(_values_of(world, name), weight))
+
+    return product(own)
+
+
+def _values_of(world: World, name: str) -> tuple[Tree, ...]:
+    """All those of a variable, as the link's own sum runs through them if it has one."""
+    events = [event for call in world.knows("densities") for half in split(call) for event in half]
+    spelt = (own for event in events if (own := networks.variable_of(world, event)) and name_of(own) == name)
+    variable = next(spelt, None) or letter(name)
+    total = (world.knows("summed") or {}).get(label_of(variable))
+    if total and (own := networks.variable_of(world, total[0].parts[0] if total[0].kind == "list" else total[0])):
+        if name_of(own) == name:
+            return tuple(total)
+    dummy = replace(variable, text=variable.text.lower())
+    event = dummy if dummy.key == variable.key else over("relation", variable, dummy, text="=")
+    return over("list", event, dummy), over("list", dummy), over("list")
+
+
+def _over_values(values: tuple[Tree, ...], term: Callable[[Tree], Tree]) -> Tree:
+    if values[0].kind != "list":
+        return over("add", *map(term, values))
+    return over("reduction", term(values[0].parts[0]), *values[1:], text="sum")
+
+
 def _marginal(world: World, family: Tree, listed: list[Tree]) -> Expr:
-    present = {label_of(found[0]) for event in listed if (found := _variable_and_value(event))}
+    present = {label_of(found[0]) for event in listed if (found := variable_and_value(event))}
     missing = [total for label, total in (world.knows("summed") or {}).items() if label not in present]
     return world.value(_summed_out(family, listed, missing)) if listed or missing else ONE
 
@@ -186,16 +228,14 @@ def _marginal(world: World, family: Tree, listed: list[Tree]) -> Expr:
 def _summed_out(family: Tree, listed: list[Tree], missing: list[tuple[Tree, ...]]) -> Tree:
     if not missing:
         return over("joint", family, *listed)
-    if missing[0][0].kind != "list":
-        return over("add", *(_summed_out(family, [*listed, event], missing[1:]) for event in missing[0]))
-    (event, _), below, above = missing[0][0].parts, *missing[0][1:]
-    return over("reduction", _summed_out(family, [*listed, event], missing[1:]), below, above, text="sum")
+    return _over_values(missing[0], lambda event: _summed_out(family, [*listed, event], missing[1:]))
 
 
 def joint(world: World, tree: Tree) -> Expr:
     family, arguments = tree.parts[0], {}
-    for event in tree.parts[1:]:
-        found = _variable_and_value(event)
+    stretches, others = runs.parted(world, tree.parts[1:])
+    for event in others:
+        found = variable_and_value(event)
         label = (
             event.key
             if found is None
@@ -221,13 +261,21 @@ def joint(world: World, tree: Tree) -> Expr:
     ]
     ordered = sorted(arguments)
     stem = (family.text if settings else family.key) + "_·" * len(settings)
-    name = rf"\log {stem}({','.join(label for label, _ in ordered)})"
-    return build.exp(Arbitrary(name, (*map(world.value, settings), *(arguments[key] for key in ordered))))
+
+    def unknown(more: str = "", *places: Expr) -> Arbitrary:
+        name = rf"\log {stem}({','.join(filter(None, (*(label for label, _ in ordered), more)))})"
+        return Arbitrary(name, (*map(world.value, settings), *(arguments[key] for key in ordered), *places))
+
+    if not stretches:
+        return build.exp(unknown())
+    given = [found[0] if (found := variable_and_value(event)) else event for event in others]
+    chance = runs.log_chance(world, family.text, stretches, given, unknown)
+    return build.exp(unknown() + chance if others else chance)
 
 
 def summed_over(density: Tree, term: Tree) -> Tree:
     """Σ density · term, over the variables that the density is of."""
-    asked = _split(density)[0]
+    asked = split(density)[0]
     if any(event.kind != "name" for event in asked):
         raise Unreadable("the density is not of a variable")
     return over("reduction", mul_of([density, over("group", term)]), over("list", *asked), over("list"), text="sum")

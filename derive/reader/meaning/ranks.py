@@ -65,6 +65,9 @@ def _mark(tree: Tree, found: dict[str, int], *, capitals_only: bool = False) -> 
             found[pattern_of(tree)] = typed_rank(tree)
     elif tree.kind == "call" and not capitals_only:
         found[tree.parts[0].text + "()"] = 1
+    elif tree.kind == "derivative" and tree.parts[1].has("label") and len((call := tree.parts[0].core).parts) == 2:
+        if call.kind == "call" and call.parts[1].kind == "name" and not call.parts[0].indices:  # the x of ‖∇f(x)‖
+            _mark(call.parts[1], found, capitals_only=capitals_only)
     elif tree.kind in ("group", "neg", "add"):
         for part in tree.parts:
             _mark(part, found, capitals_only=capitals_only)

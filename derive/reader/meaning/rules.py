@@ -66,6 +66,7 @@ RULES: dict[str, Rule] = {
     "joint": probability.joint,
     "set": _refuse("a set stands where a value is expected"),
     "relation": _refuse("a relation stands where a value is expected"),
+    "span": _refuse("a range stands where a value is expected"),
     "dots": _refuse("the pattern that the dots stand for is not clear"),
     "label": _refuse("a subscript or a limit is not read"),
     "list": _refuse("a list stands where a value is expected"),
@@ -93,7 +94,7 @@ def _or_else(rule: Rule, general: Rule) -> Rule:
         try:
             return rule(world, tree)
         except Unreadable as problem:
-            if world.outdated or world.sealed or world.setting.effort.is_spent:
+            if world.outdated or world.sealed or world.effort.is_spent:
                 raise
             world.unread.append(str(problem))
             return general(world, tree)
@@ -119,7 +120,7 @@ def _integral(world: World, tree: Tree) -> Expr:
 
 
 def _with_stand_ins(rules: dict[str, Rule]) -> dict[str, Rule]:
-    no_values = ("number", "group", "neg", "differential", "set", "relation", "dots", "label", "list")
+    no_values = ("number", "group", "neg", "differential", "set", "relation", "span", "dots", "label", "list")
     return {kind: rule if kind in no_values else _or_else(rule, stand_ins.stand_in) for kind, rule in rules.items()}
 
 

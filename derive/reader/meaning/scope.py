@@ -8,6 +8,7 @@ from typing import Literal
 
 from derive.caching import cached
 from derive.language.expr import Kind
+from derive.language.independence import Independence
 from derive.language.statements import Quality
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
@@ -166,13 +167,34 @@ class Equation:
 
 @dataclass(frozen=True)
 class Law:
-    """`variables`, stacked, have the distribution `named`. Of one with no name, only moments may be known."""
+    """`variables`, stacked, have the distribution `named`. Of one with no name, only moments may be known.
+
+    `bounds` are on other means of it. `under` spells the subscript and conditions of the mean that was stated.
+    """
 
     variables: tuple[Tree, ...]
     mean: Tree | None
     covariance: Tree | None
     origin: Origin
     named: Tree | None = None
+    bounds: tuple[Equation, ...] = ()
+    under: str = ""
+
+
+@dataclass(frozen=True)
+class Tie:
+    """What is independent of what under the densities with the letter `law`, or with any letter if that is empty.
+
+    The members of a `family` form a Markov chain, or else are independent once the variables `given` are known.
+    """
+
+    law: str
+    origin: Origin
+    words: str
+    independences: tuple[Independence, ...] = ()
+    family: str | None = None
+    is_chain: bool = False
+    given: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,6 +206,7 @@ class Scope:
     definitions: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)  # the latest first
     functions: Mapping[str, Declaration] = field(default_factory=dict)
     laws: Mapping[str, Law] = field(default_factory=dict)
+    ties: tuple[Tie, ...] = ()
     bounds: tuple[Equation, ...] = ()  # inequalities that declare a range
     conditions: tuple[Equation, ...] = ()  # what the note imposes, the latest first
     unsolved: tuple[Equation, ...] = ()  # the last equations, and derivatives set to zero, which the next may solve

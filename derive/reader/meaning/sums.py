@@ -10,7 +10,7 @@ from derive.language import build
 from derive.language.calculus import Reduction, Where
 from derive.language.expr import ONE, Add, Constant, Expr, Kind, Member, Mul, Statement, Symbol
 from derive.language.statements import All
-from derive.reader.meaning import algebra, definitions, indices, outcomes, symbols
+from derive.reader.meaning import algebra, definitions, indices, outcomes, processes, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.reading import Unreadable
@@ -39,10 +39,16 @@ class _Limits:
 
 def reduction(world: World, tree: Tree) -> Expr:
     body = tree.parts[0]
+    if tree.text in ("union", "intersection"):
+        raise Unreadable("a union or an intersection is read only inside a probability")
+    if world.knows("decisions") and (decided := processes.total(world, tree)) is not None:
+        return decided
     if variables := outcomes.variables_of(world, tree):
         return outcomes.over_outcomes(world, tree.text, variables, lambda: world.value(body))
     limits = _limits(world, tree)
-    for span in limits.ranges if tree.text == "sum" and r"\infty" in tree.parts[2].letters else ():
+    for span in (
+        limits.ranges if tree.text == "sum" and r"\infty" in tree.parts[2].letters and not world.episodes else ()
+    ):
         span.horizon = _horizon(world, span.names[0], body)
 
     def innermost() -> Expr:

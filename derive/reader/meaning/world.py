@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 from derive.caching import cached
+from derive.language.decisions import DecisionProcess
 from derive.language.expr import Expr, ShapeError, Statement, Symbol
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
@@ -47,6 +48,9 @@ class Guess:
     ranks: dict[str, int] = field(default_factory=dict)
     learned: dict[tuple[Hashable, ...], Any] = field(default_factory=dict)
 
+    def copy(self) -> Guess:
+        return Guess(self.sizes.copy(), self.ranks, dict(self.learned))
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -59,6 +63,7 @@ class Setting:
     rules: Mapping[str, Rule]
     effort: Effort = field(default_factory=lambda: Effort(FOR_READINGS))
     abstract: bool = False
+    has_tails: bool = False  # its probabilities are means of indicators, which `trees` have written out
 
     @cached
     def parts(self) -> tuple[Tree, ...]:
@@ -101,6 +106,7 @@ class Binding:
 
     value: Expr | Tree
     letters: frozenset[str] = frozenset()
+    tree: Tree | None = field(default=None, compare=False)  # the argument that it is the value of
 
 
 @dataclass
@@ -133,18 +139,28 @@ class World:
         self.unread: list[str] = []  # why a part of the link has only a stand-in
         self.stand_ins: dict[str, Tree] = {}  # what each stands for, by its name
         self.drawn: tuple[tuple[Tree, Expr], ...] = ()  # each variable that now runs over outcomes, and its place
+        self.episodes: list[DecisionProcess] = []  # one for each mean given a state that is now open
         self.depending: set[str] = set()  # the names whose variables are being read
         self.measuring: set[str] = set()  # the names whose stated sizes are being read
-        self.places = count(1)
+        self.places = 0  # how many have been drawn
         self.sealed = 0  # operators now open that act on whatever a symbol stands for, as a derivative does
         self.random: dict[str, Symbol] = {}
         self.arities: dict[str, int] = {}
         self.written_lengths: dict[Expr, int] = {}  # the greatest number used as an index along each axis
         self._nodes = 0
+        self.effort = setting.effort
+        self._values: dict[Hashable, Expr] | None = None
+
+    def fork(self, effort: Effort) -> World:
+        """For a link much like this one. It remembers values but not what they assume, so it serves only to sift."""
+        twin = copy(self)
+        vars(twin).update({name: copy(own) for name, own in vars(self).items() if isinstance(own, dict | list | set)})
+        twin.guess, twin.effort, twin._nodes, twin._values = self.guess.copy(), effort, 0, twin._values or {}
+        return twin
 
     def value(self, tree: Tree) -> Expr:
         self._nodes += 1
-        self.setting.effort.left -= 1
+        self.effort.left -= 1
         if self._nodes > MOST_NODES:
             raise Unreadable("with its definitions written out, the formula is too large")
         if self.bindings and (binding := self.bindings.get(tree.key)):
@@ -152,6 +168,14 @@ class World:
                 return binding.value
             with self.binding({}, hiding=tree.key):
                 return self.value(binding.value)
+        if self._values is None:
+            return self._by_rule(tree)
+        key = (tree.kind, tree.key, self.drawn, *self.episodes, *self.unfolding, *self.bindings.items())
+        if key not in self._values:
+            self._values[key] = self._by_rule(tree)
+        return self._values[key]
+
+    def _by_rule(self, tree: Tree) -> Expr:
         try:
             return self.setting.rules[tree.kind](self, tree)
         except ShapeError as error:

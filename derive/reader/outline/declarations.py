@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive.language.expr import Kind
 from derive.language.statements import Quality
-from derive.reader.meaning import laws
+from derive.reader.meaning import laws, moments
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Origin, Scope, pattern_of
@@ -145,7 +145,7 @@ def declare_sign(scope: Scope, subjects: Sequence[Tree], bound: Sequence[str], o
     return scope
 
 
-def _with_law(scope: Scope, name: Tree, law: Law) -> Scope:
+def with_law(scope: Scope, name: Tree, law: Law) -> Scope:
     return replace(scope, laws={**scope.laws, **dict.fromkeys([*_keys(scope, name), name.text], law)})
 
 
@@ -154,7 +154,7 @@ def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> Scope:
     for subject in spaces.gathered(subjects):
         variables = tuple(row.parts[0] for row in subject.parts) if subject.kind == "grid" else (subject,)
         for name in variables if all(variable.kind == "name" for variable in variables) else ():
-            scope = _with_law(scope, name, Law(variables, mean, covariance, scope.now, law))
+            scope = with_law(scope, name, Law(variables, mean, covariance, scope.now, law))
     for factor in factors_of(covariance.core) if covariance else ():
         named = factor.parts[0] if factor.kind == "pow" and factor.parts[1].key == "-1" else factor
         is_matrix = named.kind == "grid" or (named.kind == "name" and is_capital(named.text))
@@ -255,17 +255,19 @@ def _state_moment(scope: Scope, owner: Tree, trait: Trait, value: Tree) -> Scope
     return (
         scope
         if law.named
-        else _with_law(
-            scope, owner, replace(law, mean=value) if trait is Trait.MEAN else replace(law, covariance=value)
-        )
+        else with_law(scope, owner, replace(law, mean=value) if trait is Trait.MEAN else replace(law, covariance=value))
     )
 
 
 def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> Scope | None:
     """E[x] = m, Var(x) = v, and E[x²] = s or E[xxᵀ] = S once the mean is known. None if it was said already."""
-    is_mean = quantity.kind == "expectation" and not quantity.parts[2].parts
+    is_gradient = value.core.kind == "derivative" and value.core.text == "∇"  # of a stochastic one, given the past
+    is_mean = quantity.kind == "expectation" and (is_gradient or not quantity.parts[2].parts)
     is_spread = quantity.kind == "function" and quantity.text in ("variance", "covariance") and len(quantity.parts) == 2
-    if not (is_mean or is_spread) or value.has("expectation", "reduction", "integral", "function", "derivative"):
+    is_plain = not value.has("expectation", "reduction", "integral", "function") and (
+        is_gradient or not value.has("derivative")
+    )
+    if not ((is_mean or is_spread) and is_plain):
         return None
     subject = quantity.parts[0 if is_mean else 1].core
     owner = next(iter(subject.names), None)
@@ -275,6 +277,9 @@ def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> Scope | None:
     law = law if law and law.origin.reaches(scope.now) else Law((owner,), None, None, scope.now)
     if law.named or (law.mean if is_mean and subject.kind == "name" else law.covariance):
         return None
+    if subject.kind == "name" and is_mean and is_gradient:
+        under = moments.spelling_of(quantity.parts[1].parts, quantity.parts[2].parts)
+        return with_law(scope, owner, replace(law, mean=value, under=under))
     if subject.kind == "name":
         return _state_moment(scope, owner, Trait.MEAN if is_mean else Trait.VARIANCE, value)
     if not (is_mean and law.mean and subject.key in [square.key for square in _squares(owner)]):

@@ -8,7 +8,7 @@ from derive.language.expr import Kind
 from derive.reader.meaning import definitions, laws, spectra
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Origin, Scope
-from derive.reader.outline import declarations, naming
+from derive.reader.outline import declarations, naming, ties
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax import dots
@@ -35,6 +35,7 @@ class Declaring:
     chain: Chain
     phrases: list[Phrase | None]
     previous: Chain | None
+    is_said: bool  # the words round it do not ask, deny or qualify it
 
     def _trees(self, sides: list[Side]) -> list[Tree]:
         return [tree for side in sides if (tree := Phrase.of(side, self.roles).tree)]
@@ -64,10 +65,10 @@ class Declaring:
             )
         if comparisons == ["~"]:
             return self._law()
+        if comparisons == ["⊥"]:
+            return self._independence()
         if len(trees) < len(self.phrases):
             return None
-        if comparisons == ["⊥"]:
-            return declarations.related(scope, Trait.INDEPENDENT, trees[:1], trees[1:], self.origin)
         if comparisons == ["="] and self.chain.after:
             last = self._trees(self.chain.after[-1:])
             for counter in (*self._trees(self.chain.before), trees[0]):
@@ -77,6 +78,22 @@ class Declaring:
                     )
             return scope
         return self._bound(trees) if _BOUNDS.issuperset(comparisons) and self.lead is not Lead.CONCLUDES else None
+
+    def _independence(self) -> Scope | None:
+        """x ⊥ y, and x ⊥ y, u | z, w."""
+        left, right = self.chain.sides
+        if not (left and right):
+            return None
+        lists: list[list[Side]] = [[*self.chain.before, left], []]
+        for item in (right, *self.chain.after):
+            own, *given = split(item.lexemes, lambda lexeme: lexeme.is_sign("|", "mid"))
+            lists[-1].append(Side(own))
+            lists += [[Side(lexemes)] for lexemes in given]
+        if len(lists) > 3 or not all(side.lexemes and self._trees([side]) for sides in lists for side in sides):
+            return None
+        first, second, known = (self._trees(sides) for sides in (*lists, [])[:3])
+        scope = self.scope if known else declarations.related(self.scope, Trait.INDEPENDENT, first, second, self.origin)
+        return ties.with_tie(scope, ties.apart(first, second, known, self.origin)) if self.is_said else scope
 
     def _law(self) -> Scope | None:
         """A distribution for what already has one is a claim."""

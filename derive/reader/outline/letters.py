@@ -80,7 +80,8 @@ def roles_for(scope: Scope, found: Sequence[Chain]) -> ChainRoles:
             ):
                 values.add(lexeme.text + "_.")
             is_bare = following is None or not (following.kind in ("bracket", "sub", "sup") or following.is_sign("'"))
-            if lexeme.kind == "name" and is_bare:
+            is_mean = lexeme.text == r"\mathbb{E}" or (lexeme.text == "E" and following and following.is_sign("‖"))
+            if lexeme.kind == "name" and is_bare and not is_mean:
                 values.add(lexeme.text)
             elif following and following.text == "()" and [part.kind for part in following.inside] == ["name"]:
                 called.add(lexeme.text)

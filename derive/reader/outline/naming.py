@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.reader.meaning import definitions, models, ranks
+from derive.reader.meaning import definitions, densities, models, ranks
 from derive.reader.meaning.scope import Declaration, Definition, Origin, Scope, pattern_of
 from derive.reader.meaning.world import Clash, World
 from derive.reader.outline import declarations, spaces
@@ -41,6 +41,8 @@ def has_value(scope: Scope, tree: Tree) -> bool:
         older = definitions.find(scope, tree, (found[0],)) if found[0].weak and tree.kind == "call" else None
         return not (older or found)[0].weak
     if tree.kind == "call":
+        if densities.transform_of(scope, tree):
+            return True
         plain = tree.parts[0].text.rstrip("'")
         return plain != tree.parts[0].text and any(known.head.kind == "call" for known in scope.definitions_of(plain))
     if tree.kind == "pow":

@@ -11,24 +11,27 @@ from typing import cast
 
 from derive.reader.meaning import decompositions, ranks, spectra
 from derive.reader.meaning.scope import EVERYWHERE, ChainRoles, Equation, Origin, Passage, Scope, pattern_of
-from derive.reader.outline import declarations, spaces
+from derive.reader.outline import declarations, order, results, spaces, ties
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
-from derive.reader.outline.roles import Casting, Derivation, Role
+from derive.reader.outline.roles import IMPOSING, Casting, Derivation, Role
 from derive.reader.outline.structure import Structure
+from derive.reader.prose.clauses import Clause, Fact, clauses
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead, Mention, Sentence
 from derive.reader.prose.lexicon import INLINE, Trait, words_in
-from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
+from derive.reader.source.document import Document, Formula, Hint, Span
 from derive.reader.syntax.chains import Chain
 from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, letter, mul_of
+from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 Watch = Callable[[Span], None]
 _LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=", *spectra.ORDERS)
-_CONVENTIONS = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
+_CONVENTIONS: tuple[Cue, ...] = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
+_CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY)
+_REGULAR = {Fact.SMOOTH: Trait.SMOOTH, Fact.LIPSCHITZ: Trait.LIPSCHITZ, Fact.CONVEX: Trait.CONVEX}
 _LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]*)\}")
 _CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}|[(（]([\d.]+)[)）]")
 
@@ -67,7 +70,7 @@ class Outline:
 
     def sections(self) -> Iterator[list[Parsed | Derivation]]:
         """The entries of each in turn, so that a long note is never held whole."""
-        for heading, blocks, hints in _sections(self._document):
+        for heading, blocks, hints in order.sections(self._document):
             self.entries, self._open_chain, self._since = [], None, 0
             self._structure.heading(heading.level) if heading else None
             self._read(Text(blocks, heading.text if heading else ""), hints)
@@ -78,6 +81,8 @@ class Outline:
 
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
+        assumed: set[int] = set()
+        stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
@@ -86,27 +91,41 @@ class Outline:
                 if here is EVERYWHERE
                 else Passage(here, keeps=bool(re.search("i.*S.*[^S;,l&]", sentence.parts)), is_sentence=True)
             )
+            for clause in clauses(text.text, start, end):
+                last = max((at for own in clause.places.values() for at in own), default=None)
+                is_cited = clause.fact is Fact.CITED  # for this sentence alone
+                number = text.formula_at(clause.start) + 1 if last is None else text.formula_at(last)
+                stated[number].append((clause, own if is_cited else here))
             mentions = defaultdict(list)
             for mention in sentence.mentions():
                 mentions[text.formula_at(mention.subject)].append(mention)
             for number in text.formulas_between(start, end):
                 sentences[number] = (start, sentence, mentions[number], said)
                 places[number] = (here, own, self._structure.theorem)
+                assumed |= {number} if self._structure.is_assumption else set()
             if said and not text.formulas_between(start, end):
                 self.scope = replace(self.scope, conventions={**self.scope.conventions, **said})
             for _ in range(text.text.count(BREAK, start, end)):
                 self._structure.edge(*next(edges))
-        for number in _reading_order(text):
+        for number in order.reading_order(text):
             formula, (start, sentence, described, said) = text.formulas[number], sentences[number]
             while hints and hints[0].span.start < formula.span.start:
                 self._hint(hints.pop(0))
             self._watch(formula.span)
             context = text.context(number, start, sentence)
+            if number in assumed and context.mood is Lead.NONE:
+                context = replace(context, mood=Lead.SUPPOSES)
             self._since = self._turn if Cue.WIDENS.within(context.lead) else self._since
             now = Origin(places[number][0], None if self._is_lasting else formula.span, self._turn, since=self._since)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
-            self._formula(formula, context, *places[number][1:], _is_split(text, number, context))
+            for clause, passage in stated[number]:
+                if not clause.places:
+                    self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))
+            self._formula(formula, context, *places[number][1:], order.is_split(text, number, context))
             self._eigenpair(text, number, start)
+            for clause in (clause for clause, _ in stated[number] if clause.places):
+                mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
+                self._state(text, clause, self._supposed(mood, places[number][1]))
             for mention in described:
                 self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
         for hint in hints:
@@ -123,6 +142,30 @@ class Outline:
                 for name, trait in ((value, Trait.SCALAR), (matrix, Trait.SQUARE), (vector, Trait.VECTOR)):
                     scope = declarations.describe(scope, name, trait, now)
                 self.scope = replace(scope, bounds=(Equation(image, "=", scaled, now), *scope.bounds))
+
+    def _state(self, text: Text, clause: Clause, origin: Origin) -> None:
+        first, second, given, constant = (
+            [tree for at in clause.places.get(part, ()) for tree in self._items(text.formulas[text.formula_at(at)])]
+            for part in ("first", "second", "given", "constant")
+        )
+        if clause.fact in _REGULAR and first and constant:
+            self.scope = declarations.describe(self.scope, first[0], _REGULAR[clause.fact], origin, size=constant[0])
+        elif clause.fact is Fact.MUTUAL:
+            self.scope = ties.with_tie(self.scope, ties.mutual(first, given, origin))
+        elif clause.fact is Fact.APART:
+            self.scope = ties.with_tie(self.scope, ties.apart(first, second, given, origin))
+        elif clause.fact is Fact.CHAIN and first:
+            self.scope = ties.with_tie(self.scope, ties.chain(first, origin))
+
+    def _items(self, formula: Formula) -> list[Tree]:
+        """Those of a list, or of a row of arrows. One that is not read stays as a label, and spoils what is said."""
+        found, roles = chains_of(formula, self.scope)[0], roles_for(self.scope, [])
+        sides = [
+            side
+            for chain in found[:1]
+            for side in (*chain.before, *chain.sides[: None if set(chain.comparisons) == {"→"} else 1])
+        ]
+        return [(side and Phrase.of(side, roles).tree) or over("label") for side in sides] or [over("label")]
 
     def _hint(self, hint: Hint) -> None:
         count, open_chain = len(self.entries), self._open_chain
@@ -173,8 +216,11 @@ class Outline:
                 [Phrase.of(side, roles) if side else None for side in chain.sides],
             )
             self._note_shapes([phrase.tree for phrase in phrases if phrase and phrase.tree])
+            is_said = (
+                (own.mood in IMPOSING or not own.is_embedded) and not own.disowning() and "?" not in own.sequel[:3]
+            )
             declaring = Declaring(
-                self.scope, self._supposed(own.mood, sentence), own.mood, roles, chain, phrases, previous
+                self.scope, self._supposed(own.mood, sentence), own.mood, roles, chain, phrases, previous, is_said
             )
             if declared := declaring.declared():
                 self.scope = declared
@@ -183,9 +229,14 @@ class Outline:
             for derivation in self._derivations(declaring, formula, own):
                 derivation.theorem, derivation.is_proof = theorem
                 derivation.about, derivation.cites, derivation.is_split = self._about, cites, is_split
+                derivation.is_general = bool(Cue.FOR_ALL.within(f"{context.lead} {source} {context.sequel[:20]}"))
                 has_supposed = any(origin.passage is sentence for origin in _origins(self.scope))
                 supposed = replace(declaring.origin, passage=sentence) if has_supposed else declaring.origin
+                stated = results.stated_before(derivation, self.entries, self.scope)
+                self.scope = results.withdrawn(self.scope, stated) if stated else self.scope
                 self.scope = Casting(derivation, self.scope, supposed, labels).cast()
+                if stated:
+                    results.make_claim(stated, self.scope)
                 derivation.scopes = {
                     at: replace(scope, now=replace(scope.now, passage=sentence))
                     for at, scope in derivation.scopes.items()
@@ -292,70 +343,6 @@ class Outline:
 def _origins(scope: Scope) -> Iterator[Origin]:
     yield from (known.origin for known in (*scope.conditions[:3], *scope.bounds[:3]))
     yield from (origin for declared in scope.declarations.values() for origin in declared.traits.values())
-
-
-def _sections(document: Document) -> Iterator[tuple[Heading | None, list[Prose | Formula], list[Hint]]]:
-    heading: Heading | None = None
-    blocks: list[Prose | Formula] = []
-    hints: list[Hint] = []
-    for block in document.blocks:
-        if isinstance(block, Heading):
-            yield heading, blocks, hints
-            heading, blocks, hints = block, [], []
-        elif isinstance(block, Hint):
-            hints.append(block)
-        elif isinstance(block, Formula) and (start := _start_of(block, blocks)) is not None:
-            first = cast(Formula, blocks[start])
-            blocks[start:] = [
-                replace(first, span=Span(first.span.start, block.span.end), tokens=(*first.tokens, *block.tokens))
-            ]
-        else:
-            blocks.append(block)
-    yield heading, blocks, hints
-
-
-def _start_of(formula: Formula, blocks: Sequence[Prose | Formula]) -> int | None:
-    """Where a display only adds terms to the one just before it, the place of that one among the blocks."""
-    typed = [token.text for token in formula.tokens if token.text not in (" ", "&", r"\quad", r"\qquad")]
-    if not formula.display or not (typed[:1] == ["+"] or (typed[:1] == ["-"] and "=" not in typed)):
-        return None
-    for at in reversed(range(max(0, len(blocks) - 2), len(blocks))):
-        block = blocks[at]
-        if isinstance(block, Formula) or block.text.strip():
-            return at if isinstance(block, Formula) and block.display and not block.problem else None
-    return None
-
-
-def _bracket_balance(formula: Formula) -> int:
-    return sum((token.text in "(（") - (token.text in ")）") for token in formula.tokens)
-
-
-def _is_split(text: Text, number: int, context: Context) -> bool:
-    formula = text.formulas[number]
-    if not (own := _bracket_balance(formula)):
-        return False
-    near = text.formulas[number + 1 : number + 2] if own > 0 else text.formulas[max(0, number - 1) : number]
-    words = context.sequel[:80] if own > 0 else context.lead
-    in_prose = sum(map(words.count, "(（")) - sum(map(words.count, ")）"))
-    return any(_bracket_balance(other) == -own for other in near) or (not formula.display and in_prose == -own)
-
-
-def _reading_order(text: Text) -> Iterator[int]:
-    """The formulas of a "where" or an "if" clause come before the equation that they qualify."""
-    number = 0
-    while number < len(text.formulas):
-        formula, place, explained = text.formulas[number], text.places[number], range(0)
-        start = place + 1 + len(re.split(rf"[^\s,，.。{BREAK}]", text.text[place + 1 : place + 80])[0])
-        if (formula.display or any(token.text == "=" for token in formula.tokens)) and Cue.QUALIFIES.value.match(
-            text.text, start
-        ):
-            words = words_in(text.text, start, next(end for end in text.ends if end > start))
-            end = next((word.start for word in words if word.part in "Dk"), words[-1].start + 1)
-            is_new_matter = words[0].text[0].isupper() and words[0].part != "t"  # "If …" and "With …", but not "Here …"
-            explained = range(0) if is_new_matter else text.formulas_between(start, end)
-        yield from explained
-        yield number
-        number += 1 + len(explained)
 
 
 def _turn(previous: Chain | None, chain: Chain) -> tuple[int, bool]:

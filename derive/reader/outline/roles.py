@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from derive.language.statements import Quality
-from derive.reader.meaning import decompositions, definitions, information, spectra
+from derive.reader.meaning import adjoints, decompositions, definitions, information, spectra, variables
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.scope import ChainRoles, Equation, Origin, Passage, Scope, without_hat
-from derive.reader.outline import declarations, naming
+from derive.reader.outline import declarations, hypotheses, naming, ties
 from derive.reader.prose.context import Context
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
@@ -22,7 +23,7 @@ INEQUALITIES = ("<", "<=", ">", ">=")
 NO_UNKNOWNS = frozenset({"I", "e", r"\pi", r"\infty", r"\mathbf{0}", r"\mathbf{1}"})
 _OPERATORS = ("derivative", "integral", "limit", "expectation", "at", "optimum")
 _RESERVED = frozenset({"I", "e", r"\pi", r"\delta", *definitions.PROBABILITIES})
-_IMPOSING = (Lead.SUPPOSES, Lead.CASE, Lead.DOUBTS)
+IMPOSING = (Lead.SUPPOSES, Lead.CASE, Lead.DOUBTS)
 
 
 class Role(Enum):
@@ -60,6 +61,7 @@ class Derivation:
     theorem: Passage | None = None
     is_proof: bool = False
     is_split: bool = False  # one of its brackets is closed in the next formula or the prose
+    is_general: bool = False  # it is said of all values
     roles: dict[int, Role] = field(default_factory=dict)
     scopes: dict[int, Scope] = field(default_factory=dict)
     equations: list[Equation] = field(default_factory=list)
@@ -86,7 +88,7 @@ def is_constant(tree: Tree) -> bool:
 
 
 def has_probability(tree: Tree) -> bool:
-    return any(part.kind == "call" and part.parts[0].text in definitions.PROBABILITIES for part in tree.walk())
+    return any(map(variables.is_probability, tree.walk()))
 
 
 class Casting:
@@ -149,6 +151,11 @@ class Casting:
             return Role.CLAIM
         if comparison == "!=" and not self.is_asserted:
             return Role.CONDITION
+        if is_first and (supposing := self._hypothesis(at, left, right)):
+            self.scope = supposing
+            return Role.CONDITION
+        if is_first and is_equality and (derivative := adjoints.adjoint(self.scope, left)):
+            self._define_adjoints(left, derivative, right, at)
         is_circular = naming.mentions_itself(left, right)
         if comparison == "←" or (comparison == ":=" and is_circular):
             return Role.UPDATE
@@ -179,22 +186,44 @@ class Casting:
         )
         return Role.CONSTRAINT if (is_zeroed or is_listed) and is_equality else Role.CLAIM
 
+    def _hypothesis(self, at: int, left: Tree, right: Tree) -> Scope | None:
+        """The scope after a link that says what is independent, or what a function or a random vector is like."""
+        chain, scope, context = self.chain, self.scope, self.chain.context
+        comparison, is_imposed = chain.comparisons[at - 1], self.lead in IMPOSING
+        if self.is_asserted or self.lead is Lead.DENIES or context.disowning():
+            return None
+        if comparison in EQUALITIES and (tie := ties.of_equation(left, right, self.supposed)):
+            is_first_word = not any(known.origin.is_stated(scope.now) for known in scope.ties if known.law)
+            is_model = is_first_word and any(cue.within(context.since) for cue in (Cue.INDEPENDENCE, Cue.FACTORISATION))
+            return ties.with_tie(scope, tie) if is_imposed or is_model or comparison == ":=" else None
+        if comparison != "<=" or len(chain.rows) > 2:
+            return None
+        bound = Equation(chain.rows[0], comparison, chain.rows[1], self.supposed)
+        found = hypotheses.regularity(scope, left, right, self.supposed) if chain.is_general else None
+        return found or hypotheses.moment_bound(scope, bound, is_imposed=is_imposed)
+
+    def _define_adjoints(self, name: Tree, derivative: Tree, body: Tree, at: int) -> None:
+        """A bar also marks a mean, so a new barred name is a derivative only if it is worked out from others."""
+        found = [(part, own) for part in body.names if (own := adjoints.adjoint(self.scope, part))]
+        if (found or body.key == "1") and body.key != derivative.key:
+            for barred, own in [(name, derivative), *found]:
+                if not any(self.scope.definitions_of(barred.text)):
+                    self._define(barred, Phrase.fixed(own), at)
+
     def _of_name(self, at: int, name: Tree, body: Tree, is_new: bool) -> Role:
         chain, stem, row = self.chain, naming.stem(name).text, self.chain.rows[at]
-        is_fiat = chain.comparisons[at - 1] == ":=" or self.lead in _IMPOSING
+        is_fiat = chain.comparisons[at - 1] == ":=" or self.lead in IMPOSING
         if name.is_letter and body.is_letter and {stem, body.text} <= set("ijkl"):
             return Role.CONDITION
         for factor, quality in decompositions.qualities(body, f"{chain.context.lead} {chain.context.sequel[:80]}"):
             self.scope = declarations.describe(self.scope, factor, quality, self.scope.now)
         is_customary = name.kind == "call" and (
             stem.endswith("'")
-            or "KL" in name.parts[0].key.replace(",", "")
+            or variables.is_divergence(name.parts[0])
             or stem == r"\Gamma"
             or spectra.is_known(self.scope, name.parts[0])
         )
-        if (name.kind == "call" and stem in definitions.PROBABILITIES and has_probability(body)) or (
-            is_customary and is_new
-        ):
+        if (variables.is_probability(name) and has_probability(body)) or (is_customary and is_new):
             return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
         if information.looks_like_measure(name) and any(map(information.looks_like_measure, body.walk())):
             return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
@@ -252,18 +281,18 @@ class Casting:
         is_step = (
             any(term.core.key == name.key for term in terms_of(body)) and body.letters - NO_UNKNOWNS != name.letters
         )
-        return Role.UPDATE if is_step else Role.CONDITION if self.lead in _IMPOSING else Role.CONSTRAINT
+        return Role.UPDATE if is_step else Role.CONDITION if self.lead in IMPOSING else Role.CONSTRAINT
 
     def _names_result(self, at: int, left: Tree, name: Tree) -> bool:
         """As in ¹⁄ₙ Σ xᵢ = x̄, where the new name comes last."""
         scope, stem = self.scope, naming.stem(name)
         if stem.text in _RESERVED | scope.reached_letters(left) or naming.has_value(scope, name) or is_constant(left):
             return False
-        if "KL" in stem.key.replace(",", ""):
+        if variables.is_divergence(stem):
             return False
         declared = scope.declaration(stem)
         is_known = (declared is not None and declared.rank is not None) or stem.text in scope.size_letters
-        is_condition = is_known and (left.has("derivative") or self.lead in _IMPOSING or naming.is_name(left))
+        is_condition = is_known and (left.has("derivative") or self.lead in IMPOSING or naming.is_name(left))
         is_moment = declarations.declare_moment(scope, left.core, name) is not None
         return self.chain.comparisons[at - 1] == ":=" or not (is_condition or is_moment)
 
@@ -286,10 +315,10 @@ class Casting:
                 )
                 return Role.VALUE
         is_zero = right.key in ("0", r"\mathbf{0}")
-        is_worked_out = is_operator(left) and not (is_zero or (is_constant(right) and self.lead in _IMPOSING))
+        is_worked_out = is_operator(left) and not (is_zero or (is_constant(right) and self.lead in IMPOSING))
         if self.chain.comparisons[at - 1] == "~":
             return Role.CLAIM
-        if self.lead in _IMPOSING and not is_worked_out:
+        if self.lead in IMPOSING and not is_worked_out:
             return Role.CONDITION
         if self.is_asserted and not (is_zero and left.has("derivative")):
             return Role.CLAIM
@@ -297,7 +326,8 @@ class Casting:
             is_unknown = (
                 left.core.kind == "derivative" and naming.is_name(operand) and not naming.has_value(scope, operand)
             )
-            return Role.VALUE if is_unknown else Role.CLAIM
+            is_chain_rule = any(part.kind == "derivative" and part.parts[0].key == operand.key for part in right.walk())
+            return Role.VALUE if is_unknown and not is_chain_rule else Role.CLAIM
         counts = {
             part.text for side in (left, right) for name in side.names for index in name.indices for part in index.names
         }

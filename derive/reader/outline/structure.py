@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.reader.meaning.scope import EVERYWHERE, Passage
 
 _RESULTS = ("theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "定理", "引理")
+_ASSUMPTIONS = ("assumption", "assump", "hypothesis")
 _PROOFS = ("proof", "证明")
 _EXAMPLES = ("example", "exercise", "case", "例")
 
@@ -29,6 +30,10 @@ class Structure:
             if name in _RESULTS + _PROOFS:
                 return (passage.parent, True) if name in _PROOFS else (passage, False)
         return None, False
+
+    @property
+    def is_assumption(self) -> bool:
+        return any(name in _ASSUMPTIONS for _, name, _ in self._blocks)
 
     def heading(self, level: int) -> None:
         self._blocks, self._last_theorem = [], None

@@ -33,7 +33,8 @@ class Cue(Enum):
     )
     LEADS_ON = words(r"(that|write|writing)\W*$", "(写成|认为|以为)\\W*$")
     APPROXIMATES = words(
-        """approximate(s|d|ly)?|approximations?|roughly|(first|second|higher|leading) order(?! condition)|
+        """approximate(s|d|ly)?(?! (posterior|inference))|approximations?|
+        roughly|(first|second|higher|leading) order(?! condition)|
         neglect(s|ed|ing)?|ignor(e|es|ed|ing)|omit(s|ted|ting)?|discard(s|ed|ing)?|drop(s|ped|ping)?|up to|
         abuse of notation|loosely|informally|heuristic(ally)?|taylor|absorb(s|ed|ing)?|without loss|rescal(e|ed|ing)|
         modulo|mod|in (binary|base|octal|hex\\w*)|(integer|floor) division|floating point|overflows?|underflows?""",
@@ -79,6 +80,16 @@ class Cue(Enum):
     WIDENS = words("without|no longer|general(ly)?|otherwise|relax\\w*", "一般|不再|否则")
     INDEPENDENCE = words(
         r"independen\w+|i\.?i\.?d\.?|uncorrelated|markov\w*|disjoint|exclusive", "独立|不相关|马尔可夫|互斥"
+    )
+    FACTORISATION = words(
+        r"factori[sz]\w+|factors (as|into)|graphical model|bayes(ian)? net(work)?", "因子分解|贝叶斯网|图模型"
+    )
+    DEFINES = words("(the|its|by) definition|(is|are) defined (as|by|to be)", "根据定义|定义为")
+    FOR_ALL = words(r"for (all|any|every)|\\forall|∀", "任意|所有")
+    DENSITY = words("densit(y|ies)|pdf|continuous|change of variables?|jacobian", "密度|连续|变量替换|雅可比")
+    ENTROPY = words("(?<!cross.)entrop(y|ies)", "(?<!交叉)熵")
+    DIFFERENTIAL_ENTROPY = words(
+        "differential entrop(y|ies)|continuous (random )?variables?|densit(y|ies)", "微分熵|连续型?随机"
     )
     EIGENVALUES = words("eigenvalues?|spectrum", "特征值")
     SINGULAR_VALUES = words("singular values?", "奇异值")

@@ -63,6 +63,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("l", "(with|has|have) finite(ly many)? ((second )?moments?|variances?|values|outcomes)", "", ()),  # taken anyway
     ("A", "complex( valued)?|unitary|hermitian|quaternions?",
      "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米", (Trait.COMPLEX,)),
+    ("A", "bijective|bijection|diffeomorphism", "双射", (Trait.FUNCTION, Quality.INVERTIBLE)),
     ("A", "invertible|non singular|nonsingular", "可逆|非奇异", (Quality.INVERTIBLE,)),
     ("A", "positive semi definite|positive semidefinite|PSD", "半正定", (Quality.POSITIVE_SEMIDEFINITE,)),
     ("A", "positive definite|SPD", "正定", (Quality.POSITIVE_DEFINITE,)),

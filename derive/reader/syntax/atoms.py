@@ -13,7 +13,7 @@ from derive.reader.syntax import grids
 from derive.reader.syntax.cursor import Cursor
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split, walk
 from derive.reader.syntax.spellings import spelt
-from derive.reader.syntax.tree import Tree, letter, mul_of, number, over
+from derive.reader.syntax.tree import Tree, add_of, letter, mul_of, number, over, terms_of
 
 # Letters that are usually functions, so that brackets after them hold an argument.
 _FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O")
@@ -114,6 +114,8 @@ class AtomParser(Cursor):
 
     def _atom(self, first: Lexeme) -> Tree:
         match first.kind:
+            case "number" if first.text == "1" and _holds_comparison(self.peek()):
+                return over("group", self._operand(self.take().inside), text="[]")
             case "number":
                 return number(first.text)
             case "name":
@@ -180,7 +182,7 @@ class AtomParser(Cursor):
         may_call &= not is_inverse or not name.text.lstrip("\\")[0].isupper() or self.roles.role(name) == "function"
         if following.kind == "bracket" and may_call and self._is_call(name, following):
             if is_inverse:
-                raise Unreadable(f"the inverse of the function {name.text} is not read")
+                name, power = replace(name, text=name.text + "^{-1}"), None
             arguments, separators = self.arguments(self.take())
             name = replace(over("call", name, *arguments, text=separators), end=self.last.end)
         return self._powered(name, power) if power else name
@@ -226,6 +228,8 @@ class AtomParser(Cursor):
                 return False
             return not (re.search("[+-]", typed) and self.reading.instead(f"^{{({typed})}} being a power"))
         typed = spell(inside)
+        if inside[0].text == r"\pi" and all(part.kind in ("sub", "sup") or part.text == "'" for part in inside[1:]):
+            return True  # the policy of a value function
         if not _INDEX.fullmatch(typed) or typed == "T":
             return False
         if self.roles.counts_upstairs(base):
@@ -240,6 +244,8 @@ class AtomParser(Cursor):
         pieces = split(lexemes, methodcaller("is_sign", ","))
         if len(pieces) == 2 and all(pieces) and [spell(piece) for piece in pieces].count(":") == 1:
             return tuple(map(self._item, pieces))  # a row or a column, whose colon stays as a label
+        if span := self._span(lexemes) if len(pieces) == 1 else None:
+            return (span,)
         items = self.items(lexemes).parts
         if len(items) == 1 and items[0].kind == "number" and re.fullmatch("[1-9]{2}", items[0].text):
             return tuple(map(number, items[0].text))  # a_{12} is an entry of a matrix
@@ -248,6 +254,20 @@ class AtomParser(Cursor):
             if all(part.kind in ("name", "number") for part in parts):
                 return parts
         return items
+
+    def _span(self, lexemes: Lexemes) -> Tree | None:
+        """The 1:t of x_{1:t}, which x_{≤t} also has."""
+        ends = split(lexemes, methodcaller("is_sign", ":"))
+        if len(ends) == 2 and all(ends):
+            return over("span", *map(self._item, ends))
+        if len(lexemes) > 1 and lexemes[0].is_relation("<", "<="):
+            last = self._item(lexemes[1:])
+            return over(
+                "span",
+                number(1),
+                last if lexemes[0].text == "<=" else add_of([*terms_of(last), over("neg", number(1))]),
+            )
+        return None
 
     def _is_call(self, name: Tree, bracket: Lexeme) -> bool:
         inside = bracket.inside
@@ -357,6 +377,13 @@ class AtomParser(Cursor):
 
 def _is_bracket(lexeme: Lexeme | None) -> bool:
     return lexeme is not None and lexeme.kind == "bracket"
+
+
+def _holds_comparison(bracket: Lexeme) -> bool:
+    """As that of the indicator 1{y = k} does."""
+    return bracket.kind == "bracket" and any(
+        lexeme.is_relation("=", "!=", "<", "<=", ">", ">=") for lexeme in bracket.inside
+    )
 
 
 def _could_condition(inside: Lexemes, at: int) -> bool:

@@ -100,7 +100,7 @@ def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
 def _continues_list(previous: Chain, item: Chain) -> bool:
     last = previous.after[-1] if previous.after else previous.sides[-1]
     is_item = last is not None and (last.spelling.isdigit() or last.spelling == "…")
-    return is_item or (item.sides[0] is not None and item.sides[0].spelling == "…")
+    return is_item or previous.comparisons == ["⊥"] or (item.sides[0] is not None and item.sides[0].spelling == "…")
 
 
 def _open_layouts(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:

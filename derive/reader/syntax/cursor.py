@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.lexeme import Lexeme, Lexemes
 
+REDUCTIONS = ("sum", "product", "union", "intersection")
 _END = Lexeme("end", "", 0, 0)
 _ATOMS = frozenset(
     ["name", "number", "function", "fraction", "binomial", "root", "group", "bracket", "grid", "cases", "fence"]
@@ -53,7 +54,7 @@ class Cursor:
             return self._opens_bars()
         if self.sees_differential():
             return False
-        return lexeme.kind in _ATOMS or lexeme.is_sign("sum", "product", "integral", "∂", "∇", "…")
+        return lexeme.kind in _ATOMS or lexeme.is_sign(*REDUCTIONS, "integral", "∂", "∇", "…")
 
     def _opens_bars(self) -> bool:
         bar = self.peek()

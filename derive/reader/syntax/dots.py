@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from derive.reader.reading import Unreadable
-from derive.reader.syntax.tree import Tree, add_of, letter, mul_of, number, over, terms_of
+from derive.reader.syntax.tree import Tree, add_of, factors_of, letter, mul_of, number, over, terms_of
 
 _COUNTERS = ("k", "j", "i", "l", "r", "s")
 
@@ -36,16 +37,58 @@ def is_dots(tree: Tree) -> bool:
 
 def fold_terms(terms: list[Tree]) -> list[Tree]:
     while any(map(is_dots, terms)):
-        run = find_run(terms)
+        run = _either_way(terms)
         terms = [*run.before, run.reduction("sum"), *run.after]
     return terms
 
 
 def fold_factors(factors: list[Tree]) -> list[Tree]:
     while any(map(is_dots, factors)):
-        run = find_run(factors, widths=(1, 2, 3))
+        are_numbers = all(is_dots(factor) or (factor.kind == "call" and "|" in factor.text) for factor in factors[:2])
+        run = (_either_way if are_numbers else find_run)(factors, (1, 2, 3))
         factors = [*run.before, run.reduction("product"), *run.after]
     return factors
+
+
+def _either_way(items: Sequence[Tree], widths: Sequence[int] = (1,)) -> Run:
+    """Where the order does not matter, the counter may also fall."""
+    try:
+        return find_run(items, widths)
+    except Unreadable:
+        return find_run(items[::-1], widths)
+
+
+def endless(terms: Sequence[Tree]) -> Tree:
+    """r_1 + γ r_2 + ⋯, in which a subscript or an exponent grows by one from each term to the next."""
+    last = terms[-1]
+    counter = letter(next((name for name in _COUNTERS if name not in last.letters), "k'"))
+    factors = [
+        over("pow", own, number(1)) if own.is_letter and own.text not in terms[-2].letters else own
+        for own in factors_of(last)
+    ]
+    counts = [part.parts[1] for part in factors if part.kind == "pow"] + [
+        index for name in last.names for index in name.indices
+    ]
+    moving = [own for own in counts if any(term.key.isdigit() for term in terms_of(own))][:4]
+
+    def at(chosen: Sequence[Tree], steps: Tree | int) -> Tree:
+        def moved(part: Tree) -> Tree | None:
+            if part not in chosen:
+                return None
+            letters = [term for term in terms_of(part) if not term.key.removeprefix("-").isdigit()]
+            total = _split_constant(part)[1] + (steps if isinstance(steps, int) else 1 - len(terms))
+            rest = [*letters, *([] if isinstance(steps, int) else [steps])]
+            return add_of([*rest, *([number(total) if total > 0 else over("neg", number(-total))] if total else [])])
+
+        found = [factor.rewrite(moved) for factor in factors]
+        kept = [own for own in found if own.kind != "pow" or own.parts[1].key != "0"]
+        return mul_of([own.parts[0] if own.kind == "pow" and own.parts[1].key == "1" else own for own in kept])
+
+    for chosen in (own for size in range(len(moving), 0, -1) for own in combinations(moving, size)):
+        is_indexed = any(index in chosen for name in last.names for index in name.indices)
+        if is_indexed and all(at(chosen, -back).key == term.key for back, term in enumerate(reversed(terms))):
+            return Run(at(chosen, counter), counter, number(0), letter(r"\infty"), [], []).reduction("sum")
+    raise Unreadable("the dots at the end do not say which terms are left out")
 
 
 def find_run(items: Sequence[Tree], widths: Sequence[int] = (1,)) -> Run:

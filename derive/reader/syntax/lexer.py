@@ -383,6 +383,8 @@ def _fuse(first: Lexeme, second: Lexeme) -> Lexeme | None:
             return replace(first, text="‖")
     if first.is_sign(".", "…") and second.is_sign(".", "…") and (touching or pair == ".."):
         return replace(first, text="…")
+    if first.is_relation("⊥") and second.is_relation("⊥"):
+        return first
     if first.text == r"\not" and second.kind == "relation":
         return replace(first, kind="relation", text="!=" if second.text == "=" else "other")
     if first.kind == second.kind == "function" and pair in ("argmax", "argmin"):

@@ -9,7 +9,7 @@ from derive import limits
 from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
-from derive.reader.syntax.cursor import differentials, is_differential_sign
+from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, spell, split
 from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, mul_of, number, over
 
@@ -40,7 +40,7 @@ class Parser(AtomParser):
         while self.sees("+", "-", "…"):
             terms.append(self._signed_term())
         if len(terms) > 2 and dots.is_dots(terms[-1]):
-            raise Unreadable("the dots at the end do not say which terms are left out")
+            return dots.endless(terms[:-1])
         return add_of(dots.fold_terms(terms)) if len(terms) > 1 else terms[0]
 
     def _signed_term(self) -> Tree:
@@ -130,7 +130,7 @@ class Parser(AtomParser):
     def _is_sum(self) -> bool:
         below = self.peek(1) if self.peek(1).kind == "sub" else self.peek(2)
         has_limit = below.kind == "sub" and any(lexeme.is_relation("=") for lexeme in below.inside)
-        return self.sees("sum", "product") or (self.peek().text in _REDUCTIONS and has_limit)
+        return self.sees(*REDUCTIONS) or (self.peek().text in _REDUCTIONS and has_limit)
 
     def _limits(self) -> tuple[Tree, Tree]:
         found = {"sub": over("list"), "sup": over("list")}
@@ -269,7 +269,7 @@ class Parser(AtomParser):
             return over("optimum", self.expression(), below, text=name.text)
         if name.text == "lim":
             return over("limit", self._limit_body(), *below.parts)
-        if self.peek().kind == "bracket" and self.peek().inside and not self._is_only_first_factor(name.text):
+        if self._sees_arguments() and self.peek().inside and not self._is_only_first_factor(name.text):
             arguments, separators = self.arguments(self.take())
             if name.text == "covariance" and separators[:1] in ("|", ";"):  # of one variable, given the others
                 name = replace(name, text="variance")
@@ -331,8 +331,12 @@ class Parser(AtomParser):
             return self.term()
         return mul_of(factors)
 
+    def _sees_arguments(self) -> bool:
+        """Angle brackets are an inner product or a mean, and keep that sense after a function."""
+        return self.peek().kind == "bracket" and self.peek().text != "⟨⟩"
+
     def _sees_list(self) -> bool:
-        return self.peek().kind == "bracket" and any(lexeme.is_sign(",") for lexeme in self.peek().inside)
+        return self._sees_arguments() and any(lexeme.is_sign(",") for lexeme in self.peek().inside)
 
     def _sees_expectation(self) -> bool:
         name = self.peek()
@@ -342,12 +346,12 @@ class Parser(AtomParser):
         role = self.roles.role(self.bare(name))
         if role == "value" or (role and following.text != "[]"):
             return False
-        return name.text != "E" or following.kind == "bracket"
+        return name.text != "E" or following.kind == "bracket" or (following.is_sign("‖") and not self.bars)
 
     def _expectation(self) -> Tree:
         self.take()
         below, above = self._limits()
-        if self.peek().kind != "bracket":
+        if not self._sees_arguments():
             return over("expectation", self.term(), below, over("list"))
         arguments, separators = self.arguments(self.take())
         if separators[:1] not in ("", "|", ";"):

@@ -52,7 +52,7 @@ RELATIONS = _each(
         "←": r"\leftarrow \gets \longleftarrow ←",
         "→": r"\to \rightarrow \longrightarrow \mapsto → \downarrow \uparrow \searrow",
         "≈": r"\approx \simeq \cong ≈ ≃",
-        "∝": r"\propto ∝",
+        "∝": r"\propto \varpropto ∝",
         "~": r"\sim ∼",
         "<": r"< \lt ＜",
         ">": r"> \gt ＞",
@@ -64,7 +64,7 @@ RELATIONS = _each(
         "⪰": r"\succeq \succcurlyeq ⪰ ≽",
         "≺": r"\prec ≺",
         "⪯": r"\preceq \preccurlyeq ⪯ ≼",
-        "⊥": r"\perp \bot ⊥",
+        "⊥": r"\perp \bot \indep \independent \Perp \upmodels ⊥ ⫫",
         "other": r"\subset \subseteq \supset \supseteq \notin \ni \ll \gg \lessapprox \gtrapprox ⊂ ⊆",
     }
 )
@@ -107,6 +107,8 @@ SIGNS = _each(
         "⊤": r"\top \intercal ⊤ ᵀ",
         "sum": r"\sum ∑",
         "product": r"\prod ∏",
+        "union": r"\bigcup ⋃",
+        "intersection": r"\bigcap ⋂",
         "integral": r"\int ∫",
         "over": r"\over",
         "choose": r"\choose",
@@ -146,7 +148,7 @@ FUNCTIONS = _each(
 # Runs of letters that are one name, not a product.
 WORDS = spelt(
     """sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank
-    vec adj net out new old"""
+    vec adj net out new old stopgrad detach"""
 )
 # Words that separate formulas, when typed without \text.
 CONNECTIVES = spelt("and or if for all where when with such that then so thus hence otherwise else subject to st")

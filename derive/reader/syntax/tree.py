@@ -19,7 +19,7 @@ class Tree:
     div, pow    two operands              bars        | or ‖; inside, and the list of its subscripts
     function    its name; the list of subscripts, then arguments
     call        the separators; a name, then arguments                            entry   operand, indices
-    reduction   sum, product, max or min; body, the list below the sign, the list above it
+    reduction   sum, product, max, min, union or intersection; body, the list below the sign, the list above it
     derivative  ∂, d or ∇; operand, then a list (variable, order) for each variable  at      operand, a relation
     integral    body, variable, the list below, the list above                    limit   body, a relation
     between     body, the lower and the upper limit, as in [F]_a^b                differential  operand
@@ -27,7 +27,7 @@ class Tree:
     expectation body, the list below, the list of conditions
     grid        a list for each row       tuple, set  the brackets and separators; items
     stack       body, index, first, last  cases       a list (value, conditions...) for each case
-    relation    the comparison; two sides dots
+    relation    the comparison; two sides dots                                    span    the ends of the 1:t of x_{1:t}
     unread      its spelling; a label with the cause, then its letters
     joint       the name of a density; the events of which it is the joint density. The parser makes none.
     """

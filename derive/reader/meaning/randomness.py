@@ -1,0 +1,125 @@
+"""Which letters of a link are random, and the laws that the note gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+from derive.language.statements import Quality
+from derive.reader.meaning import definitions
+from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
+from derive.reader.meaning.world import World
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.tree import Tree, bound_letters, letter, over
+
+
+def is_moment(tree: Tree) -> bool:
+    is_spread = tree.kind == "function" and tree.text in ("variance", "covariance")
+    return tree.kind == "expectation" or is_spread
+
+
+def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
+    """The names that stand inside an expectation, or those that stand outside all."""
+    if tree.kind == "name" and within == inside:
+        yield tree
+    for part in tree.parts[:1] if tree.kind == "expectation" else tree.parts:
+        yield from _parts(part, inside=inside, within=within or is_moment(tree))
+
+
+def _averaged_in(scope: Scope, stem: str) -> list[Tree]:
+    bodies = (known.body.tree for known in scope.definitions_of(stem))
+    return [name for body in bodies if body for name in _parts(body, inside=True)]
+
+
+def _calls_of_moments(world: World) -> list[Tree]:
+    return [
+        part for part in world.setting.parts if part.kind == "call" and _averaged_in(world.scope, part.parts[0].text)
+    ]
+
+
+def _inside_definitions(world: World) -> frozenset[str]:
+    """The letters that come to stand inside a mean when a definition is unfolded, as X does in H(X) and in μ."""
+    scope = world.scope
+    names = [name for stem in scope.reached_letters(*world.setting.trees) for name in _averaged_in(scope, stem)]
+    return scope.reached_letters(*names, *(part for call in _calls_of_moments(world) for part in call.parts[1:]))
+
+
+def _is_one_member(world: World, name: Tree) -> bool:
+    """That x_t stands outside every mean says nothing of x_{t+1}, nor of the noise in the steps between."""
+    inside = (other for side in world.setting.trees for other in _parts(side, inside=True) if other.text == name.text)
+    is_iterate = any(map(definitions.is_recurrence, world.scope.definitions_of(name.text)))
+    is_summed = not name.letters.isdisjoint(frozenset().union(*map(bound_letters, world.setting.parts)))
+    return (
+        bool(name.indices)
+        and not is_summed
+        and (is_iterate or any(other.indices and other.key != name.key for other in inside))
+    )
+
+
+def is_known_member(world: World, name: Tree) -> bool:
+    return any(known.key == name.key for known in world.setting.memory.get("known members", ()))
+
+
+def random_letters(world: World) -> frozenset[str]:
+    """A letter inside a mean is random, unless the note calls it constant or it also stands outside."""
+    scope, sides, memory = world.scope, world.setting.trees, world.setting.memory
+    if "random" not in memory:
+        inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
+        if not any(map(is_moment, world.setting.parts)):  # as in a claim about a distribution
+            inside = world.setting.letters & scope.laws.keys()
+        inside |= (hidden := _inside_definitions(world))
+        traits = {stem: {*_traits(scope, letter(stem)), *_traits(scope, letter(stem, letter("i")))} for stem in inside}
+        said = {stem for stem in inside if law_of(world, letter(stem)) or Trait.RANDOM in traits[stem]}
+        stated = [
+            law.named or over("list", *filter(None, (law.mean, law.covariance)))
+            for stem in said
+            if (law := law_of(world, letter(stem)))
+        ]
+        fixed = {stem for stem in inside if Trait.CONSTANT in traits[stem]}.union(*(law.letters for law in stated))
+        outside = [name for side in sides for name in _parts(side, inside=False) if name.text in inside - said - fixed]
+        arguments = {id(name) for call in _calls_of_moments(world) for name in call.names}
+        outside = [name for name in outside if id(name) not in arguments]
+        memory["known members"] = [name for name in outside if _is_one_member(world, name)]
+        outside = [name for name in outside if name not in memory["known members"]]
+        fixed |= {r"\mu", r"\sigma", r"\Sigma", "I", "e"} | {name.text for name in outside}
+        fixed |= scope.reached_letters(*outside) - hidden
+        # Where the note calls some symbols random, one that it declares otherwise and never averages alone may not be.
+        means = [scope.reached_letters(*_parts(part, inside=True)) for part in world.setting.parts if is_moment(part)]
+        if said and all(letters & said for letters in means):
+            plain = [name for stem in sorted(inside - said - fixed) if scope.declaration(name := letter(stem))]
+            memory["only inside"] = [name for name in plain if not definitions.find(scope, name)]
+            outside += memory["only inside"]
+            fixed |= {name.text for name in outside}
+        heads = {part.parts[0].text for part in world.setting.parts if part.kind == "call"}
+        fixed |= {name for name in heads if name == without_hat(name)} if inside - fixed - heads or said else set()
+        memory["random"] = frozenset(said | (inside - fixed)), outside, bool(said)
+    random, outside, is_said = memory["random"]
+    for name in outside:
+        is_variable = (
+            name.key in (*world.bindings, "e", r"\pi") or definitions.find(scope, name) or world.knows("kind", name.key)
+        )
+        is_contested = (
+            not random
+            or name in memory.get("only inside", ())
+            or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
+        )
+        if not is_variable and not world.custom(f"{name.key} not random", contested=is_contested):
+            random |= {name.text}
+    return cast(frozenset[str], random)
+
+
+def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
+    declared = scope.declaration(name)
+    return (*declared.traits, *declared.guesses.keys() & {Trait.CONSTANT}) if declared else ()
+
+
+def law_of(world: World, name: Tree) -> Law | None:
+    keys = (name.key, pattern_of(name), name.text + "_.", name.text + "^.")
+    law = next((world.scope.laws[key] for key in keys if key in world.scope.laws), None)
+    if law and not law.origin.reaches(world.scope.now):
+        return (
+            law
+            if "random" in world.setting.memory and world.instead(f"the law of {name.text} from another passage")
+            else None
+        )
+    return law

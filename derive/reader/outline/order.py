@@ -1,0 +1,77 @@
+"""The order in which the formulas of a note are read, and which of them belong together."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+from derive.reader.prose.context import BREAK, Context, Text
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import words_in
+from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
+
+
+def sections(document: Document) -> Iterator[tuple[Heading | None, list[Prose | Formula], list[Hint]]]:
+    heading: Heading | None = None
+    blocks: list[Prose | Formula] = []
+    hints: list[Hint] = []
+    for block in document.blocks:
+        if isinstance(block, Heading):
+            yield heading, blocks, hints
+            heading, blocks, hints = block, [], []
+        elif isinstance(block, Hint):
+            hints.append(block)
+        elif isinstance(block, Formula) and (start := _start_of(block, blocks)) is not None:
+            first = cast(Formula, blocks[start])
+            blocks[start:] = [
+                replace(first, span=Span(first.span.start, block.span.end), tokens=(*first.tokens, *block.tokens))
+            ]
+        else:
+            blocks.append(block)
+    yield heading, blocks, hints
+
+
+def _start_of(formula: Formula, blocks: Sequence[Prose | Formula]) -> int | None:
+    """Where a display only adds terms to the one just before it, the place of that one among the blocks."""
+    typed = [token.text for token in formula.tokens if token.text not in (" ", "&", r"\quad", r"\qquad")]
+    if not formula.display or not (typed[:1] == ["+"] or (typed[:1] == ["-"] and "=" not in typed)):
+        return None
+    for at in reversed(range(max(0, len(blocks) - 2), len(blocks))):
+        block = blocks[at]
+        if isinstance(block, Formula) or block.text.strip():
+            return at if isinstance(block, Formula) and block.display and not block.problem else None
+    return None
+
+
+def _bracket_balance(formula: Formula) -> int:
+    return sum((token.text in "(（") - (token.text in ")）") for token in formula.tokens)
+
+
+def is_split(text: Text, number: int, context: Context) -> bool:
+    formula = text.formulas[number]
+    if not (own := _bracket_balance(formula)):
+        return False
+    near = text.formulas[number + 1 : number + 2] if own > 0 else text.formulas[max(0, number - 1) : number]
+    words = context.sequel[:80] if own > 0 else context.lead
+    in_prose = sum(map(words.count, "(（")) - sum(map(words.count, ")）"))
+    return any(_bracket_balance(other) == -own for other in near) or (not formula.display and in_prose == -own)
+
+
+def reading_order(text: Text) -> Iterator[int]:
+    """The formulas of a "where" or an "if" clause come before the equation that they qualify."""
+    number = 0
+    while number < len(text.formulas):
+        formula, place, explained = text.formulas[number], text.places[number], range(0)
+        start = place + 1 + len(re.split(rf"[^\s,，.。{BREAK}]", text.text[place + 1 : place + 80])[0])
+        if (formula.display or any(token.text == "=" for token in formula.tokens)) and Cue.QUALIFIES.value.match(
+            text.text, start
+        ):
+            words = words_in(text.text, start, next(end for end in text.ends if end > start))
+            end = next((word.start for word in words if word.part in "Dk"), words[-1].start + 1)
+            is_new_matter = words[0].text[0].isupper() and words[0].part != "t"  # "If …" and "With …", but not "Here …"
+            explained = range(0) if is_new_matter else text.formulas_between(start, end)
+        yield from explained
+        yield number
+        number += 1 + len(explained)

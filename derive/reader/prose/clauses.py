@@ -1,0 +1,106 @@
+"""Set phrases that state one fact about several formulas at once. Each must be a whole affirmative clause."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
+
+_LEAD = (
+    "((let|suppose|assume|assuming|that|since|because|as|if|when|where|we|now|also|and|take|consider|here) )*"
+    "(设|假设|假定|若|如果|由于|因为|其中|且)?"
+)
+_CONDITIONING = "given|condition|under|once|unless|except|only|but|with respect|给定|条件"
+_END = rf"(?![\s,，]*({_CONDITIONING}|if|when))(?=\s*([,.;:，。；：\ue003{DISPLAY}]|$|(and|so|then|we|with)\b))"
+_WORDS = {
+    "LIST": "@((,| ,|, and| and|、| ?[和与及]) ?@)*",
+    "THE": r"((the|an?|two|three|discrete|random|variables|events|samples|observations|features|states) )*",
+    "GIVEN": "(given|conditioned on|conditional on)",
+    "IID": r"((mutually |conditionally )?independent( and identically distributed)?|i\.?i\.?d\.?)",
+    "KIND": r"( (discrete |random )*(variables|samples|observations|draws))?",
+    "CONSTANT": "with (lipschitz |smoothness )?(constant|parameter|modulus) (?P<constant>@)",
+    "FUNCTION": r"((the|an?|continuously|differentiable|function) )*(?P<first>@)",
+    "LIPSCHITZ": "lipschitz( continuous)?",
+}
+
+
+class Fact(Enum):
+    """Each has its wordings. `@` is a formula in running text, and `#` one that measures the next word."""
+
+    MUTUAL = (
+        "THE(?P<first>LIST) (are|be) IIDKIND(,? GIVEN THE(?P<given>LIST))?",
+        "GIVEN THE(?P<given>LIST), THE(?P<first>LIST) are IIDKIND",
+        "((在)?给定 ?(?P<given>LIST) ?(时|后|的条件下|的情况下)?[，,]? ?)?"
+        "(?P<first>LIST) ?(是)?(相互|条件)?独立(同分布)?(的)?",
+    )
+    APART = (
+        "THE(?P<first>LIST) (is|are|be) (conditionally )?independent of (?P<second>LIST)(,? GIVEN (?P<given>LIST))?",
+    )
+    CHAIN = (
+        "THE(?P<first>LIST) (is|be|forms?) a (first order |homogeneous )*markov chain",
+        "(the|a) markov chain (?P<first>@)",
+        "(?P<first>LIST) ?(是|为|构成|形成)(一个|一条)?(一阶)?马尔[可科]夫链",
+    )
+    PROCESS = ("the (forward |hidden |latent )?(process|chain|states) (is|are|forms?) (markov(ian)?|a markov chain)",)
+    CITED = (
+        r"(by|using|from) (\S+ rule and |\S+ theorem and )?the markov (property|assumption)",
+        "(由|根据|利用)(一阶)?马尔[可科]夫(性质?|假设)",
+    )
+    SMOOTH = (
+        "FUNCTION,? whose gradient is LIPSCHITZ CONSTANT",
+        "FUNCTION (has|have|with) (an? )?LIPSCHITZ gradients? CONSTANT",
+        "FUNCTION (is|be) smooth CONSTANT",
+        "the gradient of FUNCTION is LIPSCHITZ CONSTANT",
+        "(the gradient of FUNCTION is|FUNCTION,? whose gradient is) (?P<constant>#) LIPSCHITZ",
+    )
+    LIPSCHITZ = ("FUNCTION (is|be) LIPSCHITZ CONSTANT",)
+    CONVEX = ("FUNCTION (is|be) strongly convex CONSTANT",)
+
+
+class Clause(NamedTuple):
+    """`places` are those in the text of the formulas that play each part."""
+
+    fact: Fact
+    start: int
+    places: dict[str, list[int]]
+
+
+def _compiled(wording: str) -> re.Pattern[str]:
+    pattern = re.sub("|".join(_WORDS), lambda found: _WORDS[found[0]], _LEAD + wording)
+    serial = iter(range(100))
+    pattern = re.sub(r"\?P<(\w+)>", lambda found: f"?P<{found[1]}{next(serial)}>", pattern)
+    pattern = pattern.replace(" ?", r"\s*").replace(" ", r"[\s-]+").replace("@", INLINE).replace("#", SIZE)
+    return re.compile(rf"\s*{pattern}{_END}", re.IGNORECASE)
+
+
+_PATTERNS = [(fact, _compiled(wording)) for fact in Fact for wording in fact.value]
+_KEYWORD = re.compile(r"independent|i\.?i\.?d|markov|lipschitz|smooth|strongly|独立|马尔", re.IGNORECASE)
+_JOINT = re.compile(r"[,;，；]|\band\b")
+
+
+def clauses(text: str, start: int, end: int) -> Iterator[Clause]:
+    """Of one sentence. A denial or a question anywhere in it leaves them all unsaid."""
+    if not _KEYWORD.search(text, start, end):
+        return
+    words = words_in(text, start, end)
+    if any(word.part == "n" or word.text in "?？" for word in words):
+        return
+    reached = start
+    for opening in (start, *(found.end() for found in _JOINT.finditer(text, start, end))):
+        is_in_list = text[:opening].rstrip(" ,，and").endswith(INLINE) and text[opening:].lstrip()[:1] == INLINE
+        is_qualified = re.search(rf"{_CONDITIONING}|\b(if|when)\b", text[reached:opening], re.IGNORECASE)
+        for fact, pattern in () if opening < reached or is_qualified else _PATTERNS:
+            if (found := pattern.match(text, opening, end)) and not (is_in_list and fact in (Fact.APART, Fact.CHAIN)):
+                spans = {
+                    name.rstrip("0123456789"): found.span(name) for name, said in found.groupdict().items() if said
+                }
+                places = {
+                    name: [at for at in range(*span) if text[at] in INLINE + SIZE] for name, span in spans.items()
+                }
+                reached = found.end()
+                if "given" in places or not re.search("conditionally|条件", found[0]):
+                    yield Clause(fact, opening, places)
+                break
