@@ -86,15 +86,19 @@ from derive.language.build import (
     zeros,
 )
 from derive.language.calculus import Normal
+from derive.language.decisions import DecisionProcess, NoMean
 from derive.language.expr import Expr, ShapeError, Statement, Symbol
+from derive.language.information import entropy, independent, markov_chain, mutual_information
 from derive.language.printing import latex, text
 from derive.language.statements import All, Equivalent, Expansion, FreeOf, Implies, Proportional, UpToConstant
+from derive.language.stops import stop_gradient
 
 __all__ = [
     "All",
     "CannotRun",
     "CannotTranslate",
     "Counterexample",
+    "DecisionProcess",
     "Derivation",
     "DerivationError",
     "Equivalent",
@@ -103,6 +107,7 @@ __all__ = [
     "FreeOf",
     "Implies",
     "Judgement",
+    "NoMean",
     "Normal",
     "Proportional",
     "ShapeError",
@@ -126,6 +131,7 @@ __all__ = [
     "diagonal",
     "eigendecomposition",
     "eigenvalue",
+    "entropy",
     "equal",
     "evaluate",
     "exp",
@@ -141,6 +147,7 @@ __all__ = [
     "half",
     "hessian",
     "identity",
+    "independent",
     "index",
     "indicator",
     "infinity",
@@ -153,9 +160,11 @@ __all__ = [
     "lipschitz",
     "loewner",
     "log",
+    "markov_chain",
     "matrix",
     "maximum",
     "minimum",
+    "mutual_information",
     "named",
     "nonnegative",
     "norm",
@@ -183,6 +192,7 @@ __all__ = [
     "spectral_norm",
     "sqrt",
     "stack",
+    "stop_gradient",
     "sums_to_one",
     "svd",
     "symmetric",

@@ -10,7 +10,9 @@ from typing import Any
 
 from derive import proposing, reasons
 from derive.language.calculus import Reduction
-from derive.language.expr import Kind, Relation, Statement, Symbol
+from derive.language.definitions import rewritten, unfold
+from derive.language.expr import Expr, Kind, Relation, Statement, Symbol
+from derive.language.node import Node
 from derive.language.printing import text, to_unicode
 from derive.language.statements import All
 from derive.language.translate import (
@@ -260,11 +262,22 @@ def _unrefuted(
     if any(part.may_turn_on_rare_outcomes for part, _ in hearings):
         return undecided(FEW_OUTCOMES)
     count = sum(trials.evidence.trials for _, trials in hearings)
+    theorem = theorem or _by_sympy(claim, assumptions)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))
     proviso = CONVERGENCE * any(part.problem.may_diverge for part, _ in hearings)
     proviso += EXISTENCE * any(part.problem.may_lack_a_solution for part, _ in hearings)
     return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings, count)}.{proviso}", used, trials=count)
+
+
+def _by_sympy(claim: Statement, assumptions: Sequence[Statement]) -> str | None:
+    """What SymPy says of a limit, a series or an integral, if the claim follows from that."""
+    values: dict[Node, Expr] = dict(proposing.closed_forms(claim).items())
+    if not values or isinstance(
+        prove(rewritten(unfold(claim), lambda part: values.get(part, part)), assumptions), Unproved
+    ):
+        return None
+    return "SymPy, which finds " + " and ".join(f"{text(part)} = {text(value)}" for part, value in values.items())
 
 
 def _unevaluated(

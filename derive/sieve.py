@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from derive.language.expr import Statement
 from derive.language.translate import obligations, stand_in
 from numeric.budget import NoValue
-from numeric.searching.sieve import failing_points, may_hold
+from numeric.searching.sieve import failing_points, holds_there
 
 
-def sieve(claim: Statement, assumptions: Sequence[Statement], seed: int) -> Callable[[Statement], bool] | None:
-    """A test that is False of a variant which fails where the claim does. None if no such points were found."""
+def sieve(claim: Statement, assumptions: Sequence[Statement], seed: int) -> Callable[[Statement], bool | None] | None:
+    """A test of whether a variant holds where the claim fails. None if no such points were found."""
     try:
         parts = [] if stand_in(claim, assumptions) else list(obligations(claim, assumptions))
         frame = failing_points(parts[0].problem, seed) if len(parts) == 1 else None
@@ -20,10 +20,10 @@ def sieve(claim: Statement, assumptions: Sequence[Statement], seed: int) -> Call
     if frame is None:
         return None
 
-    def passes(variant: Statement) -> bool:
+    def passes(variant: Statement) -> bool | None:
         try:
-            return may_hold(frame, parts[0].translator.term(variant))
+            return holds_there(frame, parts[0].translator.term(variant))
         except (NoValue, RecursionError):
-            return True
+            return None
 
     return passes

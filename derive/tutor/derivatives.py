@@ -7,9 +7,9 @@ from typing import cast
 
 from derive.errors import CannotRun
 from derive.judge import Judgement, Verdict, judge
-from derive.language.build import equal, hessian, positive, sqrt
-from derive.language.calculus import Derivative, Optimum
-from derive.language.definitions import unfold
+from derive.language.build import equal, positive, sqrt
+from derive.language.calculus import At, Derivative, Optimum
+from derive.language.definitions import fresh, rewritten, substitute, unfold
 from derive.language.expr import (
     ONE,
     ZERO,
@@ -26,7 +26,7 @@ from derive.language.expr import (
 )
 from derive.language.node import Node
 from derive.language.printing import latex, text, to_unicode
-from derive.prover import CannotCompute
+from derive.prover import CannotCompute, simplify
 from derive.reader.expressions import Function
 from derive.tutor.shapes import in_order
 from derive.tutor.tidying import answers
@@ -34,16 +34,22 @@ from derive.tutor.tidying import answers
 
 @dataclass(frozen=True)
 class ProvedDerivative:
-    """`value` is the derivative of `body`, which is the function's own body, or its transpose where that is a row."""
+    """`value` is the derivative of `body`, which is the function's own body, or its transpose where that is a row.
+
+    A derivative with more than two indices is given as a differential, in terms of the variable's `change`.
+    """
 
     function: Function
     body: Expr
     order: int
     value: Expr
     judgement: Judgement
+    change: Symbol | None = None
 
     @property
     def kind(self) -> str:
+        if self.change:
+            return "differential"
         if self.function.variable.is_scalar:
             return "derivative" if self.order == 1 else "second derivative"
         return "Hessian" if self.order == 2 else "gradient" if self.body.is_scalar else "Jacobian"
@@ -53,7 +59,8 @@ class ProvedDerivative:
         """Those of the function and the answer, sizes included: the variable, and then the others by name."""
         found = self.body.free_symbols | self.function.variable.free_symbols | self.value.free_symbols
         variable = Derivative(ZERO, self.function.variable).symbol
-        return [variable, *in_order(found - {variable})]
+        first = [variable, *filter(None, [self.change])]
+        return [*first, *in_order(found - {*first})]
 
 
 def proved_derivative(function: Function, order: int = 1, seed: int = 0) -> ProvedDerivative:
@@ -61,16 +68,23 @@ def proved_derivative(function: Function, order: int = 1, seed: int = 0) -> Prov
     function = _with_arrays(_by_a_square(function))
     by, assumptions = function.variable, function.assumptions
     _require_variable(function)
-    is_row = function.body.shape[0] == ONE != function.body.shape[1] and not by.is_scalar
+    is_row = function.body.shape[0] == ONE != function.body.shape[1] and by.shape[1] == ONE != by.shape[0]
     body = function.body.T if is_row else function.body
-    _require_two_indices(body, by, order)
-    wanted = Derivative(body, by) if order == 1 else hessian(body, by)
+    if order == 2 and not (body.is_scalar or by.is_scalar):
+        raise CannotRun(f"a Hessian is of a scalar, not of a {describe(body)}")
+    operand = body if order == 1 else Derivative(body, by)
+    change = None if _has_two_indices(operand, by) else _change_of(by)
+    wanted = _differential(operand, by, change) if change else Derivative(operand, by)
     try:
         start = body if order == 1 else unfold(next(answers(body, by, assumptions)))
-        for answer in answers(start, by, assumptions):
+        for answer in (
+            [simplify(_differential(start, by, change), assumptions)] if change else answers(start, by, assumptions)
+        ):
             judgement = judge(equal(wanted, answer), assumptions, seed=seed)
             if judgement.verdict is Verdict.PROVED:
-                return ProvedDerivative(function, body, order, answer, judgement)
+                conditions = (_unmoved(each, by, change) for each in judgement.conditions)
+                judgement = replace(judgement, conditions=tuple(dict.fromkeys(conditions)))
+                return ProvedDerivative(function, body, order, answer, judgement, change)
     except CannotCompute as failure:
         raise CannotRun(f"no derivative was found: {failure}") from None
     raise CannotRun(f"an answer was computed but not proved, so it is not shown. {judgement.reason}")
@@ -145,13 +159,22 @@ def _require_variable(function: Function) -> None:
         raise CannotRun(f"the formula does not contain {text(by)}; {others}")
 
 
-def _require_two_indices(body: Expr, by: Expr, order: int) -> None:
-    if by.is_scalar:
-        return
-    if order == 2 and not (body.is_scalar and by.shape[1] == ONE):
-        raise CannotRun(f"a Hessian is of a scalar by a column, not of a {describe(body)} by a {describe(by)}")
-    if not body.is_scalar and not (body.shape[1] == ONE and by.shape[1] == ONE):
-        entry = text(by) + ("_k" if ONE in by.shape else "_{kl}")
-        raise CannotRun(
-            f"the derivative of a {describe(body)} by a {describe(by)} is no matrix; ask for one entry: --wrt '{entry}'"
-        )
+def _has_two_indices(operand: Expr, by: Expr) -> bool:
+    return by.is_scalar or operand.is_scalar or operand.shape[1] == by.shape[1] == ONE
+
+
+def _change_of(by: Expr) -> Symbol:
+    if not isinstance(by, Symbol):
+        raise CannotRun(f"this derivative is no matrix; ask for it by a whole symbol or one entry, not by {text(by)}")
+    return replace(by, name=rf"(\mathrm{{d}}{by.name})")
+
+
+def _differential(operand: Expr, by: Expr, change: Symbol) -> Expr:
+    assert isinstance(by, Symbol)
+    step = fresh(Symbol("t"), {symbol.name for symbol in operand.free_symbols})
+    return At(Derivative(substitute(operand, {by: by + step * change}), step), (step,), (ZERO,))
+
+
+def _unmoved(condition: Statement, by: Expr, change: Symbol | None) -> Statement:
+    """X in place of X + 0 · dX."""
+    return rewritten(condition, lambda part: by if change and part == by + ZERO * change else part)

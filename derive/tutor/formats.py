@@ -40,8 +40,11 @@ def _name(derivative: ProvedDerivative) -> Expr:
 def _equation(derivative: ProvedDerivative) -> str:
     by, left = derivative.function.variable, _name(derivative)
     left = left if derivative.body is derivative.function.body else left.T
-    for _ in range(derivative.order):
+    for _ in range(derivative.order - bool(derivative.change)):
         left = Derivative(left, by)
+    if derivative.change:
+        changed = printing.latex(left) if derivative.order == 1 else f"({printing.latex(left)})"
+        return rf"\mathrm{{d}}{changed} = {printing.latex(derivative.value)}"
     return printing.latex(Relation("=", left, derivative.value))
 
 
@@ -78,6 +81,7 @@ def _layout(derivative: ProvedDerivative) -> str:
     layouts = {
         "gradient": f"the gradient has the shape of {variable}, {size}",
         "Jacobian": f"the Jacobian is {size}, with a row for each entry of {name} and a column for each of {variable}",
+        "differential": f"the derivative is no matrix, so this is the change, {size}, that a small d{variable} makes",
         "Hessian": f"the Hessian is {size}",
     }
     layout = layouts.get(derivative.kind, f"the {derivative.kind} has the shape of {name}, {size}" * (size != "scalar"))

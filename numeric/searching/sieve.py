@@ -33,14 +33,14 @@ def failing_points(problem: Problem, seed: int) -> Frame | None:
     return None
 
 
-def may_hold(frame: Frame, claim: Term) -> bool:
-    """Lost digits make a true claim fail at a point or two, so most of the points decide."""
+def holds_there(frame: Frame, claim: Term) -> bool | None:
+    """None if it has no value there. Lost digits can fail a true claim at a point or two, so most of them decide."""
     if not claim.free <= frame.names.keys():
-        return True
+        return None
     frame.run.budget = Budget(PROBE_WORK)
     try:
         with arithmetic():
             holds = truths(frame, claim)
     except NoValue:
-        return True
+        return None
     return bool((holds == 1).sum() > (holds == 0).sum())

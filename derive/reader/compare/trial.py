@@ -9,6 +9,7 @@ from itertools import islice
 from derive.judge import Judgement, judge
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Expr, Kind, Statement
+from derive.language.information import Information
 from derive.language.statements import Regular
 from derive.reader.compare import matching, provisos
 from derive.reader.compare.bench import Bench, Depth, Way
@@ -76,6 +77,8 @@ def _unknowns(side: Expr, model: Model) -> frozenset[str]:
     for part in side.walk():
         if isinstance(part, Arbitrary):
             names.add(part.name.partition("(")[0])  # all probabilities with one letter are one unknown
+        elif isinstance(part, Information):
+            names.update(part.variables)
         elif isinstance(part, Expectation) and not part.law:
             names.update(variable.name.partition(r" \sim")[0] for variable in part.variables)
     return frozenset(names)

@@ -12,6 +12,7 @@ from derive.reader.compare import changes
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
+from derive.reader.meaning import definitions
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.claims import UNKNOWN_FUNCTION
 from derive.reader.meaning.facts import real_symbols
@@ -52,26 +53,10 @@ def of_place(case: Case, bench: Bench) -> None:
     )
     case.note(Sign.ASSERTED, is_first and chain.cites and case.closest and case.closest.way.assumed)
     case.note(Sign.CONSTANT_SIDE, is_first and not is_worked_out and sum(map(is_constant, bench.trees or ())) == 1)
-    is_restated = (
-        is_first
-        and naming.is_name(bench.left.tree)
-        and bench.left.tree is not None
-        and not bench.left.tree.has("number")
-    )
-    is_restated = (
-        is_restated
-        and bench.left.tree is not None
-        and naming.has_value(bench.scope, bench.left.tree)
-        and not has_probability(bench.left.tree)
-        and not is_operator(bench.left.tree)
-    )
+    is_restated = is_first and _is_second_formula(bench)
     case.note(
         Sign.RESTATED if bench.is_fresh else Sign.REDEFINED,
-        is_restated
-        and case.closest
-        and bench.comparison == "="
-        and context.mood is not Lead.CONCLUDES
-        and not is_operator(bench.left.tree),
+        is_restated and case.closest and bench.comparison == "=" and context.mood is not Lead.CONCLUDES,
     )
     is_tied = case.closest and (
         (case.closest.way.assumed and not is_worked_out)
@@ -92,6 +77,16 @@ def of_place(case: Case, bench: Bench) -> None:
     is_approximate = Cue.APPROXIMATES.within(context.lead) and not is_loose
     case.note(Sign.HEDGED, is_approximate or (is_first and (context.restriction() or context.mood is Lead.DENIES)))
     case.note(Sign.CUT_SHORT, any(side.side and side.side.uncertain for side in (bench.left, bench.right)))
+
+
+def _is_second_formula(bench: Bench) -> bool:
+    """A name that stands for a derivative or a mean has no formula yet, and waits to be worked out."""
+    name = bench.left.tree
+    if name is None or not naming.is_name(name) or name.has("number") or has_probability(name) or is_operator(name):
+        return False
+    found = definitions.find(bench.scope, name)
+    is_waiting = found is not None and is_operator(found[0].body.tree) and not is_operator(bench.right.tree)
+    return naming.has_value(bench.scope, name) and not is_waiting
 
 
 def _rests_on_far_lines(attempt: Attempt) -> bool:
@@ -137,10 +132,9 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     is_worked_out = (
         is_first and is_operator(left) and not (other or is_inequality or closest.way.abstract or is_lawless)
     )
-    case.note(
-        Sign.WORKED_OUT,
-        is_worked_out and not world.knows("depends", left.core.parts[0].core.key if left and left.core.parts else ""),
-    )
+    has_no_formula = world.knows("depends", left.core.parts[0].core.key if left and left.core.parts else "")
+    is_chain_rule = not own and bool(world.unfolded) and bench.right.tree and bench.right.tree.has("derivative")
+    case.note(Sign.WORKED_OUT, is_worked_out and (is_chain_rule or not has_no_formula))
     names = [
         *(use.name for use in world.uses.values()),
         *(known.name for known in world.unfolded if known.name.kind == "name"),

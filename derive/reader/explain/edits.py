@@ -270,6 +270,12 @@ class Editor(Typist):
             for key, typed in vocabulary.items() if id(name) not in heads else ():
                 if key != name.key:
                     yield [(name.start, name.end, typed)]
+        calls = [part for tree in (self.tree, *self.others) if tree for part in tree.walk() if part.kind == "call"]
+        functions = {(call.parts[0].key, call.text): self._text(call.parts[0]) for call in calls if call.parts[0].end}
+        for call in self._of("call"):
+            for (key, separators), typed in functions.items():
+                if key != call.parts[0].key and separators == call.text:
+                    yield [(call.parts[0].start, call.parts[0].end, typed)]
 
     def _functions(self) -> Iterator[Sequence[Change]]:
         """A root or a logarithm is easily lost. Any other function is put in only if it is in sight."""

@@ -80,13 +80,14 @@ def gather(trial: Trial, around: Surroundings) -> Case:
     _of_echoes(case, bench)
     if _is_worth_mending(case, bench):
         _of_mends(case, bench)
+    is_exact = case.closest is not None and Sign.NOT_MODELLED not in case.signs
     is_row = (
         bench.chain.roles[bench.at] is Role.CLAIM and bench.right.tree is not None and not is_constant(bench.right.tree)
     )
     if (
         is_row
         and bench.comparison == "="
-        and (case.mend or case.echo or Sign.CLASH in case.signs or Sign.SAME_UNKNOWNS in case.signs)
+        and (case.mend or case.echo or Sign.CLASH in case.signs or Sign.SAME_UNKNOWNS in case.signs or is_exact)
     ):
         case.note(Sign.BYPASSED, around.is_bypassed() and not around.leads_on())
     is_loose = not case.signs.keys().isdisjoint((Sign.FAR_DEFINITION, Sign.NOT_MODELLED, Sign.CONTESTED, Sign.CLASH))
@@ -160,7 +161,9 @@ def _is_worth_mending(case: Case, bench: Bench) -> bool:
     if Sign.REVERSED in case.signs or Sign.NOT_STRICT in case.signs:
         return False
     if policy.decide([*case.signs, Sign.MENDED]) is Outcome.NOTE or (
-        bench.comparison in INEQUALITIES and case.outcome is Outcome.NOTE and Sign.SAME_UNKNOWNS not in case.signs
+        bench.comparison in INEQUALITIES
+        and case.outcome is Outcome.NOTE
+        and case.signs.keys().isdisjoint((Sign.SAME_UNKNOWNS, Sign.DECLARED))
     ):
         return False
     if case.closest is None:
@@ -180,7 +183,8 @@ def _of_mends(case: Case, bench: Bench) -> None:
     around, left = case.around, bench.left.tree
     may_be_left = not (around.is_left_sure or is_operator(left) or naming.is_name(left) or bench.left.side is None)
     bench.effort.left //= 1 if bench.is_fresh or case.echo or Sign.SAME_UNKNOWNS in case.signs else 2
-    if Sign.SAME_UNKNOWNS in case.signs and policy.decide([*case.signs, Sign.MENDED]) is Outcome.ERROR:
+    is_close = Sign.SAME_UNKNOWNS in case.signs or Sign.DECLARED in case.signs
+    if is_close and policy.decide([*case.signs, Sign.MENDED]) is Outcome.ERROR:
         bench.effort.left = max(bench.effort.left, FOR_A_LIKELY_SLIP)
     share = bench.effort.left // 3 * may_be_left
     bench.effort.left -= share
@@ -210,7 +214,7 @@ def _of_mends(case: Case, bench: Bench) -> None:
         is_stray
         or Sign.DECLARED in case.signs
         or Sign.CLASH in case.signs
-        or (is_long and Sign.SAME_UNKNOWNS in case.signs)
+        or ((is_long or Sign.WORKED_OUT in case.signs) and Sign.SAME_UNKNOWNS in case.signs)
     )
     is_loose = (is_exchange and not is_shown) or case.mend.is_looser
     # A name's second formula agrees with its first in most things, whether it is a slip or an update.

@@ -28,10 +28,10 @@ class Screen:
                 claim = claims.claim(self._world, posed[0]).statement
                 self._passes = sieve(claim, model.assumptions, bench.seed)
 
-    def lets_through(self, edited: Bench) -> bool:
-        """An edit that sheds new light on the symbols needs a model of its own."""
+    def look(self, edited: Bench) -> bool | None:
+        """None for an edit that needs a model of its own, as one does that sheds new light on the symbols."""
         if self._passes is None:
-            return True
+            return None
         if isinstance(posed := edited.posed(self._way), Unreadable):
             return False
         edited.effort.left -= _ONE_LOOK
@@ -39,9 +39,9 @@ class Screen:
         try:
             claim = claims.claim(world, posed[0]).statement
         except (Clash, Unreadable):
-            return world.outdated
+            return None if world.outdated else False
         except ShapeError as error:
-            return isinstance(world.blame(error, None), Retry)
+            return None if isinstance(world.blame(error, None), Retry) else False
         except Retry:
-            return True
-        return world.outdated or self._passes(claim)
+            return None
+        return None if world.outdated else self._passes(claim)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from derive.judge import judge
 from derive.language.build import equal, norm
@@ -51,15 +53,37 @@ def mends(
     telling: bool = True,
     only: str | None = None,
 ) -> Iterator[Mend]:
-    """The likeliest first, until the effort is spent. None makes a side a copy of the other, or both of them 0."""
+    """The likeliest first, until the effort is spent. Edits that the screens cannot judge are dear, and mostly wait."""
+    forced = {pattern: rank for _, like in ways if like for pattern, rank in like.world.guess.ranks.items() if rank}
+    screens = {way: Screen(bench, way, like) for way, like in ways if like}
+    waiting: deque[Callable[[], Mend | None]] = deque()
+    turn = bench.effort.left
+    for edit, is_copied, edited in _edited(document, bench, left=left, telling=telling, only=only):
+        mended = replace(bench, left=edited, shapes=forced) if left else replace(bench, right=edited, shapes=forced)
+        looks = [(way, like, screens[way].look(mended) if way in screens else None) for way, like in ways]
+        if left_open := [(way, like) for way, like, look in looks if look is not False]:
+            waiting.append(partial(_tried, bench, mended, left_open, edit, is_copied=is_copied, left=left))
+        is_urgent = any(look for *_, look in looks) or (is_copied and left_open)
+        if waiting and (is_urgent or bench.effort.left <= turn or not screens):
+            before = bench.effort.left
+            yield from filter(None, [(waiting.pop() if is_urgent else waiting.popleft())()])
+            turn = bench.effort.left - (
+                0 if is_urgent else before - bench.effort.left
+            )  # as much again for the cheap ones
+    while waiting and not bench.effort.is_spent:
+        yield from filter(None, [waiting.popleft()()])
+
+
+def _edited(
+    document: Document, bench: Bench, *, left: bool, telling: bool, only: str | None
+) -> Iterator[tuple[Edit, bool, Phrase]]:
+    """None makes a side a copy of the other."""
     own, other = (bench.left, bench.right) if left else (bench.right, bench.left)
     if own.side is None or other.tree is None:
         return
-    forced = {pattern: rank for _, like in ways if like for pattern, rank in like.world.guess.ranks.items() if rank}
     seen = {other.tree.key, own.tree.key if own.tree else ""}
     if naming.is_name(other.tree) and (found := definitions.find(bench.scope, other.tree)) and found[0].body.tree:
         seen.add(found[0].body.tree.key)  # nobody derives a definition's own words: it is a new one
-    screens = {way: Screen(bench, way, like) for way, like in ways if like}
     for edit, is_copied in _edits(document, bench, own, other.tree, left=left, telling=telling):
         if bench.effort.is_spent:
             return
@@ -67,33 +91,37 @@ def mends(
             continue
         bench.effort.left -= len(edit.text) // 8
         edited = _parsed(document, bench, edit.text)
-        if edited is None or edited.tree is None or edited.tree.key in seen:
+        if edited and edited.tree and edited.tree.key not in seen:
+            seen.add(edited.tree.key)
+            yield edit, is_copied, edited
+
+
+def _tried(
+    bench: Bench, mended: Bench, ways: Sequence[tuple[Way, Model | None]], edit: Edit, *, is_copied: bool, left: bool
+) -> Mend | None:
+    """An edit that makes both sides 0 mends nothing."""
+    old, new, other = (bench.left, mended.left, bench.right) if left else (bench.right, mended.right, bench.left)
+    for way, like in ways:
+        model = mended.model(way, like)
+        if not (isinstance(model, Model) and not model.demoted and mended.look(model.claim, model.assumptions)):
             continue
-        seen.add(edited.tree.key)
-        mended = replace(bench, left=edited, shapes=forced) if left else replace(bench, right=edited, shapes=forced)
-        for way, like in ways:
-            if way in screens and not screens[way].lets_through(mended):
-                continue
-            model = mended.model(way, like)
-            if isinstance(model, Model) and not model.demoted and mended.look(model.claim, model.assumptions):
-                is_empty = (
-                    not is_constant(other.tree)
-                    and way.depth
-                    and mended.look(equal(norm(model.left), 0), model.assumptions)
-                )
-                # A few points are too few to trust that a bound holds.
-                is_bound = bench.comparison in INEQUALITIES
-                bench.effort.left -= _TO_JUDGE * is_bound
-                if not is_empty and (
-                    not is_bound or judge(model.claim, model.assumptions, seed=bench.seed).verdict.holds
-                ):
-                    yield Mend(edit, mended, model, left, is_copied, _is_looser(bench, way, own, edited, left=left))
-                break
+        if (
+            other.tree
+            and not is_constant(other.tree)
+            and way.depth
+            and mended.look(equal(norm(model.left), 0), model.assumptions)
+        ):
+            return None
+        if bench.comparison not in INEQUALITIES:
+            return Mend(edit, mended, model, left, is_copied)
+        is_looser = _is_looser(bench, way, old, new, left=left)
+        bench.effort.left -= _TO_JUDGE * (not is_looser)  # a few points are too few to trust that a bound holds
+        if is_looser or judge(model.claim, model.assumptions, seed=bench.seed).verdict.holds:
+            return Mend(edit, mended, model, left, is_copied, is_looser)
+    return None
 
 
 def _is_looser(bench: Bench, way: Way, old: Phrase, new: Phrase, *, left: bool) -> bool:
-    if bench.comparison not in INEQUALITIES:
-        return False
     between = replace(bench, left=new, right=old) if left else replace(bench, left=old, right=new)
     model = between.model(replace(way, matched=(), assumed=()))
     if not isinstance(model, Model) or not isinstance(claim := model.claim, Relation):

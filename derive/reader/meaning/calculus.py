@@ -38,6 +38,8 @@ def derivative(world: World, tree: Tree) -> Expr:
     if variable.kind == "transpose":
         return _by(world, operand, variable.parts[0].core, order, transposed=True, style=tree.text)
     if variable.kind == "pow" and variable.parts[1].key == "2" and order.key == "1":
+        if definitions.find(world.scope, variable):  # a variance that is a node of its own
+            return _by(world, operand, variable, order, style=tree.text)
         base = _as_in(operand, variable.parts[0])
         return _by(world, operand, base, order) / (2 * world.value(base))  # by σ², through σ
     if _is_at_point(world, operand.core, variable):
@@ -171,7 +173,7 @@ def _order(world: World, order: Tree) -> Expr:
 def _by(
     world: World, operand: Tree, variable: Tree, order: Tree, *, transposed: bool = False, style: str = "∂"
 ) -> Expr:
-    if variable.kind not in ("name", "call"):
+    if variable.kind not in ("name", "call") and not definitions.find(world.scope, variable):
         return _by_formula(world, operand, variable, order, style)
     is_entry = variable.kind == "name" and len(variable.lowered) == 1 and variable.lowered[0].text in "ijk"
     if is_entry and not variable.bold and any(name.key == variable.text for name in operand.names):
@@ -191,12 +193,14 @@ def _by(
         else ()
     )
     if variable.key in [part.key for part in arguments] and any(
-        variable.text in world.scope.reached_letters(part) - part.letters for part in arguments
+        variable.text in world.scope.reached_letters(part) - part.letters
+        for part in arguments
+        if part.kind != "name" or (part.key != variable.key and definitions.find(world.scope, part))
     ):
         raise Unreadable(f"this derivative may or may not follow {variable.key} into the other arguments")
-    _note_dependence(world, operand.core, variable)
+    _note_dependence(world, operand.core, variable.parts[0] if variable.kind == "pow" else variable)
     _note_stated_dependence(world, operand, variable, style)
-    bindings, outer = _cut(world, variable)
+    bindings, outer = _cut(world, variable, operand)
     with world.binding(bindings):
         by, value = world.value(variable), world.value(operand)
     if not _is_variable(by):
@@ -244,7 +248,7 @@ def _is_variable(value: Expr) -> bool:
     return isinstance(symbol, Symbol) and symbol.kind is Kind.REAL
 
 
-def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol, Expr] | None]:
+def _cut(world: World, variable: Tree, operand: Tree) -> tuple[dict[str, Binding], tuple[Symbol, Expr] | None]:
     """To differentiate by a quantity that has a value, free it from that value first, and put the value back after."""
     found = definitions.find(world.scope, variable, tuple(world.unfolding))
     value = world.value(variable)
@@ -252,7 +256,7 @@ def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol
         return {}, None
     if _is_variable(value) and isinstance(value, Symbol) and value.name == variable.key:
         return {}, None
-    stem = variable.parts[0].text if variable.kind == "call" else variable.text
+    stem = variable.parts[0].text if variable.kind != "name" else variable.text
     primes = "'" * (1 + len(world.bindings))
     if variable.kind == "name" and isinstance(value, Entry) and len(value.indices) == len(variable.indices) == 2:
         whole = Symbol(stem + primes, value.operand.shape)
@@ -261,7 +265,12 @@ def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol
         if isinstance(value, Entry) and len(value.indices) == 1:
             whole = Symbol(stem + primes, value.operand.shape)
             return {stem: Binding(whole), pattern_of(variable): Binding(whole)}, (whole, value.operand)
-        if found and value.is_scalar and found[0].name.indices[0].text in found[0].letters:
+        if (
+            found
+            and value.is_scalar
+            and not _is_only_member(world, variable, operand)
+            and found[0].name.indices[0].text in found[0].letters
+        ):
             shape = (world.unknown_size(pattern_of(variable), "cut"), ONE)
             if (entries := definitions.gather(world, found[0], shape)) is not None:
                 whole = Symbol(stem + primes, shape)
@@ -274,6 +283,14 @@ def _cut(world: World, variable: Tree) -> tuple[dict[str, Binding], tuple[Symbol
     if found and found[0].body.tree and found[0].body.tree.core.kind == "call":
         bindings[found[0].body.tree.key] = Binding(symbol)
     return bindings, (symbol, value)
+
+
+def _is_only_member(world: World, variable: Tree, operand: Tree) -> bool:
+    """Whether the operand has no other member of the variable's family, openly or through a definition."""
+    others = [name for name in operand.names if name.key != variable.key and definitions.find(world.scope, name)]
+    is_open = operand.core.kind == "call" and not definitions.find(world.scope, operand.core)
+    members = {name.key for name in operand.names if name.text == variable.text and name.indices}
+    return is_open and members == {variable.key} and not (others or operand.has("reduction"))
 
 
 def _note_stated_dependence(world: World, operand: Tree, variable: Tree, style: str) -> None:

@@ -7,22 +7,22 @@ from derive.language.expr import Add, Div, Entry, Expr, Member, Mul, Neg, Pow, S
 from derive.language.matrices import Block, Norm, Trace
 
 
-def degree(value: Expr, small: tuple[Symbol, ...]) -> int | None:
-    """The degree of a polynomial in the symbols; None for anything else."""
+def degree(value: Expr, small: tuple[Symbol, ...], *, is_exact: bool = False) -> int | None:
+    """That of a polynomial in the symbols. None for anything else, or if `is_exact` and its terms differ in it."""
     if value.free_symbols.isdisjoint(small):
         return 0
     if isinstance(value, Symbol | Member):
         return 1
     if isinstance(value, Entry):
-        return degree(value.operand, small)
+        return degree(value.operand, small, is_exact=is_exact)
     if (
         isinstance(value, Pow)
         and isinstance(value.base, Norm)
         and value.base.order == "2"
         and value.exponent == as_expr(2)
     ):
-        return degree(value.base.operand.T * value.base.operand, small)
-    parts = [degree(child, small) for child in value.children if isinstance(child, Expr)]
+        return degree(value.base.operand.T * value.base.operand, small, is_exact=is_exact)
+    parts = [degree(child, small, is_exact=is_exact) for child in value.children if isinstance(child, Expr)]
     known = [part for part in parts if part is not None]
     if len(known) < len(parts):
         return None
@@ -35,4 +35,5 @@ def degree(value: Expr, small: tuple[Symbol, ...]) -> int | None:
         return None if known[1] else known[0]
     is_linear = isinstance(value, Add | Neg | Transpose | Block | Trace | Expectation)
     is_linear |= isinstance(value, Reduction) and value.operation == "sum"
-    return max(known) if is_linear else None
+    is_mixed = is_exact and isinstance(value, Add | Block) and min(known) < max(known)
+    return max(known) if is_linear and not is_mixed else None

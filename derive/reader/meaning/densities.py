@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derive.language import build
-from derive.language.calculus import Arbitrary, At, Derivative
-from derive.language.expr import ONE, Add, Div, Expr, Mul, Neg, Number, Pow, Statement, Symbol
+from derive.language.calculus import Arbitrary, Derivative
+from derive.language.definitions import substitute
+from derive.language.expr import Add, Div, Expr, Mul, Neg, Number, Pow, Statement, Symbol
 from derive.language.matrices import Apply, Determinant
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions, laws, symbols
@@ -101,24 +102,26 @@ def transformed(world: World, call: Tree, transform: Transform) -> Expr:
         raise Unreadable(f"the range of {result.key} is not worked out")
     world.learn("source of a density", value=source.key)
     is_said = call.parts[0].text == "f" or source.key in world.scope.laws or world.mentions("derivative")
-    if not (is_said or Cue.DENSITY.within(world.context.around)):
-        world.doubts.append("the variables may be discrete")
-    world.customs[f"{source.key} continuous"] = False
+    is_said = (is_said or bool(Cue.DENSITY.within(world.context.around))) and not Cue.DISCRETE.within(
+        world.context.around
+    )
+    if not world.custom(f"{source.key} continuous", contested=not is_said):
+        raise Unreadable("a change of variables is read for a continuous law only")
     variable = Symbol(source.text.lower() + "'", symbols.shape_of(world, source, source.key))
     with world.binding({source.key: Binding(variable)}):
         image = definitions.body_of(world, definition, {})
     if call.parts[1].key == result.key and _is_invertible(world, definition):
         here = world.value(source)
-        return _density(world, source, here)[0] / At(_stretch(image, variable), (variable,), (here,))
+        return _density(world, source, here)[0] / substitute(_stretch(image, variable), {variable: here})
     point, slot = world.value(call.parts[1]), Symbol(result.text.lower() + "''", image.shape)
     terms = []
     for preimage in (found := _preimages(world, image, variable, slot)):
-        density, limits = _density(world, source, At(preimage, (slot,), (point,)))
+        density, limits = _density(world, source, substitute(preimage, {slot: point}))
         if len(found) > 1 and limits:
             raise Unreadable("a map that folds a bounded variable is not read")
         for limit in limits:
             world.assume(limit)
-        terms.append(density * At(_stretch(preimage, slot), (slot,), (point,)))
+        terms.append(density * substitute(_stretch(preimage, slot), {slot: point}))
     if not terms:
         raise Unreadable(f"the density of {result.key} cannot be found from its formula")
     return Add(tuple(terms))
@@ -152,7 +155,7 @@ def _undone(world: World, image: Expr, inner: Expr, value: Expr) -> list[Expr]:
         case Add(terms):
             return [Add((value, *(Neg(term) for term in terms if term != inner)))]
         case Mul(factors) if factors[-1] == inner or all(factor.is_scalar for factor in factors):
-            scale = Mul((ONE, *(factor for factor in factors if factor != inner)))
+            scale = Mul(tuple(factor for factor in factors if factor != inner))
             return [value / scale] if scale.is_scalar else [Mul((scale.inv(), value))]
         case Div(numerator, denominator) if denominator.is_scalar:
             return [value * denominator] if inner == numerator else [numerator / value] * numerator.is_scalar

@@ -6,7 +6,7 @@ from derive.language import build
 from derive.language.calculus import Arbitrary, At, Integral, Limit, Optimum
 from derive.language.expr import ZERO, Expr
 from derive.language.statements import Quality
-from derive.reader.meaning import laws, symbols
+from derive.reader.meaning import laws, spheres, symbols
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
@@ -74,8 +74,18 @@ def limit(world: World, tree: Tree) -> Expr:
         return Limit(world.value(tree.parts[0]), variable, point, "above" if is_from_above else "both")
 
 
+def _is_whole_space(space: Tree) -> bool:
+    return (space.parts[0] if space.kind == "pow" else space).key == r"\mathbb{R}"
+
+
 def optimum(world: World, tree: Tree) -> Expr:
     body, below = tree.parts[0], tree.parts[1].parts
+    if len(below) == 1 and below[0].text == "∈" and below[0].parts[0].is_letter and _is_whole_space(below[0].parts[1]):
+        if (space := below[0].parts[1]).kind == "pow":
+            world.learn("rank", below[0].parts[0].text, value=1 + ("×" in space.parts[1].core.text))
+        below = below[0].parts[:1]
+    if (on_sphere := spheres.optimum(world, tree)) is not None:
+        return on_sphere
     if len(below) != 1 or below[0].kind != "name":
         raise Unreadable(f"{tree.text} is read only over one variable with no constraint")
     if below[0].text in "ijk" and not tree.text.startswith("arg"):

@@ -66,8 +66,7 @@ def expectation(world: World, tree: Tree) -> Expr:
     world.sealed += 1
     try:
         with world.binding(afresh):
-            value = world.value(body)
-        return _mean(world, below, given)(value)
+            return _mean(world, below, given)(world.value(body))
     finally:
         world.sealed -= 1
 

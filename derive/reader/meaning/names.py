@@ -27,7 +27,8 @@ def name(world: World, tree: Tree) -> Expr:
         return _line(world, tree)
     if world.knows("only a size", tree.key):  # whatever else the letter has stood for
         return Symbol(tree.key, kind=Kind.SIZE)
-    if tree.text not in world.bindings and (defined := definitions.unfold(world, tree)) is not None:
+    is_free = tree.text in world.bindings or stand_ins.is_drawn_alone(world, tree)
+    if not is_free and (defined := definitions.unfold(world, tree)) is not None:
         return defined
     if world.knows("decisions") and (decided := processes.name(world, tree)) is not None:
         return decided

@@ -53,6 +53,8 @@ def density_of(world: World, mean: Tree) -> Tree | None:
         if drawn and not calls:
             return over("call", law, *running_names(drawn), text="," * (len(running_names(drawn)) - 1))
         law = calls[0] if calls else law
+    if drawn and law.kind == "call" and law.parts[1].kind == "unread" and law.parts[1].text == "·":
+        law = replace(law, parts=(law.parts[0], drawn, *law.parts[2:]))
     if law.kind != "call" or laws.is_normal(law) or laws.family_of(law):
         return None
     is_over_drawn = drawn is None or [name.key for name in running_names(drawn)] == [
@@ -152,6 +154,8 @@ def probability(world: World, call: Tree) -> Expr:
     asked, given = split(call)
     if not world.unfolding and world.setting.has_tails:
         return events.tail(world, call)
+    if call.parts[0].text.startswith(r"\pi") and len(asked) == 1 and given:
+        return world.value(_policy(world, call.parts[0], asked[0], given))
     if any(map(events.combines_events, call.parts[1:])):
         world.learn("events")
     if world.knows("events"):
@@ -176,6 +180,19 @@ def probability(world: World, call: Tree) -> Expr:
         whole, part = (_by_factors(world, family, network, own, fixed) for own in (asked + known, known))
         return world.value(whole) / world.value(part)
     return _marginal(world, family, asked + given) / _marginal(world, family, given)
+
+
+def _policy(world: World, name: Tree, action: Tree, given: list[Tree]) -> Tree:
+    """π(a | s) is one function, whatever letters its arguments have."""
+
+    def weight(event: Tree) -> Tree:
+        values = [found[1] if (found := variable_and_value(each)) else each for each in (event, *given)]
+        logit = over("call", replace(name, text=rf"\log{name.text}"), *values, text="," * len(given))
+        return over("function", over("list"), logit, text="exp")
+
+    stem = found[0].text.rstrip("'").lower() if (found := variable_and_value(action)) else None
+    totals = [total for label, total in (world.knows("summed") or {}).items() if label.partition("_")[0] == stem]
+    return over("div", weight(action), _over_values(totals[0], weight)) if totals else weight(action)
 
 
 def _by_factors(world: World, family: Tree, network: Network, listed: list[Tree], fixed: tuple[Tree, ...]) -> Tree:
@@ -296,6 +313,12 @@ def divergence(world: World, call: Tree) -> Expr:
     densities = [
         density_of(world, over("expectation", part, over("list", part), over("list"))) or part for part in densities
     ]
+    if (
+        len(densities) == 2
+        and [part.kind for part in densities] == ["call", "name"]
+        and world.scope.role(densities[1]) == "function"
+    ):
+        densities[1] = replace(densities[0], parts=(densities[1], *densities[0].parts[1:]))
     if len(densities) != 2 or any(part.kind != "call" or laws.is_normal(part) for part in densities):
         raise Unreadable("the divergence does not name two densities with their variables")
     ratio = over("function", over("list"), over("div", *densities), text="log")

@@ -37,10 +37,25 @@ def _conditions(mean: Tree) -> dict[str, tuple[Tree, Tree]]:
     return conditions if len(conditions) == len(found) and conditions.keys() in ({"s"}, {"s", "a"}) else {}
 
 
+def _counts_with_states(tree: Tree) -> bool:
+    """States and actions are only numbered, so a formula that adds or multiplies them is about something else."""
+    if tree.kind == "name":
+        return _role(tree) in ("s", "a") and not tree.raised
+    if tree.kind == "call":
+        parts = tuple(part for part in tree.parts[1:] if part.core.kind not in ("name", "relation"))
+    elif tree.kind == "pow" and tree.parts[0].text in (*_TRANSITIONS, *_REWARDS):
+        parts = ()
+    else:
+        parts = tuple(part for part in tree.parts if part.kind not in ("list", "relation"))
+    return any(map(_counts_with_states, parts))
+
+
 def is_mean(world: World, tree: Tree) -> bool:
     """Given a state. Other processes need not have the Markov property, so there must be a policy or a reward."""
     letters = world.setting.letters
     if not _conditions(tree) or not (any(name.startswith(_POLICY) for name in letters) or letters & {*_REWARDS}):
+        return False
+    if any(map(_counts_with_states, world.setting.trees)):
         return False
     world.learn("decisions")
     return world.custom("a Markov decision process")
@@ -74,6 +89,7 @@ def mean(world: World, tree: Tree) -> Expr:
         raise Unreadable("the given state and action are not of one time")
     state, *action = (_whole(world, conditions[role][1], role) for role in "sa" if role in conditions)
     world.episodes.append(process)
+    world.sealed += 1  # a stand-in would pass for something that the trajectory leaves alone
     try:
         with world.binding(
             {
@@ -91,6 +107,7 @@ def mean(world: World, tree: Tree) -> Expr:
         raise Unreadable(str(problem)) from problem
     finally:
         world.episodes.pop()
+        world.sealed -= 1
 
 
 def _assume_discounts(world: World, value: Expr) -> None:

@@ -94,10 +94,11 @@ def random_letters(world: World) -> frozenset[str]:
         fixed |= {name for name in heads if name == without_hat(name)} if inside - fixed - heads or said else set()
         memory["random"] = frozenset(said | (inside - fixed)), outside, bool(said)
     random, outside, is_said = memory["random"]
+    world.customs |= {f"{name.key} not random": False for name in memory["known members"]}
+    counters = frozenset().union(*map(bound_letters, world.setting.parts))
     for name in outside:
-        is_variable = (
-            name.key in (*world.bindings, "e", r"\pi") or definitions.find(scope, name) or world.knows("kind", name.key)
-        )
+        is_variable = name.key in (*world.bindings, *counters, "e", r"\pi") or definitions.find(scope, name)
+        is_variable = is_variable or world.knows("kind", name.key)
         is_contested = (
             not random
             or name in memory.get("only inside", ())

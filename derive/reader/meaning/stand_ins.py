@@ -43,6 +43,12 @@ def moving(world: World, tree: Tree) -> dict[str, Expr]:
     return dict(sorted(found.items(), key=lambda item: item[0]))
 
 
+def is_drawn_alone(world: World, name: Tree) -> bool:
+    """Whether a mean draws it, but none of the letters of its formula, which would then pass for a constant."""
+    drawn = {variable.text for variable, _ in world.drawn}
+    return name.text in drawn and drawn.isdisjoint(world.scope.reached_letters(name) - {name.text})
+
+
 def varies(world: World, name: Tree) -> bool:
     """Whether a name with no value of its own here still moves with a bound variable."""
     if world.knows("kind", name.key) or name.text in ("I", "e", r"\pi", r"\infty"):

@@ -203,12 +203,16 @@ class Casting:
         return found or hypotheses.moment_bound(scope, bound, is_imposed=is_imposed)
 
     def _define_adjoints(self, name: Tree, derivative: Tree, body: Tree, at: int) -> None:
-        """A bar also marks a mean, so a new barred name is a derivative only if it is worked out from others."""
+        """A bar also marks a mean, so a new barred name is a derivative only if it is worked out from others,
+        or if the loss is built from its letter and the formula is no average.
+        """
         found = [(part, own) for part in body.names if (own := adjoints.adjoint(self.scope, part))]
-        if (found or body.key == "1") and body.key != derivative.key:
+        is_node = derivative.parts[1].parts[0].text in self.scope.reached_letters(derivative.parts[0])
+        if (found or (is_node and not body.has("reduction", "expectation", "div"))) and body.key != derivative.key:
             for barred, own in [(name, derivative), *found]:
                 if not any(self.scope.definitions_of(barred.text)):
                     self._define(barred, Phrase.fixed(own), at)
+            self.chain.scopes[at] = self.scope
 
     def _of_name(self, at: int, name: Tree, body: Tree, is_new: bool) -> Role:
         chain, stem, row = self.chain, naming.stem(name).text, self.chain.rows[at]
@@ -231,6 +235,15 @@ class Casting:
             return Role.CONDITION if is_fiat else Role.VALUE
         if name.kind == "call" and not is_new and any(part.kind in ("number", "call") for part in name.parts[1:]):
             return Role.CONDITION if is_fiat else Role.CLAIM  # f(1) and f(g(x)) are values of f, and never a new f
+        through = self.scope.reached_letters(body) - body.letters
+        if (
+            name.kind == "call"
+            and is_new
+            and not is_fiat
+            and stem in through
+            and not definitions.find(self.scope, name)
+        ):
+            return Role.CLAIM if self.is_asserted else Role.VALUE  # an earlier formula, solved for a function in it
         is_solved = name.kind != "call" and not is_fiat and self._solves_for(name)
         old = definitions.find(self.scope, name)
         is_example = not body.letters and body.has("grid", "tuple") and name.kind == "name"
@@ -315,7 +328,9 @@ class Casting:
                 )
                 return Role.VALUE
         is_zero = right.key in ("0", r"\mathbf{0}")
-        is_worked_out = is_operator(left) and not (is_zero or (is_constant(right) and self.lead in IMPOSING))
+        is_worked_out = is_operator(left) and not (
+            is_zero or ((is_constant(right) or not is_equality) and self.lead in IMPOSING)
+        )
         if self.chain.comparisons[at - 1] == "~":
             return Role.CLAIM
         if self.lead in IMPOSING and not is_worked_out:
@@ -337,6 +352,7 @@ class Casting:
         )
         is_evaluated = is_operator(left) and not left.has("derivative")
         is_lopsided = bool(first) != bool(second) or bool(first - second and second - first)
+        is_evaluated |= has_probability(left) and has_probability(right) and len(self.chain.rows) > 2
         return Role.CONSTRAINT if (is_lopsided and not is_evaluated) or self.lead is Lead.INTRODUCES else Role.CLAIM
 
     def _sum_up(self) -> None:

@@ -40,7 +40,7 @@ class Fact(Enum):
         "THE(?P<first>LIST) (is|are|be) (conditionally )?independent of (?P<second>LIST)(,? GIVEN (?P<given>LIST))?",
     )
     CHAIN = (
-        "THE(?P<first>LIST) (is|be|forms?) a (first order |homogeneous )*markov chain",
+        "THE(?P<first>LIST) (is|be|forms?) a (first order |homogeneous )*markov chain( ofKIND)?",
         "(the|a) markov chain (?P<first>@)",
         "(?P<first>LIST) ?(是|为|构成|形成)(一个|一条)?(一阶)?马尔[可科]夫链",
     )

@@ -86,6 +86,7 @@ class Cue(Enum):
     )
     DEFINES = words("(the|its|by) definition|(is|are) defined (as|by|to be)", "根据定义|定义为")
     FOR_ALL = words(r"for (all|any|every)|\\forall|∀", "任意|所有")
+    DISCRETE = words("discrete|mass functions?|pmf|integers?", "离散|分布律")
     DENSITY = words("densit(y|ies)|pdf|continuous|change of variables?|jacobian", "密度|连续|变量替换|雅可比")
     ENTROPY = words("(?<!cross.)entrop(y|ies)", "(?<!交叉)熵")
     DIFFERENTIAL_ENTROPY = words(

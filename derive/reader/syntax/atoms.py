@@ -390,4 +390,4 @@ def _could_condition(inside: Lexemes, at: int) -> bool:
     """Whether the bar here stands between two things, outside any pair of bars."""
     before = sum(lexeme.is_sign(inside[at].text) for lexeme in inside[:at])
     is_between = 0 < at < len(inside) - 1 and inside[at + 1].kind not in ("sub", "sup")
-    return is_between and before % 2 == 0 and not inside[at - 1].is_sign("+", "-", ",", "·")
+    return is_between and before % 2 == 0 and not inside[at - 1].is_sign("+", "-", ",", *["·"] * (at > 1))

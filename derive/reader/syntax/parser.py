@@ -266,7 +266,7 @@ class Parser(AtomParser):
         if name.text in _OPTIMA and (below.parts or not self._sees_list() or name.text.startswith("arg")):
             if above.parts and not name.text.startswith("arg"):
                 return self._reduction(name.text, (below, above))
-            return over("optimum", self.expression(), below, text=name.text)
+            return over("optimum", self._objective(name.text), below, text=name.text)
         if name.text == "lim":
             return over("limit", self._limit_body(), *below.parts)
         if self._sees_arguments() and self.peek().inside and not self._is_only_first_factor(name.text):
@@ -282,6 +282,28 @@ class Parser(AtomParser):
                     return over("function", below, self.postfixed(over("group", arguments[0])), text=name.text)
             return self.postfixed(tree)
         return self._raised(over("function", below, self._bare_argument(name.text), text=name.text), above)
+
+    def _objective(self, sense: str) -> Tree:
+        """It runs to the end, or to a later term over the same variable, as in max_a f(a) − max_a g(a)."""
+        own = next(
+            (spell(lexeme.inside) for lexeme in self.lexemes[self.at - 1 : self.at] if lexeme.kind == "sub"), None
+        )
+        stops = (
+            at
+            for at, (sign, name, below) in enumerate(
+                zip(self.lexemes, self.lexemes[1:], self.lexemes[2:], strict=False)
+            )
+            if at > self.at
+            and sign.is_sign("+", "-")
+            and name.text == sense
+            and below.kind == "sub"
+            and spell(below.inside) == own
+        )
+        whole, self.lexemes = self.lexemes, self.lexemes[: next(stops, None)]
+        try:
+            return self.expression()
+        finally:
+            self.lexemes = whole
 
     def _limit_body(self) -> Tree:
         mark = self.at

@@ -33,7 +33,12 @@ def read_letters(run: Sequence[Token], own_words: Collection[str]) -> Iterator[L
         end = next((stop for stop in range(at, len(run)) if run[stop].text == " "), len(run))
         whole = "".join(token.text for token in run[at:end])
         starts_word = at == 0 or run[at - 1].text == " "
-        if starts_word and whole.lower() in CONNECTIVES and whole[1:].islower():
+        if (
+            starts_word
+            and whole.lower() in CONNECTIVES
+            and whole[1:].islower()
+            and (whole != "st" or run[end - 1].end < run[-1].start)
+        ):
             yield Lexeme("words", whole, run[at].start, run[end - 1].end)
             at = end
             continue
