@@ -61,17 +61,16 @@ def assess(note: Note, result: CheckedNote) -> Trial:
     last = [step for step in result.steps if step.span.end > start and step.span.start < start + len(note.last_side)]
     confirmed = [step.verdict for step in result.steps if step.holds]
     doubt = next((step.message for step in (*result.steps, *last) if step.verdict == "undecided"), "Taken as given.")
-    links = len(note.claim.sides) - 1
-    if note.claim.true:
+    if note.true:
         if result.errors:
             return Trial(note, Outcome.FALSE_ALARM, result.errors[0].message)
-        if len(confirmed) < links:
+        if len(confirmed) < note.links:
             return Trial(note, Outcome.UNCONFIRMED, doubt)
         return Trial(note, Outcome.CHECKED if "checked" in confirmed else Outcome.PROVED)
     if passed := [step for step in last if step.holds]:
         return Trial(note, Outcome.PASSED, passed[0].message)
     # A false link with no true one before it may be blamed on either side.
-    if stray := [error for error in result.errors if links > 1 and error not in last]:
+    if stray := [error for error in result.errors if note.links > 1 and error not in last]:
         return Trial(note, Outcome.FALSE_ALARM, stray[0].message)
     if not result.errors:
         return Trial(note, Outcome.MISSED, doubt)
@@ -92,7 +91,7 @@ def main() -> int:
     for note, outcome, reason in trials(range(arguments.start, arguments.start + arguments.count), arguments.jobs):
         tally[outcome] += 1
         if outcome not in SETTLED:
-            print(f"{note.name} ({note.claim.family}): {outcome}: {reason}", flush=True)
+            print(f"{note.name} ({note.subject}): {outcome}: {reason}", flush=True)
         if tally.total() % BATCH == 0:
             print(f"{tally.total():,} done", file=sys.stderr)
     for outcome in Outcome:

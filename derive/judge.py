@@ -52,7 +52,7 @@ CONVERGENCE = " Values at which an integral or a series diverges are left out."
 WELL_BEHAVED = (
     "No proof was found. It held for the functions tried, but those are all small and vanish or fall far out."
 )
-FEW_OUTCOMES = "No proof was found. It held for the laws tried, but those all have few outcomes."
+FEW_OUTCOMES = "No proof was found. It held where it was tried, but only a rare outcome could show it false."
 EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from benchmarks.random_notes.claims import Claim, random_claim
+from benchmarks.random_notes.claims import random_claim
 from benchmarks.random_notes.spelling import MACROS, Hand, kind_of
+from benchmarks.random_notes.subjects import random_statement
 from benchmarks.random_notes.terms import Term, symbols
 
 # In a display, # is the chain on one line, and @ is the chain in aligned rows.
@@ -31,17 +32,33 @@ _MANNERS = ["let", "let", "words", "where", "chinese", "hint"]
 
 @dataclass(frozen=True)
 class Note:
-    """`last_side` is the source of the claim's last side."""
+    """Every link holds, but for the last one of a note that is not `true`. `last_side` is where that leads."""
 
     name: str
     text: str
-    claim: Claim
+    subject: str
+    true: bool
+    links: int
     last_side: str
 
 
 def random_note(seed: int) -> Note:
     """The claim is true if the seed is even."""
     random = Random(seed)
+    return _with_setting(seed, random) if seed // 2 % 3 == 2 else _with_declarations(seed, random)
+
+
+def _with_setting(seed: int, random: Random) -> Note:
+    statement, suffix = random_statement(random, true=seed % 2 == 0), random.choice([".md", *_DISPLAYS])
+    left, sign, right = statement.left, statement.comparison, statement.right
+    display = (
+        random.choice(_DISPLAYS[suffix]).replace("#", f"{left} {sign} {right}").replace("@", f"{left} &{sign} {right}")
+    )
+    text = f"{statement.setting} {random.choice(['Then', 'Hence', 'It follows that'])}\n{display}\n"
+    return Note(f"{seed}{suffix}", _as_file(text, suffix, random), statement.subject, seed % 2 == 0, 1, right)
+
+
+def _with_declarations(seed: int, random: Random) -> Note:
     claim = random_claim(random, true=seed % 2 == 0)
     hand, suffix = Hand(random), random.choice([".md", ".md", *_DISPLAYS])
     sides = [hand.write(side) for side in claim.sides]
@@ -60,7 +77,7 @@ def random_note(seed: int) -> Note:
         "hint": f"{hint}\n\n{display}\n",
         "nothing": f"Note that\n{display}\n",
     }[manner]
-    return Note(f"{seed}{suffix}", _as_file(text, suffix, random), claim, sides[-1])
+    return Note(f"{seed}{suffix}", _as_file(text, suffix, random), claim.family, claim.true, len(sides) - 1, sides[-1])
 
 
 def _facts(declared: list[Term], hand: Hand, manner: str, reals: str) -> Iterator[str]:

@@ -189,6 +189,10 @@ class Walk:
         # In a long note these are far more often its model, or our misreading, than a slip.
         is_said = (INDEPENDENT in proviso.words or bool(proviso.model.demoted)) and not bench.is_fresh
         is_said |= INDEPENDENT in proviso.words and bool(Cue.INDEPENDENCE.within(f"{context.heading} {context.around}"))
+        now = bench.scope.now  # where the note has just said what is independent, the step needs more than that
+        is_said &= not any(
+            tie.origin.is_stated(now) and tie.origin.is_close(now, 1) for tie in bench.scope.ties if tie.independences
+        )
         return Finding(
             span,
             verdicts.undecided(f"It holds only {words}."),

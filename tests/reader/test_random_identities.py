@@ -20,7 +20,7 @@ def test_no_false_identity_passes_and_no_true_one_is_an_error():
 @pytest.mark.parametrize(("seed", "fault"), [(2, Outcome.PASSED), (3, Outcome.FALSE_ALARM)])
 def test_a_verdict_against_the_truth_is_a_fault(seed, fault):
     note = random_note(seed)
-    mislabelled = replace(note, claim=replace(note.claim, true=not note.claim.true))
+    mislabelled = replace(note, true=not note.true)
     assert assess(mislabelled, check_text(note.text, note.name)).outcome is fault
 
 

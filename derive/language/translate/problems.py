@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from derive.caching import cached
-from derive.language.calculus import Arbitrary, Derivative, Expectation, Integral
+from derive.language.calculus import Arbitrary, Derivative, Expectation, Integral, Reduction
 from derive.language.definitions import fresh, substitute, unfold
 from derive.language.expr import (
     Kind,
@@ -19,6 +19,7 @@ from derive.language.expr import (
     Symbol,
 )
 from derive.language.matrices import Indicator
+from derive.language.node import Node
 from derive.language.statements import (
     All,
     Equivalent,
@@ -213,7 +214,7 @@ class Obligation:
     @property
     def may_turn_on_rare_outcomes(self) -> bool:
         """Whether agreement may be owed to the laws having few outcomes. A false bound on a tail needs a rare one."""
-        if self.is_tabulated:
+        if self.is_tabulated or any(map(_counts_ties, unfold(self.claim).walk())):
             return True
         if not (self.translator.outcomes and isinstance(self.claim, Relation) and self.claim.comparison != "="):
             return False
@@ -251,6 +252,17 @@ class Obligation:
                 literal = Term("join", *(Term("join", *row, data=-1) for row in rows), data=-2)
                 pins.append(compare(t.variable(symbol), "=", literal))
         return problem.assuming(*sizes, *pins)
+
+
+def _counts_ties(part: Node) -> bool:
+    """Whether it adds up how often an unknown function takes a value, which a random one never does."""
+    tests = (
+        (own.condition for own in part.walk() if isinstance(own, Indicator))
+        if isinstance(part, Reduction | Expectation)
+        else ()
+    )
+    ties = (test for test in tests if isinstance(test, Relation) and test.comparison in ("=", "!="))
+    return any(isinstance(own, Arbitrary) for test in ties for own in test.walk())
 
 
 def _both(first: Domain, second: Domain) -> Domain:

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from derive.reader.explain.retyping import Change, Typist
 from derive.reader.syntax.lexeme import walk
-from derive.reader.syntax.tree import Tree, factors_of, terms_of
+from derive.reader.syntax.tree import Tree, bound_letters, factors_of, terms_of
 
 _CONFUSED = {
     r"\sum": r"\prod",
@@ -232,9 +232,11 @@ class Editor(Typist):
         pool = {
             index.key for tree in (self.tree, *self.others) if tree for name in tree.names for index in name.indices
         }
+        counters = frozenset().union(*map(bound_letters, self.parts))
         for index in own:
             shifts = [f"{index.key}-1", f"{index.key}+1"] if index.is_letter else []
-            for new in sorted(pool - {index.key}) + shifts:
+            is_running = index.key in counters  # with a number for it, any step about like terms would be mended
+            for new in sorted(key for key in pool - {index.key} if not (is_running and key.isdigit())) + shifts:
                 yield [(index.start, index.end, self._like(index, new.strip("()")))]
         for first, second in combinations(own, 2):
             if first.key != second.key and second.start - first.end < 30:
@@ -301,8 +303,9 @@ class Editor(Typist):
     def _operations(self) -> Iterator[Sequence[Change]]:
         """A lost plus makes two terms a product, and a sum and a product are taken for each other."""
         for product in self._of("mul"):
-            for first, second in pairwise(filter(self._is_placed, product.parts)):
-                if first.letters and first.kind != "name" != second.kind:
+            for first, second, between in zip(product.parts, product.parts[1:], product.text, strict=False):
+                are_whole = first.letters and first.kind != "name" != second.kind
+                if between == " " and are_whole and self._is_placed(first) and self._is_placed(second):
                     yield from ([(first.end, second.start, f" {sign} ")] for sign in "+-")
         for sign in walk(self.side.lexemes):
             if other := _CONFUSED.get(self._text(sign)):

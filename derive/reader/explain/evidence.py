@@ -179,6 +179,29 @@ def _best(mends: Iterator[Mend]) -> Mend | None:
     return next((mend for mend in mends if not mend.is_looser), first) if first and first.is_looser else first
 
 
+def _is_exchange(case: Case, mend: Mend) -> bool:
+    if mend.edit.kind == "bound":  # of one size for another
+        start, end, new = mend.edit.changes[0]
+        return set(filter(str.isalpha, new)) != set(filter(str.isalpha, case.around.document.text[start:end]))
+    return mend.edit.kind == "symbol" or (
+        mend.edit.kind in ("index", "multiplier") and Sign.SAME_UNKNOWNS not in case.signs
+    )
+
+
+def _is_telling_exchange(case: Case, mend: Mend, *, is_long: bool) -> bool:
+    """Whether no fact about the two symbols is likely to be what the step uses. Among probabilities, one is."""
+    if Sign.DECLARED in case.signs or Sign.CLASH in case.signs:
+        return True
+    is_plain = case.closest and not (case.closest.way.equations or case.closest.model.world.knows("probabilities"))
+    is_exact = (
+        is_plain
+        and Sign.SAME_UNKNOWNS in case.signs
+        and case.signs.keys().isdisjoint((Sign.NOT_MODELLED, Sign.FAR_DEFINITION))
+    )
+    is_worked = Sign.WORKED_OUT in case.signs or (is_long and Sign.IN_CHAIN in case.signs)
+    return bool(is_exact and is_worked and not mend.is_of_left and mend.edit.kind != "bound")
+
+
 def _of_mends(case: Case, bench: Bench) -> None:
     around, left = case.around, bench.left.tree
     may_be_left = not (around.is_left_sure or is_operator(left) or naming.is_name(left) or bench.left.side is None)
@@ -208,15 +231,9 @@ def _of_mends(case: Case, bench: Bench) -> None:
     )
     case.note(Sign.STRAY_SYMBOL, is_stray)
     # Exchanging a symbol also mends a true step that puts in what an unknown stands for.
-    is_exchange = kind == "symbol" or (kind in ("index", "multiplier") and Sign.SAME_UNKNOWNS not in case.signs)
     is_long = sum(len(tree.walk()) for tree in trees) >= _MANY_PARTS
-    is_shown = (
-        is_stray
-        or Sign.DECLARED in case.signs
-        or Sign.CLASH in case.signs
-        or ((is_long or Sign.WORKED_OUT in case.signs) and Sign.SAME_UNKNOWNS in case.signs)
-    )
-    is_loose = (is_exchange and not is_shown) or case.mend.is_looser
+    is_shown = is_stray or _is_telling_exchange(case, case.mend, is_long=is_long)
+    is_loose = (_is_exchange(case, case.mend) and not is_shown) or case.mend.is_looser
     # A name's second formula agrees with its first in most things, whether it is a slip or an update.
     is_brought_in = bench.chain.is_first(bench.at) and Sign.FAR_DEFINITION in case.signs and not is_operator(left)
     case.note(Sign.LOOSELY_MENDED if is_loose or Sign.ONLY_NUMBERS in case.signs else Sign.MENDED)

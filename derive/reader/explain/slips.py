@@ -14,7 +14,6 @@ from derive.language.expr import Relation
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.explain.edits import Edit, Editor
 from derive.reader.explain.screening import Screen
-from derive.reader.meaning import definitions
 from derive.reader.meaning.models import Model
 from derive.reader.outline import naming
 from derive.reader.outline.roles import INEQUALITIES, is_constant
@@ -41,7 +40,7 @@ class Mend:
     model: Model
     is_of_left: bool
     is_copied: bool
-    is_looser: bool = False  # it only weakens a bound
+    is_looser: bool = False  # it only weakens a bound, or turns one condition into another
 
 
 def mends(
@@ -82,8 +81,11 @@ def _edited(
     if own.side is None or other.tree is None:
         return
     seen = {other.tree.key, own.tree.key if own.tree else ""}
-    if naming.is_name(other.tree) and (found := definitions.find(bench.scope, other.tree)) and found[0].body.tree:
-        seen.add(found[0].body.tree.key)  # nobody derives a definition's own words: it is a new one
+    if naming.is_name(other.tree):  # nobody derives a definition's own words: it is a new one
+        earlier = bench.scope.definitions_of(
+            naming.stem(other.tree).text if other.tree.kind != "pow" else other.tree.key
+        )
+        seen.update(known.body.tree.key for known in earlier if known.body.tree)
     for edit, is_copied in _edits(document, bench, own, other.tree, left=left, telling=telling):
         if bench.effort.is_spent:
             return
@@ -114,7 +116,7 @@ def _tried(
             return None
         if bench.comparison not in INEQUALITIES:
             return Mend(edit, mended, model, left, is_copied)
-        is_looser = _is_looser(bench, way, old, new, left=left)
+        is_looser = not other.tree or is_constant(other.tree) or _is_looser(bench, way, old, new, left=left)
         bench.effort.left -= _TO_JUDGE * (not is_looser)  # a few points are too few to trust that a bound holds
         if is_looser or judge(model.claim, model.assumptions, seed=bench.seed).verdict.holds:
             return Mend(edit, mended, model, left, is_copied, is_looser)

@@ -81,7 +81,8 @@ def alike(world: World, values: Sequence[Expr]) -> list[Expr]:
     shaped = next((value for value in values if not value.is_scalar), None)
     if shaped is None:
         return list(values)
-    spread = ONE in shaped.shape and any(value.is_scalar and value not in (ZERO, Neg(ZERO)) for value in values)
+    is_entrywise = ONE in shaped.shape or any(part.kind == "mul" and "⊙" in part.text for part in world.setting.parts)
+    spread = is_entrywise and any(value.is_scalar and value not in (ZERO, Neg(ZERO)) for value in values)
     spread = spread and world.instead("a number beside a vector applying to each entry", Standing.FALLBACK)
     return [
         Filled(Fraction(0), shaped.shape)

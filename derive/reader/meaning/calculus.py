@@ -9,10 +9,10 @@ from dataclasses import replace
 from derive.language import build
 from derive.language.calculus import At, Derivative
 from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, as_expr
-from derive.language.matrices import Block, Column
+from derive.language.matrices import Block
 from derive.language.statements import Quality
 from derive.language.stops import past_stops
-from derive.reader.meaning import definitions, indices, symbols
+from derive.reader.meaning import cuts, definitions, indices, symbols
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of, without_hat
@@ -200,10 +200,10 @@ def _by(
         raise Unreadable(f"this derivative may or may not follow {variable.key} into the other arguments")
     _note_dependence(world, operand.core, variable.parts[0] if variable.kind == "pow" else variable)
     _note_stated_dependence(world, operand, variable, style)
-    bindings, outer = _cut(world, variable, operand)
+    bindings, outer = cuts.cut(world, variable, operand)
     with world.binding(bindings):
         by, value = world.value(variable), world.value(operand)
-    if not _is_variable(by):
+    if not cuts.is_variable(by):
         raise Unreadable(f"{variable.key} is not a variable here")
     if Derivative(ZERO, by).symbol not in value.free_symbols and value.free_symbols:
         world.learn("lost variable")
@@ -239,58 +239,6 @@ def _is_only_differentiated_by(world: World, variable: Tree) -> bool:
 
     sides = world.setting.operands
     return variable.text not in world.scope.reached_letters(*sides) and all(side.letters for side in sides)
-
-
-def _is_variable(value: Expr) -> bool:
-    while isinstance(value, Entry | Column):
-        value = value.operand
-    symbol = value.family if isinstance(value, Member) else value
-    return isinstance(symbol, Symbol) and symbol.kind is Kind.REAL
-
-
-def _cut(world: World, variable: Tree, operand: Tree) -> tuple[dict[str, Binding], tuple[Symbol, Expr] | None]:
-    """To differentiate by a quantity that has a value, free it from that value first, and put the value back after."""
-    found = definitions.find(world.scope, variable, tuple(world.unfolding))
-    value = world.value(variable)
-    if _is_variable(value) and (found is None or found[0].weak) and variable.key not in world.bindings:
-        return {}, None
-    if _is_variable(value) and isinstance(value, Symbol) and value.name == variable.key:
-        return {}, None
-    stem = variable.parts[0].text if variable.kind != "name" else variable.text
-    primes = "'" * (1 + len(world.bindings))
-    if variable.kind == "name" and isinstance(value, Entry) and len(value.indices) == len(variable.indices) == 2:
-        whole = Symbol(stem + primes, value.operand.shape)
-        return {stem: Binding(whole)}, (whole, value.operand)
-    if variable.kind == "name" and len(variable.indices) == 1 and indices.is_index(world, variable.indices[0]):
-        if isinstance(value, Entry) and len(value.indices) == 1:
-            whole = Symbol(stem + primes, value.operand.shape)
-            return {stem: Binding(whole), pattern_of(variable): Binding(whole)}, (whole, value.operand)
-        if (
-            found
-            and value.is_scalar
-            and not _is_only_member(world, variable, operand)
-            and found[0].name.indices[0].text in found[0].letters
-        ):
-            shape = (world.unknown_size(pattern_of(variable), "cut"), ONE)
-            if (entries := definitions.gather(world, found[0], shape)) is not None:
-                whole = Symbol(stem + primes, shape)
-                return {pattern_of(variable): Binding(whole)}, (whole, entries)
-    symbol = Symbol(stem + primes, value.shape)
-    bindings = {variable.key: Binding(symbol)}
-    if found and found[0].head.kind == "call":
-        bindings |= {found[0].head.key: Binding(symbol), stem: Binding(symbol)}
-    # Where y = σ(z), a derivative by y also moves σ(z); and one by u also moves u(a, b).
-    if found and found[0].body.tree and found[0].body.tree.core.kind == "call":
-        bindings[found[0].body.tree.key] = Binding(symbol)
-    return bindings, (symbol, value)
-
-
-def _is_only_member(world: World, variable: Tree, operand: Tree) -> bool:
-    """Whether the operand has no other member of the variable's family, openly or through a definition."""
-    others = [name for name in operand.names if name.key != variable.key and definitions.find(world.scope, name)]
-    is_open = operand.core.kind == "call" and not definitions.find(world.scope, operand.core)
-    members = {name.key for name in operand.names if name.text == variable.text and name.indices}
-    return is_open and members == {variable.key} and not (others or operand.has("reduction"))
 
 
 def _note_stated_dependence(world: World, operand: Tree, variable: Tree, style: str) -> None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from derive.language import build
 from derive.language.calculus import Recurrence
 from derive.language.expr import ONE, SCALAR, ZERO, Entry, Expr, Filled, Kind, Symbol, linear_terms
 from derive.language.matrices import Stack
@@ -348,16 +350,21 @@ def _gathered(world: World, whole: Tree) -> Expr | None:
     return None
 
 
-def gather(world: World, definition: Definition, shape: tuple[Expr, Expr]) -> Expr | None:
+def gather(world: World, definition: Definition, shape: tuple[Expr, Expr], *, as_columns: bool = False) -> Expr | None:
     counters = definition.head.indices
     variables = [
         symbols.bound_variable(world, name, Kind.INDEX, size) for name, size in zip(counters, shape, strict=False)
     ]
     entry = body_of(world, definition, {name.key: Binding(v) for name, v in zip(counters, variables, strict=True)})
-    if not entry.is_scalar:
-        return None
-    line = Stack(entry, variables[-1], shape[len(variables) - 1])
-    return line if len(variables) == 1 else Stack(line.T, variables[0], shape[0])
+    if entry.is_scalar:
+        return stacked(entry, variables)
+    return stacked(entry.T, variables).T if as_columns and entry.shape[1] == ONE else None
+
+
+def stacked(entry: Expr, places: Sequence[Symbol]) -> Expr:
+    """The vector or the matrix that has this entry at one index or two."""
+    line = build.stack(entry, places[-1])
+    return line if len(places) == 1 else build.stack(line.T, places[0])
 
 
 def _takes_one_step(world: World) -> bool:

@@ -150,6 +150,10 @@ def is_known(call: Tree) -> bool:
 
 def call(world: World, tree: Tree) -> Expr:
     name, arguments = tree.parts[0], tree.parts[1:]
+    if (bound := world.bindings.get(name.key)) and bound.tree and bound.tree.kind == "name" and len(arguments) == 1:
+        if world.scope.role(name) != "value" and arguments[0].kind == "name":  # the h of a risk R(h) is a function
+            with world.binding({}, hiding=name.key):
+                return call(world, replace(tree, parts=(bound.tree, *arguments)))
     if information.is_measure(world, tree):
         return information.measure(world, tree)
     is_density = probability.is_density(world, tree)

@@ -22,6 +22,8 @@ _UNREAD = {Trait.NAMED, Trait.DESCRIBED, Trait.CONSTANT}
 def name(world: World, tree: Tree) -> Expr:
     if cut := world.bindings.get(pattern_of(tree)) if tree.indices else None:
         assert isinstance(cut.value, Expr)
+        if cut.value.shape[1] != ONE:
+            return Column(cut.value, *indices.fitted(world, tree.indices, cut.value.shape[1:], pattern_of(tree)))
         return Entry(cut.value, indices.fitted(world, tree.indices, cut.value.shape[:1], pattern_of(tree)))
     if any(index.key == ":" for index in tree.lowered) and not definitions.find(world.scope, tree):
         return _line(world, tree)

@@ -116,6 +116,8 @@ def mean(world: World, law: Tree, random: Sequence[str], body: Body) -> Expr:
     with _drawing(world, [*map(letter, random)], law.key) as place:
         term = body()
     assert place.upto
+    if world.unfolding and place not in term.free_symbols:
+        raise Unreadable("the note does not say what the mean in a definition is taken over")
     weight = (
         build.exp(stand_ins.stand_in(world, law, SCALAR, at=(place,))) if given or world.knows("weak claim") else None
     )

@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Kind
-from derive.language.matrices import Stack
-from derive.reader.meaning import symbols
+from derive.reader.meaning import definitions, symbols
 from derive.reader.meaning.scope import Scope, pattern_of
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.lexicon import Trait
@@ -102,5 +101,4 @@ def _with_all_entries(world: World, variable: Tree) -> Expr:
     if not entry.is_scalar:
         world.doubts.append(f"the other members of the family of {variable.key} are left out")
         return world.value(variable)
-    line = Stack(entry, places[-1], sizes[-1])
-    return line if len(places) == 1 else Stack(line.T, places[0], sizes[0])
+    return definitions.stacked(entry, places)

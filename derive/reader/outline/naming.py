@@ -83,7 +83,7 @@ def define(
     if tree and head.kind == "call":
         indexed = {name.text for name in tree.names if name.lowered and name.lowered[0].text in "ijk"}
         found |= {pattern_of(part): 1 for part in head.parts[1:] if part.is_letter and part.text in indexed}
-    is_constant = tree is not None and not tree.letters and not tree.has("grid", "tuple")
+    is_constant = tree is not None and tree.letters <= {r"\mathbf{0}"} and not tree.has("grid", "tuple")
     is_general = head.kind == "name" or (head.kind == "call" and all(part.kind == "name" for part in head.parts))
     is_passing = (is_general and is_constant) or (tree is not None and tree.core.kind == "optimum")
     definition = Definition(head, body, origin, found, weak or is_passing, restated, _labels(scope, head, tree))

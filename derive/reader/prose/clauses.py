@@ -11,7 +11,7 @@ from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
 
 _LEAD = (
     "((let|suppose|assume|assuming|that|since|because|as|if|when|where|we|now|also|and|take|consider|here) )*"
-    "(设|假设|假定|若|如果|由于|因为|其中|且)?"
+    "(设|假设|假定|若|如果|由于|因为|其中|且)? ?"
 )
 _CONDITIONING = "given|condition|under|once|unless|except|only|but|with respect|给定|条件"
 _END = rf"(?![\s,，]*({_CONDITIONING}|if|when))(?=\s*([,.;:，。；：\ue003{DISPLAY}]|$|(and|so|then|we|with)\b))"

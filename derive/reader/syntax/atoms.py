@@ -274,6 +274,8 @@ class AtomParser(Cursor):
         is_matrix = all(lexeme.kind == "grid" for lexeme in inside)
         if is_matrix or bracket.text not in ("()", "[]", "{}"):
             return False
+        if bracket.text == "()" and any(lexeme.is_sign("mid") for lexeme in inside):
+            return True
         if any(lexeme.is_sign(",", ";", "mid") or lexeme.kind == "relation" for lexeme in inside):
             is_vector = bracket.text == "[]" or (self.roles.role(name) == "value" and name.text[0] not in "pP")
             return not is_vector or name.text.isalpha() or any(lexeme.kind == "relation" for lexeme in inside)

@@ -190,7 +190,7 @@ class _Lexer:
             self.out.append(word(text[1:], token.start, token.end, "upright"))
         elif text in (r"\because", r"\Leftarrow", r"\impliedby", r"\exists", r"\land", r"\wedge"):
             self._emit("words", text[1:], token)
-        elif guessed := table.by_its_name(text):
+        elif self._peek() != "{" and (guessed := table.by_its_name(text)):
             self._font(token, guessed[0], [token._replace(text=guessed[1])])
         elif text not in (" ", "}", "$"):
             self._other_character(token)
