@@ -55,6 +55,7 @@ class Sign(Enum):
     AFTER_SLIP = -2, "The row before it is wrong already."
 
     FAR_DEFINITION = -2, "It rests on a definition or an equation from further up.", True
+    INHERITED = -3, "It follows from an earlier line, which is in doubt.", True
     RESTATED = -3, "It gives a second formula for a name that has just been defined.", True
     UNSAID_BOUND = -2, "The rows before it hold, but it may rest on a bound that is not in symbols.", True
     NOT_MODELLED = -1, "A part of it is modelled only roughly.", True

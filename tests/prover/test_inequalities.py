@@ -17,6 +17,7 @@ from derive.language.build import (
     index,
     indicator,
     infinity,
+    integral,
     log,
     matrix,
     norm,
@@ -26,6 +27,7 @@ from derive.language.build import (
     product,
     scalar,
     size,
+    smooth,
     sqrt,
     sums_to_one,
     total,
@@ -37,6 +39,7 @@ from derive.language.expr import ONE, Kind, Relation, Symbol
 from derive.language.mutants import mutants
 from derive.language.printing import text
 from derive.prover import Law, Proof, prove
+from derive.prover.tactics.lemma import evaluated
 from derive.prover.tactics.lemmas import RULES, lemmas
 from tests.prover.random_inequalities import random_inequality
 
@@ -106,6 +109,19 @@ TRUE = {
     "a geometric rate": ((1 - a) ** m <= exp(-a * m), a > 0, a < 1),
     "Markov": (E(indicator(a >= t), a) <= E(a, a) / t, a >= 0, t > 0),
     "Chebyshev": (E(indicator(absolute(a - c) >= t), a) <= E((a - c) ** 2, a) / t**2, t > 0),
+    "Markov, for a power": (E(indicator(a >= t), a) <= E(a**4, a) / t**4, a >= 0, t > 0),
+    "Chernoff": (E(indicator(a >= t), a) <= exp(-c * t) * E(exp(c * a), a), c > 0),
+    "a step under an exponential": (indicator(a >= t) <= exp(c * a) * exp(-c * t), c > 0),
+    "a step under a power": (indicator(a >= t) <= a**4 / t**4, a >= 0, t > 0),
+    "smooth": (f(x + g) <= f(x) + gradient(f(x), x).T * g + L / 2 * norm(g) ** 2, smooth(f(x), L)),
+    "the union bound": (
+        E(indicator(Reduction(x[j], j, ONE, n, "max") >= t), x) <= total(E(indicator(x[j] >= t), x), j),
+    ),
+    "smooth in the mean": (
+        E(f(x + g), g) <= f(x) + gradient(f(x), x).T * E(g, g) + L / 2 * E(norm(g) ** 2, g),
+        smooth(f(x), L),
+    ),
+    "under an integral": (integral(f(t) ** 2 * t, t, 0, 1) <= integral(f(t) ** 2, t, 0, 1),),
     "the soft maximum": (Reduction(p[i], i, ONE, m, "max") <= log(total(exp(p[i]), i)),),
     "a sum and its largest term": (total(p[i], i) <= m * Reduction(p[i], i, ONE, m, "max"),),
     "a product of chances": (product(1 - p[i], i) <= exp(-total(p[i], i)), probability(p)),
@@ -157,6 +173,17 @@ FALSE = {
     "beyond the two points": (exp(t * a + (1 - t) * b) <= t * exp(a) + (1 - t) * exp(b), t > 0),
     "a negative base": ((1 - a) ** m <= exp(-a * m), a > 0),
     "Markov, of either sign": (E(indicator(a >= t), a) <= E(a, a) / t, t > 0),
+    "Chernoff, of either sign": (E(indicator(a >= t), a) <= exp(-c * t) * E(exp(c * a), a),),
+    "an odd power of either sign": (E(indicator(a >= t), a) <= E(a**3, a) / t**3, t > 0),
+    "a union is no likelier than one event": (
+        E(indicator(Reduction(x[j], j, ONE, n, "max") >= t), x) <= total(E(indicator(x[j] >= t), x), j) / n,
+    ),
+    "the noise of a step left out": (
+        E(f(x + g), g) <= f(x) + gradient(f(x), x).T * E(g, g) + L / 2 * norm(E(g, g)) ** 2,
+        smooth(f(x), L),
+    ),
+    "an integral that may run backwards": (integral(f(t) ** 2, t, a, b) <= integral(f(t) ** 2 + 1, t, a, b),),
+    "a bound on part of the interval": (integral(f(t) ** 2 * t, t, 0, 2) <= integral(f(t) ** 2, t, 0, 2),),
     "a normal variable is not bounded": (E(a, a, law=Normal(c, ONE)) >= 0, a >= 0),
     "an order at each outcome is none between draws": (E(E(indicator(a >= b), b), a) >= 1, a >= b),
     "a falling factor": (c * exp(a) <= c * exp(b), a <= b),
@@ -223,7 +250,8 @@ def test_no_random_inequality_is_proved_that_the_numbers_refute():
 
 def test_every_lemma_holds_on_random_data():
     made = dict.fromkeys(lemma for case in (*TRUE.values(), *FALSE.values()) for lemma in lemmas(case))
-    assert len({lemma.law for lemma in made}) >= len(RULES)
+    parts = [[part for statement in case for part in evaluated(statement)] for case in TRUE.values()]
+    assert [rule.__name__ for rule in RULES if not any(list(rule(own)) for own in parts)] == []
     suspects = [own for own in made if probe(own.statement, own.premises) is False]  # or its premises cannot hold
     assert [text(own.statement) for own in suspects if judge(own.statement, own.premises).verdict.is_error] == []
 

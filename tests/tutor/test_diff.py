@@ -230,7 +230,6 @@ def test_nor_is_a_wrong_answer_of_the_provers(derive, monkeypatch):
         (r"\min_x x^2", "x", [], 2, "objective alone"),
         ("x^2", "", [], 2, "variable"),
         (r"\sum_{i=1}^n x_i", "n", [], 2, "whole number"),
-        ("A x", "A", [], 2, "one entry"),
         ("A x", "x", [HESSIAN], 2, "Hessian"),
         ("x^T A x", "x", ["A banana"], 2, "A banana"),
         ("x / 0", "x", [], 2, "zero"),

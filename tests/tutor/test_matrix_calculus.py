@@ -47,3 +47,11 @@ def test_the_gradient_is_the_slope(derive, imported, formula, by, declared, func
 def test_an_extreme_of_the_spectrum_is_refused_with_the_cause(derive, formula):
     status, _, complaints = derive("diff", formula, "--wrt", "X")
     assert status == 2 and "differentiates" in complaints
+
+
+@pytest.mark.parametrize(
+    ("formula", "by", "differential"), [("A x", "A", "df = (dA)x"), ("inv(X)", "X", "df = −X⁻¹(dX)X⁻¹")]
+)
+def test_a_derivative_with_more_than_two_indices_is_given_as_a_differential(derive, formula, by, differential):
+    status, answer, _ = derive("diff", formula, "--wrt", by)
+    assert status == 0 and answer.startswith(differential + "\n") and "Proved for all sizes" in answer

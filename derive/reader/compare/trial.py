@@ -9,7 +9,7 @@ from itertools import islice
 from derive.judge import Judgement, judge
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Expr, Kind, Statement
-from derive.language.information import Information
+from derive.language.information import Information, as_independence
 from derive.language.statements import Regular
 from derive.reader.compare import matching, provisos
 from derive.reader.compare.bench import Bench, Depth, Way
@@ -36,14 +36,20 @@ class Attempt:
     @property
     def loose(self) -> tuple[frozenset[str], frozenset[str]]:
         """The unknowns that only one side has, and that no assumed equation ties to the others."""
-        ties = (known for known in self.model.assumptions if self.way.assumed or isinstance(known, Regular))
+        ties = (known for known in self.model.assumptions if self.way.assumed or _is_hypothesis(known))
         tied = {symbol.name for known in ties for symbol in known.free_symbols}
+        tied.update(*(known.variables for known in map(as_independence, self.model.assumptions) if known))
         return self.left - self.right - tied, self.right - self.left - tied
 
     @property
     def distance(self) -> int:
         own, other = self.loose
         return len(own) + 2 * len(other) + 2 * bool(own and other)
+
+
+def _is_hypothesis(known: Statement) -> bool:
+    """The class of a function, or a bound on a moment."""
+    return isinstance(known, Regular) or any(isinstance(part, Expectation) for part in known.walk())
 
 
 @dataclass

@@ -198,7 +198,7 @@ def _of_bounds(case: Case, bench: Bench, closest: Attempt, *, is_concluded: bool
     models = {id(known): known.model for known in (closest, case.trial.failed[-1])}.values()
     if is_read and any(_is_reversed(bench, model) for model in models):
         case.note(Sign.REVERSED)
-        case.waive(Sign.REVERSED, Sign.DESCRIBED)
+        case.waive(Sign.REVERSED, Sign.DESCRIBED, Sign.UNDECLARED)
     elif is_read and not world.doubts and _is_only_not_strict(bench, closest.model):
         case.note(Sign.NOT_STRICT)
     elif not (is_concluded and (bench.is_fresh or _has_its_hypotheses(closest.model))):

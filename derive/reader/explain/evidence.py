@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.language.expr import Kind
+from derive.language.expr import Kind, Relation, Symbol
 from derive.language.statements import Quality
 from derive.reader import policy
 from derive.reader.compare import changes
@@ -90,8 +90,11 @@ def gather(trial: Trial, around: Surroundings) -> Case:
         and (case.mend or case.echo or Sign.CLASH in case.signs or Sign.SAME_UNKNOWNS in case.signs or is_exact)
     ):
         case.note(Sign.BYPASSED, around.is_bypassed() and not around.leads_on())
+        if Sign.SAME_UNKNOWNS in case.signs:  # the rows round it needed nothing that the prose may say
+            case.waive(Sign.BYPASSED, Sign.DESCRIBED)
     is_loose = not case.signs.keys().isdisjoint((Sign.FAR_DEFINITION, Sign.NOT_MODELLED, Sign.CONTESTED, Sign.CLASH))
     case.note(Sign.ROUTINE, is_loose and not (bench.is_fresh or case.mend or case.echo or Sign.ASSERTED in case.signs))
+    case.note(Sign.INHERITED, trial.proviso and trial.proviso.line and not bench.chain.is_first(bench.at))
     if trial.proviso and not trial.proviso.line:
         is_plain_slip = (
             Sign.IN_CHAIN in case.signs and case.mend and case.mend.edit.kind in ("sign", "factor", "exponent")
@@ -188,9 +191,21 @@ def _is_exchange(case: Case, mend: Mend) -> bool:
     )
 
 
+def _are_ordered(case: Case, mend: Mend) -> bool:
+    """Whoever writes r ≤ s has said how the two stand, and does not mean them to be equal."""
+    start, end, new = mend.edit.changes[0]
+    pair = {text.strip("{} ") for text in (case.around.document.text[start:end], new)}
+    return Sign.SAME_UNKNOWNS in case.signs and any(
+        isinstance(known, Relation)
+        and known.comparison in INEQUALITIES
+        and pair == {side.name for side in (known.left, known.right) if isinstance(side, Symbol)}
+        for known in mend.model.assumptions
+    )
+
+
 def _is_telling_exchange(case: Case, mend: Mend, *, is_long: bool) -> bool:
     """Whether no fact about the two symbols is likely to be what the step uses. Among probabilities, one is."""
-    if Sign.DECLARED in case.signs or Sign.CLASH in case.signs:
+    if Sign.DECLARED in case.signs or Sign.CLASH in case.signs or _are_ordered(case, mend):
         return True
     is_plain = case.closest and not (case.closest.way.equations or case.closest.model.world.knows("probabilities"))
     is_exact = (

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, reduce
+from operator import mul
 
 from derive.language import build
 from derive.language.calculus import Arbitrary
@@ -175,8 +176,8 @@ def call(world: World, tree: Tree) -> Expr:
         return spectra.call(world, tree)
     if order := _order_of_derivative(world, name):
         return calculus.derived_function(world, tree, *order)
-    if name.text in _INDICATORS and len(arguments) == 1 and arguments[0].core.kind == "relation":
-        return algebra.indicator(world, arguments[0])
+    if name.text in _INDICATORS and arguments and all(test.core.kind == "relation" for test in arguments):
+        return reduce(mul, (algebra.indicator(world, test) for test in arguments))
     if name.text in laws.NORMALS and len(arguments) == 3:
         return laws.normal_density(world, *arguments)
     if (density := laws.named_density(world, tree)) is not None:

@@ -124,9 +124,7 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
     greatest = _extreme(world, value, highest=True)
     excess = greatest.pop(ONE, Fraction(0)) + start
     sizes = world.guess.sizes
-    if world.knows("two limits", pattern, place) and all(factor > 0 for factor in greatest.values()):
-        world.assume(_total(greatest, excess) <= axis)
-    elif not greatest:
+    if not greatest:
         if runs and excess > 0:
             _extend(world, ("length", pattern, place), excess)
             world.unite(axis, as_expr(world.knows("length", pattern, place)))
@@ -149,17 +147,9 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
     elif not all(isinstance(part, Symbol) or part.free_symbols.isdisjoint(world.ranges) for part in greatest):
         raise Unreadable("the range of an index depends on another index")
     elif all(factor > 0 for factor in greatest.values()):
-        world.unite(axis, total := _total(greatest, excess))
-        if not (world.outdated or same_size(axis, total)) and len(greatest) > 1:  # x_t beside x_{t+k}
-            world.learn("two limits", pattern, place)
-            sizes.forget()
+        total = sum((part if factor == 1 else factor * part for part, factor in greatest.items()), as_expr(excess))
+        world.unite(axis, shifted(total, 0))
     return shifted(value, start) if start else value
-
-
-def _total(terms: dict[Expr, Fraction], constant: Fraction) -> Expr:
-    return shifted(
-        sum((part if factor == 1 else factor * part for part, factor in terms.items()), as_expr(constant)), 0
-    )
 
 
 def _extend(world: World, fact: tuple[str, str, int], amount: Fraction) -> None:

@@ -171,9 +171,9 @@ def probability(world: World, call: Tree) -> Expr:
         text=variables.law_letter(name),
         parts=(name.parts[0], over("list", *settings)),
     )
-    if (len(asked) > 1 or given) and world.instead(INDEPENDENT, Standing.DOUBTFUL):
-        return Mul((ONE, *(_marginal(world, family, [event]) / _marginal(world, family, []) for event in asked)))
     network, fixed = networks.network_of(world, family.text), variables.parameters_of(call)
+    if (len(asked) > 1 or given or network) and world.instead(INDEPENDENT, Standing.DOUBTFUL):
+        return Mul((ONE, *(_marginal(world, family, [event]) / _marginal(world, family, []) for event in asked)))
     known = [event for event in given if event not in fixed]
     names = [networks.variable_of(world, event) for event in asked + known]
     if network and all(name and name_of(name) in network.parents for name in names):
