@@ -8,7 +8,6 @@ from derive.checking import check_text
 
 NOTE = (Path(__file__).parents[2] / "examples" / "pca.md").read_text("utf-8")
 # A part of each step as it stands, and with a slip.
-ONLY_WARNED = {r"\|X\|_2"}  # its sides only come close with an earlier form of C, which is a doubt
 SLIPS = [
     (r"= \frac{1}{m} (Xw)^\top", r"= \frac{2}{m} (Xw)^\top"),
     (r"= \frac{1}{m} w^\top X^\top X w", r"= w^\top X^\top X w"),
@@ -43,5 +42,5 @@ def test_every_step_is_proved():
 def test_a_slip_is_caught_on_its_line(right, wrong):
     assert NOTE.count(right) == 1
     steps = check_text(NOTE.replace(right, wrong), "pca.md").steps
-    errors = [step for step in steps if step.severity == ("warning" if wrong in ONLY_WARNED else "error")]
+    errors = [step for step in steps if step.severity == "error"]
     assert {NOTE.count("\n", 0, error.span.start) for error in errors} == {NOTE.count("\n", 0, NOTE.index(right))}

@@ -1,4 +1,4 @@
-"""The notes in `examples` are confirmed from end to end, and a slip in any of their steps is noticed."""
+"""The notes in `examples` are confirmed from end to end, and a slip in any of their steps is caught."""
 
 import re
 from functools import cache
@@ -39,10 +39,10 @@ def test_every_step_is_confirmed(path):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
-def test_a_slip_in_any_step_is_an_error_or_a_warning(path):
+def test_a_slip_in_any_step_is_an_error(path):
     text = path.read_text("utf-8")
     for number, (start, end) in enumerate(step.span for step in steps(text)):
         rest = text[end:].partition("\n\n")[0]  # what follows its paragraph only costs time
         wrong = [found for found in steps(text[:start] + with_slip(text[start:end]) + rest) if found.span.end > start]
         is_still_true = number in STILL_TRUE.get(path.stem, ())
-        assert wrong[0].judgement.verdict.holds if is_still_true else wrong[0].severity in ("error", "warning"), number
+        assert wrong[0].judgement.verdict.holds if is_still_true else wrong[0].severity == "error", number

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from derive.caching import cached
-from derive.language.calculus import Arbitrary, Derivative, Expectation, Integral, Reduction
+from derive.language.calculus import Arbitrary, Derivative, Expectation, Integral, Reduction, Where
 from derive.language.definitions import fresh, substitute, unfold
 from derive.language.expr import (
     Kind,
@@ -214,12 +214,18 @@ class Obligation:
     @property
     def may_turn_on_rare_outcomes(self) -> bool:
         """Whether agreement may be owed to the laws having few outcomes. A false bound on a tail needs a rare one."""
-        if self.is_tabulated or any(map(_counts_ties, unfold(self.claim).walk())):
+        if self.is_tabulated or any(map(self._is_never_met, _counted_ties(unfold(self.claim)))):
             return True
         if not (self.translator.outcomes and isinstance(self.claim, Relation) and self.claim.comparison != "="):
             return False
         means = (part for part in unfold(self.claim).walk() if isinstance(part, Expectation) and not part.law)
         return any(isinstance(part, Indicator) for mean in means for part in mean.walk())
+
+    def _is_never_met(self, tie: Relation) -> bool:
+        """A random function or real number never takes just the value that is asked of it."""
+        movable = {variable.name for variable in self.problem.movable}
+        names = {self.translator.name(symbol) for symbol in tie.free_symbols if symbol.kind is Kind.REAL}
+        return any(isinstance(part, Arbitrary) for part in tie.walk()) or not movable.isdisjoint(names)
 
     @property
     def may_turn_on_tails(self) -> bool:
@@ -254,15 +260,11 @@ class Obligation:
         return problem.assuming(*sizes, *pins)
 
 
-def _counts_ties(part: Node) -> bool:
-    """Whether it adds up how often an unknown function takes a value, which a random one never does."""
-    tests = (
-        (own.condition for own in part.walk() if isinstance(own, Indicator))
-        if isinstance(part, Reduction | Expectation)
-        else ()
-    )
-    ties = (test for test in tests if isinstance(test, Relation) and test.comparison in ("=", "!="))
-    return any(isinstance(own, Arbitrary) for test in ties for own in test.walk())
+def _counted_ties(claim: Node) -> Iterator[Relation]:
+    """The equations that choose the terms of a sum or a mean."""
+    inside = (own for part in claim.walk() if isinstance(part, Reduction | Expectation) for own in part.walk())
+    tests = (test for own in inside if isinstance(own, Indicator | Where) for test in own.condition.walk())
+    return (test for test in tests if isinstance(test, Relation) and test.comparison in ("=", "!="))
 
 
 def _both(first: Domain, second: Domain) -> Domain:

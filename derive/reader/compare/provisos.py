@@ -15,6 +15,7 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.meaning import ranks
 from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.models import Model
+from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.scope import Origin
 from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import is_constant
@@ -88,7 +89,7 @@ def _as_scalars(bench: Bench, way: Way, model: Model) -> Proviso | None:
     capitals = [
         pattern for pattern, name in names.items() if ranks.is_capital(name) and not name.startswith(r"\mathcal")
     ]
-    capitals = [pattern for pattern in capitals if names[pattern] not in world.setting.memory.get("random", [()])[0]]
+    capitals = [pattern for pattern in capitals if names[pattern] not in found_random(world)]
     counts = [pattern for pattern in capitals if names[pattern] in ranks.SCALAR_CAPITALS or pattern.endswith("()")]
     matrices = {use.name.text for use in world.uses.values() if len(use.name.text) == 1 and ONE not in use.symbol.shape}
     beside_matrices = {chr(ord(name) + step) for name in matrices for step in (-1, 1)}  # as C is in ABC

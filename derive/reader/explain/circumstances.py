@@ -124,6 +124,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     case.note(
         Sign.ONLY_NUMBERS, is_whole and all(is_constant(tree) and tree.kind != "name" for tree in bench.trees or ())
     )
+    case.note(Sign.ONLY_NUMBERS, case.around.is_left_sure and _is_zero_beside_a_number(case, bench))
     is_lawless = not own <= {use.symbol.name for use in uses}  # a function or a law that the right side does without
     case.note(
         Sign.SAME_UNKNOWNS if not (own or other) else Sign.NESTED_UNKNOWNS,
@@ -188,6 +189,15 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     )
     if is_inequality:
         _of_bounds(case, bench, closest, is_concluded=is_concluded)
+
+
+def _is_zero_beside_a_number(case: Case, bench: Bench) -> bool:
+    """A confirmed row that comes to 0, whatever its symbols are, is as good as a number."""
+    whole = next((known.model for known in case.trial.failed if known.way == Way()), None)
+    if whole is None or bench.comparison != "=" or not (bench.right.tree and is_constant(bench.right.tree)):
+        return False
+    is_exact = not (whole.world.unread or whole.world.doubts or whole.world.knows("lost variable"))
+    return is_exact and bool(bench.look(equal(whole.left, 0), whole.assumptions))
 
 
 def _of_bounds(case: Case, bench: Bench, closest: Attempt, *, is_concluded: bool) -> None:

@@ -79,7 +79,7 @@ class Editor(Typist):
 
     def _signs(self) -> Iterator[Sequence[Change]]:
         unary = {part.start for part in self._of("neg")} - {
-            term.start for total in self._of("add") for term in total.parts[1:]
+            term.start for total in self.parts if total.kind == "add" for term in total.parts[1:]
         }
         for sign in walk(self.side.lexemes):
             if sign.is_sign("+", "-"):
@@ -146,12 +146,12 @@ class Editor(Typist):
             if not product.parts[0].letters and self._is_placed(product.parts[1]):
                 yield [(product.start, product.parts[1].start, "")]
         limits = {id(inner) for part in self._of("set") for inner in part.walk()}
+        scaling = {id(part.parts[-1 if part.kind == "pow" else 0].core) for part in self._of("mul", "pow")}
         for part in (part for part in self._of("number") if id(part) not in limits):
             value = int(part.text) if part.text.isdigit() else None
             for other in dict.fromkeys((value + 1, value - 1, 2 * value, value // 2)) if value is not None else ():
-                if other > 0 or (
-                    other == 0 and self.source[part.start - 1] == "="
-                ):  # no factor is 0, but a limit may be
+                # Nobody writes a factor or a power of 1, or of 0, but a limit may be either.
+                if other > (id(part) in scaling) or (other == 0 and self.source[part.start - 1] == "="):
                     yield [(part.start, part.end, self._like(part, str(other)))]
         for factor in ("2", r"\frac{1}{2}"):
             inner = [part.parts[-1].core for part in self._of("div", "function")] if factor == "2" else []
@@ -235,6 +235,10 @@ class Editor(Typist):
         counters = frozenset().union(*map(bound_letters, self.parts))
         for index in own:
             shifts = [f"{index.key}-1", f"{index.key}+1"] if index.is_letter else []
+            if index.kind == "add" and not index.parts[-1].letters:
+                yield [(index.parts[-2].end, index.parts[-1].end, "")]
+            elif index.kind == "add":
+                yield from ([(index.parts[-1].end, index.parts[-1].end, shift)] for shift in ("-1", "+1"))
             is_running = index.key in counters  # with a number for it, any step about like terms would be mended
             for new in sorted(key for key in pool - {index.key} if not (is_running and key.isdigit())) + shifts:
                 yield [(index.start, index.end, self._like(index, new.strip("()")))]

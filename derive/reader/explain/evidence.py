@@ -9,7 +9,7 @@ from derive.language.expr import Kind, Relation, Symbol
 from derive.language.statements import Quality
 from derive.reader import policy
 from derive.reader.compare import changes
-from derive.reader.compare.bench import Bench, Depth
+from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.trial import Trial
 from derive.reader.effort import FOR_A_LIKELY_SLIP, FOR_EVIDENCE, Effort
 from derive.reader.explain import premises, slips
@@ -17,6 +17,7 @@ from derive.reader.explain.case import Case, Surroundings
 from derive.reader.explain.circumstances import is_firm, is_free, of_place, of_unknowns
 from derive.reader.explain.echoes import Echo, echo_in, flipped
 from derive.reader.explain.slips import Mend
+from derive.reader.meaning.models import Model
 from derive.reader.meaning.world import Clash
 from derive.reader.outline import naming
 from derive.reader.outline.roles import (
@@ -93,7 +94,8 @@ def gather(trial: Trial, around: Surroundings) -> Case:
         if Sign.SAME_UNKNOWNS in case.signs:  # the rows round it needed nothing that the prose may say
             case.waive(Sign.BYPASSED, Sign.DESCRIBED)
     is_loose = not case.signs.keys().isdisjoint((Sign.FAR_DEFINITION, Sign.NOT_MODELLED, Sign.CONTESTED, Sign.CLASH))
-    case.note(Sign.ROUTINE, is_loose and not (bench.is_fresh or case.mend or case.echo or Sign.ASSERTED in case.signs))
+    is_telling = case.mend or case.echo or not case.signs.keys().isdisjoint((Sign.ASSERTED, Sign.ONLY_NUMBERS))
+    case.note(Sign.ROUTINE, is_loose and not (bench.is_fresh or is_telling))
     case.note(Sign.INHERITED, trial.proviso and trial.proviso.line and not bench.chain.is_first(bench.at))
     if trial.proviso and not trial.proviso.line:
         is_plain_slip = (
@@ -217,6 +219,13 @@ def _is_telling_exchange(case: Case, mend: Mend, *, is_long: bool) -> bool:
     return bool(is_exact and is_worked and not mend.is_of_left and mend.edit.kind != "bound")
 
 
+def _holds_as_usually_read(mend: Mend) -> bool:
+    bench = replace(mend.bench, effort=Effort(FOR_EVIDENCE))
+    model = bench.model(Way())
+    is_plain = isinstance(model, Model) and not (model.world.unread or model.world.doubts or model.demoted)
+    return isinstance(model, Model) and is_plain and bool(bench.look(model.claim, model.assumptions))
+
+
 def _of_mends(case: Case, bench: Bench) -> None:
     around, left = case.around, bench.left.tree
     may_be_left = not (around.is_left_sure or is_operator(left) or naming.is_name(left) or bench.left.side is None)
@@ -258,7 +267,11 @@ def _of_mends(case: Case, bench: Bench) -> None:
     )
     # A reading under which so much comes out right is the author's.
     case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED, Sign.FAR_DEFINITION, Sign.UNUSUAL_READING)
+    if Sign.UNUSUAL_READING in case.signs and _holds_as_usually_read(case.mend):
+        case.waive(Sign.MENDED, Sign.NOT_MODELLED, Sign.UNUSUAL_READING)
     case.waive(Sign.MENDED, Sign.BOUND)
+    if kind in ("sign", "factor") and Sign.SAME_UNKNOWNS in case.signs:  # no long condition is so near an identity
+        case.waive(Sign.MUCH_AGREES, Sign.CONDITION)
     if kind == "index":  # nobody defines a sequence anew only to move one of its indices
         case.waive(Sign.MENDED, Sign.REDEFINED)
     # What is said of a symbol may well do away with a power or a transpose, but hardly with a sign or a factor.

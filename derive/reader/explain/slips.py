@@ -15,6 +15,7 @@ from derive.reader.compare.bench import Bench, Way
 from derive.reader.explain.edits import Edit, Editor
 from derive.reader.explain.screening import Screen
 from derive.reader.meaning.models import Model
+from derive.reader.meaning.randomness import found_random
 from derive.reader.outline import naming
 from derive.reader.outline.roles import INEQUALITIES, is_constant
 from derive.reader.source import read_text
@@ -107,6 +108,8 @@ def _tried(
         model = mended.model(way, like)
         if not (isinstance(model, Model) and not model.demoted and mended.look(model.claim, model.assumptions)):
             continue
+        if like and (found_random(like.world) & model.world.setting.letters) - found_random(model.world):
+            continue  # a variable that is taken out of its mean is read as a constant, and then almost anything holds
         if (
             other.tree
             and not is_constant(other.tree)

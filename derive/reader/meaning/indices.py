@@ -124,7 +124,12 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
     greatest = _extreme(world, value, highest=True)
     excess = greatest.pop(ONE, Fraction(0)) + start
     sizes = world.guess.sizes
-    if not greatest:
+    if world.knows("window", pattern, place) and all(factor > 0 for factor in greatest.values()):
+        if len(greatest) > 1:
+            _extend(world, ("reach", pattern, place), max(excess, Fraction(0)))
+            world.unite(axis, _total(greatest, world.knows("reach", pattern, place) or Fraction(0)))
+        world.assume(_total(greatest, excess) <= axis)
+    elif not greatest:
         if runs and excess > 0:
             _extend(world, ("length", pattern, place), excess)
             world.unite(axis, as_expr(world.knows("length", pattern, place)))
@@ -147,9 +152,17 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
     elif not all(isinstance(part, Symbol) or part.free_symbols.isdisjoint(world.ranges) for part in greatest):
         raise Unreadable("the range of an index depends on another index")
     elif all(factor > 0 for factor in greatest.values()):
-        total = sum((part if factor == 1 else factor * part for part, factor in greatest.items()), as_expr(excess))
-        world.unite(axis, shifted(total, 0))
+        if len(greatest) > 1 and not value.free_symbols <= world.ranges.keys() | greatest.keys():
+            world.learn("window", pattern, place)  # in x_{t+k}, a free t cannot run over the whole axis
+            sizes.forget()
+        else:
+            world.unite(axis, _total(greatest, excess))
     return shifted(value, start) if start else value
+
+
+def _total(terms: dict[Expr, Fraction], constant: Fraction) -> Expr:
+    scaled = (part if factor == 1 else factor * part for part, factor in terms.items())
+    return shifted(sum(scaled, as_expr(constant)), 0)
 
 
 def _extend(world: World, fact: tuple[str, str, int], amount: Fraction) -> None:

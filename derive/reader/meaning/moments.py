@@ -9,9 +9,9 @@ from itertools import product
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
 from derive.language.expr import Expr, Kind, Symbol
-from derive.reader.meaning import algebra, definitions, laws, outcomes, probability, processes, symbols
+from derive.reader.meaning import algebra, definitions, families, laws, outcomes, probability, processes, symbols
 from derive.reader.meaning.degrees import degree
-from derive.reader.meaning.randomness import is_known_member, is_moment, law_of, random_letters
+from derive.reader.meaning.randomness import are_apart, is_known_member, is_moment, law_of, random_letters
 from derive.reader.meaning.scope import Law, without_hat
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.prose.lexicon import Trait
@@ -66,7 +66,9 @@ def expectation(world: World, tree: Tree) -> Expr:
     world.sealed += 1
     try:
         with world.binding(afresh):
-            return _mean(world, below, given)(world.value(body))
+            mean, value = _mean(world, below, given), world.value(body)
+            factors = None if below or given else families.mean_of_product(world, value, mean)
+            return mean(value) if factors is None else factors
     finally:
         world.sealed -= 1
 
@@ -98,7 +100,11 @@ def covariance(world: World, tree: Tree) -> Expr:
     values = [world.value(argument) for argument in arguments[: len(arguments) - len(given)]]
     if len(values) > 1:
         world.learn("has covariance")
-    return spread(_mean(world, below, given), values[0], values[-1])
+    mean = _mean(world, below, given)
+    if len(arguments) == 1 and not below:
+        if (terms := families.variance_of_sum(world, values[0], lambda term: spread(mean, term, term))) is not None:
+            return terms
+    return spread(mean, values[0], values[-1])
 
 
 def spread(mean: Mean, left: Expr, right: Expr) -> Expr:
@@ -203,8 +209,8 @@ def _under_law(world: World, body: Expr, law: Law, use: Use, fixed: set[str], *,
         others = [
             other for other in world.uses.values() if other.name.text in random_letters(world) and other is not use
         ]
-        is_apart = (is_alone or all(_are_apart(world, use.name, other.name) for other in others)) and (
-            not use.name.indices or _are_apart(world, use.name, use.name)
+        is_apart = (is_alone or all(are_apart(world, use.name, other.name) for other in others)) and (
+            not use.name.indices or are_apart(world, use.name, use.name)
         )
         if law.named or (is_apart and degree(body, (use.symbol,)) in (0, 1, 2)):
             return body if is_absent else laws.under_normal(world, body, law, use.symbol, fixed)
@@ -225,19 +231,12 @@ def _note_centre(world: World, use: Use, law: Law | None) -> None:
             world.learn("centre", use.symbol.name, value=_ZERO)
 
 
-def _are_apart(world: World, one: Tree, other: Tree) -> bool:
-    """Whether the note states that the two, or the members of their families, are independent."""
-    pairs = product((one.key, one.text), (other.key, other.text))
-    found = (world.scope.relations.get((Trait.INDEPENDENT, *pair)) for pair in pairs)
-    return any(origin and origin.is_stated(world.scope.now) for origin in found)
-
-
 def _has_partner(world: World, use: Use, law: Law, random: list[Use], body: Expr) -> bool:
     """Whether a variable with a law of its own meets another, of which it is not said to be independent."""
     own = {variable.key for variable in law.variables} | {use.name.key}
     others = [other.name for other in random if other.name.key not in own and other.symbol in body.free_symbols]
     is_family = bool(use.name.indices) and bool(use.symbol.axes or not use.symbol.is_scalar)
-    return not all(_are_apart(world, use.name, other) for other in [*others, *([use.name] if is_family else [])])
+    return not all(are_apart(world, use.name, other) for other in [*others, *([use.name] if is_family else [])])
 
 
 def _groups(world: World, random: list[Symbol]) -> list[tuple[Symbol, ...]]:
@@ -249,7 +248,7 @@ def _groups(world: World, random: list[Symbol]) -> list[tuple[Symbol, ...]]:
             group
             for group in groups
             if not all(
-                {symbol, other} <= names.keys() and _are_apart(world, names[symbol], names[other]) for other in group
+                {symbol, other} <= names.keys() and are_apart(world, names[symbol], names[other]) for other in group
             )
         ]
         groups = [

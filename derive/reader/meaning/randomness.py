@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import cast
 
 from derive.language.statements import Quality
@@ -58,6 +59,11 @@ def _is_one_member(world: World, name: Tree) -> bool:
 
 def is_known_member(world: World, name: Tree) -> bool:
     return any(known.key == name.key for known in world.setting.memory.get("known members", ()))
+
+
+def found_random(world: World) -> frozenset[str]:
+    """The letters that the link has been read with as random; none if it never asked."""
+    return frozenset(world.setting.memory.get("random", [()])[0])
 
 
 def random_letters(world: World) -> frozenset[str]:
@@ -124,3 +130,10 @@ def law_of(world: World, name: Tree) -> Law | None:
             else None
         )
     return law
+
+
+def are_apart(world: World, one: Tree, other: Tree) -> bool:
+    """Whether the note states that the two, or the members of their families, are independent."""
+    pairs = product((one.key, one.text), (other.key, other.text))
+    found = (world.scope.relations.get((Trait.INDEPENDENT, *pair)) for pair in pairs)
+    return any(origin and origin.is_stated(world.scope.now) for origin in found)

@@ -84,7 +84,11 @@ def _limits(world: World, tree: Tree) -> _Limits:
     high = above[0] if above else None
     for item in below or _unstated_index(world, body):
         names = list(running_names(item))
-        if not names or names[0].indices or item.has("label"):
+        if _is_condition(item, [*waiting, *(name for span in limits.ranges for name in span.names)]):
+            limits.conditions.append(item)
+            continue
+        is_numbered = high and item.text == "=" and names and all(own.kind == "number" for own in names[0].indices)
+        if not names or (names[0].indices and not is_numbered) or item.has("label"):
             raise Unreadable(f"the range under the {tree.text} sign is not read")
         if item.kind != "relation":
             waiting += names
@@ -100,6 +104,13 @@ def _limits(world: World, tree: Tree) -> _Limits:
             _add_comparison(world, limits, item, body, high)
     limits.ranges += [_Range([name], None, high) for name in waiting]
     return limits
+
+
+def _is_condition(item: Tree, counters: list[Tree]) -> bool:
+    """As the second item of `n : y_n = k` is."""
+    subscripts = {index.key for name in item.names for index in name.indices}
+    is_plain = item.kind == "relation" and item.text in algebra.COMPARISONS and not item.has("call", "label")
+    return is_plain and not item.parts[0].is_letter and any(counter.key in subscripts for counter in counters)
 
 
 def _unstated_index(world: World, body: Tree) -> list[Tree]:

@@ -10,7 +10,7 @@ from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
 from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_differential_sign
-from derive.reader.syntax.lexeme import Lexeme, spell, split
+from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
 from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, mul_of, number, over
 
 TOO_DEEP = f"its operations are nested deeper than the limit of {limits.OPERATION_DEPTH}"
@@ -132,15 +132,15 @@ class Parser(AtomParser):
         has_limit = below.kind == "sub" and any(lexeme.is_relation("=") for lexeme in below.inside)
         return self.sees(*REDUCTIONS) or (self.peek().text in _REDUCTIONS and has_limit)
 
-    def _limits(self) -> tuple[Tree, Tree]:
+    def _limits(self, *, of_sum: bool = False) -> tuple[Tree, Tree]:
         found = {"sub": over("list"), "sup": over("list")}
         while self.peek().kind in found:
             script = self.take()
-            found[script.kind] = self.items(script.inside)
+            found[script.kind] = self.items(_without_set_builder(script.inside) if of_sum else script.inside)
         return found["sub"], found["sup"]
 
     def _reduction(self, operation: str, limits: tuple[Tree, Tree] | None = None) -> Tree:
-        below, above = limits or self._limits()
+        below, above = limits or self._limits(of_sum=True)
         body = self._signed_term()
         running = bound_letters(over("reduction", body, below, above))
         if operation == "sum":
@@ -381,3 +381,11 @@ class Parser(AtomParser):
         return self.postfixed(
             self._raised(over("expectation", arguments[0], below, over("list", *arguments[1:])), above)
         )
+
+
+def _without_set_builder(lexemes: Lexemes) -> Lexemes:
+    """Under a sum, {i | y_i = 1} and i | y_i = 1 say what i : y_i = 1 says."""
+    inside = lexemes[0].inside if len(lexemes) == 1 and lexemes[0].kind == "bracket" else lexemes
+    if len(inside) > 2 and inside[1].is_sign(":", "|", "mid") and any(own.is_relation() for own in inside[2:]):
+        return (inside[0], replace(inside[1], text=":"), *inside[2:])
+    return lexemes
