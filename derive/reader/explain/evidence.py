@@ -277,6 +277,8 @@ def _of_mends(case: Case, bench: Bench) -> None:
     # What is said of a symbol may well do away with a power or a transpose, but hardly with a sign or a factor.
     if kind in ("sign", "factor", "symbol", "index", "operation"):
         case.waive(Sign.MUCH_AGREES, Sign.DESCRIBED)
+    if kind in ("sign", "factor", "exponent"):
+        case.waive(Sign.MUCH_AGREES, Sign.CONTESTED)
     case.note(Sign.NEIGHBOUR_HOLDS, not around.is_left_sure and around.leads_on())
 
 
@@ -305,9 +307,10 @@ def _of_innocence(case: Case, bench: Bench) -> None:
         world = case.closest.model.world if case.closest else None
         later = [chain.afterwards.declaration(use.name) for use in premise.uses]
         is_said = any(use.declaration and premise.quality in use.declaration.guesses for use in premise.uses)
-        is_said |= any(
-            said and not {*said.traits, *said.guesses}.isdisjoint((Trait.DESCRIBED, premise.quality)) for said in later
-        )
+        # Unread words hardly state a rare premise that just makes up for a sign.
+        is_chance = Sign.MUCH_AGREES in case.signs and case.mend and case.mend.edit.kind in ("sign", "factor")
+        telling = {premise.quality} if is_chance and not premise.is_usual else {Trait.DESCRIBED, premise.quality}
+        is_said |= any(said and not telling.isdisjoint((*said.traits, *said.guesses)) for said in later)
         if premise.quality in (Quality.SYMMETRIC, Quality.POSITIVE):
             is_said |= any(said and Quality.POSITIVE_DEFINITE in {*said.traits, *said.guesses} for said in later)
         is_denied = any(use.declaration and premise.quality in use.declaration.denied for use in premise.uses)

@@ -108,7 +108,7 @@ def _tried(
         model = mended.model(way, like)
         if not (isinstance(model, Model) and not model.demoted and mended.look(model.claim, model.assumptions)):
             continue
-        if like and (found_random(like.world) & model.world.setting.letters) - found_random(model.world):
+        if like and edit.kind == "function" and not found_random(like.world) <= found_random(model.world):
             continue  # a variable that is taken out of its mean is read as a constant, and then almost anything holds
         if (
             other.tree

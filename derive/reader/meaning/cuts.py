@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.language.expr import ONE, Entry, Expr, Kind, Member, Symbol
 from derive.language.matrices import Column
 from derive.reader.meaning import definitions, indices
+from derive.reader.meaning.recurrences import is_recurrence
 from derive.reader.meaning.scope import Definition, pattern_of
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Unreadable
@@ -55,9 +56,9 @@ def _members(world: World, variable: Tree, operand: Tree, definition: Definition
     is_summed = _is_summed_over(world, variable, operand)
     if not (is_summed or (value.is_scalar and not _is_only_member(world, variable, operand))):
         return None
-    if definitions.is_recurrence(definition) and not is_summed:
+    if is_recurrence(definition) and not is_summed:
         return None
-    if definitions.is_recurrence(definition):
+    if is_recurrence(definition):
         raise Unreadable(f"a derivative by {variable.key} through the later steps of its sequence is not read")
     if definition.name.indices[0].text not in definition.letters:
         return None

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 
 from derive.language import build
 from derive.language.calculus import Recurrence
 from derive.language.expr import ONE, SCALAR, ZERO, Entry, Expr, Filled, Kind, Symbol, linear_terms
 from derive.language.matrices import Stack
 from derive.reader.meaning import indices, symbols
+from derive.reader.meaning.recurrences import counter_and_shift, is_recurrence, previous_of, with_index
 from derive.reader.meaning.scope import Definition, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Standing, Unreadable
@@ -177,30 +177,6 @@ def _match_argument(own: Tree, given: Tree, is_probability: bool) -> Pairs | Non
     return None if is_probability and is_other_variable else [(own, given)]
 
 
-def is_recurrence(definition: Definition) -> bool:
-    head, body = definition.head, definition.body.tree
-    if head.kind != "name" or len(head.indices) != 1 or body is None or not head.indices[0].letters:
-        return False
-    return head.text in body.letters and any(name.key == _previous(head).key for name in body.names)
-
-
-def _counter_and_shift(head: Tree) -> tuple[Tree, int]:
-    terms = terms_of(head.indices[0])
-    return terms[0], sum(int(term.key) for term in terms[1:] if term.key.removeprefix("-").isdigit())
-
-
-def _with_index(head: Tree, index: Tree) -> Tree:
-    lists = (over("list", index), over("list"))
-    return replace(head, parts=lists if head.raised else lists[::-1])
-
-
-@lru_cache(maxsize=256)
-def _previous(head: Tree) -> Tree:
-    counter, shift = _counter_and_shift(head)
-    step = number(shift - 1) if shift > 1 else over("neg", number(1 - shift))
-    return _with_index(head, counter if shift == 1 else over("add", counter, step))
-
-
 def unfold(world: World, use: Tree) -> Expr | None:
     """The value of a name or a call that the note has defined; None if it has not."""
     if world.setting.abstract:
@@ -267,7 +243,7 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
         definition.origin.is_close(world.scope.now, 3)
         or (definition.origin.reaches(world.scope.now) and world.mentions("derivative"))
     )
-    if is_far and world.instead(FORGET):
+    if (is_far or world.knows("unread definition", definition)) and world.instead(FORGET):
         return False
     if world.knows("implicit") and world.instead(SOLVED_FOR):
         return False
@@ -304,6 +280,7 @@ def body_of(world: World, definition: Definition, bindings: dict[str, Binding]) 
         with world.binding(bindings):
             return world.value(definition.body.read(world.reading))
     except Unreadable as error:
+        world.guess.learned["unread definition", definition] = True
         raise Unreadable(
             f"{str(error).split(', in the definition')[0]}, in the definition of {definition.name.key}"
         ) from error
@@ -371,7 +348,7 @@ def _takes_one_step(world: World) -> bool:
     """A link that only has the two terms which a recurrence relates needs no unrolling."""
     names = [name for side in world.setting.trees for name in side.names]
     found = [(name, known[0].head) for name in names if (known := find(world.scope, name)) and is_recurrence(known[0])]
-    is_near = all(name.key in (head.key, _previous(head).key) for name, head in found)
+    is_near = all(name.key in (head.key, previous_of(head).key) for name, head in found)
     # A mean or a derivative may reach back through every step, unless it is of some function of the two terms.
     arguments = {part.parts[1].key for part in world.setting.parts if part.kind == "call"}
     is_passed_on = any(name.key in arguments for name, _ in found) and all(
@@ -387,14 +364,14 @@ def _takes_one_step(world: World) -> bool:
 
 def _recurrence(world: World, definition: Definition, use: Tree) -> Expr:
     head = definition.head
-    counter, shift = _counter_and_shift(head)
-    first = int(find(world.scope, _with_index(head, number(1)), (definition,)) is not None)
+    counter, shift = counter_and_shift(head)
+    first = int(find(world.scope, with_index(head, number(1)), (definition,)) is not None)
     steps = indices.shifted(indices.size(world, use.indices[0]), -first)
     if linear_terms(steps).keys() <= {ONE} and linear_terms(steps).get(ONE, 0) < 0:
         raise Unreadable(f"{use.key} comes before the start of its sequence")
     world.unfolding.append(definition)
     try:
-        start = world.value(_with_index(head, number(first)))
+        start = world.value(with_index(head, number(first)))
     finally:
         world.unfolding.pop()
     if start == ZERO and (shape := symbols.shape_of(world, head, pattern_of(head))) != SCALAR:
@@ -402,5 +379,5 @@ def _recurrence(world: World, definition: Definition, use: Tree) -> Expr:
     step = symbols.bound_variable(world, letter(counter.text + "'"), Kind.INDEX, steps)
     previous = Symbol(rf"{head.text}_{{\text{{before}}}}", start.shape)
     world.ranges[step] = (ONE, steps)
-    bindings = {counter.key: Binding(indices.shifted(step, first - shift)), _previous(head).key: Binding(previous)}
+    bindings = {counter.key: Binding(indices.shifted(step, first - shift)), previous_of(head).key: Binding(previous)}
     return Recurrence(body_of(world, definition, bindings), (previous, step), start, steps)

@@ -8,6 +8,7 @@ from typing import cast
 
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions
+from derive.reader.meaning.recurrences import is_recurrence
 from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
@@ -48,7 +49,7 @@ def _inside_definitions(world: World) -> frozenset[str]:
 def _is_one_member(world: World, name: Tree) -> bool:
     """That x_t stands outside every mean says nothing of x_{t+1}, nor of the noise in the steps between."""
     inside = (other for side in world.setting.trees for other in _parts(side, inside=True) if other.text == name.text)
-    is_iterate = any(map(definitions.is_recurrence, world.scope.definitions_of(name.text)))
+    is_iterate = any(map(is_recurrence, world.scope.definitions_of(name.text)))
     is_summed = not name.letters.isdisjoint(frozenset().union(*map(bound_letters, world.setting.parts)))
     return (
         bool(name.indices)

@@ -295,7 +295,10 @@ class AtomParser(Cursor):
             return False
         stem = name.text.rstrip("'")
         bare = [lexeme for lexeme, after in zip(inside, (*inside[1:], None), strict=True) if not _is_bracket(after)]
-        repeats = any(lexeme.kind == "name" and lexeme.text == name.text for lexeme in bare) and not name.indices
+        repeats = any(lexeme.kind == "name" and lexeme.text == name.text for lexeme in bare)
+        if repeats and name.indices:  # p_i(1 − p_i) is a product, and f_2(f_1(x)) is not
+            terms = [] if any(map(_is_bracket, inside)) else terms_of(self._operand(inside))
+            repeats = any(name.key == (term.parts[0] if term.kind == "neg" else term).key for term in terms)
         usual = is_simple or (stem in _FUNCTION_LETTERS and role is None and not repeats)
         if (
             role == "value"
