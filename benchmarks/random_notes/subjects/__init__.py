@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.random_notes.subjects import chance, decisions, learning
+from benchmarks.random_notes.subjects import chance, decisions, learning, sums
 from benchmarks.random_notes.subjects.formulas import Draft, Pen
 
 SUBJECTS = (
@@ -22,6 +22,9 @@ SUBJECTS = (
     learning.convexity,
     learning.noisy_gradients,
     learning.spheres,
+    sums.families,
+    sums.classes,
+    sums.windows,
 )
 _SAME, _DIFFERENT = 1e-6, 1e-3  # slopes are taken by differences
 _POINTS = 40
