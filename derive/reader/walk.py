@@ -12,6 +12,7 @@ from derive.reader import fixes
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
+from derive.reader.compare.reach import Reach
 from derive.reader.compare.trial import Trial, try_link
 from derive.reader.effort import FOR_A_FIX, Effort
 from derive.reader.explain import brackets, circumstances, evidence, slips
@@ -79,7 +80,8 @@ class Walk:
 
     def _bench(self, left: Phrase, at: int, chain: Derivation | None = None) -> Bench:
         chain = chain or self.chain
-        return Bench(chain, at, left, chain.rows[at], self.ledger.trusted(chain.scopes[at]), self.seed)
+        reach = Reach(self.ledger.trusted(chain.scopes[at]), [row.tree for row in (left, chain.rows[at]) if row.tree])
+        return Bench(chain, at, left, chain.rows[at], reach.scope(), self.seed, exceeded=tuple(reach.exceeded))
 
     def _seems_to_hold(self, left: Phrase, at: int, chain: Derivation | None = None) -> bool:
         chain = chain or self.chain
@@ -122,9 +124,8 @@ class Walk:
                 for known in loose.held.model.world.unfolded
                 if known.origin.span in self.ledger.doubted | self.ledger.pending
             ]
-            return self._with_proviso(
-                bench, Proviso("by an earlier line", loose.held.model, line=next(iter(origins), bench.scope.now))
-            )
+            line = next(iter((*origins, *bench.exceeded)), bench.scope.now)
+            return self._with_proviso(bench, Proviso("by an earlier line", loose.held.model, line=line))
         return self._failed(trial, good)
 
     def _may_be_chance(self, proviso: Proviso, bench: Bench) -> bool:

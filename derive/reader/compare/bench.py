@@ -16,7 +16,7 @@ from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning import claims, models, ranks, rules
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.models import Model
-from derive.reader.meaning.scope import Equation, Scope
+from derive.reader.meaning.scope import Equation, Origin, Scope
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.outline.roles import NO_UNKNOWNS, Derivation
 from derive.reader.reading import Alternative, Reading, Unreadable
@@ -61,6 +61,7 @@ class Bench:
     seed: int
     effort: Effort = field(default_factory=lambda: Effort(FOR_READINGS))
     shapes: Mapping[str, int] = field(default_factory=dict)  # ranks to go by, over what the rows suggest
+    exceeded: tuple[Origin, ...] = ()  # where something was said of some members only, which the scope leaves out
 
     @property
     def comparison(self) -> str:

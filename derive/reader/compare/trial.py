@@ -15,6 +15,7 @@ from derive.reader.compare import matching, provisos
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
+from derive.reader.compare.reach import Reach
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.world import Clash
 from derive.reader.outline.roles import NO_UNKNOWNS, Role
@@ -146,7 +147,8 @@ def _ways(trial: Trial, ledger: Ledger, is_quick: bool) -> Iterator[Way]:
     yield Way()
     if not trees:
         return
-    earlier = ledger.to_match(bench.chain, scope.now)
+    reach = Reach(scope, trees)
+    earlier = list(filter(reach.covers, ledger.to_match(bench.chain, scope.now)))
     sound = [known for known in earlier if ledger.is_sound(known.origin, scope.now)]
     matched = matching.rewritten(trees, sound)[1]
     if matched:
@@ -158,9 +160,8 @@ def _ways(trial: Trial, ledger: Ledger, is_quick: bool) -> Iterator[Way]:
     ):
         yield Way(Depth.CHANGE if change.bound <= set("ijkt") else Depth.TERMS, True, assumed=bounds)
     is_claim = bench.chain.roles[bench.at] is Role.CLAIM or bench.is_fresh
-    for group in islice(
-        ledger.premises(bench.chain, bench.at, scope, trees), 1 if is_quick or trial.problem else 4 if is_claim else 2
-    ):
+    groups = (group for group in ledger.premises(bench.chain, bench.at, scope, trees) if all(map(reach.covers, group)))
+    for group in islice(groups, 1 if is_quick or trial.problem else 4 if is_claim else 2):
         has_calls = any(tree.has("call") and not known.is_solved for known in group for tree in known.trees)
         is_implicit = any(known.is_solved and known.is_implicit for known in group) and trees[0].has("derivative")
         if is_implicit or not trial.problem:

@@ -69,6 +69,7 @@ def of_place(case: Case, bench: Bench) -> None:
         Sign.RESTS_ON_SLIP,
         case.closest and any(known.origin.span in case.around.doubted for known in case.closest.way.assumed),
     )
+    case.note(Sign.PREMISE_SAID, bench.exceeded)
     case.note(Sign.DISOWNED, context.disowning())
     # Words of approximation are no excuse for a claim that allows for it already.
     is_loose = bench.comparison == "≈" or any(

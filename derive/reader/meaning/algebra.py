@@ -244,11 +244,13 @@ def entry(world: World, tree: Tree) -> Expr:
     if tree.parts[0].key in ("0", "1"):  # the subscript of 0_n is a size
         return world.value(letter(rf"\mathbf{{{tree.parts[0].key}}}", *tree.parts[1:]))
     operand, picks = world.value(tree.parts[0]), tree.parts[1:]
+    is_line = len(picks) == 2 and sum(pick.key == ":" for pick in picks) == 1
+    by_rows, picks = is_line and picks[1].key == ":", tuple(pick for pick in picks if not is_line or pick.key != ":")
     if not all(indices.is_index(world, pick) for pick in picks):
         raise Unreadable("a subscript on a bracket is not an index")
     axes = [size for size in operand.shape if size != ONE]
-    if len(axes) == 2 and len(picks) == 1:
-        by_rows = world.instead("one index of a matrix picking a row")
+    if is_line or (len(axes) == 2 and len(picks) == 1):
+        by_rows = by_rows if is_line else world.instead("one index of a matrix picking a row")
         lines = operand.T if by_rows else operand
         picked = Column(lines, *indices.fitted(world, picks, lines.shape[1:], tree.parts[0].key))
         return picked.T if by_rows else picked

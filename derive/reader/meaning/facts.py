@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from derive.language import build
@@ -103,18 +103,37 @@ def statement_of(world: World, condition: Equation) -> Statement:
     """An index that is free in a condition, but not in the link, means "for each"."""
     trees = [side.read(world.reading) for side in (condition.left, condition.right)]
     in_link = frozenset().union(*(side.free_letters for side in world.setting.trees))
-    each = sorted(_running_letters(world, trees) - in_link)
-    variables = [
-        symbols.bound_variable(world, letter(name), Kind.INDEX, world.unknown_size("range", name)) for name in each
-    ]
+    summed = {name: ends for name, ends in _summed_steps(world, trees).items() if name not in in_link}
+    each = sorted(_running_letters(world, trees) - in_link | summed.keys())
+    variables, values = [], {}
+    for name in each:
+        first, count = summed.get(name) or (1, world.unknown_size("range", name))
+        variables.append(variable := symbols.bound_variable(world, letter(name), Kind.INDEX, count))
+        values[name] = Binding(indices.shifted(variable, first - 1))
+        if name in summed:
+            world.ranges.setdefault(variable, (ONE, count))
     if all(tree.is_letter and tree.text in "ijkl" for tree in trees):
         for tree in trees:
             world.learn("compared", tree.text)
-    with world.binding({name: Binding(variable) for name, variable in zip(each, variables, strict=True)}):
+    with world.binding(values):
         statement = algebra.condition(world, over("relation", *trees, text=condition.comparison))
     for variable in variables:
         statement = ForEach(statement, variable)
     return statement
+
+
+def _summed_steps(world: World, trees: Sequence[Tree]) -> dict[str, tuple[int, Expr]]:
+    """The counters of the link's sums that are times in the trees, as in a_{t+1}: where each starts, and how many."""
+    times = {name for tree in trees for part in tree.names for index in part.indices for name in index.letters}
+    times &= frozenset().union(*(tree.free_letters for tree in trees)) - set("ijkn")
+    found = {}
+    for total in (part for part in world.setting.parts if part.kind == "reduction" and len(part.parts[2].parts) == 1):
+        for start in (item for item in total.parts[1].parts if item.kind == "relation" and item.text == "="):
+            counter, low, high = *start.parts, total.parts[2].parts[0]
+            is_plain = counter.key in times and low.key.isdigit() and r"\infty" not in high.letters
+            if is_plain and world.custom(f"the condition holding for every {counter.key}", counter):
+                found[counter.key] = int(low.key), indices.shifted(indices.size(world, high), 1 - int(low.key))
+    return found
 
 
 def _running_letters(world: World, trees: Iterable[Tree]) -> set[str]:

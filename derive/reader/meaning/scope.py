@@ -44,6 +44,25 @@ class Passage:
 EVERYWHERE = Passage()  # of hints and --given files
 
 
+SOME = "some"
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """On a letter: it compares so with the limit, or else it has only `SOME` value."""
+
+    letter: str
+    comparison: str
+    limit: Tree | None = None
+
+
+@dataclass(eq=False)
+class Quantifiers:
+    """Those of one sentence. They often come last in it, so the list grows until the sentence has been read."""
+
+    restrictions: list[Restriction] = field(default_factory=list)
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where something was said. `turn` counts the formulas with a claim before it; `span` is None in another file.
@@ -56,6 +75,15 @@ class Origin:
     turn: int = 0
     is_guess: bool = False
     since: int = 0
+    sentence: Quantifiers | None = None
+
+    @property
+    def restrictions(self) -> list[Restriction]:
+        return self.sentence.restrictions if self.sentence else []
+
+    def shares_sentence(self, now: Origin) -> bool:
+        is_same = self.sentence is not None and self.sentence is now.sentence and self.turn == now.turn
+        return is_same or self.span == now.span
 
     def reaches(self, now: Origin) -> bool:
         return self.passage.reaches(now.passage)

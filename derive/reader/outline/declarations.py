@@ -91,12 +91,12 @@ def _with_fonts(scope: Scope, name: Tree, rank: int | None) -> Scope:
 
 
 def _afresh(scope: Scope, name: Tree) -> Scope:
-    """Without the values and the law that the name had before the last claim."""
+    """Without the values that the name had before this sentence, or the law that it had before the last claim."""
     now, square = scope.now, over("pow", name, number(2)).key
     kept = tuple(
         known
         for known in scope.definitions.get(name.text, ())
-        if known.head.key != name.key or known.origin.span == now.span
+        if known.head.key != name.key or known.origin.shares_sentence(now)
     )
     lasting = {key: law for key, law in scope.laws.items() if key != name.key or law.origin.turn == now.turn}
     return replace(scope, definitions={**scope.definitions, name.text: kept, square: ()}, laws=lasting)

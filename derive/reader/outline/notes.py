@@ -10,8 +10,17 @@ from itertools import pairwise
 from typing import cast
 
 from derive.reader.meaning import decompositions, ranks, spectra
-from derive.reader.meaning.scope import EVERYWHERE, ChainRoles, Equation, Origin, Passage, Scope, pattern_of
-from derive.reader.outline import declarations, order, results, spaces, ties
+from derive.reader.meaning.scope import (
+    EVERYWHERE,
+    ChainRoles,
+    Equation,
+    Origin,
+    Passage,
+    Quantifiers,
+    Scope,
+    pattern_of,
+)
+from derive.reader.outline import declarations, order, quantifiers, results, spaces, ties
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.roles import IMPOSING, Casting, Derivation, Role
@@ -82,6 +91,7 @@ class Outline:
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
         assumed: set[int] = set()
+        limits: dict[int, Quantifiers] = defaultdict(Quantifiers)  # by the start of their sentence
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
@@ -116,7 +126,8 @@ class Outline:
             if number in assumed and context.mood is Lead.NONE:
                 context = replace(context, mood=Lead.SUPPOSES)
             self._since = self._turn if Cue.WIDENS.within(context.lead) else self._since
-            now = Origin(places[number][0], None if self._is_lasting else formula.span, self._turn, since=self._since)
+            span = None if self._is_lasting else formula.span
+            now = Origin(places[number][0], span, self._turn, since=self._since, sentence=limits[start])
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
             for clause, passage in stated[number]:
                 if not clause.places:
@@ -208,6 +219,8 @@ class Outline:
         # Side conditions and "where" clauses come after what they are about, and must be known before it.
         for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
+            lead = f"{context.lead if previous is None else ''} {chain.lead}"
+            self.scope.now.restrictions.extend(quantifiers.restrictions(chain, roles, lead, context))
             if not chain.relations:
                 self._lone_side(chain, roles)
                 continue

@@ -86,6 +86,14 @@ class Cue(Enum):
     )
     DEFINES = words("(the|its|by) definition|(is|are) defined (as|by|to be)", "根据定义|定义为")
     FOR_ALL = words(r"for (all|any|every)|\\forall|∀", "任意|所有")
+    SOME_VALUE = words(
+        r"""(some|exists?|there (is|are)|(at least|but) one|particular|certain|even|odd|most|many|few|large|small|other)
+        ( an?| one)?( \w+)?\W*$""",
+        r"(存在|某|至少有|[奇偶]数)[^，。\ue000-\uf8ff]{0,4}$",
+    )
+    SOME_MEMBER = words(r"((?<!for\s)some|at least one|one)( of the)?\W*$", r"(某个|至少有?一个)\W*$")
+    NARROWS = words(r"^\s*(with|such that|satisfying|except|other than|for which)", r"^\W*(使得|满足)")
+    IN_A_CASE = words(r"(for|if|when|at)\W*$", r"(当|若)\W*$")
     DISCRETE = words("discrete|mass functions?|pmf|integers?", "离散|分布律")
     DENSITY = words("densit(y|ies)|pdf|continuous|change of variables?|jacobian", "密度|连续|变量替换|雅可比")
     ENTROPY = words("(?<!cross.)entrop(y|ies)", "(?<!交叉)熵")

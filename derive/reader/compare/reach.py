@@ -1,0 +1,156 @@
+"""What was said of only some members of a family, and so cannot serve a link that is about others."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from derive.language.statements import Quality
+from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.scope import SOME, Declaration, Equation, Origin, Restriction, Scope
+from derive.reader.syntax.times import time_of
+from derive.reader.syntax.tree import Tree, bound_letters, letter, number
+
+_COUNTERS = frozenset("ijklst")
+
+
+class Reach:
+    """That of one link, through its definitions. `exceeded` gathers where the facts that fall short were said."""
+
+    def __init__(self, scope: Scope, sides: Sequence[Tree]) -> None:
+        self._scope, self._sides = scope, sides
+        self._parts: list[Tree] | None = None
+        self.exceeded: list[Origin] = []
+
+    def scope(self) -> Scope:
+        """Without what falls short; the very same one if nothing does."""
+        scope, letters = self._scope, self._scope.reached_letters(*self._sides)
+        definitions = {
+            stem: tuple(known for known in found if self._is_covered(known.origin, [known.head]))
+            for stem in letters
+            if (found := scope.definitions.get(stem))
+        }
+        declarations = {
+            key: self._with_covered_qualities(stem, said)
+            for stem in letters
+            for key in (f"{stem}_.", f"{stem}^.", *(f"{stem}_{{{name}}}" for name in _COUNTERS))
+            if (said := scope.declarations.get(key))
+        }
+        bounds = tuple(known for known in scope.bounds if known.letters.isdisjoint(letters) or self.covers(known))
+        if not self.exceeded:
+            return scope
+        return replace(
+            scope,
+            definitions={**scope.definitions, **definitions},
+            declarations={**scope.declarations, **declarations},
+            bounds=bounds,
+        )
+
+    def covers(self, equation: Equation) -> bool:
+        return self._is_covered(equation.origin, equation.trees)
+
+    @property
+    def parts(self) -> list[Tree]:
+        if self._parts is None:
+            stems = self._scope.reached_letters(*self._sides)
+            bodies = [known.body.tree for stem in stems for known in self._scope.definitions.get(stem, ())[:1]]
+            summing = [body for body in bodies if body and body.has("reduction")]
+            self._parts = [part for tree in (*self._sides, *summing) for part in tree.walk()]
+        return self._parts
+
+    def _with_covered_qualities(self, stem: str, said: Declaration) -> Declaration:
+        def stands(origin: Origin) -> bool:
+            members = [letter(stem, letter(own.letter)) for own in origin.restrictions if own.letter in _COUNTERS]
+            return self._is_covered(origin, members)
+
+        kept = {trait: at for trait, at in said.traits.items() if not isinstance(trait, Quality) or stands(at)}
+        return replace(said, traits=kept)
+
+    def _is_covered(self, origin: Origin, fact: Sequence[Tree]) -> bool:
+        is_covered = not any(self._exceeds(restriction, fact) for restriction in origin.restrictions)
+        self.exceeded += [origin] * (not is_covered)
+        return is_covered
+
+    def _exceeds(self, restriction: Restriction, fact: Sequence[Tree]) -> bool:
+        if not any(restriction.letter in tree.free_letters for tree in fact):
+            return False
+        members = [part for tree in fact for part in tree.walk() if restriction.letter in _places(part, restriction)]
+        kinds = {(member.kind, _stem(member)) for member in members}
+        uses = [part for part in self.parts if (part.kind, _stem(part)) in kinds]
+        places = frozenset[str]().union(*(_places(use, restriction) for use in uses))
+        sums = [part for part in self.parts if not places.isdisjoint(bound_letters(part)) and part.kind == "reduction"]
+        if restriction.comparison in (SOME, "="):  # "some point x" often means any, and may then be summed over
+            is_summed = bool(sums) and any(member.kind == "name" for member in members)
+            return is_summed or not {use.key for use in uses} <= {member.key for member in members}
+        assert restriction.limit
+        is_whole = any(not use.indices for use in uses)
+        if _is_about_others(restriction):
+            picked = {index.key for use in uses for index in use.indices}
+            is_pair = any(restriction.limit.key in _places(member, restriction) for member in members)
+            is_excluded = len(picked) == 1 if is_pair else restriction.limit.key in picked
+            if sums:
+                return not any(map(_leaves_some_out, sums))
+            return is_whole or (is_excluded and restriction.comparison in ("!=", "<", ">"))
+        picks = [
+            pick
+            for member, use in product(members, uses)
+            if len(member.indices) == len(use.indices)
+            for own, pick in zip(member.indices, use.indices, strict=True)
+            if restriction.letter in own.letters
+        ]
+        running = frozenset[str]().union(*(pick.letters for pick in picks))
+        is_alone = all(restriction.letter in (index.key for index in member.indices) for member in members)
+        if is_alone and any(_is_past(pick, restriction) for pick in picks if pick.kind == "number"):
+            return True
+        return any(_runs_past(total, restriction) for total in sums if running & bound_letters(total))
+
+
+def _stem(part: Tree) -> str:
+    return part.parts[0].text if part.kind == "call" else part.text
+
+
+def _places(part: Tree, restriction: Restriction) -> frozenset[str]:
+    """The letters that pick a member. The range of a function's argument is assumed where it is called."""
+    is_point = part.kind == "call" and restriction.comparison == SOME
+    is_member = part.kind == "name" and restriction.letter.rstrip("'") in INDEX_LETTERS  # f_α is one function
+    picks = part.parts[1:] if is_point else part.indices if is_member else ()
+    return frozenset[str]().union(*(pick.letters for pick in picks))
+
+
+def _is_about_others(restriction: Restriction) -> bool:
+    """As i ≠ j and i ∉ S are, which are no range. A set with a plain name may be a part, where 𝒮 or ℕ is all."""
+    limit = restriction.limit
+    if restriction.comparison in ("!=", "other"):
+        return True
+    if restriction.comparison == "∈":
+        return False
+    return limit is not None and limit.is_letter and limit.text.rstrip("'") in _COUNTERS - {"k", "t"}
+
+
+def _leaves_some_out(total: Tree) -> bool:
+    below, above = total.parts[1].parts, total.parts[2].parts
+    limits = [*(item.parts[1] for item in below if item.kind == "relation"), *above]
+    is_conditioned = any(item.kind == "relation" and item.text != "=" for item in below)
+    return is_conditioned or any(not limit.letters.isdisjoint("ijl") for limit in limits)
+
+
+def _runs_past(total: Tree, restriction: Restriction) -> bool:
+    """A sum that stops at a counter, as a partial sum does, is taken to stay inside."""
+    assert restriction.limit
+    starts = [item.parts[1] for item in total.parts[1].parts if item.kind == "relation" and item.text == "="]
+    if restriction.comparison == "∈":
+        return bool(starts) and restriction.limit.kind == "name" and len(restriction.limit.text) == 1
+    if ">" in restriction.comparison:
+        ends = starts or [number(1)] * all(item.kind == "name" for item in total.parts[1].parts)
+    else:
+        ends = [end for end in total.parts[2].parts if end.letters.isdisjoint({restriction.letter, *"ijt"})]
+    base = time_of(restriction.limit).base
+    return any(_is_past(end, restriction) or (base and time_of(end).base != base) for end in ends)
+
+
+def _is_past(index: Tree, restriction: Restriction) -> bool:
+    assert restriction.limit
+    own, limit = time_of(index), time_of(restriction.limit)
+    room = (own.shift - limit.shift) * (1 if ">" in restriction.comparison else -1)
+    return restriction.comparison != "∈" and own.base == limit.base and room < ("=" not in restriction.comparison)
