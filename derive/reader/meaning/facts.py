@@ -10,7 +10,7 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, ZERO, Expr, Kind, ShapeError, Statement, Symbol
 from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Quality, Regular
 from derive.reader.meaning import algebra, indices, symbols
-from derive.reader.meaning.scope import Equation, pattern_of
+from derive.reader.meaning.scope import Equation, Origin, pattern_of
 from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
 from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.reading import Unreadable
@@ -51,9 +51,15 @@ def assume_regular(world: World, name: Tree, call: Arbitrary) -> None:
         return
     anywhere = Arbitrary(call.name, (Symbol(r"\cdot", call.arguments[0].shape),), call.shape)
     for (stem, trait), (constant, origin) in world.scope.regularities.items():
-        if stem == name.text and origin.is_stated(world.scope.now):
+        if stem == name.text and origin.is_stated(world.scope.now) and not _is_local(world, origin):
             world.assume(Regular(REGULARITIES[trait], anywhere, world.value(constant) if constant else ZERO))
             world.learn("regular", call.name)
+
+
+def _is_local(world: World, origin: Origin) -> bool:
+    """What is "convex for x > 0" is not convex everywhere."""
+    points = {part.parts[1].key for part in world.setting.parts if part.kind == "call" and len(part.parts) == 2}
+    return any(own.is_case and own.letter in points and own.comparison != "∈" for own in origin.restrictions)
 
 
 @contextmanager

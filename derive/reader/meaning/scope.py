@@ -54,6 +54,7 @@ class Restriction:
     letter: str
     comparison: str
     limit: Tree | None = None
+    is_case: bool = False  # it follows "for" or "if", and so limits what else the sentence says
 
 
 @dataclass(eq=False)
@@ -76,6 +77,7 @@ class Origin:
     is_guess: bool = False
     since: int = 0
     sentence: Quantifiers | None = None
+    is_possibility: bool = False  # the sentence itself allows that it is false, so it does not even define
 
     @property
     def restrictions(self) -> list[Restriction]:

@@ -36,7 +36,8 @@ def _keys(scope: Scope, name: Tree) -> list[str]:
     counts = name.indices and all(
         index.is_letter and index.text in INDEX_LETTERS and index.text.islower() for index in name.indices
     )
-    return [pattern_of(name, stem), own] if counts else [own]
+    is_diagonal = len({index.key for index in name.indices}) < len(name.indices)
+    return [pattern_of(name, stem), own] if counts and not is_diagonal else [own]
 
 
 def _known(scope: Scope, name: Tree) -> Declaration:

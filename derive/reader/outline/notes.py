@@ -21,9 +21,10 @@ from derive.reader.meaning.scope import (
     pattern_of,
 )
 from derive.reader.outline import declarations, order, quantifiers, results, spaces, ties
+from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
-from derive.reader.outline.roles import IMPOSING, Casting, Derivation, Role
+from derive.reader.outline.roles import IMPOSING, Derivation, Role
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.clauses import Clause, Fact, clauses
 from derive.reader.prose.context import BREAK, Context, Text
@@ -137,8 +138,9 @@ class Outline:
             for clause in (clause for clause, _ in stated[number] if clause.places):
                 mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
                 self._state(text, clause, self._supposed(mood, places[number][1]))
+            mood = Lead.DOUBTS if described and context.is_one_possibility() else context.mood
             for mention in described:
-                self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
+                self._describe(text, sentence, mention, self._supposed(mood, places[number][1]), mood)
         for hint in hints:
             self._hint(hint)
 
@@ -232,9 +234,9 @@ class Outline:
             is_said = (
                 (own.mood in IMPOSING or not own.is_embedded) and not own.disowning() and "?" not in own.sequel[:3]
             )
-            declaring = Declaring(
-                self.scope, self._supposed(own.mood, sentence), own.mood, roles, chain, phrases, previous, is_said
-            )
+            origin = self._supposed(own.mood, sentence)
+            origin = replace(origin, is_guess=True, is_possibility=True) if context.is_one_possibility() else origin
+            declaring = Declaring(self.scope, origin, own.mood, roles, chain, phrases, previous, is_said)
             if declared := declaring.declared():
                 self.scope = declared
                 parsed.declared.extend(phrase.span for phrase in phrases[1:] if phrase and chain.comparisons != ["→"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from derive.reader.meaning.scope import SOME, Restriction
@@ -24,6 +25,11 @@ def restrictions(chain: Chain, roles: Roles, lead: str, context: Context) -> Ite
     sides, last = trees[: len(chain.sides)], trees[-1] if chain.after else None
     first = sides[0] if sides else None
     is_narrowed = not chain.relations and Cue.FOR_ALL.within(lead[-20:]) and Cue.NARROWS.within(context.sequel)
+    is_narrowed = is_narrowed or (not chain.relations and Cue.PICKS_ONE.within(context.sequel))
+    is_formula = chain.comparisons == ["="] and not (sides[1] and not sides[1].letters)
+    if chain.relations and first and context.is_inline and not is_formula and Cue.FOR_A_GROUP.within(context.sequel):
+        indices = (index for name in first.names for index in name.indices)  # as in "α_i > 0 for support vectors"
+        yield from (Restriction(name, SOME) for index in indices for name in sorted(index.letters))
     if first and first.is_letter and (is_narrowed or Cue.SOME_VALUE.within(lead)):
         listed = (Phrase.of(side, roles).tree for side in chain.before)
         yield from (Restriction(own.text, SOME) for own in (first, *listed) if own and own.is_letter)
@@ -37,7 +43,8 @@ def restrictions(chain: Chain, roles: Roles, lead: str, context: Context) -> Ite
             is_case and sides[1] and sides[1].kind in ("name", "number")
         )
     else:
-        yield from _compared(sides, chain.comparisons)
+        is_limiting = bool(Cue.IN_A_CASE.within(lead) or Cue.FOR_ALL.within(lead[-12:]))
+        yield from (replace(own, is_case=is_limiting) for own in _compared(sides, chain.comparisons))
 
 
 def _compared(sides: Sequence[Tree | None], comparisons: Sequence[str]) -> Iterator[Restriction]:

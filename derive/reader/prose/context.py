@@ -31,6 +31,19 @@ _ABOUT_A_PRONOUN = re.compile(rf"(?:\b(?:its?|they|their)\b|它|其(?!中))[^.,;
 _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
 _SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:(?:strongly\sconvex|smooth|lipschitz)\b|强凸|光滑))", re.IGNORECASE)
+# After a comma, "or" mostly means "in other words".
+_AFTER_OR = re.compile(rf"(?:{INLINE}\s*(?:or|或者?)|\beither)\s*$", re.IGNORECASE)
+_BEFORE_OR = re.compile(rf"\s*(?:or|或者?)\s*{INLINE}")
+_BY_CHANCE = r"with (?:high )?probability(?! (?:one|1)\b)"
+_HEDGED = re.compile(
+    rf"(?:\b(?:unless|usually|often|sometimes|typically|one of[\s,{INLINE}]*(?:and)?|{_BY_CHANCE}[^.]{{,30}})"
+    r"|除非|通常)[\s,，]*$",
+    re.IGNORECASE,
+)
+_HEDGED_AFTER = re.compile(
+    rf"[\s,]*(?:{_BY_CHANCE}|otherwise)|\s*(?:if|when)\b(?! and)"
+    rf"|[^.{INLINE}]{{,30}}\bexcept\b|[^.]{{,20}}\bnot both\b"
+)
 _LONGEST_SENTENCE = 2_000  # characters; the grammar is quadratic in this
 
 
@@ -56,6 +69,12 @@ class Context:
         return Cue.DISOWNS.within(f"{self.heading} {self.lead}") or (
             Cue.DISOWNS.within(afterwards) if points_back else None
         )
+
+    def is_one_possibility(self) -> bool:
+        """Whether its sentence leaves open that it is false: as one of two, as a branch, or by chance."""
+        is_supposed = Cue.SUPPOSING.within(self.lead)
+        is_one_of_two = is_supposed and (_AFTER_OR.search(self.lead) or _BEFORE_OR.match(self.sequel))
+        return self.is_inline and bool(is_one_of_two or _HEDGED.search(self.lead) or _HEDGED_AFTER.match(self.sequel))
 
     def describes_by_pronoun(self) -> bool:
         """As in "Its columns are orthonormal", where no grammar can tell which symbol is meant."""
