@@ -36,6 +36,7 @@ from derive.language.build import (
 from derive.language.calculus import Arbitrary, Derivative, Normal, Optimum, Recurrence, Reduction, Root
 from derive.language.definitions import Definition
 from derive.language.expr import ONE, ZERO, Constant, Expr, Kind, Symbol
+from derive.language.information import entropy, mutual_information
 from derive.language.matrices import Cases, Column, Hadamard, Norm
 from derive.language.statements import All
 from derive.language.translate.terms import RULES
@@ -230,12 +231,27 @@ def test_a_probe_tells_the_twins_apart(name):
     assert probe(equal(left, wrong), assumptions) is False
 
 
+ENTROPIES = (mutual_information("X", "Y"), entropy("X") - entropy("X", "Y"), entropy("X") - entropy("Y", "X"))
+
+
+@pytest.mark.usefixtures("no_prover")
+def test_tables_tell_entropies_apart_but_are_too_small_to_confirm_them():
+    left, right, wrong = ENTROPIES
+    assert probe(equal(left, right), []) is True
+    assert judge(equal(left, right)).verdict is Verdict.UNDECIDED
+    assert judge(equal(left, wrong)).verdict is Verdict.REFUTED
+
+
 def test_every_kind_of_expression_has_a_rule_and_a_twin():
     def leaves(kind):
         kinds = [sub for sub in kind.__subclasses__() if sub.__module__.startswith("derive.language")]
         return {leaf for sub in kinds for leaf in leaves(sub)} or {kind}
 
     tested = {
-        type(node) for row in TWINS.values() for side in row[:2] if isinstance(side, Expr) for node in side.walk()
+        type(node)
+        for row in (*TWINS.values(), ENTROPIES)
+        for side in row[:2]
+        if isinstance(side, Expr)
+        for node in side.walk()
     }
     assert leaves(Expr) == set(RULES) <= tested

@@ -8,6 +8,7 @@ import pytest
 from derive.judge import evaluate
 from derive.language.calculus import Arbitrary, Root
 from derive.language.expr import ONE
+from derive.language.information import Information
 from derive.language.printing import text
 from derive.prover.budget import Budget, OutOfWork, Unsupported
 from derive.prover.deciding import equality, inequality
@@ -93,6 +94,6 @@ def test_forms_keep_their_values(aim):
 
 
 def test_every_rule_is_aimed_at():
-    """The two that are left have no closed form. The mutants of the catalogue's claims try them."""
+    """Those left have no closed form. The catalogue's mutants try two, and `test_information.py` the third."""
     made = {type(part) for aim in AIMS for seed in SEEDS for part in random_expression(aim, seed).walk()}
-    assert table.RULES.keys() - made == {Arbitrary, Root}
+    assert table.RULES.keys() - made == {Arbitrary, Root, Information}

@@ -71,6 +71,15 @@ def test_every_random_inequality_that_is_proved_holds_on_random_tables(is_chain)
     assert proved > 20
 
 
+def test_two_measures_are_proved_equal_just_where_a_random_table_makes_them_so():
+    dice, table = random.Random(0), np.random.default_rng(0).dirichlet([1] * 27).reshape(3, 3, 3)
+    measures = [MI(*(dice.sample("XYZ", dice.randint(least, 2)) for least in (1, 1, 0))) for _ in range(24)]
+    pairs = list(itertools.combinations(measures, 2))
+    alike = [abs(measured(table, one) - measured(table, other)) < 1e-12 for one, other in pairs]
+    assert [isinstance(prove(equal(*pair)), Proof) for pair in pairs] == alike
+    assert 10 < sum(alike) < len(pairs) / 2
+
+
 def test_the_simplex_method_finds_a_combination_just_where_least_squares_does():
     draw, found = np.random.default_rng(0), set()
     for rows, columns in itertools.product(range(1, 6), range(1, 13)):
