@@ -70,7 +70,7 @@ def _with_declarations(seed: int, random: Random) -> Note:
     facts = list(_facts(symbols(*claim.sides), hand, manner, random.choice(_REALS)))
     hint = f"% derive: {', '.join(facts)}" if suffix == ".tex" else f"<!-- derive: {', '.join(facts)} -->"
     text = {
-        "let": f"Let {_one_by_one(facts)}. Then\n{display}\n",
+        "let": f"Let {', '.join(facts)}. Then\n{display}\n",
         "words": f"Suppose that {', and '.join(facts)}.\n\nWe have\n{display}\n",
         "where": f"We have\n{display.replace('.', ',')}\n\nwhere {', '.join(facts)}.\n",
         "chinese": f"设 {'，'.join(facts)}。则有\n{display}\n",
@@ -78,11 +78,6 @@ def _with_declarations(seed: int, random: Random) -> Note:
         "nothing": f"Note that\n{display}\n",
     }[manner]
     return Note(f"{seed}{suffix}", _as_file(text, suffix, random), claim.family, claim.true, len(sides) - 1, sides[-1])
-
-
-def _one_by_one(facts: list[str]) -> str:
-    """After "let A, C be orthogonal" both are, so a quality gets a verb of its own."""
-    return facts[0] + "".join(f"{', and let' if ' be ' in fact else ','} {fact}" for fact in facts[1:]) if facts else ""
 
 
 def _facts(declared: list[Term], hand: Hand, manner: str, reals: str) -> Iterator[str]:

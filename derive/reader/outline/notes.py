@@ -330,6 +330,10 @@ class Outline:
         roles = roles_for(self.scope, [])
         return list(spaces.gathered([tree for side in sides if (tree := Phrase.of(side, roles).tree)]))
 
+    def _has_relation(self, text: Text, place: int) -> bool:
+        found, _ = chains_of(text.formulas[text.formula_at(place)], self.scope)
+        return any(chain.relations for chain in found)
+
     def _describe(self, text: Text, sentence: Sentence, mention: Mention, origin: Origin, lead: Lead) -> None:
         def named(*places: int, of_equation: bool = True) -> list[Tree]:
             return [
@@ -340,6 +344,9 @@ class Outline:
 
         is_unread = mention.trait in (Trait.NAMED, Trait.DESCRIBED)
         origin = self.scope.now if is_unread else replace(origin, is_guess=not mention.is_stated or lead is Lead.DOUBTS)
+        # In "β > 0, X ∈ ℝⁿˣⁿ is orthogonal", what comes before the comma is a clause of its own.
+        if mention.is_past_commas and not is_unread and self._has_relation(text, mention.subject):
+            origin = replace(origin, is_guess=True)
         subjects, others = named(mention.subject, of_equation=not is_unread), named(*mention.others)
         if mention.trait is Trait.DESCRIBED:
             others = named(*(word.start for word in sentence.words[:60] if word.part == "S"), of_equation=False)

@@ -39,6 +39,7 @@ class Lead(Enum):
     DENIES = auto()  # its clause is negated
 
 
+_PLURAL = re.compile("^are|both|all|[均都皆]")
 _LEADS = {"t": Lead.INTRODUCES, "h": Lead.INTRODUCES, "a": Lead.SUPPOSES, "s": Lead.SUPPOSES, "i": Lead.CASE}
 
 
@@ -53,6 +54,7 @@ class Mention:
     negated: bool = False
     size: int | None = None
     others: tuple[int, ...] = ()
+    is_past_commas: bool = False  # only commas tie its subject to the last one, and the verb may be singular
 
 
 class Sentence:
@@ -87,7 +89,11 @@ class Sentence:
         is_question = bool(self.words) and self.words[-1].text in "?？"
         for listed in _SUBJECTS.finditer(self.parts):
             subjects = [at for at in range(*listed.span()) if self.parts[at] == "S"]
-            for mention in (*self._before(subjects), *self._after(subjects)):
+            verb = "".join(word.text for word in self.words[listed.end() : listed.end() + 2])
+            is_list = "&" in listed[0] or _PLURAL.search(verb)
+            loose = () if is_list else [self.words[at].start for at in subjects[:-1]]
+            later = (replace(own, is_past_commas=own.subject in loose) for own in self._after(subjects))
+            for mention in (*self._before(subjects), *later):
                 yield replace(mention, is_stated=False) if is_question else mention
 
     def _before(self, subjects: list[int]) -> Iterator[Mention]:
