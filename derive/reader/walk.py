@@ -155,7 +155,15 @@ class Walk:
         )
         if is_repeat and not open_lines and bench.chain.roles[bench.at] is not Role.CLAIM:
             return Finding(bench.right.span, verdicts.given(bench.chain.roles[bench.at].value))
-        if open_lines and (is_repeat or is_stated):
+        # A copy of an open row is no surer than that row, whether it came back as an equation or as a name's value.
+        rows = [(known.origin, known.right.tree) for known in way.equations]
+        rows += [(known.origin, known.body.tree) for known in model.world.unfolded if known.restated]
+        copied = [
+            origin
+            for origin, tree in rows
+            if origin.span in self.ledger.unconfirmed and tree and bench.right.tree and tree.key == bench.right.tree.key
+        ]
+        if open_lines := copied or (open_lines if is_repeat or is_stated else []):
             return Finding(
                 bench.right.span,
                 verdicts.undecided(f"It agrees with {self.words.line(open_lines[0])}, which is not itself confirmed."),
