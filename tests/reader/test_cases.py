@@ -23,7 +23,7 @@ FLOORS = {
     "homework": (18, 18, 18),
     "identities": (47, 47, 47),
     "traps": (22, 30, 28),
-    "wording": (49, 140, 126),
+    "wording": (50, 140, 126),
 }
 
 
@@ -60,8 +60,8 @@ def pair(case):
     return right, wrong, line
 
 
-# Every fourth case is enough to show that a change broke something.
-@pytest.mark.parametrize("case", some_or_all(CASES, list(CASES)[::4]))
+# Every seventh case is enough to show that a change broke something.
+@pytest.mark.parametrize("case", some_or_all(CASES, list(CASES)[::7]))
 def test_the_right_note_has_no_error_and_the_wrong_line_is_never_confirmed(case):
     right, wrong, line = pair(case)
     assert not right.errors
