@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from derive.caching import cached
 from derive.language.statements import Quality
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.scope import SOME, Declaration, Equation, Origin, Restriction, Scope
@@ -20,12 +21,11 @@ class Reach:
 
     def __init__(self, scope: Scope, sides: Sequence[Tree]) -> None:
         self._scope, self._sides = scope, sides
-        self._parts: list[Tree] | None = None
         self.exceeded: list[Origin] = []
 
     def scope(self) -> Scope:
         """Without what falls short; the very same one if nothing does."""
-        scope, letters = self._scope, self._scope.reached_letters(*self._sides)
+        scope, letters = self._scope, self._letters
         definitions = {
             stem: tuple(known for known in found if self._is_covered(known.origin, [known.head]))
             for stem in letters
@@ -50,14 +50,15 @@ class Reach:
     def covers(self, equation: Equation) -> bool:
         return self._is_covered(equation.origin, equation.trees)
 
-    @property
-    def parts(self) -> list[Tree]:
-        if self._parts is None:
-            stems = self._scope.reached_letters(*self._sides)
-            bodies = [known.body.tree for stem in stems for known in self._scope.definitions.get(stem, ())[:1]]
-            summing = [body for body in bodies if body and body.has("reduction")]
-            self._parts = [part for tree in (*self._sides, *summing) for part in tree.walk()]
-        return self._parts
+    @cached
+    def _letters(self) -> frozenset[str]:
+        return self._scope.reached_letters(*self._sides)
+
+    @cached
+    def _parts(self) -> list[Tree]:
+        bodies = [known.body.tree for stem in self._letters for known in self._scope.definitions.get(stem, ())[:1]]
+        summing = [body for body in bodies if body and body.has("reduction")]
+        return [part for tree in (*self._sides, *summing) for part in tree.walk()]
 
     def _with_covered_qualities(self, stem: str, said: Declaration) -> Declaration:
         def stands(origin: Origin) -> bool:
@@ -77,9 +78,9 @@ class Reach:
             return False
         members = [part for tree in fact for part in tree.walk() if restriction.letter in _places(part, restriction)]
         kinds = {(member.kind, _stem(member)) for member in members}
-        uses = [part for part in self.parts if (part.kind, _stem(part)) in kinds]
+        uses = [part for part in self._parts if (part.kind, _stem(part)) in kinds]
         places = frozenset[str]().union(*(_places(use, restriction) for use in uses))
-        sums = [part for part in self.parts if not places.isdisjoint(bound_letters(part)) and part.kind == "reduction"]
+        sums = [part for part in self._parts if not places.isdisjoint(bound_letters(part)) and part.kind == "reduction"]
         if restriction.comparison in (SOME, "="):  # "some point x" often means any, and may then be summed over
             is_summed = bool(sums) and any(member.kind == "name" for member in members)
             return is_summed or not {use.key for use in uses} <= {member.key for member in members}

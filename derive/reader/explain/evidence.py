@@ -222,8 +222,9 @@ def _is_telling_exchange(case: Case, mend: Mend, *, is_long: bool) -> bool:
 def _holds_as_usually_read(mend: Mend) -> bool:
     bench = replace(mend.bench, effort=Effort(FOR_EVIDENCE))
     model = bench.model(Way())
-    is_plain = isinstance(model, Model) and not (model.world.unread or model.world.doubts or model.demoted)
-    return isinstance(model, Model) and is_plain and bool(bench.look(model.claim, model.assumptions))
+    if not isinstance(model, Model) or model.world.unread or model.world.doubts or model.demoted:
+        return False
+    return bool(bench.look(model.claim, model.assumptions))
 
 
 def _of_mends(case: Case, bench: Bench) -> None:
