@@ -10,6 +10,7 @@ from derive import judge as verdicts
 from derive.judge import Judgement
 from derive.reader import fixes
 from derive.reader.compare.bench import Bench, Depth, Way
+from derive.reader.compare.hedges import without_doubts
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.reach import Reach
@@ -21,10 +22,12 @@ from derive.reader.finding import Finding
 from derive.reader.meaning.definitions import FORGET
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.probability import INDEPENDENT
+from derive.reader.meaning.scope import Origin
 from derive.reader.meaning.world import Clash
 from derive.reader.outline import naming
 from derive.reader.outline.roles import EQUALITIES, Derivation, Role, is_operator
 from derive.reader.policy import Outcome, Sign
+from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.cues import Cue
 from derive.reader.reading import Alternative
 from derive.reader.source.document import Document, Span
@@ -69,6 +72,7 @@ class Walk:
             is_open = has_gap or self.is_tainted or self.good is not chain.rows[at]
             needs_facts |= bool(finding.judgement.conditions or finding.relies_on)
             self.is_sure = holds
+            ledger.confirmed |= {chain.rows[at].span} if holds and not is_open else set()
             ledger.doubted |= {chain.rows[at].span} if self.is_tainted else set()
             ledger.unconfirmed |= {chain.rows[at].span} if is_open and Role.CLAIM in chain.roles.values() else set()
             if finding.severity == "error" or not (
@@ -145,6 +149,9 @@ class Walk:
         return "".join(self.document.text[slice(*span)].split()) if span else ""
 
     def _confirmed(self, trial: Trial) -> Finding:
+        trial = without_doubts(trial, self.ledger)
+        if not trial.held and trial.proviso and trial.proviso.line:
+            return self._unaffirmed(trial.bench, trial.proviso.line)
         assert trial.held and trial.judgement
         way, model, bench = trial.held.way, trial.held.model, trial.bench
         self.has_premise |= any(known.is_solved for known in way.equations)
@@ -174,6 +181,14 @@ class Walk:
             relies_on=self.words.reliances(way, model),
             account=self.words.account(way, model, is_read=False),
         )
+
+    def _unaffirmed(self, bench: Bench, line: Origin) -> Finding:
+        span, role = bench.right.span, bench.chain.roles[bench.at]
+        if role is not Role.CLAIM:
+            return Finding(span, verdicts.given(role.value))
+        reason = f"It holds by {self.words.line(line)}, but the words round that formula may limit it or take it back."
+        is_hedged = line.doubt is Doubt.HEDGED and not bench.chain.context.disowning()
+        return Finding(span, verdicts.undecided(reason), is_warning=is_hedged)
 
     def _with_proviso(self, bench: Bench, proviso: Proviso, *, is_closed: bool = False) -> Finding:
         span, context, role = bench.right.span, bench.chain.context, bench.chain.roles[bench.at]

@@ -22,6 +22,7 @@ class Ledger:
     def __init__(self, given: Scope) -> None:
         self.doubted: set[Span | None] = set()
         self.unconfirmed: set[Span | None] = set()
+        self.confirmed: set[Span | None] = set()
         self.pending: set[Span | None] = set()  # results that are stated, and whose proof is being read
         self._equations = list(given.conditions)  # the latest first
         self._imposed = set(given.conditions)

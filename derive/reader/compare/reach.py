@@ -147,7 +147,8 @@ def _runs_past(total: Tree, restriction: Restriction) -> bool:
     else:
         ends = [end for end in total.parts[2].parts if end.letters.isdisjoint({restriction.letter, *"ijt"})]
     base = time_of(restriction.limit).base
-    return any(_is_past(end, restriction) or (base and time_of(end).base != base) for end in ends)
+    is_comparable = base or "<" in restriction.comparison  # a sum to n passes any number
+    return any(_is_past(end, restriction) or (is_comparable and time_of(end).base != base) for end in ends)
 
 
 def _is_past(index: Tree, restriction: Restriction) -> bool:

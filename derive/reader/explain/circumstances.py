@@ -8,7 +8,7 @@ from derive.judge import judge
 from derive.language.build import equal, unequal
 from derive.language.expr import ONE, Kind, Relation, Symbol, relate, same_shape
 from derive.language.statements import Expansion, Proportional, Regular, UpToConstant
-from derive.reader.compare import changes
+from derive.reader.compare import changes, hedges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
@@ -69,7 +69,7 @@ def of_place(case: Case, bench: Bench) -> None:
         Sign.RESTS_ON_SLIP,
         case.closest and any(known.origin.span in case.around.doubted for known in case.closest.way.assumed),
     )
-    case.note(Sign.PREMISE_SAID, bench.exceeded)
+    case.note(Sign.PREMISE_SAID, bench.exceeded or (case.closest and hedges.may_be_mistaken(case.closest)))
     case.note(Sign.DISOWNED, context.disowning())
     # Words of approximation are no excuse for a claim that allows for it already.
     is_loose = bench.comparison == "≈" or any(

@@ -244,8 +244,6 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
         and symbols.stem_of(world, use) != symbols.stem_of(world, name)
     ):
         return False
-    if definition.origin.is_possibility:
-        return world.instead(f"{name.key} as in one of its cases", Standing.DOUBTFUL)
     noise = terms_of(definition.body.tree)[-1] if definition.body.tree else name
     is_model = noise.text == r"\epsilon" and world.mentions("derivative", "optimum")  # in y = Xβ + ε, y is data
     if definition.weak or is_model:

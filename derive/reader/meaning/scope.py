@@ -10,6 +10,7 @@ from derive.caching import cached
 from derive.language.expr import Kind
 from derive.language.independence import Independence
 from derive.language.statements import Quality
+from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
 from derive.reader.syntax.phrase import Phrase
@@ -68,7 +69,10 @@ class Quantifiers:
 class Origin:
     """Where something was said. `turn` counts the formulas with a claim before it; `span` is None in another file.
 
-    It `is_guess` if the words were not parsed whole. What was supposed before turn `since` is in doubt here.
+    It `is_guess` if the words may not say it at all, and has a `doubt` if other words may limit it or take it back.
+    It `is_stipulated` if it only names a new thing, or is the line that the next ones start from.
+    What was supposed before turn `since`, or in the formulas that are `set_aside`, is not in force here, and the
+    sentences that are `withdrawn` may not be. One is `resumed` by "in that case".
     """
 
     passage: Passage = EVERYWHERE
@@ -77,7 +81,11 @@ class Origin:
     is_guess: bool = False
     since: int = 0
     sentence: Quantifiers | None = None
-    is_possibility: bool = False  # the sentence itself allows that it is false, so it does not even define
+    doubt: Doubt = Doubt.NONE
+    is_stipulated: bool = False
+    withdrawn: frozenset[Quantifiers | None] = frozenset()
+    resumed: Quantifiers | None = None
+    set_aside: frozenset[Span | None] = frozenset()
 
     @property
     def restrictions(self) -> list[Restriction]:
@@ -91,7 +99,15 @@ class Origin:
         return self.passage.reaches(now.passage)
 
     def is_stated(self, now: Origin) -> bool:
-        return not self.is_guess and self.reaches(now) and (self.turn >= now.since or self.passage is EVERYWHERE)
+        is_current = self.turn >= now.since or self.passage is EVERYWHERE
+        return not self.is_guess and self.reaches(now) and is_current and self.span not in now.set_aside
+
+    def is_affirmed(self, now: Origin) -> bool:
+        """Words that are not read leave a fact standing within its own sentence, and a stipulation beyond it."""
+        if self.sentence in now.withdrawn:
+            return self.is_stipulated and not self.doubt
+        is_tolerant = self.is_stipulated or self.sentence in (now.sentence, now.resumed)
+        return self.doubt <= (Doubt.UNREAD if is_tolerant else Doubt.NONE)
 
     def is_close(self, now: Origin, turns: int = 2) -> bool:
         """Whether so few claims lie between that it must still be in the author's mind. It only weighs a failure."""
@@ -290,6 +306,19 @@ class Scope:
             definitions={stem: known for stem, known in self.definitions.items() if stem not in letters},
             bounds=tuple(bound for bound in self.bounds if bound.letters.isdisjoint(letters)),
         )
+
+    def setting_aside(self, spans: Collection[Span | None]) -> Scope:
+        """As if those formulas had stated nothing. What they called random stays so."""
+        definitions = {
+            stem: tuple(known for known in found if known.origin.span not in spans)
+            for stem, found in self.definitions.items()
+        }
+        laws = {
+            key: Law(law.variables, None, None, law.origin) if law.origin.span in spans else law
+            for key, law in self.laws.items()
+        }
+        now = replace(self.now, set_aside=self.now.set_aside.union(spans))
+        return replace(self, now=now, definitions=definitions, laws=laws)
 
     def role(self, name: Tree) -> Literal["function", "value"] | None:
         stem = name.text.rstrip("'")

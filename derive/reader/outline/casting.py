@@ -50,13 +50,13 @@ class Casting:
         return self.scope
 
     def _origin(self, at: int, base: Origin | None = None) -> Origin:
-        base = self.supposed if self.supposed.is_possibility else base
         return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)
 
     def _define(self, head: Tree, body: Phrase, at: int, *, weak: bool = False, restated: bool = False) -> None:
         is_case = self.lead in (Lead.CASE, Lead.DOUBTS)
         is_value = body.tree is not None and is_constant(body.tree)
         origin = self._origin(at, self.supposed if is_case or is_value else None)
+        origin = replace(origin, is_stipulated=not is_value and self._is_new_matter(head, body))
         self.scope = naming.define(
             self.scope,
             head,
@@ -66,14 +66,27 @@ class Casting:
             restated=restated,
         )
 
+    def _is_new_matter(self, head: Tree, body: Phrase) -> bool:
+        """In running text, an equation between things that the note has already is a hypothesis about them."""
+        if not self.chain.context.is_inline:
+            return True
+        declared = (
+            self.scope.declaration(head) if head.kind == "name" else self.scope.functions.get(naming.stem(head).text)
+        )
+        is_known = declared is not None and declared.firm and declared.origin.sentence is not self.scope.now.sentence
+        return not (is_known or (body.tree and body.tree.kind in ("name", "call") and body.tree.kind == head.kind))
+
     def _leave(self, left: Phrase, comparison: str, right: Phrase, at: int, *, is_solved: bool = False) -> None:
         if left.tree and right.tree and (comparison := "=" if comparison in EQUALITIES else comparison) in COMPARISONS:
             is_fixed_point = not is_constant(left.tree) and left.tree.key in [part.key for part in right.tree.walk()]
             is_solved |= is_fixed_point and comparison == "="
             left, right = (right, left) if is_constant(left.tree) and comparison == "=" else (left, right)
-            equation = Equation(left, comparison, right, self._origin(at, self.supposed), is_solved, self.labels)
+            is_imposed = self.chain.roles.get(at, Role.CLAIM) in (Role.CONDITION, Role.CONSTRAINT)
+            is_stipulated = (is_solved or not is_imposed) and not self.chain.context.is_inline
+            origin = replace(self._origin(at, self.supposed), is_stipulated=is_stipulated)
+            equation = Equation(left, comparison, right, origin, is_solved, self.labels)
             self.chain.equations.append(equation)
-            if self.chain.roles.get(at, Role.CLAIM) in (Role.CONDITION, Role.CONSTRAINT):
+            if is_imposed:
                 self.scope = replace(
                     self.scope, conditions=(equation, *self.scope.conditions)[: declarations.REMEMBERED]
                 )
@@ -130,7 +143,8 @@ class Casting:
         comparison, is_imposed = chain.comparisons[at - 1], self.lead in IMPOSING
         if self.is_asserted or self.lead is Lead.DENIES or context.disowning():
             return None
-        if comparison in EQUALITIES and (tie := ties.of_equation(left, right, self.supposed)):
+        stipulated = replace(self.supposed, is_stipulated=not context.is_inline)
+        if comparison in EQUALITIES and (tie := ties.of_equation(left, right, stipulated)):
             is_first_word = not any(known.origin.is_stated(scope.now) for known in scope.ties if known.law)
             is_model = is_first_word and any(cue.within(context.since) for cue in (Cue.INDEPENDENCE, Cue.FACTORISATION))
             return ties.with_tie(scope, tie) if is_imposed or is_model or comparison == ":=" else None

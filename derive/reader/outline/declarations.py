@@ -215,7 +215,7 @@ def describe(
     }
     if negated:
         traits.pop(trait, None)
-    elif not (origin.is_guess and trait in traits and traits[trait].is_stated(now)):
+    elif not ((origin.is_guess or origin.doubt) and trait in traits and traits[trait].is_stated(now)):
         traits[trait] = origin
     if trait in (Trait.MEAN, Trait.VARIANCE):
         traits[Trait.NAMED] = origin
@@ -253,6 +253,8 @@ def _state_moment(scope: Scope, owner: Tree, trait: Trait, value: Tree) -> Scope
     law = scope.laws.get(owner.key)
     if law is None or not law.origin.reaches(scope.now):
         law = Law((owner,), None, None, scope.now)
+    if scope.now.doubt > law.origin.doubt:
+        law = replace(law, origin=scope.now)
     return (
         scope
         if law.named

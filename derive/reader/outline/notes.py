@@ -16,7 +16,6 @@ from derive.reader.meaning.scope import (
     Equation,
     Origin,
     Passage,
-    Quantifiers,
     Scope,
     pattern_of,
 )
@@ -25,7 +24,9 @@ from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
+from derive.reader.outline.stances import Stance, Thread, frame_of
 from derive.reader.outline.structure import Structure
+from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.clauses import Clause, Fact, clauses
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
@@ -75,6 +76,7 @@ class Outline:
         self.scope, self.entries = scope, cast(list[Parsed | Derivation], [])
         self._document, self._watch, self._is_lasting = document, watch, is_lasting
         self._structure = Structure(is_lasting=is_lasting)
+        self._picks = quantifiers.Picks()
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
 
@@ -92,8 +94,8 @@ class Outline:
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
         assumed: set[int] = set()
-        limits: dict[int, Quantifiers] = defaultdict(Quantifiers)  # by the start of their sentence
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
+        thread, stances = Thread(), list[Stance]()
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
@@ -114,6 +116,7 @@ class Outline:
                 sentences[number] = (start, sentence, mentions[number], said)
                 places[number] = (here, own, self._structure.theorem)
                 assumed |= {number} if self._structure.is_assumption else set()
+            stances += (replace(own, frame=Frame()) if is_hint else own for own in thread.stances(text, start, end))
             if said and not text.formulas_between(start, end):
                 self.scope = replace(self.scope, conventions={**self.scope.conventions, **said})
             for _ in range(text.text.count(BREAK, start, end)):
@@ -123,12 +126,14 @@ class Outline:
             while hints and hints[0].span.start < formula.span.start:
                 self._hint(hints.pop(0))
             self._watch(formula.span)
-            context = text.context(number, start, sentence)
+            context = replace(text.context(number, start, sentence), frame=stances[number].frame)
             if number in assumed and context.mood is Lead.NONE:
                 context = replace(context, mood=Lead.SUPPOSES)
             self._since = self._turn if Cue.WIDENS.within(context.lead) else self._since
             span = None if self._is_lasting else formula.span
-            now = Origin(places[number][0], span, self._turn, since=self._since, sentence=limits[start])
+            now = stances[number].taken(Origin(places[number][0], span, self._turn, since=self._since))
+            if now.doubt and context.frame.is_apposed and self._is_new(formula):
+                now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
             for clause, passage in stated[number]:
                 if not clause.places:
@@ -138,7 +143,7 @@ class Outline:
             for clause in (clause for clause, _ in stated[number] if clause.places):
                 mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
                 self._state(text, clause, self._supposed(mood, places[number][1]))
-            mood = Lead.DOUBTS if described and context.is_one_possibility() else context.mood
+            mood = context.mood
             for mention in described:
                 self._describe(text, sentence, mention, self._supposed(mood, places[number][1]), mood)
         for hint in hints:
@@ -217,12 +222,16 @@ class Outline:
             frozenset(map("".join, _CITATION.findall(self._document.text[self._last_display : formula.span.end])))
             - labels
         )
-        has_claim = False
+        has_claim, now = False, self.scope.now
         # Side conditions and "where" clauses come after what they are about, and must be known before it.
         for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
-            lead = f"{context.lead if previous is None else ''} {chain.lead}"
-            self.scope.now.restrictions.extend(quantifiers.restrictions(chain, roles, lead, context))
+            frame = frame_of(chain, found, context.frame)
+            is_model = formula.display and chain.comparisons in (["~"], ["⊥"])
+            self.scope = replace(
+                self.scope, now=replace(now, doubt=frame.doubt(), is_stipulated=now.is_stipulated or is_model)
+            )
+            self._picks.restrict(now, chain, roles, frame, context if previous is None else replace(context, lead=""))
             if not chain.relations:
                 self._lone_side(chain, roles)
                 continue
@@ -235,7 +244,6 @@ class Outline:
                 (own.mood in IMPOSING or not own.is_embedded) and not own.disowning() and "?" not in own.sequel[:3]
             )
             origin = self._supposed(own.mood, sentence)
-            origin = replace(origin, is_guess=True, is_possibility=True) if context.is_one_possibility() else origin
             declaring = Declaring(self.scope, origin, own.mood, roles, chain, phrases, previous, is_said)
             if declared := declaring.declared():
                 self.scope = declared
@@ -258,6 +266,7 @@ class Outline:
                 }
                 self.entries.append(derivation)
                 has_claim |= Role.CLAIM in derivation.roles.values()
+        self.scope = replace(self.scope, now=now)
         if has_claim:
             letters = {
                 lexeme.text
@@ -329,6 +338,9 @@ class Outline:
             return [letter(sides[0].lexemes[0].text)]
         roles = roles_for(self.scope, [])
         return list(spaces.gathered([tree for side in sides if (tree := Phrase.of(side, roles).tree)]))
+
+    def _is_new(self, formula: Formula) -> bool:
+        return all(name.kind == "name" and not self.scope.declaration(name) for name in self._subjects(formula))
 
     def _has_relation(self, text: Text, place: int) -> bool:
         found, _ = chains_of(text.formulas[text.formula_at(place)], self.scope)

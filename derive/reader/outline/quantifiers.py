@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from derive.reader.meaning.scope import SOME, Restriction
+from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.scope import SOME, Origin, Restriction
+from derive.reader.prose.affirming import Frame
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
 from derive.reader.syntax import dots
@@ -18,22 +20,44 @@ from derive.reader.syntax.tree import Tree
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 
 
-def restrictions(chain: Chain, roles: Roles, lead: str, context: Context) -> Iterator[Restriction]:
-    """`lead` is the words in front of the chain."""
+class Picks:
+    """The indices that earlier sentences chose, as "let j be the largest" does. They last until the next claim."""
+
+    def __init__(self) -> None:
+        self._chosen: dict[str, int] = {}  # with the turn of each
+
+    def restrict(self, now: Origin, chain: Chain, roles: Roles, frame: Frame, context: Context) -> None:
+        """Add what one chain says to the restrictions of its sentence."""
+        found = list(_restrictions(chain, roles, frame, context))
+        side = chain.sides[0]
+        subject = side.lexemes[0].text if side and len(side.lexemes) == 1 else ""
+        if Restriction(subject, SOME) in found and frame.is_narrowed and not frame.is_universal:
+            self._chosen[subject] = now.turn
+        elif self._chosen.pop(subject, None) is not None and Restriction(subject, SOME) in now.restrictions:
+            now.restrictions.remove(Restriction(subject, SOME))
+        chosen = [Restriction(name, SOME) for name, turn in self._chosen.items() if turn == now.turn]
+        now.restrictions.extend(own for own in dict.fromkeys([*found, *chosen]) if own not in now.restrictions)
+
+
+def _is_picked(name: str, chain: Chain, frame: Frame) -> bool:
+    """Whether the sentence is about only some values of the letter. For an index, that is unless it says otherwise."""
+    if frame.is_existential or (frame.is_universal and frame.is_narrowed and not chain.relations):
+        return True
+    is_range = "=" not in chain.comparisons or bool(chain.after)
+    is_picked = frame.is_narrowed and is_range if chain.relations else not frame.is_any_member
+    return name.rstrip("'") in INDEX_LETTERS and is_picked
+
+
+def _restrictions(chain: Chain, roles: Roles, frame: Frame, context: Context) -> Iterator[Restriction]:
+    lead = f"{context.lead} {chain.lead}"
     short = [side if side and len(side.lexemes) < 8 else None for side in (*chain.sides, *chain.after[-1:])]
     trees = [Phrase.of(side, roles).tree if side else None for side in short]
     sides, last = trees[: len(chain.sides)], trees[-1] if chain.after else None
     first = sides[0] if sides else None
-    is_narrowed = not chain.relations and Cue.FOR_ALL.within(lead[-20:]) and Cue.NARROWS.within(context.sequel)
-    is_narrowed = is_narrowed or (not chain.relations and Cue.PICKS_ONE.within(context.sequel))
-    is_formula = chain.comparisons == ["="] and not (sides[1] and not sides[1].letters)
-    if chain.relations and first and context.is_inline and not is_formula and Cue.FOR_A_GROUP.within(context.sequel):
-        indices = (index for name in first.names for index in name.indices)  # as in "α_i > 0 for support vectors"
-        yield from (Restriction(name, SOME) for index in indices for name in sorted(index.letters))
-    if first and first.is_letter and (is_narrowed or Cue.SOME_VALUE.within(lead)):
+    if first and first.is_letter and _is_picked(first.text, chain, frame):
         listed = (Phrase.of(side, roles).tree for side in chain.before)
         yield from (Restriction(own.text, SOME) for own in (first, *listed) if own and own.is_letter)
-    elif first and first.kind == "name" and Cue.SOME_MEMBER.within(lead):
+    elif first and first.kind == "name" and frame.is_existential and not Cue.FOR_SOME.within(lead):
         yield from (Restriction(index.text, SOME) for index in first.indices if index.is_letter)
     elif first and first.is_letter and chain.comparisons == ["="] and last and sides[1]:
         yield from _between(first, sides[1], last)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from derive.reader.prose.affirming import Frame
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead, Sentence
 from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
+from derive.reader.prose.parts import LIMIT, parts_in
 from derive.reader.source.document import Formula, Prose
 
 BREAK = "\ue003"  # where an environment, a list item or a labelled paragraph starts or ends
@@ -31,19 +33,7 @@ _ABOUT_A_PRONOUN = re.compile(rf"(?:\b(?:its?|they|their)\b|它|其(?!中))[^.,;
 _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
 _SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:(?:strongly\sconvex|smooth|lipschitz)\b|强凸|光滑))", re.IGNORECASE)
-# After a comma, "or" mostly means "in other words".
-_AFTER_OR = re.compile(rf"(?:{INLINE}\s*(?:or|或者?)|\beither)\s*$", re.IGNORECASE)
-_BEFORE_OR = re.compile(rf"\s*(?:or|或者?)\s*{INLINE}")
-_BY_CHANCE = r"with (?:high )?probability(?! (?:one|1)\b)"
-_HEDGED = re.compile(
-    rf"(?:\b(?:unless|usually|often|sometimes|typically|one of[\s,{INLINE}]*(?:and)?|{_BY_CHANCE}[^.]{{,30}})"
-    r"|除非|通常)[\s,，]*$",
-    re.IGNORECASE,
-)
-_HEDGED_AFTER = re.compile(
-    rf"[\s,]*(?:{_BY_CHANCE}|otherwise)|\s*(?:if|when)\b(?! and)"
-    rf"|[^.{INLINE}]{{,30}}\bexcept\b|[^.]{{,20}}\bnot both\b"
-)
+_ARROWS = (r"\to", r"\rightarrow", "→", r"\downarrow", r"\uparrow")
 _LONGEST_SENTENCE = 2_000  # characters; the grammar is quadratic in this
 
 
@@ -58,6 +48,7 @@ class Context:
     mood: Lead = Lead.NONE
     is_inline: bool = False
     is_embedded: bool = False  # it stands inside a sentence that is not read, which may say anything of it
+    frame: Frame = field(default_factory=Frame)
 
     @property
     def around(self) -> str:
@@ -69,12 +60,6 @@ class Context:
         return Cue.DISOWNS.within(f"{self.heading} {self.lead}") or (
             Cue.DISOWNS.within(afterwards) if points_back else None
         )
-
-    def is_one_possibility(self) -> bool:
-        """Whether its sentence leaves open that it is false: as one of two, as a branch, or by chance."""
-        is_supposed = Cue.SUPPOSING.within(self.lead)
-        is_one_of_two = is_supposed and (_AFTER_OR.search(self.lead) or _BEFORE_OR.match(self.sequel))
-        return self.is_inline and bool(is_one_of_two or _HEDGED.search(self.lead) or _HEDGED_AFTER.match(self.sequel))
 
     def describes_by_pronoun(self) -> bool:
         """As in "Its columns are orthonormal", where no grammar can tell which symbol is meant."""
@@ -111,6 +96,10 @@ class Text:
         # Blank lines round a display do not end its sentence.
         gaps = rf"(?<!\s)\s++(?={DISPLAY})|(?<={DISPLAY})\s+"
         self.text = re.sub(gaps, lambda gap: " " * len(gap[0]), "".join(pieces))
+        marked = list(self.text)
+        for formula, place in zip(self.formulas, self.places, strict=True):
+            marked[place] = LIMIT if _is_limit(formula) else marked[place]
+        self._marked = "".join(marked)
         ends = (found.end() for found in _SENTENCE_END.finditer(self.text))
         self.ends = sorted({0, *ends, len(self.text)})
 
@@ -131,6 +120,15 @@ class Text:
             for start in range(first, last, _LONGEST_SENTENCE):
                 end = min(last, start + _LONGEST_SENTENCE)
                 yield start, end, Sentence(words_in(self.text, start, end) if self.formulas_between(start, end) else [])
+
+    def frames(self, start: int, end: int) -> Iterator[Frame]:
+        """One for each formula of a sentence."""
+        numbers = self.formulas_between(start, end)
+        found = list(parts_in(self._marked, start, end)) if numbers else []
+        parts, places = "".join(part for _, part in found), [place for place, _ in found]
+        for number in numbers:
+            place = self.places[number]
+            yield Frame.of(parts[: bisect_left(places, place)], parts[bisect_right(places, place) :])
 
     def context(self, number: int, start: int, sentence: Sentence) -> Context:
         place, is_display = self.places[number], self.formulas[number].display
@@ -155,3 +153,8 @@ def _stand_in(formula: Formula, following: Prose | Formula | None) -> str:
         return typed
     measures = isinstance(following, Prose) and _SIZE_SUFFIX.match(following.text)
     return SIZE if _SIZE.fullmatch(typed) or measures else INLINE
+
+
+def _is_limit(formula: Formula) -> bool:
+    typed = {token.text for token in formula.tokens}
+    return not formula.display and not typed.isdisjoint(_ARROWS) and typed.isdisjoint((":", r"\colon", "=", r"\lim"))

@@ -16,6 +16,9 @@ def words(english: str, chinese: str = "") -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{english})(?![a-z])" + (f"|{chinese}" if chinese else ""), re.IGNORECASE)
 
 
+_ASSUMPTION = r"(it|th(is|at|ese)|the (\w+ )?(assumption|hypothesi|condition|restriction|constraint|requirement)s?)"
+
+
 class Cue(Enum):
     DISOWNS = words(
         r"""mistakes?|mistaken(ly)?|wrong(ly)?|incorrect(ly)?|false(?! (positive|negative|alarm))|erroneous(ly)?|
@@ -86,17 +89,17 @@ class Cue(Enum):
     )
     DEFINES = words("(the|its|by) definition|(is|are) defined (as|by|to be)", "根据定义|定义为")
     FOR_ALL = words(r"for (all|any|every)|\\forall|∀", "任意|所有")
-    SOME_VALUE = words(
-        r"""(some|exists?|there (is|are)|(at least|but) one|particular|certain|even|odd|most|many|few|large|small|other)
-        ( an?| one)?( \w+)?\W*$""",
-        r"(存在|某|至少有|[奇偶]数)[^，。\ue000-\uf8ff]{0,4}$",
-    )
-    SOME_MEMBER = words(r"((?<!for\s)some|at least one|one)( of the)?\W*$", r"(某个|至少有?一个)\W*$")
-    NARROWS = words(r"^\s*(with|such that|satisfying|except|other than|for which)", r"^\W*(使得|满足)")
-    PICKS_ONE = words(r"^\s*(be|is|denotes?) the (\w+est|first|last)")
-    FOR_A_GROUP = words(r"^\s*(for|at|on) (?!(all|each|every|any)\b)[a-z\s]+(?=[.,;]|$)")
-    SUPPOSING = words(r"suppos\w+|assum\w+|let|if|when|either|such that|where", "设|若|如果|当")
+    RESUMES = words("in (this|that|such a) case", "此时|这时|这种情[况形]下")
+    FOR_SOME = words(r"for some( \w+){0,2}\W*$")
     IN_A_CASE = words(r"(for|if|when|at)\W*$", r"(当|若)\W*$")
+    WITHDRAWS = words(
+        rf"""(drop|remov|relax|lift|abandon|discard|forget|withdraw|retract|waiv|delet|without)\w* {_ASSUMPTION}|
+        {_ASSUMPTION}( \w+){{0,3}} (fails?|false|wrong|untrue|violated|unrealistic|dropped|removed|relaxed|lifted)|
+        (not|never|\w+n't)( \w+)? (true|holds?|the case|so|assumed?|required?|satisfied|met|valid|guaranteed)|
+        (it|this|that) (should|would|may|might)|(it|this|that) (is|does) not(?=\W*([,.;]|$))|no longer|in general|otherwise|conversely|instead(?! of)|
+        (other|remaining|opposite|general|second) case|in (practice|reality)|elsewhere|actually""",
+        "(去掉|放弃|取消|放宽|撤销)[^，。]{0,4}(假设|条件|限制)|不成立|不再|一般地|一般情[况形]|否则|反之|实际[上中]",
+    )
     DISCRETE = words("discrete|mass functions?|pmf|integers?", "离散|分布律")
     DENSITY = words("densit(y|ies)|pdf|continuous|change of variables?|jacobian", "密度|连续|变量替换|雅可比")
     ENTROPY = words("(?<!cross.)entrop(y|ies)", "(?<!交叉)熵")

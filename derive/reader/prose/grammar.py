@@ -40,6 +40,7 @@ class Lead(Enum):
 
 
 _PLURAL = re.compile("^are|both|all|[均都皆]")
+_GIVEN = re.compile("given|给定", re.IGNORECASE)
 _LEADS = {"t": Lead.INTRODUCES, "h": Lead.INTRODUCES, "a": Lead.SUPPOSES, "s": Lead.SUPPOSES, "i": Lead.CASE}
 
 
@@ -87,6 +88,7 @@ class Sentence:
 
     def mentions(self) -> Iterator[Mention]:
         is_question = bool(self.words) and self.words[-1].text in "?？"
+        is_conditioned = any(_GIVEN.match(word.text) and then.part == "S" for word, then in pairwise(self.words))
         for listed in _SUBJECTS.finditer(self.parts):
             subjects = [at for at in range(*listed.span()) if self.parts[at] == "S"]
             verb = "".join(word.text for word in self.words[listed.end() : listed.end() + 2])
@@ -94,7 +96,8 @@ class Sentence:
             loose = () if is_list else [self.words[at].start for at in subjects[:-1]]
             later = (replace(own, is_past_commas=own.subject in loose) for own in self._after(subjects))
             for mention in (*self._before(subjects), *later):
-                yield replace(mention, is_stated=False) if is_question else mention
+                is_open = is_question or (is_conditioned and mention.trait is Trait.INDEPENDENT)
+                yield replace(mention, is_stated=False) if is_open else mention
 
     def _before(self, subjects: list[int]) -> Iterator[Mention]:
         """As in "the symmetric matrices A and B" and "x has mean μ"."""
@@ -165,6 +168,8 @@ class Sentence:
         listed = _SUBJECTS.match(self.parts, places[-1] + 1)
         assert listed
         others = tuple(word.start for word in self.words[slice(*listed.span())] if word.part == "S")
+        # In "x is independent of z, and y is …", the list has run on into the next clause.
+        others = others[:1] if re.match("l*[cChf?]", self.parts[listed.end() :]) else others
         is_apart = len(places) > 1 and Trait.INDEPENDENT in self.words[places[-2]].traits
         if not negated and (is_apart or self.parts[places[-1]] == "f"):
             trait = Trait.INDEPENDENT if is_apart else Trait.DEPENDENT

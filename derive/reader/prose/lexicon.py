@@ -116,7 +116,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "variables?|parameters?|labels?|weights?|entries", "变量|参数", ()),
     ("t", "let( us)?|define|denote by|set|put|write|take|consider|where|here|given",
      "令|记|定义|其中|这里|式中|考虑|取|已知|给定", ()),
-    ("a", "suppos(e|ing)|assum(e|ing)|requir(e|ing)", "假设|假定|设|要求", ()),  # supposes; t introduces
+    # It supposes, where t introduces.
+    ("a", "suppos(e|ing)|((may|can|will|shall) )?assum(e|ing)|requir(e|ing)", "假设|假定|设|要求", ()),
     ("s", r"such that|subject to|s\.t\.?|st|provided|satisf(y|ies|ying)|for|∀",
      "使得|满足|约束条件|对于|对(?=任意|所有)", ()),
     ("i", "if|when|whenever|(in the )?case", "若(?!干)|如果|假如|当(?!然|前|作|做|于|成)", ()),  # opens a case
@@ -128,7 +129,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("C", "are( assumed| taken)?( to be)?|be|denote", "均?[为是]|都是|表示", ()),
     ("h", "has|have|with|having", "具有", ()),
     ("l", "we|now|first|also|again|note|recall|since|because|as|throughout|only|but|does|do|either",
-     "我们|因为|由于|注意|有|时", ()),
+     "我们|因为|由于|注意|即|有|时", ()),
     ("d", "an?|the|any|all|every|each|some|both|two|three|another|arbitrary|general|real( valued)?|dimensional",
      "一个|两个|任意|所有|实|[维阶]", ()),
     # What holds under one of these holds almost everywhere, so they cannot excuse an identity.

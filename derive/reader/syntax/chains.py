@@ -34,7 +34,8 @@ class Chain:
     """Sides with a relation between each two. A side is None where it is missing, or is only dots or words.
 
     `before` and `after` are the bare items of a list that the chain ends or begins: `a, b ∈ ℝ` and `i = 1, …, n`.
-    `lead` is the words in front of it, within the formula; `implied` says that an arrow leads to it.
+    `lead` is the words in front of it, within the formula, and `tail` those that end the formula. `implied` says that
+    an arrow leads to it.
     """
 
     sides: list[Side | None]
@@ -44,6 +45,7 @@ class Chain:
     lead: str = ""
     implied: bool = False
     row: int = 0
+    tail: str = ""
 
     @property
     def comparisons(self) -> list[str]:
@@ -81,7 +83,7 @@ class _Piece:
 
 
 def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
-    *pieces, _ = _pieces(_open_layouts(nest(lexemes)))
+    *pieces, closing = _pieces(_open_layouts(nest(lexemes)))
     found: list[Chain] = []
     for piece in _glue(pieces):
         chain = _chain(piece)
@@ -94,7 +96,7 @@ def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
                 previous.after.append(chain.sides[0])
                 continue
         found.append(chain)
-    return found
+    return [*found[:-1], *(replace(last, tail=closing.words) for last in found[-1:])]
 
 
 def _continues_list(previous: Chain, item: Chain) -> bool:
