@@ -187,7 +187,9 @@ class Walk:
         if role is not Role.CLAIM:
             return Finding(span, verdicts.given(role.value))
         reason = f"It holds by {self.words.line(line)}, but the words round that formula may limit it or take it back."
-        is_hedged = line.doubt is Doubt.HEDGED and not bench.chain.context.disowning()
+        is_hedged = (
+            line.doubt is Doubt.HEDGED and line.is_close(bench.scope.now, 1) and not bench.chain.context.disowning()
+        )
         return Finding(span, verdicts.undecided(reason), is_warning=is_hedged)
 
     def _with_proviso(self, bench: Bench, proviso: Proviso, *, is_closed: bool = False) -> Finding:
@@ -277,11 +279,12 @@ class Walk:
             is_sure = Sign.CLASH in case.signs and not self.chain.is_split
             return verdicts.ill_formed(f"The shapes clash: {case.trial.problem}.") if is_sure else None
         whole = replace(case.ways[-1][0], abstract=False, depth=Depth.WHOLE)
-        for way in (
-            whole,
-            replace(whole, depth=Depth.TERMS),
-            replace(whole, taken=whole.taken | {Alternative(FORGET)}),
-        ):
+        ways = [whole, replace(whole, depth=Depth.TERMS)]
+        # A name that only one side has may equal the other side by its definition, which must then be kept.
+        own, other = (side.tree.free_letters if side.tree else frozenset() for side in (bench.left, bench.right))
+        if not any(known.name.text in own ^ other for known in case.closest.model.world.unfolded):
+            ways.append(replace(whole, taken=whole.taken | {Alternative(FORGET)}))
+        for way in ways:
             model, depth = bench.model(way), way.depth
             if isinstance(model, Model) and not (model.world.unread or model.demoted):
                 judgement = verdicts.judge(model.claim, model.assumptions, seed=self.seed)

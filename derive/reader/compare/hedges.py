@@ -27,7 +27,7 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
 
 
 def _without(origins: Sequence[Origin], bench: Bench, ledger: Ledger) -> Trial:
-    scope = bench.scope.setting_aside({origin.span for origin in origins})
+    scope = bench.scope.setting_aside({origin.place for origin in origins})
     return try_link(replace(bench, scope=scope, effort=Effort(FOR_READINGS)), ledger)
 
 
@@ -47,8 +47,8 @@ def may_be_mistaken(attempt: Attempt) -> bool:
 
 def _doubted(attempt: Attempt, ledger: Ledger) -> list[Origin]:
     now = attempt.model.world.scope.now
-    found = {origin.span: origin for origin in _leaned_on(attempt) if not origin.is_affirmed(now)}
-    return [origin for span, origin in found.items() if span not in ledger.confirmed and span not in now.set_aside]
+    found = {origin.place: origin for origin in _leaned_on(attempt) if not origin.is_affirmed(now)}
+    return [own for own in found.values() if own.span not in ledger.confirmed and own.place not in now.set_aside]
 
 
 def _leaned_on(attempt: Attempt) -> Iterator[Origin]:

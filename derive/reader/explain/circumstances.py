@@ -140,6 +140,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     names = [
         *(use.name for use in world.uses.values()),
         *(known.name for known in world.unfolded if known.name.kind == "name"),
+        *(part.parts[0] for part in world.setting.parts if part.kind == "call" and part.parts[0].is_letter),
     ]
     is_described = any(
         origin.is_close(now, 0) for name in names if (origin := world.scope.unread_words(name, Trait.DESCRIBED))

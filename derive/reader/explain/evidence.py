@@ -314,6 +314,7 @@ def _of_innocence(case: Case, bench: Bench) -> None:
         is_said |= any(said and not telling.isdisjoint((*said.traits, *said.guesses)) for said in later)
         if premise.quality in (Quality.SYMMETRIC, Quality.POSITIVE):
             is_said |= any(said and Quality.POSITIVE_DEFINITE in {*said.traits, *said.guesses} for said in later)
+        is_said |= chain.context.is_inline and chain.context.frame.has_unread_reason
         is_denied = any(use.declaration and premise.quality in use.declaration.denied for use in premise.uses)
         is_excluded = bool(premise.uses) and all(
             world and is_free(use, world) and not world.scope.unread_words(use.name) for use in premise.uses

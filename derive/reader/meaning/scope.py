@@ -66,13 +66,27 @@ class Quantifiers:
 
 
 @dataclass(frozen=True)
+class Bearing:
+    """How the prose so far bears on earlier sentences.
+
+    It may have `retracted` them, or `left` the setting that they spoke of. One is `resumed` by "in that case".
+    """
+
+    retracted: frozenset[Quantifiers | None] = frozenset()
+    left: frozenset[Quantifiers | None] = frozenset()
+    resumed: Quantifiers | None = None
+
+
+Place = Span | Quantifiers | None  # in another file, only the sentence tells two formulas apart
+
+
+@dataclass(frozen=True)
 class Origin:
     """Where something was said. `turn` counts the formulas with a claim before it; `span` is None in another file.
 
     It `is_guess` if the words may not say it at all, and has a `doubt` if other words may limit it or take it back.
     It `is_stipulated` if it only names a new thing, or is the line that the next ones start from.
-    What was supposed before turn `since`, or in the formulas that are `set_aside`, is not in force here, and the
-    sentences that are `withdrawn` may not be. One is `resumed` by "in that case".
+    What was supposed before turn `since`, or in the places that are `set_aside`, is not in force here.
     """
 
     passage: Passage = EVERYWHERE
@@ -83,13 +97,16 @@ class Origin:
     sentence: Quantifiers | None = None
     doubt: Doubt = Doubt.NONE
     is_stipulated: bool = False
-    withdrawn: frozenset[Quantifiers | None] = frozenset()
-    resumed: Quantifiers | None = None
-    set_aside: frozenset[Span | None] = frozenset()
+    bearing: Bearing = Bearing()
+    set_aside: frozenset[Place] = frozenset()
 
     @property
     def restrictions(self) -> list[Restriction]:
         return self.sentence.restrictions if self.sentence else []
+
+    @property
+    def place(self) -> Place:
+        return self.span or self.sentence
 
     def shares_sentence(self, now: Origin) -> bool:
         is_same = self.sentence is not None and self.sentence is now.sentence and self.turn == now.turn
@@ -100,13 +117,15 @@ class Origin:
 
     def is_stated(self, now: Origin) -> bool:
         is_current = self.turn >= now.since or self.passage is EVERYWHERE
-        return not self.is_guess and self.reaches(now) and is_current and self.span not in now.set_aside
+        return not self.is_guess and self.reaches(now) and is_current and self.place not in now.set_aside
 
     def is_affirmed(self, now: Origin) -> bool:
         """Words that are not read leave a fact standing within its own sentence, and a stipulation beyond it."""
-        if self.sentence in now.withdrawn:
+        if self.sentence in now.bearing.retracted:
+            return False
+        if self.sentence in now.bearing.left:
             return self.is_stipulated and not self.doubt
-        is_tolerant = self.is_stipulated or self.sentence in (now.sentence, now.resumed)
+        is_tolerant = self.is_stipulated or self.sentence in (now.sentence, now.bearing.resumed)
         return self.doubt <= (Doubt.UNREAD if is_tolerant else Doubt.NONE)
 
     def is_close(self, now: Origin, turns: int = 2) -> bool:
@@ -307,17 +326,17 @@ class Scope:
             bounds=tuple(bound for bound in self.bounds if bound.letters.isdisjoint(letters)),
         )
 
-    def setting_aside(self, spans: Collection[Span | None]) -> Scope:
+    def setting_aside(self, places: Collection[Place]) -> Scope:
         """As if those formulas had stated nothing. What they called random stays so."""
         definitions = {
-            stem: tuple(known for known in found if known.origin.span not in spans)
+            stem: tuple(known for known in found if known.origin.place not in places)
             for stem, found in self.definitions.items()
         }
         laws = {
-            key: Law(law.variables, None, None, law.origin) if law.origin.span in spans else law
+            key: Law(law.variables, None, None, law.origin) if law.origin.place in places else law
             for key, law in self.laws.items()
         }
-        now = replace(self.now, set_aside=self.now.set_aside.union(spans))
+        now = replace(self.now, set_aside=self.now.set_aside.union(places))
         return replace(self, now=now, definitions=definitions, laws=laws)
 
     def role(self, name: Tree) -> Literal["function", "value"] | None:

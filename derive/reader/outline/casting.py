@@ -19,6 +19,7 @@ from derive.reader.outline.roles import (
     is_constant,
     is_operator,
 )
+from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
@@ -56,7 +57,10 @@ class Casting:
         is_case = self.lead in (Lead.CASE, Lead.DOUBTS)
         is_value = body.tree is not None and is_constant(body.tree)
         origin = self._origin(at, self.supposed if is_case or is_value else None)
-        origin = replace(origin, is_stipulated=not is_value and self._is_new_matter(head, body))
+        is_new, is_display = self._is_new_matter(head, body), not self.chain.context.is_inline
+        origin = replace(origin, is_stipulated=not is_value and (is_new or is_display))
+        if origin.is_stipulated and is_new and is_display and origin.doubt is Doubt.UNREAD:
+            origin = replace(origin, doubt=Doubt.NONE)  # whatever words lead to it, and whatever setting follows
         self.scope = naming.define(
             self.scope,
             head,
@@ -67,14 +71,12 @@ class Casting:
         )
 
     def _is_new_matter(self, head: Tree, body: Phrase) -> bool:
-        """In running text, an equation between things that the note has already is a hypothesis about them."""
-        if not self.chain.context.is_inline:
-            return True
-        declared = (
-            self.scope.declaration(head) if head.kind == "name" else self.scope.functions.get(naming.stem(head).text)
-        )
-        is_known = declared is not None and declared.firm and declared.origin.sentence is not self.scope.now.sentence
-        return not (is_known or (body.tree and body.tree.kind in ("name", "call") and body.tree.kind == head.kind))
+        """An equation between things that the note has already is a hypothesis about them. An iterate is new."""
+        scope = self.scope
+        declared = scope.declaration(head) if head.kind == "name" else scope.functions.get(naming.stem(head).text)
+        is_known = declared is not None and declared.firm and declared.origin.sentence is not scope.now.sentence
+        is_alias = body.tree is not None and body.tree.kind == head.kind
+        return not (is_known or is_alias) or (head.kind == "name" and bool(head.raised))
 
     def _leave(self, left: Phrase, comparison: str, right: Phrase, at: int, *, is_solved: bool = False) -> None:
         if left.tree and right.tree and (comparison := "=" if comparison in EQUALITIES else comparison) in COMPARISONS:

@@ -116,7 +116,8 @@ class Outline:
                 sentences[number] = (start, sentence, mentions[number], said)
                 places[number] = (here, own, self._structure.theorem)
                 assumed |= {number} if self._structure.is_assumption else set()
-            stances += (replace(own, frame=Frame()) if is_hint else own for own in thread.stances(text, start, end))
+            taken = thread.stances(text, start, end, is_item=self._structure.is_item)
+            stances += (replace(stance, frame=Frame()) if is_hint else stance for stance in taken)
             if said and not text.formulas_between(start, end):
                 self.scope = replace(self.scope, conventions={**self.scope.conventions, **said})
             for _ in range(text.text.count(BREAK, start, end)):
@@ -223,13 +224,15 @@ class Outline:
             - labels
         )
         has_claim, now = False, self.scope.now
+        disowned = Doubt.UNREAD if context.disowning() else Doubt.NONE
         # Side conditions and "where" clauses come after what they are about, and must be known before it.
         for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
             frame = frame_of(chain, found, context.frame)
             is_model = formula.display and chain.comparisons in (["~"], ["⊥"])
             self.scope = replace(
-                self.scope, now=replace(now, doubt=frame.doubt(), is_stipulated=now.is_stipulated or is_model)
+                self.scope,
+                now=replace(now, doubt=max(frame.doubt(), disowned), is_stipulated=now.is_stipulated or is_model),
             )
             self._picks.restrict(now, chain, roles, frame, context if previous is None else replace(context, lead=""))
             if not chain.relations:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -18,6 +19,11 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
+# These are over the parts of speech before a letter, or after it.
+_EXISTS = re.compile("x(?:pd)?[dANK?V]{0,3}$")
+_SOME_MEMBERS = re.compile("(?<!s)x[^,;:SD]*$")  # "the largest one satisfies"
+_ALL = re.compile("u[dANK]*$")
+_NARROWS = re.compile("[swWhF]|[cC]d[dAK]*(?:x|[psw].*[?VSx])")  # "such that", "with", "be the largest"
 
 
 class Picks:
@@ -31,7 +37,7 @@ class Picks:
         found = list(_restrictions(chain, roles, frame, context))
         side = chain.sides[0]
         subject = side.lexemes[0].text if side and len(side.lexemes) == 1 else ""
-        if Restriction(subject, SOME) in found and frame.is_narrowed and not frame.is_universal:
+        if Restriction(subject, SOME) in found and _NARROWS.match(frame.after) and not _ALL.search(frame.before):
             self._chosen[subject] = now.turn
         elif self._chosen.pop(subject, None) is not None and Restriction(subject, SOME) in now.restrictions:
             now.restrictions.remove(Restriction(subject, SOME))
@@ -41,11 +47,20 @@ class Picks:
 
 def _is_picked(name: str, chain: Chain, frame: Frame) -> bool:
     """Whether the sentence is about only some values of the letter. For an index, that is unless it says otherwise."""
-    if frame.is_existential or (frame.is_universal and frame.is_narrowed and not chain.relations):
+    is_narrowed = bool(_NARROWS.match(frame.after))
+    if _EXISTS.search(frame.before) or (is_narrowed and _ALL.search(frame.before) and not chain.relations):
         return True
     is_range = "=" not in chain.comparisons or bool(chain.after)
-    is_picked = frame.is_narrowed and is_range if chain.relations else not frame.is_any_member
+    is_picked = is_narrowed and is_range if chain.relations else not _is_any_member(frame)
     return name.rstrip("'") in INDEX_LETTERS and is_picked
+
+
+def _is_any_member(frame: Frame) -> bool:
+    """Whether an index that stands alone is plainly any of its values: "for all i", "at step t", "the j-th"."""
+    is_qualified = _NARROWS.match(frame.after) or re.match("[pP?AB]", frame.after)
+    if re.search("(?:^|[^?VA])K$", frame.before) or frame.after.startswith("K"):
+        return not (is_qualified and re.search("u[dNK]*$", frame.before))
+    return bool(re.search("(?:u[dN]*|[tR])$", frame.before)) and not is_qualified
 
 
 def _restrictions(chain: Chain, roles: Roles, frame: Frame, context: Context) -> Iterator[Restriction]:
@@ -57,7 +72,7 @@ def _restrictions(chain: Chain, roles: Roles, frame: Frame, context: Context) ->
     if first and first.is_letter and _is_picked(first.text, chain, frame):
         listed = (Phrase.of(side, roles).tree for side in chain.before)
         yield from (Restriction(own.text, SOME) for own in (first, *listed) if own and own.is_letter)
-    elif first and first.kind == "name" and frame.is_existential and not Cue.FOR_SOME.within(lead):
+    elif first and first.kind == "name" and _SOME_MEMBERS.search(frame.before):
         yield from (Restriction(index.text, SOME) for index in first.indices if index.is_letter)
     elif first and first.is_letter and chain.comparisons == ["="] and last and sides[1]:
         yield from _between(first, sides[1], last)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from derive.reader.meaning.scope import Origin, Quantifiers
+from derive.reader.meaning.scope import Bearing, Origin, Quantifiers
 from derive.reader.prose.affirming import Frame
-from derive.reader.prose.context import Text
+from derive.reader.prose.context import BREAK, Text
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.parts import parts_of
 from derive.reader.syntax.chains import Chain
@@ -22,12 +22,10 @@ class Stance:
 
     frame: Frame
     sentence: Quantifiers
-    withdrawn: frozenset[Quantifiers | None]
-    resumed: Quantifiers | None
+    bearing: Bearing
 
     def taken(self, origin: Origin) -> Origin:
-        doubt = self.frame.doubt()
-        return replace(origin, doubt=doubt, sentence=self.sentence, withdrawn=self.withdrawn, resumed=self.resumed)
+        return replace(origin, doubt=self.frame.doubt(), sentence=self.sentence, bearing=self.bearing)
 
 
 class Thread:
@@ -35,16 +33,33 @@ class Thread:
 
     def __init__(self) -> None:
         self._sentences: list[Quantifiers] = []
-        self._withdrawn: frozenset[Quantifiers | None] = frozenset()
+        self._supposing: set[Quantifiers] = set()
+        self._bearing = Bearing()
+        self._before_list = ""  # the last sentence outside a list
 
-    def stances(self, text: Text, start: int, end: int) -> Iterator[Stance]:
+    def stances(self, text: Text, start: int, end: int, *, is_item: bool) -> list[Stance]:
         """For each formula of the next sentence."""
         words, own = text.text[start:end], Quantifiers()
-        if self._sentences and (Cue.WITHDRAWS.within(words) or Cue.DISOWNS.within(words)):
-            self._withdrawn |= set(self._sentences[-_RECALLED:])
-        resumed = self._sentences[-1] if self._sentences and Cue.RESUMES.within(words) else None
-        self._sentences += [own] if text.formulas_between(start, end) else []
-        return (Stance(frame, own, self._withdrawn, resumed) for frame in text.frames(start, end))
+        if not is_item:
+            self._before_list = words.strip(f"{BREAK} \n") or self._before_list
+        lead_in = parts_of(self._before_list) if is_item and self._before_list.endswith((":", "：")) else ""
+        frames = list(text.frames(start, end, lead_in))
+        self._bearing = self._after(words, has_setting=bool(frames) and frames[0].has_setting)
+        self._sentences += [own] if frames else []
+        self._supposing |= {own} if frames and frames[0].is_supposed else set()
+        return [Stance(frame, own, self._bearing) for frame in frames]
+
+    def _after(self, words: str, *, has_setting: bool) -> Bearing:
+        recalled, retracted, left = self._sentences[-_RECALLED:], self._bearing.retracted, self._bearing.left
+        if not recalled:
+            return self._bearing
+        is_retraction = Cue.RETRACTS.within(words)
+        if is_retraction or Cue.CONTRASTS.within(words) or Cue.DISOWNS.within(words):
+            left = left.union(recalled)
+        elif has_setting:  # what was said of one thing need not hold of the next
+            left = left.union(earlier for earlier in recalled if earlier not in self._supposing)
+        resumed = recalled[-1] if Cue.RESUMES.within(words) else None
+        return Bearing(retracted | {recalled[-1]} if is_retraction else retracted, left, resumed)
 
 
 def frame_of(chain: Chain, found: Sequence[Chain], frame: Frame) -> Frame:

@@ -35,6 +35,10 @@ class Structure:
     def is_assumption(self) -> bool:
         return any(name in _ASSUMPTIONS for _, name, _ in self._blocks)
 
+    @property
+    def is_item(self) -> bool:
+        return any(kind == "item" for kind, _, _ in self._blocks)
+
     def heading(self, level: int) -> None:
         self._blocks, self._last_theorem = [], None
         self._sections = [section for section in self._sections if section[0] < level] or self._sections[:1]

@@ -1,7 +1,7 @@
-"""Whether a sentence affirms a formula in it, and of which values of a letter.
+"""Whether a sentence affirms a formula in it.
 
 Any unknown word may limit a fact, so the patterns list what leaves it standing, and all else is doubt. They are over
-the letters of `lexicon` and `parts`.
+the letters of `lexicon` and `parts`. A *piece* is the words between two commas.
 """
 
 from __future__ import annotations
@@ -18,21 +18,35 @@ class Doubt(IntEnum):
     HEDGED = 3  # the words are known to leave it open
 
 
-_FILLER = "(?:[lv&]|kw?)*"
-_NOUNS = "[dux]?[dANZKe?V]{0,6}"
-_REASON = "(?:b[dANKM?VS]{1,4}(?=[wl]))"
-_QUANTIFIED = r"(?:[sp][duxANKZ]*S(?:[,&]*S|[psWw][dANK]*S)*|su[NK]*|s[NK]|p[duNZ]*+(?!$))[lvcC]*"
-_KNOWN = rf"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*"
-_OPENED = re.compile(rf"{_FILLER}(?:{_QUANTIFIED})?[tabiR](?P<rest>[^nmoPB]*)")
-_EMBEDS = re.compile(r"[?V]w|l\?|[?N]V$|SI")  # "Suppose he says that", "Suppose we test", "Suppose the loss rewards"
+_REACH = 120  # words on each side, which bounds the work on a sentence that never ends
+_FILLER = "(?:[lv&]|kw?)*"  # "and so we know"
+_NOUNS = "[dux]?[dANZKe?V]{0,6}"  # "the kernel matrix"
+_REASON = "(?:b[dANKM?VS]{1,4}(?=[wl]))"  # "from Lemma 2"
+_QUANTIFIED = "(?>[sp][duxANKZ]*S(?:[,&]*S|[psWw][dANK]*S)*|su[NK]*|s[NK]|p[duNZ]*+(?!$))[lvcC]*+"  # "for all i in S"
+_KNOWN = f"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*"
+
+# Before the formula.
+_LISTED = re.compile("(?:S(?:[cC][dANZ]*)?[,&]+w?[dANZ]*)+$")  # the earlier members of its list
+_HEDGE = re.compile("(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?)[,:]?$")  # "we hope that", "either"
+_OPENED = re.compile(f"{_FILLER}(?:{_QUANTIFIED})?[tabiR](?P<rest>[^nmoPB]*)")  # "now suppose the rate is"
+_EMBEDS = re.compile(r"[?V]w|l\?|[?N]V$|SI")  # "he says that", "we test", "the loss rewards", "x > 0 implies"
+_VERB = f"(?:S?(?:&{_NOUNS})?[lv]*(?:(?<!e)[cCF]+|(?<![VK])h)|[lv]*I)[lvw]*"  # "satisfies", "ensures that"
 _STATED = re.compile(
-    rf"{_FILLER}{_REASON}?{_KNOWN}"
-    rf"|{_FILLER}w?{_NOUNS}(?:S?(?:&{_NOUNS})?[lv]*(?:[cCF]+|(?<![VK])h)|[lv]*I)[lvw]*(?:(?:[dux]|(?<=h)){_NOUNS})?"
-    rf"|[^mon]*SW(?:dMw?)?"
+    f"{_FILLER}{_REASON}?{_KNOWN}"  # "recall that"
+    f"|{_FILLER}w?{_NOUNS}{_VERB}(?:(?:[dux]|(?<=h)){_NOUNS})?"  # "the noise has variance"
+    "|[^mon]*SW(?:dMw?)?"  # "we minimise f subject to"
 )
-_SUBJECT = re.compile(rf"{_FILLER}{_REASON}?[wlv]*{_NOUNS}(?<![?N]V)")
-_LISTED = re.compile(r"(?:S(?:[cC][dANZ]*)?[,&]+w?[dANZ]*)+$")
-_HEDGE = re.compile(r"(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?)[,:]?$")
+_SUBJECT = re.compile(f"{_FILLER}{_REASON}?[wlv]*{_NOUNS}(?<![?N]V)")
+_CHOICE = re.compile("(?:[KVx]|pd[?N]+|.tp[dux]*S)[WR]$")  # "the indices with", "the set of x such that"
+
+# After it.
+_LIST_ENDS = re.compile("^(?:[,&]+S)+(?=[?VdnmsPi]|C[n?V])")  # what follows is said of each member
+_OPEN = re.compile("[^cCwSV]*[mo]|.*o[^A]?[SD]")  # "almost always", "or y > 0"
+_VERB_FOLLOWS = re.compile(f"(?:[,&]+{_NOUNS}S)*[lv]*[cChFW]")
+_HARMLESS_END = re.compile(f"[lvANKe]*(?:{_QUANTIFIED}|p[duNZ]+)*D?")  # "holds for all i"
+_HARMLESS_PIECE = re.compile(f"[lv&dANKZ]*(?:{_QUANTIFIED})*D?")
+_LIMITS = re.compile("[iPnmB]|s(?![duxANKZ]*S|u?[NK]*$)")  # "near zero", "for small steps"
+_JUDGES = re.compile("[cC](?:[?V]|d[A?]*M)")  # "is rare", "is a strong assumption"
 
 
 @dataclass(frozen=True)
@@ -46,12 +60,31 @@ class Frame:
     @staticmethod
     def of(before: str, after: str) -> Frame:
         """Brackets count as commas, but a gloss such as "(SVD)" before the formula is left out."""
-        before = re.sub(r"\([?VANK]*\)", "", before.rpartition(".")[2])
-        return Frame(re.sub("[()]", ",", before), re.sub("[()]", ",", after.partition(".")[0]))
+        before = re.sub(r"\([?VANK]*\)", "", before[-_REACH:].rpartition(".")[2])
+        return Frame(re.sub("[()]", ",", before), re.sub("[()]", ",", after[:_REACH].partition(".")[0]))
 
     def within(self, before: str, after: str) -> Frame:
         """That of one chain, by the words round it inside the formula."""
         return replace(Frame.of(self.before + before, after + self.after), is_statement=True)
+
+    @property
+    def is_apposed(self) -> bool:
+        """Whether a noun names the formula in passing, as in "attained by a unit vector w"."""
+        return bool(re.search("[djhW](?:[A?NKZ]|,A)*[?NK]$", self.before)) and not re.match("[lv]*[cCIV?]", self.after)
+
+    @property
+    def is_supposed(self) -> bool:
+        return bool(re.match(f"{_FILLER}[taR]", self.before))
+
+    @property
+    def has_setting(self) -> bool:
+        """Whether its sentence opens as "For the raw data," does."""
+        return bool(re.match("[lv&kB]*[Pps][duxANK]*[?V][^,SDM]*,", self.before))
+
+    @property
+    def has_unread_reason(self) -> bool:
+        """As in "We symmetrised it, so"."""
+        return bool(re.fullmatch("[^SD?V]*[?V][^SD]*,&?k[lvw]*", self.before))
 
     def doubt(self) -> Doubt:
         clause = re.split("[;D]", self.before)[-1]
@@ -61,97 +94,61 @@ class Frame:
         return max(min(map(self._of_lead, leads)), self._of_sequel())
 
     def _of_lead(self, lead: str) -> Doubt:
-        if _HEDGE.search(re.sub(r"\?{3,}", "??", lead)):
+        if _HEDGE.search(re.sub(r"\?{3,}", "??", lead)):  # each unknown Chinese character is a word
             return Doubt.HEDGED
         *earlier, own = re.split(",|(?<=:)", lead)
-        if joined := re.fullmatch("(.+)(k.*|&[lv]*[ta].*)", own):
+        if joined := re.fullmatch("(.+)(k.*|&[lv]*[ta].*)", own):  # "so" and "and let" need no comma
             earlier, own = [*earlier, joined[1]], joined[2]
-        is_joined = bool(re.match("[lv]*[&ktaRb]", own))
-        is_plain = self._is_plain(own) and all(_is_harmless(piece, is_joined=is_joined) for piece in earlier)
+        is_plain = self._is_plain(own) and all(_is_harmless(piece, own) for piece in earlier)
         is_place = own.startswith("R") and earlier and not re.search("[SD]", self.before)  # "at a point, where"
-        is_choice = re.search("(?:[KV]|.tp[dux]*S)[WR]$", own)  # "the indices with", "the set of x such that"
-        return Doubt.NONE if is_plain and not (is_place or is_choice) else Doubt.UNREAD
+        return Doubt.NONE if is_plain and not (is_place or _CHOICE.search(own)) else Doubt.UNREAD
 
     def _is_plain(self, own: str) -> bool:
-        """Of the words since the last comma."""
         if (opened := _OPENED.fullmatch(own)) and not _EMBEDS.search(opened["rest"]):
             return True
-        is_subject = _SUBJECT.fullmatch(own) and re.match(f"(?:[,&]+{_NOUNS}S)*[lv]*[cChFW]", self.after)
-        return bool(is_subject or _STATED.fullmatch(own))
+        return bool((_SUBJECT.fullmatch(own) and _VERB_FOLLOWS.match(self.after)) or _STATED.fullmatch(own))
 
     def _of_sequel(self) -> Doubt:
-        sequel = re.sub(
-            "^(?:[,&]+S)+(?=[?VdnmsPi]|C[n?V])", "", re.split("k|(?<=D)", self.after)[0]
-        )  # it is said of a list
+        sequel = _LIST_ENDS.sub("", re.split("k(?=.*[SD])|(?<=D)", self.after)[0])
         own, *later = re.split("[,;:]|(?=[&Rb])", sequel)
-        if re.match("[^cCwSV]*[mo]|.*o[^A]?[SD]", own):
+        if _OPEN.match(own):
             return Doubt.HEDGED
         doubts = [self._of_predicate(own)]
-        for piece in later if not own.endswith("D") else ():
+        for piece in later:
             doubts.append(_of_afterthought(piece))
             if re.search("[SD]", piece) and not re.fullmatch("&?S", piece):
                 break
         return max(doubts)
 
     def _of_predicate(self, own: str) -> Doubt:
-        """Of the words from the formula to the next comma."""
-        if re.fullmatch(rf"[lvANKe]*(?:{_QUANTIFIED}|p[duNZ]+)*D?", own):
+        if _HARMLESS_END.fullmatch(own):
             return Doubt.NONE
         if re.match("[lv]*[iPs]", own):
             return Doubt.LIMITED
-        is_named = re.match("[lvu]*[cChFwW]", own) or (own[0] in "Vd" and self.before.endswith(("R", "t")))
-        is_limited = re.search(r"[iPnmB]|s(?![duxANKZ]*S|u?[NK]*$)", own)
-        is_judged = self.is_statement and re.match("[cC](?:[?V]|d[A?]*M)", own)  # as in "x > 0 is rare"
-        return Doubt.NONE if is_named and not (is_limited or is_judged) else Doubt.UNREAD
-
-    @property
-    def is_apposed(self) -> bool:
-        """Whether a noun names the formula in passing, as in "attained by a unit vector w"."""
-        return bool(re.search("[dhW](?:[A?NKZ]|,A)*[?NK]$", self.before)) and not re.match("[lv]*[cCIV?]", self.after)
-
-    @property
-    def is_existential(self) -> bool:
-        return bool(re.search("x(?:pd)?[dANK?V]{0,3}$", self.before))
-
-    @property
-    def is_universal(self) -> bool:
-        return bool(re.search("u[dANK]*$", self.before))
-
-    @property
-    def is_narrowed(self) -> bool:
-        """As in "i such that", "i with" and "i be the largest"."""
-        return bool(re.match("[swWhF]|[cC]d[dAK]*(?:x|[psw].*[?VSx])", self.after))
-
-    @property
-    def is_any_member(self) -> bool:
-        """Whether an index that stands alone is plainly any of its values: "for all i", "at step t", "the j-th"."""
-        if re.search("(?:^|[^?VA])K$", self.before) or self.after.startswith("K"):
-            return not re.search("u[dNK]*$", self.before) or not self._is_qualified
-        is_introduced = re.search("(?:u[dN]*|[tR])$", self.before)
-        return bool(is_introduced) and not self._is_qualified
-
-    @property
-    def _is_qualified(self) -> bool:
-        return self.is_narrowed or bool(re.match("[pP?AB]", self.after))
+        # As in "is the rate", "where λ > 0 controls" and "denote by s ≥ 0 the spread".
+        is_named = re.match("[lvu]*[cChFwW]", own) or self.before[-1:] + own[0] in ("RV", "td")
+        is_limited = _LIMITS.search(own) or (self.is_statement and _JUDGES.match(own))
+        return Doubt.NONE if is_named and not is_limited else Doubt.UNREAD
 
 
-def _is_harmless(piece: str, *, is_joined: bool) -> bool:
-    """Of the words before an earlier comma. A clause `is_joined` if a word such as "and" sets it off from them."""
+def _is_harmless(piece: str, own: str) -> bool:
+    """Of a piece before the formula's `own`. It is if it gives a reason, or is a whole clause that sets no scene."""
     if re.match("[lv]*[bta][^mo]*$", piece) or re.fullmatch(f"{_KNOWN}:?", piece):
         return True
-    is_over = is_joined or re.fullmatch(f"{_NOUNS}S?[lv]*[cChF].*[^w:]", piece)
-    return bool(is_over) and not re.match("[lv&]*[Ppsi]", piece) and not re.search("[moi]|[?V]w", piece)
+    is_means = piece.startswith("G") and own.startswith("l")  # "Combining these, we find"
+    is_over = re.match("[lv]*[&ktaRb]", own) or re.fullmatch(f"{_NOUNS}S?[lv]*[cChF].*[^w:]", piece)
+    return bool(is_means or is_over) and not re.search("^[lv&]*[PpsB]|[moi]|[?V]w", piece)
 
 
 def _of_afterthought(piece: str) -> Doubt:
-    """Of the words after a later comma. A clause with a subject of its own is about something else."""
+    """Of a piece after the formula's own. A clause with a subject of its own is about something else."""
     if re.match("[lv&]*o", piece):
         return Doubt.LIMITED if re.match("oS", piece) else Doubt.HEDGED
-    if re.fullmatch(rf"[lv&dANKZ]*(?:{_QUANTIFIED})*D?", piece):
+    if _HARMLESS_PIECE.fullmatch(piece):
         return Doubt.NONE
     if re.match("[lv&]*m", piece):
         return Doubt.HEDGED
-    if re.match("[lv]*(?:[iPs]|B[iPspmn])", piece):
+    if re.match("[lv]*(?:[iPsp]|B[iPspmn])", piece):
         return Doubt.LIMITED
-    is_clause = re.match("[lv]*[&RbtaduxhWG]|.*[SD]", piece) or not re.search("^p|[nmBoPiMx]", piece)
+    is_clause = re.match("[lv]*[&RbtaduxhW]|G[dS]|.*[SD]", piece) or not re.search("^G|[nmBoPiMx]", piece)
     return Doubt.NONE if is_clause else Doubt.UNREAD

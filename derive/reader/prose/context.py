@@ -121,14 +121,14 @@ class Text:
                 end = min(last, start + _LONGEST_SENTENCE)
                 yield start, end, Sentence(words_in(self.text, start, end) if self.formulas_between(start, end) else [])
 
-    def frames(self, start: int, end: int) -> Iterator[Frame]:
-        """One for each formula of a sentence."""
+    def frames(self, start: int, end: int, lead_in: str = "") -> Iterator[Frame]:
+        """One for each formula of a sentence. `lead_in` has the parts of speech that lead into its list."""
         numbers = self.formulas_between(start, end)
         found = list(parts_in(self._marked, start, end)) if numbers else []
         parts, places = "".join(part for _, part in found), [place for place, _ in found]
         for number in numbers:
             place = self.places[number]
-            yield Frame.of(parts[: bisect_left(places, place)], parts[bisect_right(places, place) :])
+            yield Frame.of(lead_in + parts[: bisect_left(places, place)], parts[bisect_right(places, place) :])
 
     def context(self, number: int, start: int, sentence: Sentence) -> Context:
         place, is_display = self.places[number], self.formulas[number].display

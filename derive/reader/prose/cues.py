@@ -1,7 +1,7 @@
 """Words that hint at something without being parsed.
 
 None of them can confirm a link or blame it. They shift the weights of `policy`, pick among conventions that the
-confirmation then names, or keep notation from being read as real algebra.
+confirmation then names, put an earlier sentence in doubt, or keep notation from being read as real algebra.
 """
 
 from __future__ import annotations
@@ -28,7 +28,7 @@ class Cue(Enum):
         (might|may|could|would) (also )?(hope|think|expect|guess|believe)|contradiction|whether(?=\W*$)|
         (cannot|not|never|\w+n't) (\w+ )?(have|get|write|say|claim|conclude|mean|imply)(?=( that)?\W*$)|
         (spot|find|locate) the (error|bug|slip)""",
-        "错误的|是错|常见错误|错误地|误以为|误写|不成立|不正确|不对|有误|诱人|误区|不能写成|是否成立|反例|反证|找出错误|"
+        "错误的|是错|常见错误|错误地|笔误|误以为|误写|不成立|不正确|不对|有误|诱人|误区|不能写成|是否成立|反例|反证|找出错误|"
         r"(没有|不一定有?|不满足|并非|未必有?|不能(得到|推出|说))\W*$",
     )
     POINTS_BACK = words(
@@ -89,16 +89,21 @@ class Cue(Enum):
     )
     DEFINES = words("(the|its|by) definition|(is|are) defined (as|by|to be)", "根据定义|定义为")
     FOR_ALL = words(r"for (all|any|every)|\\forall|∀", "任意|所有")
-    RESUMES = words("in (this|that|such a) case", "此时|这时|这种情[况形]下")
-    FOR_SOME = words(r"for some( \w+){0,2}\W*$")
+    RESUMES = words(r"^\W*in (this|that|such a) case", r"^\W*(此时|这时|在?这种情[况形]下)")
     IN_A_CASE = words(r"(for|if|when|at)\W*$", r"(当|若)\W*$")
-    WITHDRAWS = words(
+    RETRACTS = words(
         rf"""(drop|remov|relax|lift|abandon|discard|forget|withdraw|retract|waiv|delet|without)\w* {_ASSUMPTION}|
         {_ASSUMPTION}( \w+){{0,3}} (fails?|false|wrong|untrue|violated|unrealistic|dropped|removed|relaxed|lifted)|
-        (not|never|\w+n't)( \w+)? (true|holds?|the case|so|assumed?|required?|satisfied|met|valid|guaranteed)|
-        (it|this|that) (should|would|may|might)|(it|this|that) (is|does) not(?=\W*([,.;]|$))|no longer|in general|otherwise|conversely|instead(?! of)|
-        (other|remaining|opposite|general|second) case|in (practice|reality)|elsewhere|actually""",
-        "(去掉|放弃|取消|放宽|撤销)[^，。]{0,4}(假设|条件|限制)|不成立|不再|一般地|一般情[况形]|否则|反之|实际[上中]",
+        (it|this|that) (should (have|read)|(is|does) not(?=\W*([,.;]|$)))|correction|sorry|
+        (renam|redefin|overwrit)\w+|still (call|denot|writ)\w+|same (name|letter|symbol)""",
+        "(去掉|放弃|取消|放宽|撤销)[^，。]{0,4}(假设|条件|限制)|更正|重新定义",
+    )
+    CONTRASTS = words(
+        r"""(not|never|\w+n't)( \w+)? (true|holds?|the case|so|assumed?|required?|satisfied|met|valid|guaranteed)|
+        (it|this|that) (should|would)|no longer|in general|otherwise|conversely|instead(?! of)|elsewhere|actually|
+        (other|remaining|opposite|general|second) (case|half|branch)|in (practice|reality)|
+        (from (here|now) on|henceforth)(?!,? (we )?(assume|let|suppose|write|fix|denote))""",
+        "不再|一般地|(一般|其[余他])的?情[况形]|否则|反之|实际[上中]",
     )
     DISCRETE = words("discrete|mass functions?|pmf|integers?", "离散|分布律")
     DENSITY = words("densit(y|ies)|pdf|continuous|change of variables?|jacobian", "密度|连续|变量替换|雅可比")

@@ -42,7 +42,7 @@ _PARTS = {
     "M": words("(condition|assumption|event|constraint|requirement|inequality|test|claim|statement)s?", "条件|事件"),
     # offers another way, or an exception
     "o": words(
-        rf"or( else)?|either|unless|except|otherwise|whether|(as|when) (?={LIMIT})|one of",
+        rf"or( else)?|either|unless|except(ed|ing)?|otherwise|whether|(as|when) (?={LIMIT})|one of",
         rf"或者?|要么|除非|除了|否则|是否|之一|∨|{LIMIT}\s*时",
     ),
     # weakens a statement, or only speaks of it
@@ -51,10 +51,11 @@ _PARTS = {
         usually|often|sometimes|typically|mostly|rarely|seldom|occasionally|ideally|hopefully|eventually|initially|
         approximately|roughly|nearly|almost|asymptotically|in the limit|in most|on average|with (\w+ )?probability|
         w\.h?\.?p\.?|hop(e|es|ed|ing)|wish(es)?|want(s|ed)?|goal|aim|conjectur\w+|claim(s|ed)(?= that)|believ\w+|
-        seems?|guess|thinks?|suspects?|expects?|pretend|null hypothesis|(?<!in\s)question|mistake""",
-        "可能|也许|或许|通常|往往|常常|有时|大多|多数|大约|大致|几乎|近似地?|希望|想要|猜|据说|声称|的概率(?=[，,有])",
+        seems?|guess|thinks?|suspects?|expects?|pretend|null hypothesis|(?<!in\s)question|mistakes?|pitfalls?""",
+        "可能|也许|或许|通常|往往|常常|有时|大多|多数|大约|大致|几乎|近似地?|希望|想要|猜|据说|声称|[认以]为|的概率(?=[，,有])",
     ),
     "W": words(r"with|having|such that|subject to|s\.t\.?|for which|satisfying", "使得"),  # ties a fact to a symbol
+    "n": words("nothing|none|nobody|no one|nowhere|hardly|scarcely", "无法|并未|尚未|未(?!知)"),
     # gives a reason
     "b": words(
         r"since|because( of)?|thanks to|due to|(by|from)(?! (far|contrast))|(?-i:To)(?! first)",
@@ -71,7 +72,7 @@ _PARTS = {
     "t": words(
         "choose|pick|fix|introduce|impose|form|restrict to|work with|letting|setting|defining", "选取|选择|引入"
     ),
-    "R": words("where", "其中|式中"),
+    "R": words("where|here", "其中|式中|这里"),
     "u": words("all|every|each|any|arbitrary", "任意的?|任一|任何|所有的?|每一?个|各个?|一切"),
     "x": words(
         r"""some|(there )?exists?|there (is|are)|(at least|but) one|one|a (certain|particular)|most|many|few|last|
@@ -85,6 +86,7 @@ _PARTS = {
         dimension|episode|epoch|cluster|node|action|input|term)s?|th""",
         "第|样本|下标|时刻|分量|类别",
     ),
+    "j": words("(?-i:An?)(?= )"),  # opens a sentence about any thing of a kind
     "d": words("whose|its|our|their|these|this"),
 }
 _FINER = re.compile("|".join(f"(?P<part{ord(part)}>{row.pattern})" for part, row in _PARTS.items()), re.IGNORECASE)
@@ -111,14 +113,11 @@ def parts_in(text: str, start: int = 0, end: int | None = None) -> Iterator[tupl
 
 
 def _by_its_form(word: Word, before: str) -> str:
-    """An unknown word that ends in s is V, a verb or a plural.
-
-    One in -ing gives a reason at the head of a sentence. After a comma it is G, and opens an aside.
-    """
+    """An unknown word that ends in s is V, a verb or a plural. One in -ing that opens a clause is G."""
     if word.part != "?" or word.text in _MARKS:
         return _MARKS.get(word.text, word.part)
     if word.text.endswith("ing") and (before == ", " or word.text.istitle()):
-        return "b" if word.text.istitle() else "G"
+        return "G"
     return "V" if re.fullmatch("[a-zA-Z]+[^su]s", word.text) else "?"
 
 
