@@ -73,6 +73,7 @@ PROSE = {
     "backticks": "` " * 50_000,
     "open tags": "<a " * 50_000,
     "one endless sentence": "if the matrix is not symmetric " * 5000,
+    "phrases that never end": "Let $x$ " + "of the size " * 100 + "nor " + ", the $y$" * 100 + " whereas.",
 }
 
 

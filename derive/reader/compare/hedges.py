@@ -72,7 +72,7 @@ def _leaned_on(attempt: Attempt) -> Iterator[Origin]:
         *(bound.origin for law in laws for bound in law.bounds),
         *(bound.origin for bound in scope.bounds if bound.letters & letters),
         *(origin for _, tree, origin in scope.properties if tree.letters & letters),
-        *(origin for (stem, _), (_, origin) in scope.regularities.items() if stem in letters),
+        *(origin for _, origin in scope.regularities.values() if world.knows("inequality")),
         *(
             origin
             for (kind, name, _), origin in scope.relations.items()

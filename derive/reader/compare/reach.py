@@ -69,7 +69,8 @@ class Reach:
         return replace(said, traits=kept)
 
     def _is_covered(self, origin: Origin, fact: Sequence[Tree]) -> bool:
-        is_covered = not any(self._exceeds(restriction, fact) for restriction in origin.restrictions)
+        binding = (own for own in origin.restrictions if not (own.is_presumed and origin.is_stipulated))
+        is_covered = not any(self._exceeds(restriction, fact) for restriction in binding)
         self.exceeded += [origin] * (not is_covered)
         return is_covered
 

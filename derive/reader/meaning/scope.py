@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Literal
 
 from derive.caching import cached
@@ -56,28 +57,28 @@ class Restriction:
     comparison: str
     limit: Tree | None = None
     is_case: bool = False  # it follows "for" or "if", and so limits what else the sentence says
+    is_presumed: bool = False  # no word says so, and none says otherwise; a new name is then defined for all values
 
 
 @dataclass(eq=False)
-class Quantifiers:
-    """Those of one sentence. They often come last in it, so the list grows until the sentence has been read."""
+class Utterance:
+    """One sentence. Its restrictions often come last in it, so that list grows until it has been read.
 
-    restrictions: list[Restriction] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Bearing:
-    """How the prose so far bears on earlier sentences.
-
-    It may have `retracted` them, or `left` the setting that they spoke of. One is `resumed` by "in that case".
+    From some later sentence on, the note may have `left` the setting that it spoke of, or `retracted` it. One that
+    opens with "in that case" `resumes` the one before it.
     """
 
-    retracted: frozenset[Quantifiers | None] = frozenset()
-    left: frozenset[Quantifiers | None] = frozenset()
-    resumed: Quantifiers | None = None
+    restrictions: list[Restriction] = field(default_factory=list)
+    left: Utterance | None = None
+    retracted: Utterance | None = None
+    resumes: Utterance | None = None
+    number: int = field(default_factory=count().__next__)
+
+    def is_past(self, other: Utterance | None) -> bool:
+        return other is not None and self.number >= other.number
 
 
-Place = Span | Quantifiers | None  # in another file, only the sentence tells two formulas apart
+Place = Span | Utterance | None  # in another file, only the sentence tells two formulas apart
 
 
 @dataclass(frozen=True)
@@ -94,10 +95,9 @@ class Origin:
     turn: int = 0
     is_guess: bool = False
     since: int = 0
-    sentence: Quantifiers | None = None
+    sentence: Utterance | None = None
     doubt: Doubt = Doubt.NONE
     is_stipulated: bool = False
-    bearing: Bearing = Bearing()
     set_aside: frozenset[Place] = frozenset()
 
     @property
@@ -121,11 +121,12 @@ class Origin:
 
     def is_affirmed(self, now: Origin) -> bool:
         """Words that are not read leave a fact standing within its own sentence, and a stipulation beyond it."""
-        if self.sentence in now.bearing.retracted:
+        own, here = self.sentence or Utterance(), now.sentence or Utterance()
+        if here.is_past(own.retracted):
             return False
-        if self.sentence in now.bearing.left:
+        if here.is_past(own.left):
             return self.is_stipulated and not self.doubt
-        is_tolerant = self.is_stipulated or self.sentence in (now.sentence, now.bearing.resumed)
+        is_tolerant = self.is_stipulated or own in (here, here.resumes)
         return self.doubt <= (Doubt.UNREAD if is_tolerant else Doubt.NONE)
 
     def is_close(self, now: Origin, turns: int = 2) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import cast
 
@@ -24,7 +25,7 @@ from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
-from derive.reader.outline.stances import Stance, Thread, frame_of
+from derive.reader.outline.stances import Stance, Thread, frame_of, origin_of
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.clauses import Clause, Fact, clauses
@@ -115,9 +116,10 @@ class Outline:
             for number in text.formulas_between(start, end):
                 sentences[number] = (start, sentence, mentions[number], said)
                 places[number] = (here, own, self._structure.theorem)
-                assumed |= {number} if self._structure.is_assumption else set()
             taken = thread.stances(text, start, end, is_item=self._structure.is_item)
-            stances += (replace(stance, frame=Frame()) if is_hint else stance for stance in taken)
+            if self._structure.is_assumption or thread.is_list_of_assumptions:
+                assumed.update(text.formulas_between(start, end))
+            stances += (stance._replace(frame=Frame()) if is_hint else stance for stance in taken)
             if said and not text.formulas_between(start, end):
                 self.scope = replace(self.scope, conventions={**self.scope.conventions, **said})
             for _ in range(text.text.count(BREAK, start, end)):
@@ -132,8 +134,9 @@ class Outline:
                 context = replace(context, mood=Lead.SUPPOSES)
             self._since = self._turn if Cue.WIDENS.within(context.lead) else self._since
             span = None if self._is_lasting else formula.span
-            now = stances[number].taken(Origin(places[number][0], span, self._turn, since=self._since))
-            if now.doubt and context.frame.is_apposed and self._is_new(formula):
+            now = Origin(places[number][0], span, self._turn, since=self._since, sentence=stances[number].sentence)
+            now = replace(now, doubt=context.frame.doubt())
+            if now.doubt and context.frame.is_apposed and self._is_new(formula, self.scope):
                 now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
             for clause, passage in stated[number]:
@@ -144,9 +147,8 @@ class Outline:
             for clause in (clause for clause, _ in stated[number] if clause.places):
                 mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
                 self._state(text, clause, self._supposed(mood, places[number][1]))
-            mood = context.mood
             for mention in described:
-                self._describe(text, sentence, mention, self._supposed(mood, places[number][1]), mood)
+                self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
         for hint in hints:
             self._hint(hint)
 
@@ -223,17 +225,12 @@ class Outline:
             frozenset(map("".join, _CITATION.findall(self._document.text[self._last_display : formula.span.end])))
             - labels
         )
-        has_claim, now = False, self.scope.now
-        disowned = Doubt.UNREAD if context.disowning() else Doubt.NONE
+        has_claim, now, is_new = False, self.scope.now, partial(self._is_new, formula, self.scope)
         # Side conditions and "where" clauses come after what they are about, and must be known before it.
         for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
             frame = frame_of(chain, found, context.frame)
-            is_model = formula.display and chain.comparisons in (["~"], ["⊥"])
-            self.scope = replace(
-                self.scope,
-                now=replace(now, doubt=max(frame.doubt(), disowned), is_stipulated=now.is_stipulated or is_model),
-            )
+            self.scope = replace(self.scope, now=origin_of(chain, frame, context, now, is_new))
             self._picks.restrict(now, chain, roles, frame, context if previous is None else replace(context, lead=""))
             if not chain.relations:
                 self._lone_side(chain, roles)
@@ -342,8 +339,8 @@ class Outline:
         roles = roles_for(self.scope, [])
         return list(spaces.gathered([tree for side in sides if (tree := Phrase.of(side, roles).tree)]))
 
-    def _is_new(self, formula: Formula) -> bool:
-        return all(name.kind == "name" and not self.scope.declaration(name) for name in self._subjects(formula))
+    def _is_new(self, formula: Formula, scope: Scope) -> bool:
+        return all(name.kind == "name" and not scope.declaration(name) for name in self._subjects(formula))
 
     def _has_relation(self, text: Text, place: int) -> bool:
         found, _ = chains_of(text.formulas[text.formula_at(place)], self.scope)

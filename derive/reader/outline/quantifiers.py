@@ -71,7 +71,9 @@ def _restrictions(chain: Chain, roles: Roles, frame: Frame, context: Context) ->
     first = sides[0] if sides else None
     if first and first.is_letter and _is_picked(first.text, chain, frame):
         listed = (Phrase.of(side, roles).tree for side in chain.before)
-        yield from (Restriction(own.text, SOME) for own in (first, *listed) if own and own.is_letter)
+        is_presumed = not (_EXISTS.search(frame.before) or _NARROWS.match(frame.after))
+        letters = (own.text for own in (first, *listed) if own and own.is_letter)
+        yield from (Restriction(name, SOME, is_presumed=is_presumed) for name in letters)
     elif first and first.kind == "name" and _SOME_MEMBERS.search(frame.before):
         yield from (Restriction(index.text, SOME) for index in first.indices if index.is_letter)
     elif first and first.is_letter and chain.comparisons == ["="] and last and sides[1]:

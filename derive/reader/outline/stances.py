@@ -2,64 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from derive.reader.meaning.scope import Bearing, Origin, Quantifiers
-from derive.reader.prose.affirming import Frame
-from derive.reader.prose.context import BREAK, Text
+from derive.reader.meaning.scope import Origin, Utterance
+from derive.reader.prose.affirming import Doubt, Frame
+from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import INLINE
 from derive.reader.prose.parts import parts_of
 from derive.reader.syntax.chains import Chain
 
-_RECALLED = 2  # sentences with formulas, which "this assumption" may point back to
+_RECALLED = 2  # sentences with formulas, which a contrast may point back to
 _NEIGHBOURS = 4  # chains on each side
+_MODELS = (["~"], ["⊥"], ["∈"])  # they set things up, as a definition does
 
 
-@dataclass(frozen=True)
-class Stance:
-    """That of one formula. The fields after its frame are those of `Origin`."""
+class Stance(NamedTuple):
+    """That of one formula."""
 
     frame: Frame
-    sentence: Quantifiers
-    bearing: Bearing
-
-    def taken(self, origin: Origin) -> Origin:
-        return replace(origin, doubt=self.frame.doubt(), sentence=self.sentence, bearing=self.bearing)
+    sentence: Utterance
 
 
 class Thread:
     """The sentences of one section so far."""
 
     def __init__(self) -> None:
-        self._sentences: list[Quantifiers] = []
-        self._supposing: set[Quantifiers] = set()
-        self._bearing = Bearing()
+        self.is_list_of_assumptions = False
+        self._recalled: deque[tuple[Utterance, Frame]] = deque(maxlen=_RECALLED)  # each with its first frame
+        self._ending = ""  # of the last sentence, after a semicolon that follows a formula
         self._before_list = ""  # the last sentence outside a list
 
     def stances(self, text: Text, start: int, end: int, *, is_item: bool) -> list[Stance]:
         """For each formula of the next sentence."""
-        words, own = text.text[start:end], Quantifiers()
+        words, own = text.text[start:end], Utterance()
         if not is_item:
             self._before_list = words.strip(f"{BREAK} \n") or self._before_list
         lead_in = parts_of(self._before_list) if is_item and self._before_list.endswith((":", "：")) else ""
+        self.is_list_of_assumptions = lead_in.lstrip("lv").startswith("a")
         frames = list(text.frames(start, end, lead_in))
-        self._bearing = self._after(words, has_setting=bool(frames) and frames[0].has_setting)
-        self._sentences += [own] if frames else []
-        self._supposing |= {own} if frames and frames[0].is_supposed else set()
-        return [Stance(frame, own, self._bearing) for frame in frames]
+        if self._recalled:
+            self._look_back(own, words, has_setting=bool(frames) and frames[0].has_setting)
+        self._ending = words.partition(INLINE)[2].partition(";")[2]
+        self._recalled.extend((own, frame) for frame in frames[:1])
+        return [Stance(frame, own) for frame in frames]
 
-    def _after(self, words: str, *, has_setting: bool) -> Bearing:
-        recalled, retracted, left = self._sentences[-_RECALLED:], self._bearing.retracted, self._bearing.left
-        if not recalled:
-            return self._bearing
+    def _look_back(self, own: Utterance, words: str, *, has_setting: bool) -> None:
+        """What was said of one thing need not hold in the next setting, but what was supposed does."""
+        last, _ = self._recalled[-1]
         is_retraction = Cue.RETRACTS.within(words)
-        if is_retraction or Cue.CONTRASTS.within(words) or Cue.DISOWNS.within(words):
-            left = left.union(recalled)
-        elif has_setting:  # what was said of one thing need not hold of the next
-            left = left.union(earlier for earlier in recalled if earlier not in self._supposing)
-        resumed = recalled[-1] if Cue.RESUMES.within(words) else None
-        return Bearing(retracted | {recalled[-1]} if is_retraction else retracted, left, resumed)
+        is_contrast = is_retraction or Cue.CONTRASTS.within(f"{self._ending} {words}") or Cue.DISOWNS.within(words)
+        for earlier, frame in self._recalled:
+            if is_contrast or (has_setting and not frame.is_supposed):
+                earlier.left = earlier.left or own
+        last.retracted = last.retracted or (own if is_retraction else None)
+        own.resumes = last if Cue.RESUMES.within(words) else None
 
 
 def frame_of(chain: Chain, found: Sequence[Chain], frame: Frame) -> Frame:
@@ -70,3 +70,13 @@ def frame_of(chain: Chain, found: Sequence[Chain], frame: Frame) -> Frame:
     leads = [parts_of(own.lead) or "," for own in (*earlier, chain, *later)]
     before, after = "S".join(leads[: len(earlier) + 1]), "".join(f"{lead}S" for lead in leads[len(earlier) + 1 :])
     return frame.within(before.lstrip(","), after + parts_of((chain, *later)[-1].tail))
+
+
+def origin_of(chain: Chain, frame: Frame, context: Context, now: Origin, is_new: Callable[[], bool]) -> Origin:
+    """`now` is that of the whole formula, whose subjects may be new."""
+    is_disowned = chain.relations and not frame.is_supposed and context.disowning()
+    doubt = frame.doubt() or (Doubt.UNREAD if is_disowned else Doubt.NONE)
+    if doubt and frame.is_apposed and is_new():
+        return replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
+    is_model = chain.comparisons in _MODELS and not frame.has_setting
+    return replace(now, doubt=doubt, is_stipulated=is_model and (not context.is_inline or (bool(doubt) and is_new())))

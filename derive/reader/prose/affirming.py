@@ -23,27 +23,29 @@ _FILLER = "(?:[lv&]|kw?)*"  # "and so we know"
 _NOUNS = "[dux]?[dANZKe?V]{0,6}"  # "the kernel matrix"
 _REASON = "(?:b[dANKM?VS]{1,4}(?=[wl]))"  # "from Lemma 2"
 _QUANTIFIED = "(?>[sp][duxANKZ]*S(?:[,&]*S|[psWw][dANK]*S)*|su[NK]*|s[NK]|p[duNZ]*+(?!$))[lvcC]*+"  # "for all i in S"
-_KNOWN = f"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*"
+_KNOWN = f"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*+"
 
 # Before the formula.
 _LISTED = re.compile("(?:S(?:[cC][dANZ]*)?[,&]+w?[dANZ]*)+$")  # the earlier members of its list
 _HEDGE = re.compile("(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?)[,:]?$")  # "we hope that", "either"
 _OPENED = re.compile(f"{_FILLER}(?:{_QUANTIFIED})?[tabiR](?P<rest>[^nmoPB]*)")  # "now suppose the rate is"
 _EMBEDS = re.compile(r"[?V]w|l\?|[?N]V$|SI")  # "he says that", "we test", "the loss rewards", "x > 0 implies"
-_VERB = f"(?:S?(?:&{_NOUNS})?[lv]*(?:(?<!e)[cCF]+|(?<![VK])h)|[lv]*I)[lvw]*"  # "satisfies", "ensures that"
+_VERB = f"(?:S?K*(?:&{_NOUNS})?[lv]*(?:(?<!e)[cCF]+|(?<![VK])h)|[lv]*I)[lvw]*"  # "satisfies", "ensures that"
 _STATED = re.compile(
     f"{_FILLER}{_REASON}?{_KNOWN}"  # "recall that"
     f"|{_FILLER}w?{_NOUNS}{_VERB}(?:(?:[dux]|(?<=h)){_NOUNS})?"  # "the noise has variance"
     "|[^mon]*SW(?:dMw?)?"  # "we minimise f subject to"
 )
+_SCENE = re.compile("^[Pps][duANK?V]+,?(?=l[lv]*[ta]|(?<=,)[ta])")  # "in regression, we assume"
 _SUBJECT = re.compile(f"{_FILLER}{_REASON}?[wlv]*{_NOUNS}(?<![?N]V)")
+_APPOSITION = re.compile("(?:[djhW](?:[A?NKZ]|,A)*[?NK]|Ssx[A?N]*)$")  # "the rate", "for some constant"
 _CHOICE = re.compile("(?:[KVx]|pd[?N]+|.tp[dux]*S)[WR]$")  # "the indices with", "the set of x such that"
 
 # After it.
 _LIST_ENDS = re.compile("^(?:[,&]+S)+(?=[?VdnmsPi]|C[n?V])")  # what follows is said of each member
 _OPEN = re.compile("[^cCwSV]*[mo]|.*o[^A]?[SD]")  # "almost always", "or y > 0"
-_VERB_FOLLOWS = re.compile(f"(?:[,&]+{_NOUNS}S)*[lv]*[cChFW]")
-_HARMLESS_END = re.compile(f"[lvANKe]*(?:{_QUANTIFIED}|p[duNZ]+)*D?")  # "holds for all i"
+_VERB_FOLLOWS = re.compile(f"(?:[,&]+{_NOUNS}S)*+[lv]*[cChFW]")
+_HARMLESS_END = re.compile(f"[lvANKe]*(?:{_QUANTIFIED}|p[duNZ]+)*+D?")  # "holds for all i"
 _HARMLESS_PIECE = re.compile(f"[lv&dANKZ]*(?:{_QUANTIFIED})*D?")
 _LIMITS = re.compile("[iPnmB]|s(?![duxANKZ]*S|u?[NK]*$)")  # "near zero", "for small steps"
 _JUDGES = re.compile("[cC](?:[?V]|d[A?]*M)")  # "is rare", "is a strong assumption"
@@ -70,7 +72,8 @@ class Frame:
     @property
     def is_apposed(self) -> bool:
         """Whether a noun names the formula in passing, as in "attained by a unit vector w"."""
-        return bool(re.search("[djhW](?:[A?NKZ]|,A)*[?NK]$", self.before)) and not re.match("[lv]*[cCIV?]", self.after)
+        verb = "[lv]*[cCIV?]" if self.is_statement else "[lv]*[cC]"
+        return bool(_APPOSITION.search(self.before)) and not re.match(verb, self.after)
 
     @property
     def is_supposed(self) -> bool:
@@ -96,8 +99,8 @@ class Frame:
     def _of_lead(self, lead: str) -> Doubt:
         if _HEDGE.search(re.sub(r"\?{3,}", "??", lead)):  # each unknown Chinese character is a word
             return Doubt.HEDGED
-        *earlier, own = re.split(",|(?<=:)", lead)
-        if joined := re.fullmatch("(.+)(k.*|&[lv]*[ta].*)", own):  # "so" and "and let" need no comma
+        *earlier, own = re.split(",|(?<=:)", _SCENE.sub("", lead))
+        if joined := re.fullmatch("(.+)(k.*|&[lv]*[ta].*|(?<=S)R.*)", own):  # "so", "and let" and "where" need no comma
             earlier, own = [*earlier, joined[1]], joined[2]
         is_plain = self._is_plain(own) and all(_is_harmless(piece, own) for piece in earlier)
         is_place = own.startswith("R") and earlier and not re.search("[SD]", self.before)  # "at a point, where"
@@ -110,7 +113,7 @@ class Frame:
 
     def _of_sequel(self) -> Doubt:
         sequel = _LIST_ENDS.sub("", re.split("k(?=.*[SD])|(?<=D)", self.after)[0])
-        own, *later = re.split("[,;:]|(?=[&Rb])", sequel)
+        own, *later = re.split("[,;:]|(?=[&Rb])|^(?=S)", sequel)
         if _OPEN.match(own):
             return Doubt.HEDGED
         doubts = [self._of_predicate(own)]
@@ -127,6 +130,8 @@ class Frame:
             return Doubt.LIMITED
         # As in "is the rate", "where λ > 0 controls" and "denote by s ≥ 0 the spread".
         is_named = re.match("[lvu]*[cChFwW]", own) or self.before[-1:] + own[0] in ("RV", "td")
+        if self.is_statement and self.before.endswith("R") and re.match("[cC][^nmM]*$", own):
+            return Doubt.NONE  # "where λ > 0 is the weight for …" only names it
         is_limited = _LIMITS.search(own) or (self.is_statement and _JUDGES.match(own))
         return Doubt.NONE if is_named and not is_limited else Doubt.UNREAD
 
@@ -146,7 +151,7 @@ def _of_afterthought(piece: str) -> Doubt:
         return Doubt.LIMITED if re.match("oS", piece) else Doubt.HEDGED
     if _HARMLESS_PIECE.fullmatch(piece):
         return Doubt.NONE
-    if re.match("[lv&]*m", piece):
+    if re.match("[lv]*m|&[lv]*m.?$", piece):
         return Doubt.HEDGED
     if re.match("[lv]*(?:[iPsp]|B[iPspmn])", piece):
         return Doubt.LIMITED

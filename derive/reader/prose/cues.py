@@ -101,9 +101,10 @@ class Cue(Enum):
     CONTRASTS = words(
         r"""(not|never|\w+n't)( \w+)? (true|holds?|the case|so|assumed?|required?|satisfied|met|valid|guaranteed)|
         (it|this|that) (should|would)|no longer|in general|otherwise|conversely|instead(?! of)|elsewhere|actually|
-        (other|remaining|opposite|general|second) (case|half|branch)|in (practice|reality)|
+        (other|remaining|opposite|general|second) (case|half|branch)|case [2-9]|contradict(s|ing|ion)?|
+        in (practice|reality)|
         (from (here|now) on|henceforth)(?!,? (we )?(assume|let|suppose|write|fix|denote))""",
-        "不再|一般地|(一般|其[余他])的?情[况形]|否则|反之|实际[上中]",
+        "不再|一般地|(一般|其[余他])的?情[况形]|否则|反之|矛盾|实际[上中]",
     )
     DISCRETE = words("discrete|mass functions?|pmf|integers?", "离散|分布律")
     DENSITY = words("densit(y|ies)|pdf|continuous|change of variables?|jacobian", "密度|连续|变量替换|雅可比")

@@ -18,7 +18,7 @@ from derive.reader.prose.lexicon import REGULARITIES, Trait, Word
 # The patterns are over the parts of speech of `lexicon`; S is a formula in running text, D a display and Z a size.
 _SUBJECTS = re.compile(r"S(?:[,&]+S)*")
 _APPOSITION = re.compile(r"(?:[dZAN?e]|(?<=A)[,&](?=A))*$")
-_KNOWN_OPENING = re.compile(r"[ltasikhw]*(?:[dZANe]*|d[dZAN?]{1,4})")
+_KNOWN_OPENING = re.compile(r"[ltasikh]*(?:[dZANe]*|d[dZAN?]{1,4})")
 _PIECE = re.compile(r"(?P<joint>[,&wh]*)(?P<words>[^,&wh;SDk]*)")
 _PREDICATE = re.compile(
     r"[ld]*[cC]*l*(?:[^n]*e(?=[dZAN]*N$))?(?P<denial>n[cC]*)?(?P<phrase>[dZANel]*)(?P<complement>[psf].*)?"
@@ -120,7 +120,7 @@ class Sentence:
         if re.match(",?w?c", self.parts[at:]) or (len(subjects) == 2 and "&" not in self.parts[subjects[0] : at]):
             subjects = subjects if self.parts[at : at + 1] == "C" else subjects[-1:]
         clause = re.split("[,;kD]", self.parts[: subjects[0]])[-1]
-        opening = clause.rpartition("&")[2]
+        opening = re.split("[&w]", clause)[-1]  # `affirming` judges what stands before "that"
         is_plain = bool(_KNOWN_OPENING.fullmatch(opening)) and "n" not in clause
         if (owned := _OWNED.match(self.parts, at)) and "n" not in clause:
             others = tuple(word.start for word in self.words[slice(*owned.span())] if word.part == "S")

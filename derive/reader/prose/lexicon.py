@@ -123,7 +123,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("i", "if|when|whenever|(in the )?case", "若(?!干)|如果|假如|当(?!然|前|作|做|于|成)", ()),  # opens a case
     ("k", "so|then|thus|hence|therefore|gives?|yields?|get|obtain|follows|in (this|that|which) case",
      "则|所以|因此|可得|得到|于是|从而|故|那么", ()),
-    ("n", r"not( necessarily)?|never|neither|nor|no|without|cannot|\w+n['’]t",
+    ("n", r"not( necessarily)?|never|neither|nor|no|without|cannot|false(?= that)|\w+n['’]t",
      "不一定|未必|无需|没有|不(?![动等同妨难变])|非", ()),
     ("c", "is( assumed| taken)?( to be)?|denotes|being", "", ()),  # copulas: c for one subject, C for any number
     ("C", "are( assumed| taken)?( to be)?|be|denote", "均?[为是]|都是|表示", ()),

@@ -19,6 +19,8 @@ _PARTS = {
         (have|was|were) (just |already )?(seen|shown|proved|found)|saw|showed|proved|f(ou|i)nd|still|already|
         further(more)?|moreover|additionally|in (addition|particular|fact|(what|all that) follows|other words|turn)|
         (in|throughout|for( the rest of)?) th(is|e|ese) (section|notes?|chapter|paper|proof|appendix|derivation)|
+        (in|throughout) this (?!case)\w+|(for|towards)( the sake of| a)? contradiction|
+        (the following )?(notation|set ?up|setting|definitions?|facts?|proof|solution|remark)(?=\W*:)|
         next|second|finally|simply|just|clearly|indeed|of course|as (usual|before|above|always)|once more|from now on|
         below|above|for (simplicity|convenience|brevity|now|concreteness)|without loss of generality|wlog|
         w\.l\.o\.g\.?|respectively|strictly|everywhere|almost surely|can|will|shall|
@@ -37,7 +39,7 @@ _PARTS = {
     # a verb whose object holds if its subject does
     "I": words("impl(y|ies)|guarantees?|ensures?|shows|means(?= that)|forces|makes|tells us", "保证|表明|意味着|蕴含"),
     "k": words("giving|yielding", "计算得|必有"),
-    "a": words(r"assumption( \w{1,2})?\s*:"),
+    "a": words(r"(assumptions?|case)( \w{1,2})?\s*:"),
     # names a statement, and leaves open whether it holds
     "M": words("(condition|assumption|event|constraint|requirement|inequality|test|claim|statement)s?", "条件|事件"),
     # offers another way, or an exception
@@ -62,6 +64,7 @@ _PARTS = {
         "因为|由于|由|根据|利用|结合",
     ),
     "B": words("but|(al)?though|however|yet|whereas|while|regardless|only|at least", "但是?|然而|却|不过|只|仅|无论"),
+    "s": words("at(?= (each|every|all|any))"),
     # opens a time, a place or a case
     "P": words(
         """near|around|under|within|inside|outside|beyond|along|until|till|before|after|during|once|at|
@@ -84,7 +87,7 @@ _PARTS = {
         """(class|index|indic)(es)?|entr(y|ies)|(training |data )?(sample|example|point|observation)s?|(time )?steps?|
         (iteration|layer|time|coordinate|component|feature|row|column|unit|neuron|state|round|token|position|pair|
         dimension|episode|epoch|cluster|node|action|input|term)s?|th""",
-        "第|样本|下标|时刻|分量|类别",
+        "第|个|样本|下标|时刻|分量|类别",
     ),
     "j": words("(?-i:An?)(?= )"),  # opens a sentence about any thing of a kind
     "d": words("whose|its|our|their|these|this"),
@@ -122,4 +125,4 @@ def _by_its_form(word: Word, before: str) -> str:
 
 
 def parts_of(text: str) -> str:
-    return "".join(part for _, part in parts_in(text))
+    return "".join(part for _, part in parts_in(text.replace("∀", " for all ")))
