@@ -109,6 +109,8 @@ class Casting:
             return Role.CONDITION
         if is_first and is_equality and (derivative := adjoints.adjoint(self.scope, left)):
             self._define_adjoints(left, derivative, right, at)
+        if is_first and comparison == "=" and self._restricts_by_square(left, right):
+            return self._of_statement(at, left, right)
         is_circular = naming.mentions_itself(left, right)
         if comparison == "←" or (comparison == ":=" and is_circular):
             return Role.UPDATE
@@ -138,6 +140,12 @@ class Casting:
             right
         )
         return Role.CONSTRAINT if (is_zeroed or is_listed) and is_equality else Role.CLAIM
+
+    def _restricts_by_square(self, left: Tree, right: Tree) -> bool:
+        """σ² may be a name, but M² = I says something of a declared M."""
+        is_square = left.kind == "pow" and naming.is_name(left) and not naming.has_value(self.scope, left)
+        declared = self.scope.declaration(left.parts[0]) if is_square and is_constant(right) else None
+        return declared is not None and declared.firm
 
     def _hypothesis(self, at: int, left: Tree, right: Tree) -> Scope | None:
         """The scope after a link that says what is independent, or what a function or a random vector is like."""

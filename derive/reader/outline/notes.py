@@ -229,7 +229,7 @@ class Outline:
         # Side conditions and "where" clauses come after what they are about, and must be known before it.
         for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
-            frame = frame_of(chain, found, context.frame)
+            frame = frame_of(chain, found, context)
             self.scope = replace(self.scope, now=origin_of(chain, frame, context, now, is_new))
             self._picks.restrict(now, chain, roles, frame, context if previous is None else replace(context, lead=""))
             if not chain.relations:

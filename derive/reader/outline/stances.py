@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -33,7 +34,7 @@ class Thread:
     def __init__(self) -> None:
         self.is_list_of_assumptions = False
         self._recalled: deque[tuple[Utterance, Frame]] = deque(maxlen=_RECALLED)  # each with its first frame
-        self._ending = ""  # of the last sentence, after a semicolon that follows a formula
+        self._ending = ""  # of the last sentence, from the first comma after a formula
         self._before_list = ""  # the last sentence outside a list
 
     def stances(self, text: Text, start: int, end: int, *, is_item: bool) -> list[Stance]:
@@ -46,7 +47,7 @@ class Thread:
         frames = list(text.frames(start, end, lead_in))
         if self._recalled:
             self._look_back(own, words, has_setting=bool(frames) and frames[0].has_setting)
-        self._ending = words.partition(INLINE)[2].partition(";")[2]
+        self._ending = re.sub("^[^,;，；]*", "", words.partition(INLINE)[2])
         self._recalled.extend((own, frame) for frame in frames[:1])
         return [Stance(frame, own) for frame in frames]
 
@@ -54,7 +55,9 @@ class Thread:
         """What was said of one thing need not hold in the next setting, but what was supposed does."""
         last, _ = self._recalled[-1]
         is_retraction = Cue.RETRACTS.within(words)
-        is_contrast = is_retraction or Cue.CONTRASTS.within(f"{self._ending} {words}") or Cue.DISOWNS.within(words)
+        is_contrast = is_retraction or any(
+            cue.within(f"{self._ending} {words}") for cue in (Cue.CONTRASTS, Cue.DISOWNS)
+        )
         for earlier, frame in self._recalled:
             if is_contrast or (has_setting and not frame.is_supposed):
                 earlier.left = earlier.left or own
@@ -62,19 +65,20 @@ class Thread:
         own.resumes = last if Cue.RESUMES.within(words) else None
 
 
-def frame_of(chain: Chain, found: Sequence[Chain], frame: Frame) -> Frame:
+def frame_of(chain: Chain, found: Sequence[Chain], context: Context) -> Frame:
     """That of one chain of a formula, with the words and the chains that share its row."""
+    frame, is_inline = context.frame, context.is_inline
     at = next(at for at, own in enumerate(found) if own is chain)
     earlier = [own for own in found[max(0, at - _NEIGHBOURS) : at] if own.row == chain.row]
     later = [own for own in found[at + 1 : at + 1 + _NEIGHBOURS] if own.row == chain.row or own.lead == "or"]
-    leads = [parts_of(own.lead) or "," for own in (*earlier, chain, *later)]
+    leads = [parts_of(own.lead) or ("I" if own.implied and is_inline else ",") for own in (*earlier, chain, *later)]
     before, after = "S".join(leads[: len(earlier) + 1]), "".join(f"{lead}S" for lead in leads[len(earlier) + 1 :])
     return frame.within(before.lstrip(","), after + parts_of((chain, *later)[-1].tail))
 
 
 def origin_of(chain: Chain, frame: Frame, context: Context, now: Origin, is_new: Callable[[], bool]) -> Origin:
     """`now` is that of the whole formula, whose subjects may be new."""
-    is_disowned = chain.relations and not frame.is_supposed and context.disowning()
+    is_disowned = chain.relations and context.disowning()
     doubt = frame.doubt() or (Doubt.UNREAD if is_disowned else Doubt.NONE)
     if doubt and frame.is_apposed and is_new():
         return replace(now, doubt=Doubt.UNREAD, is_stipulated=True)

@@ -27,7 +27,7 @@ _KNOWN = f"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*+"
 
 # Before the formula.
 _LISTED = re.compile("(?:S(?:[cC][dANZ]*)?[,&]+w?[dANZ]*)+$")  # the earlier members of its list
-_HEDGE = re.compile("(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?)[,:]?$")  # "we hope that", "either"
+_HEDGE = re.compile("(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?|^x[?N]*c)[,:]?$")  # "we hope that", "one choice is"
 _OPENED = re.compile(f"{_FILLER}(?:{_QUANTIFIED})?[tabiR](?P<rest>[^nmoPB]*)")  # "now suppose the rate is"
 _EMBEDS = re.compile(r"[?V]w|l\?|[?N]V$|SI")  # "he says that", "we test", "the loss rewards", "x > 0 implies"
 _VERB = f"(?:S?K*(?:&{_NOUNS})?[lv]*(?:(?<!e)[cCF]+|(?<![VK])h)|[lv]*I)[lvw]*"  # "satisfies", "ensures that"

@@ -92,17 +92,17 @@ class Cue(Enum):
     RESUMES = words(r"^\W*in (this|that|such a) case", r"^\W*(此时|这时|在?这种情[况形]下)")
     IN_A_CASE = words(r"(for|if|when|at)\W*$", r"(当|若)\W*$")
     RETRACTS = words(
-        rf"""(drop|remov|relax|lift|abandon|discard|forget|withdraw|retract|waiv|delet|without)\w* {_ASSUMPTION}|
-        {_ASSUMPTION}( \w+){{0,3}} (fails?|false|wrong|untrue|violated|unrealistic|dropped|removed|relaxed|lifted)|
-        (it|this|that) (should (have|read)|(is|does) not(?=\W*([,.;]|$)))|correction|sorry|
-        (renam|redefin|overwrit)\w+|still (call|denot|writ)\w+|same (name|letter|symbol)""",
+        rf"""(drop|remov|relax|lift|abandon|discard|forget|withdraw|retract|waiv|delet|overrid|without)\w*
+        \s{_ASSUMPTION}|{_ASSUMPTION}( \w+){{0,3}} (fails?|false|wrong|untrue|violated|unrealistic|
+        dropped|removed|relaxed|lifted)|(it|this|that) (should (have|read)|(is|does) not(?=\W*([,.;]|$)))|
+        correction|sorry|(renam|redefin|overwrit)\w+|still (call|denot|writ)\w+|same (name|letter|symbol)""",
         "(去掉|放弃|取消|放宽|撤销)[^，。]{0,4}(假设|条件|限制)|更正|重新定义",
     )
     CONTRASTS = words(
         r"""(not|never|\w+n't)( \w+)? (true|holds?|the case|so|assumed?|required?|satisfied|met|valid|guaranteed)|
         (it|this|that) (should|would)|no longer|in general|otherwise|conversely|instead(?! of)|elsewhere|actually|
         (other|remaining|opposite|general|second) (case|half|branch)|case [2-9]|contradict(s|ing|ion)?|
-        in (practice|reality)|
+        in (practice|reality)|the (remaining|opposite) (?!terms?|sum|factors?)\w+|
         (from (here|now) on|henceforth)(?!,? (we )?(assume|let|suppose|write|fix|denote))""",
         "不再|一般地|(一般|其[余他])的?情[况形]|否则|反之|矛盾|实际[上中]",
     )

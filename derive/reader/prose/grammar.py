@@ -117,11 +117,12 @@ class Sentence:
     def _after(self, subjects: list[int]) -> Iterator[Mention]:
         """As in "A is symmetric and invertible", "b a constant" and "x and y, which are independent"."""
         at = subjects[-1] + 1
+        is_part = bool(re.search("p(?:S,)*S&S$", self.parts[:at]))  # "the sum of A and B is"
         if re.match(",?w?c", self.parts[at:]) or (len(subjects) == 2 and "&" not in self.parts[subjects[0] : at]):
             subjects = subjects if self.parts[at : at + 1] == "C" else subjects[-1:]
         clause = re.split("[,;kD]", self.parts[: subjects[0]])[-1]
         opening = re.split("[&w]", clause)[-1]  # `affirming` judges what stands before "that"
-        is_plain = bool(_KNOWN_OPENING.fullmatch(opening)) and "n" not in clause
+        is_plain = bool(_KNOWN_OPENING.fullmatch(opening)) and "n" not in clause and not is_part
         if (owned := _OWNED.match(self.parts, at)) and "n" not in clause:
             others = tuple(word.start for word in self.words[slice(*owned.span())] if word.part == "S")
             is_function = Trait.FUNCTION in self.words[owned.end() - 1].traits

@@ -19,7 +19,7 @@ _PARTS = {
         (have|was|were) (just |already )?(seen|shown|proved|found)|saw|showed|proved|f(ou|i)nd|still|already|
         further(more)?|moreover|additionally|in (addition|particular|fact|(what|all that) follows|other words|turn)|
         (in|throughout|for( the rest of)?) th(is|e|ese) (section|notes?|chapter|paper|proof|appendix|derivation)|
-        (in|throughout) this (?!case)\w+|(for|towards)( the sake of| a)? contradiction|
+        (in|throughout) this (?!case)\w+|
         (the following )?(notation|set ?up|setting|definitions?|facts?|proof|solution|remark)(?=\W*:)|
         next|second|finally|simply|just|clearly|indeed|of course|as (usual|before|above|always)|once more|from now on|
         below|above|for (simplicity|convenience|brevity|now|concreteness)|without loss of generality|wlog|
@@ -39,7 +39,7 @@ _PARTS = {
     # a verb whose object holds if its subject does
     "I": words("impl(y|ies)|guarantees?|ensures?|shows|means(?= that)|forces|makes|tells us", "保证|表明|意味着|蕴含"),
     "k": words("giving|yielding", "计算得|必有"),
-    "a": words(r"(assumptions?|case)( \w{1,2})?\s*:"),
+    "a": words(r"((make|impose) the following )?(assumptions?|case)( \w{1,2})?\s*:"),
     # names a statement, and leaves open whether it holds
     "M": words("(condition|assumption|event|constraint|requirement|inequality|test|claim|statement)s?", "条件|事件"),
     # offers another way, or an exception
@@ -78,8 +78,8 @@ _PARTS = {
     "R": words("where|here", "其中|式中|这里"),
     "u": words("all|every|each|any|arbitrary", "任意的?|任一|任何|所有的?|每一?个|各个?|一切"),
     "x": words(
-        r"""some|(there )?exists?|there (is|are)|(at least|but) one|one|a (certain|particular)|most|many|few|last|
-        (?<=the\s)(first|best|worst|\w{3,}est)""",
+        r"""some|(there )?exists?|there (is|are)|(at least|but) one|one|another|a (certain|particular)|most|many|
+        few|last|(?<=the\s)(first|best|worst|\w{3,}est)""",
         "某一?[个些]?|存在|至少有?一个|最[大小后]",
     ),
     # what an index counts
