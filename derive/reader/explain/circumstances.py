@@ -32,6 +32,7 @@ from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
+from derive.reader.syntax.tree import Tree
 
 
 def of_place(case: Case, bench: Bench) -> None:
@@ -140,8 +141,8 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     names = [
         *(use.name for use in world.uses.values()),
         *(known.name for known in world.unfolded if known.name.kind == "name"),
-        *(part.parts[0] for part in world.setting.parts if part.kind == "call" and part.parts[0].is_letter),
     ]
+    names += [] if is_operator(left) else _compared_functions(world)  # what is worked out is meant for any function
     is_described = any(
         origin.is_close(now, 0) for name in names if (origin := world.scope.unread_words(name, Trait.DESCRIBED))
     )
@@ -191,6 +192,13 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     )
     if is_inequality:
         _of_bounds(case, bench, closest, is_concluded=is_concluded)
+
+
+def _compared_functions(world: World) -> list[Tree]:
+    """Those that the link takes at several points, as h(−x) = −h(x) does, which may need to know what they are like."""
+    calls = {part.key: part for part in world.setting.parts if part.kind == "call" and not has_probability(part)}
+    heads = [call.parts[0] for call in calls.values() if call.parts[0].is_letter]
+    return [head for head in heads if sum(head.key == other.key for other in heads) > 1]
 
 
 def _is_zero_beside_a_number(case: Case, bench: Bench) -> bool:

@@ -28,7 +28,7 @@ _KNOWN = f"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*+"
 # Before the formula.
 _LISTED = re.compile("(?:S(?:[cC][dANZ]*)?[,&]+w?[dANZ]*)+$")  # the earlier members of its list
 _HEDGE = re.compile("(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?|^x[?N]*c)[,:]?$")  # "we hope that", "one choice is"
-_OPENED = re.compile(f"{_FILLER}(?:{_QUANTIFIED})?[tabiR](?P<rest>[^nmoPB]*)")  # "now suppose the rate is"
+_OPENED = re.compile(f"{_FILLER}(?:{_QUANTIFIED})?[tabiRY](?P<rest>[^nmoPB]*)")  # "now suppose the rate is"
 _EMBEDS = re.compile(r"[?V]w|l\?|[?N]V$|SI")  # "he says that", "we test", "the loss rewards", "x > 0 implies"
 _VERB = f"(?:S?K*(?:&{_NOUNS})?[lv]*(?:(?<!e)[cCF]+|(?<![VK])h)|[lv]*I)[lvw]*"  # "satisfies", "ensures that"
 _STATED = re.compile(
@@ -77,7 +77,7 @@ class Frame:
 
     @property
     def is_supposed(self) -> bool:
-        return bool(re.match(f"{_FILLER}[taR]", self.before))
+        return bool(re.match(f"{_FILLER}[taRY]", self.before))
 
     @property
     def has_setting(self) -> bool:
@@ -124,7 +124,7 @@ class Frame:
         return max(doubts)
 
     def _of_predicate(self, own: str) -> Doubt:
-        if _HARMLESS_END.fullmatch(own):
+        if _HARMLESS_END.fullmatch(own) or self.before.endswith("Y"):
             return Doubt.NONE
         if re.match("[lv]*[iPs]", own):
             return Doubt.LIMITED

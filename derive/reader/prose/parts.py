@@ -75,6 +75,7 @@ _PARTS = {
     "t": words(
         "choose|pick|fix|introduce|impose|form|restrict to|work with|letting|setting|defining", "选取|选择|引入"
     ),
+    "Y": words(rf"write(?=\s+{INLINE}\s+for\b)"),  # its "for" names, and does not limit
     "R": words("where|here", "其中|式中|这里"),
     "u": words("all|every|each|any|arbitrary", "任意的?|任一|任何|所有的?|每一?个|各个?|一切"),
     "x": words(
