@@ -45,6 +45,11 @@ def sure_mend(case: Case) -> Mend | None:
     return None if rival and is_tied and len(rival.edit.changes) == len(first.edit.changes) else first
 
 
+def is_surely_reversed(case: Case) -> bool:
+    """Nothing further up can bear on the bound, and it holds the other way round."""
+    return Sign.REVERSED in case.signs and not case.signs.keys().isdisjoint((Sign.DECLARED, Sign.FRESH))
+
+
 def _is_fair(case: Case, mend: Mend) -> bool:
     """It keeps the braces and the remainder, and neither loosens a bound nor juggles the digits of a sum."""
     side = case.trial.bench.left if mend.is_of_left else case.trial.bench.right
@@ -55,7 +60,7 @@ def _is_fair(case: Case, mend: Mend) -> bool:
         else []
     )
     is_in_remainder = any(part.start <= start <= part.end for part in remainders for start, _, _ in mend.edit.changes)
-    is_by_chance = (mend.edit.kind != "sign" or {Sign.REVERSED, Sign.DECLARED} <= case.signs.keys()) and (
+    is_by_chance = (mend.edit.kind != "sign" or is_surely_reversed(case)) and (
         (Sign.ONLY_NUMBERS in case.signs and not mend.edit.telling) or mend.is_looser
     )
     depths = [text.count("{") - text.count("}") for text in (source, mend.edit.text)]

@@ -305,7 +305,7 @@ class Walk:
         bench, mend = case.trial.bench, fixes.sure_mend(case)
         if Sign.REVERSED in case.signs and not mend:
             self.is_tainted = True
-            span, fix = fixes.turned_round(bench, self.document.text, is_sure=Sign.DECLARED in case.signs) or (
+            span, fix = fixes.turned_round(bench, self.document.text, is_sure=fixes.is_surely_reversed(case)) or (
                 bench.right.span,
                 None,
             )

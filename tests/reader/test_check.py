@@ -153,3 +153,8 @@ def test_a_product_that_goes_on_in_the_next_row_is_no_error():
     note = SQUARE + r"$$\begin{aligned} (AB)^T &= B^T \\ & %s \\ &= B^T A^T \end{aligned}$$"
     assert "refuted" not in verdicts(note % "A^T")
     assert "refuted" in verdicts(note % "= B^T")
+
+
+def test_a_reversed_bound_on_new_symbols_is_turned_and_not_loosened():
+    note = r"Let $X$ and $Y$ be discrete random variables, and $H$ the entropy. Then $$H(X|Y) \ge H(X)$$"
+    assert [finding.fix for finding in findings(note)] == [r"\le H(X)"]
