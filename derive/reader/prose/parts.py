@@ -40,6 +40,7 @@ _PARTS = {
     "I": words("impl(y|ies)|guarantees?|ensures?|shows|means(?= that)|forces|makes|tells us", "保证|表明|意味着|蕴含"),
     "k": words("giving|yielding", "计算得|必有"),
     "a": words(r"((make|impose) the following )?(assumptions?|case)( \w{1,2})?\s*:"),
+    "A": words("conditionally(?= independent)", "条件(?=独立)"),  # the condition is part of the fact
     # names a statement, and leaves open whether it holds
     "M": words("(condition|assumption|event|constraint|requirement|inequality|test|claim|statement)s?", "条件|事件"),
     # offers another way, or an exception
@@ -70,7 +71,7 @@ _PARTS = {
         """near|around|under|within|inside|outside|beyond|along|until|till|before|after|during|once|at|
         (as|so) long as|provided|up to|to (first|leading) order|apart from|save|excluding|barring|ignoring|
         depending|according|e\\.g\\.?|for (example|instance)""",
-        "附近|例如|比如|情况下|情形下|条件下|之[前后]",
+        "附近|例如|比如|情况下|情形下|之[前后]",
     ),
     "t": words(
         "choose|pick|fix|introduce|impose|form|restrict to|work with|letting|setting|defining", "选取|选择|引入"
