@@ -26,6 +26,7 @@ _QUANTIFIED = "(?>[sp][duxANKZ]*S(?:[,&]*S|[psWw][dANK]*S)*|su[NK]*|s[NK]|p[duNZ
 _KNOWN = f"(?:[lvk&wduANZShWcCeF]|{_QUANTIFIED}|s[duANKZ]*$)*+"
 
 # Before the formula.
+_FRONTED = "(?:^|[.,;&k])[lv]*s[duANKZ]*"  # its comma is often left out, as in "for one-hot y the loss is"
 _LISTED = re.compile("(?:S(?:[cC][dANZ]*)?[,&]+w?[dANZ]*)+$")  # the earlier members of its list
 _HEDGE = re.compile("(?:m[^,:Stab]{0,5}|o[^,:Stabc]{0,3}S?|^x[?N]*c)[,:]?$")  # "we hope that", "one choice is"
 _OPENED = re.compile(f"{_FILLER}(?:{_QUANTIFIED})?[tabiRY](?P<rest>[^nmoPB]*)")  # "now suppose the rate is"
@@ -62,8 +63,12 @@ class Frame:
     @staticmethod
     def of(before: str, after: str) -> Frame:
         """Brackets count as commas, but a gloss such as "(SVD)" before the formula is left out."""
-        before = re.sub(r"\([?VANK]*\)", "", before[-_REACH:].rpartition(".")[2])
-        return Frame(re.sub("[()]", ",", before), re.sub("[()]", ",", after[:_REACH].partition(".")[0]))
+        before, after = before[-_REACH:], after[:_REACH]
+        if re.search(f"{_FRONTED}$", before) and after.startswith("d"):
+            after = f",{after}"
+        before = re.sub(f"({_FRONTED}S)(?=d)", r"\1,", before)
+        before = re.sub(r"\([?VANK]*\)", "", before.rpartition(".")[2])
+        return Frame(re.sub("[()]", ",", before), re.sub("[()]", ",", after.partition(".")[0]))
 
     def within(self, before: str, after: str) -> Frame:
         """That of one chain, by the words round it inside the formula."""
