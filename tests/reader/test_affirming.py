@@ -119,3 +119,72 @@ def test_a_list_ends_where_the_next_clause_starts():
 )
 def test_a_step_that_unread_words_may_justify_is_no_error(excused, bare, step):
     assert [last_verdict(f"{DECLARED} {words} {step}").is_error for words in (excused, bare)] == [False, True]
+
+
+# Each fact, with a symbol that it narrows and a step that needs it.
+NARROWED = [
+    ("Assume $x > 0$.", "x", "|x| = x"),
+    (r"Assume $x \ge y$.", "x", r"e^x \ge e^y"),
+    ("Let $y = 2x$.", "y", "x + y = 3x"),
+    ("Assume $v^T v = 1$.", "v", "x v^T v = x"),
+    (r"Assume $v_i \ge 0$ for all $i$.", "v", r"\sum_{i=1}^n v_i \ge 0"),
+    ("Assume $A$ is symmetric.", "A", "A^T v = A v"),
+    (r"Let $X \sim N(0, 1)$.", "X", "E[X^2] = 1"),
+    ("Let $X$ and $Y$ be independent random variables.", "Y", "E[XY] = E[X] E[Y]"),
+    ("Let $f$ be convex.", "f", r"f((x + y)/2) \le (f(x) + f(y))/2"),
+    ("Let $f(x) = x^2$.", "f", "f(2x) = 4 f(x)"),
+    ("Assume $a$ and $b$ are independent.", "b", "p(a, b) = p(a) p(b)"),
+]
+FREEING = [
+    "Now let @ be arbitrary.",
+    "Take any @.",
+    "Consider a generic @.",
+    "Now @ can be anything.",
+    "设 @ 是任意的。",
+]
+FREED = list(product(range(len(NARROWED)), range(len(FREEING))))
+
+
+@pytest.mark.parametrize("pair", some_or_all(FREED, FREED[::6]), ids=str)
+def test_a_symbol_that_is_introduced_again_loses_its_own_facts(pair):
+    (fact, symbol, step), words = NARROWED[pair[0]], FREEING[pair[1]]
+    notes = [f"{DECLARED} {fact} {words.replace('@', f'${name}$')} Then $${step}$$" for name in ("w", symbol)]
+    assert [last_verdict(note).holds for note in notes] == [True, False]
+
+
+def test_a_new_declaration_ends_a_fact_even_with_no_formula_between():
+    note = "Let $A$ be symmetric. Its spectrum is real. Now let $@$ be a square matrix. Then $$A^T = A$$"
+    assert [last_verdict(note.replace("@", name)).holds for name in "BA"] == [True, False]
+
+
+def test_a_fact_about_all_values_outlasts_a_new_choice_of_one():
+    note = rf"{DECLARED} Assume $v^T A v \ge 0$@. Take any $v$. Then $$|v^T A v| = v^T A v$$"
+    assert [last_verdict(note.replace("@", words)).holds for words in (" for all $v$", "")] == [True, False]
+
+
+@pytest.mark.parametrize("comma", ["", ","])
+def test_a_fronted_quantifier_needs_no_comma(comma):
+    note = rf"""Let $s = Uh + c$, $q = \mathrm{{softmax}}(s)$, and for one-hot $t${comma} the cost @
+    $J = -\sum_k t_k \log q_k$. Then $$\frac{{\partial J}}{{\partial s}} = q - t$$"""
+    assert [last_verdict(note.replace("@", verb)).holds for verb in ("is", "might be")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("bound", "left", "right", "wrong"),
+    [
+        (r"xy \ge 0", "|x + y|", "|x| + |y|", "|x| - |y|"),
+        (r"xy \ge 0", r"\sqrt{x^2 y^2}", "xy", "-xy"),
+        (r"1 - xy \ge 0", r"\max(0, 1 - xy)", "1 - xy", "0"),
+        (r"xy \ge 1", r"\mathrm{relu}(xy)", "xy", "0"),
+        (r"f(x) \ge 0", "|f(x)|", "f(x)", "-f(x)"),
+    ],
+)
+def test_a_supposed_inequality_picks_the_branch_of_an_equation(bound, left, right, wrong):
+    true, false = (last_verdict(f"{DECLARED} Assume ${bound}$. Then $${left} = {side}$$") for side in (right, wrong))
+    assert (true.holds, false.is_error) == (True, True)
+
+
+@pytest.mark.parametrize("words", [r"Assume $f(x) \ge 0$ for all $x$.", "Let $f$ be a nonnegative function."])
+def test_a_function_of_the_wrong_sign_is_no_counterexample(words):
+    steps = ("|f(y)| = f(y)", "(f(y) + 1)^2 = f(y)^2 + 1")
+    assert [last_verdict(f"{DECLARED} {words} Then $${step}$$").is_error for step in steps] == [False, True]

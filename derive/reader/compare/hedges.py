@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.scope import SPECIAL, Origin
+from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope
+from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.tree import Tree, letter
+
+_SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 
 
 def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
@@ -45,39 +50,77 @@ def may_be_mistaken(attempt: Attempt) -> bool:
     return is_left_out or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
 
 
+def turns_on_a_functions_sign(scope: Scope, sides: Sequence[Tree]) -> bool:
+    """One with no formula is drawn from all functions, even where the note bounds all its values."""
+    called = _called(branching(*sides)) - scope.definitions.keys()
+    bounds = [
+        known
+        for known in scope.conditions
+        if known.comparison in INEQUALITIES and known.origin.reaches(scope.now) and known.origin.general
+    ]
+    declared = filter(None, (scope.declaration(letter(name)) for name in called))
+    is_signed = any(not _SIGNS.isdisjoint(own.traits) for own in declared)
+    return is_signed or any(called & _called(known.trees) for known in bounds)
+
+
+def _called(trees: Sequence[Tree]) -> set[str]:
+    return {part.parts[0].text for tree in trees for part in tree.walk() if part.kind == "call"}
+
+
 def _doubted(attempt: Attempt, ledger: Ledger) -> list[Origin]:
-    now = attempt.model.world.scope.now
-    found = {origin.place: origin for origin in _leaned_on(attempt) if not origin.is_affirmed(now)}
+    scope = attempt.model.world.scope
+    now = scope.now
+    found = {
+        origin.place: origin
+        for origin, about in _leaned_on(attempt)
+        if not origin.is_affirmed(now) or _is_freed(origin, about, scope)
+    }
     return [own for own in found.values() if own.span not in ledger.confirmed and own.place not in now.set_aside]
 
 
-def _leaned_on(attempt: Attempt) -> Iterator[Origin]:
-    """Where each fact that may have served it was said."""
+def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
+    """Whether a later sentence introduces one of the letters again. A hint outlasts that."""
+    own = origin.sentence
+    if own is None or origin.passage is EVERYWHERE:
+        return False
+    return any(name in scope.freed and not own.is_past(scope.freed[name]) for name in about)
+
+
+def _narrowed_by(known: Equation) -> frozenset[str]:
+    """Not the letters that it was said for all values of, nor its indices and arguments."""
+    parts = [part for tree in known.trees for part in tree.walk()]
+    running = [argument for part in parts if part.kind == "call" for argument in part.parts[1:]]
+    running += [index for part in parts if part.kind == "name" for index in part.indices]
+    return known.letters.difference(known.origin.general, *(own.letters for own in running))
+
+
+def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
+    """Where each fact that may have served it was said, and of which letters."""
     world = attempt.model.world
     scope, names = world.scope, [use.name for use in world.uses.values()]
     letters = world.setting.letters | {name.text for name in names}
-    yield from (known.origin for known in attempt.way.equations)
-    yield from (known.origin for known in world.unfolded)
+    yield from ((known.origin, _narrowed_by(known)) for known in attempt.way.equations)
+    yield from ((known.origin, [] if known.name.indices else [known.name.text]) for known in world.unfolded)
     stems = {key: key.partition("_")[0].partition("^")[0] for key in (*scope.declarations, *scope.laws)}
-    laws = [law for key, law in scope.laws.items() if key in letters or stems[key] in letters]
-    said = [
+    laws = {key: law for key, law in scope.laws.items() if key in letters or stems[key] in letters}
+    said: list[tuple[Origin, Iterable[str]]] = [
         *(
-            origin
+            (origin, [stems[key]])
             for key, declared in scope.declarations.items()
             if key in letters or stems[key] in letters
             for trait, origin in declared.traits.items()
             if trait in SPECIAL
         ),
-        *(law.origin for law in laws),
-        *(bound.origin for law in laws for bound in law.bounds),
-        *(bound.origin for bound in scope.bounds if bound.letters & letters),
-        *(origin for _, tree, origin in scope.properties if tree.letters & letters),
-        *(origin for _, origin in scope.regularities.values() if world.knows("inequality")),
+        *((law.origin, [key]) for key, law in laws.items()),
+        *((bound.origin, [key]) for key, law in laws.items() for bound in law.bounds),
+        *((bound.origin, _narrowed_by(bound)) for bound in scope.bounds if bound.letters & letters),
+        *((origin, tree.letters) for _, tree, origin in scope.properties if tree.letters & letters),
+        *((origin, [name]) for (name, _), (_, origin) in scope.regularities.items() if world.knows("inequality")),
         *(
-            origin
-            for (kind, name, _), origin in scope.relations.items()
+            (origin, [name, other])
+            for (kind, name, other), origin in scope.relations.items()
             if kind is Trait.INDEPENDENT and name.partition("_")[0] in letters
         ),
-        *(tie.origin for tie in scope.ties),
+        *((tie.origin, [name for own in tie.independences for name in own.first | own.second]) for tie in scope.ties),
     ]
-    yield from (origin for origin in said if origin.is_stated(scope.now))
+    yield from ((origin, about) for origin, about in said if origin.is_stated(scope.now))

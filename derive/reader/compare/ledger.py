@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.reader.meaning.scope import Equation, Origin, Scope, without_hat
-from derive.reader.outline.roles import NO_UNKNOWNS, Derivation, Role, is_operator
+from derive.reader.outline.roles import NO_UNKNOWNS, Derivation, Role, branching, is_operator
 from derive.reader.prose.cues import Cue
 from derive.reader.source.document import Span
 from derive.reader.syntax.tree import Tree
@@ -87,6 +87,7 @@ class Ledger:
         ]
         section = now.passage.parent or now.passage
         imposed: list[Equation] = []
+        uses_bounds = not is_equality or bool(branching(*sides))
         for known in near:
             is_here = known.origin.reaches(now) or (
                 known.origin.passage.parent is section and now.turn - known.origin.turn < 3
@@ -94,7 +95,7 @@ class Ledger:
             if (
                 known in self._imposed
                 and is_here
-                and (known.comparison in ("=", "!=") or not is_equality or len(known.letters) < 2)
+                and (known.comparison in ("=", "!=") or uses_bounds or len(known.letters) < 2)
             ):
                 own = _letters(scope, *known.trees)
                 is_case = own <= _COUNTS and own <= letters and not any(old.letters == known.letters for old in imposed)

@@ -71,6 +71,7 @@ def of_place(case: Case, bench: Bench) -> None:
         case.closest and any(known.origin.span in case.around.doubted for known in case.closest.way.assumed),
     )
     case.note(Sign.PREMISE_SAID, bench.exceeded or (case.closest and hedges.may_be_mistaken(case.closest)))
+    case.note(Sign.PREMISE_SAID, hedges.turns_on_a_functions_sign(bench.scope, bench.trees or ()))
     case.note(Sign.DISOWNED, context.disowning())
     # Words of approximation are no excuse for a claim that allows for it already.
     is_loose = bench.comparison == "≈" or any(

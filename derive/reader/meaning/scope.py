@@ -69,6 +69,7 @@ class Utterance:
     """
 
     restrictions: list[Restriction] = field(default_factory=list)
+    general: set[str] = field(default_factory=set)  # the letters that it speaks of all values of
     left: Utterance | None = None
     retracted: Utterance | None = None
     resumes: Utterance | None = None
@@ -103,6 +104,10 @@ class Origin:
     @property
     def restrictions(self) -> list[Restriction]:
         return self.sentence.restrictions if self.sentence else []
+
+    @property
+    def general(self) -> Collection[str]:
+        return self.sentence.general if self.sentence else ()
 
     @property
     def place(self) -> Place:
@@ -281,6 +286,7 @@ class Scope:
     regularities: Mapping[tuple[str, Trait], tuple[Tree | None, Origin]] = field(
         default_factory=dict
     )  # with a constant
+    freed: Mapping[str, Utterance] = field(default_factory=dict)  # where each letter was last introduced again
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since

@@ -20,7 +20,7 @@ from derive.reader.meaning.scope import (
     Scope,
     pattern_of,
 )
-from derive.reader.outline import declarations, order, quantifiers, results, spaces, ties
+from derive.reader.outline import declarations, freeing, order, quantifiers, results, spaces, ties
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import chains_of, roles_for
@@ -139,6 +139,7 @@ class Outline:
             if now.doubt and context.frame.is_apposed and self._is_new(formula, self.scope):
                 now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
+            self.scope = freeing.freed(self.scope, formula, context.frame, partial(self._subjects, formula))
             for clause, passage in stated[number]:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))

@@ -17,6 +17,7 @@ EQUALITIES = ("=", "≡", ":=")
 INEQUALITIES = ("<", "<=", ">", ">=")
 NO_UNKNOWNS = frozenset({"I", "e", r"\pi", r"\infty", r"\mathbf{0}", r"\mathbf{1}"})
 _OPERATORS = ("derivative", "integral", "limit", "expectation", "at", "optimum")
+_BRANCHING = frozenset({"|", "abs", "sign", "max", "min", "sqrt", "relu", "ReLU"})
 IMPOSING = (Lead.SUPPOSES, Lead.CASE, Lead.DOUBTS)
 
 
@@ -75,6 +76,16 @@ def is_operator(tree: Tree | None) -> bool:
     last = factors_of(tree.core.parts[0].core if tree.core.kind == "neg" else tree.core)[-1]
     is_spread = last.kind == "function" and last.text in ("variance", "covariance")
     return last.kind in _OPERATORS or is_spread or (last.kind == "call" and last.parts[0].text.endswith("'"))
+
+
+def branching(*trees: Tree) -> list[Tree]:
+    """The parts whose formula turns on a sign or an order, so that an inequality can settle an equation in them."""
+    return [
+        part
+        for tree in trees
+        for part in tree.walk()
+        if part.kind in ("relation", "cases") or (part.parts[0] if part.kind == "call" else part).text in _BRANCHING
+    ]
 
 
 def is_constant(tree: Tree) -> bool:

@@ -78,7 +78,10 @@ _PARTS = {
     ),
     "Y": words(rf"write(?=\s+{INLINE}\s+for\b)"),  # its "for" names, and does not limit
     "R": words("where|here", "其中|式中|这里"),
-    "u": words("all|every|each|any|arbitrary", "任意的?|任一|任何|所有的?|每一?个|各个?|一切"),
+    "u": words(
+        r"all|every|each|any(thing)?|arbitrary|un(constrained|restricted)|(?<!in\s)general|generic",
+        "任意的?|一般的|任一|任何|所有的?|每一?个|各个?|一切",
+    ),
     "x": words(
         r"""some|(there )?exists?|there (is|are)|(at least|but) one|one|another|a (certain|particular)|most|many|
         few|last|(?<=the\s)(first|best|worst|\w{3,}est)""",
