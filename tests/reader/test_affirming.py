@@ -175,7 +175,7 @@ def test_a_fronted_quantifier_needs_no_comma(comma):
         (r"xy \ge 0", "|x + y|", "|x| + |y|", "|x| - |y|"),
         (r"xy \ge 0", r"\sqrt{x^2 y^2}", "xy", "-xy"),
         (r"1 - xy \ge 0", r"\max(0, 1 - xy)", "1 - xy", "0"),
-        (r"xy \ge 1", r"\mathrm{relu}(xy)", "xy", "0"),
+        (r"xy \ge 1", r"\mathrm{relu}(xy)", "xy", "-xy"),
         (r"f(x) \ge 0", "|f(x)|", "f(x)", "-f(x)"),
     ],
 )

@@ -11,7 +11,7 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope
+from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope, value_of
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
@@ -91,7 +91,8 @@ def _narrowed_by(known: Equation) -> frozenset[str]:
     parts = [part for tree in known.trees for part in tree.walk()]
     running = [argument for part in parts if part.kind == "call" for argument in part.parts[1:]]
     running += [index for part in parts if part.kind == "name" for index in part.indices]
-    return known.letters.difference(known.origin.general, *(own.letters for own in running))
+    letters = known.letters.difference(known.origin.general, *(own.letters for own in running))
+    return letters.union(map(value_of, known.trees[:1] if known.comparison == "=" else ()))
 
 
 def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
@@ -100,7 +101,8 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
     scope, names = world.scope, [use.name for use in world.uses.values()]
     letters = world.setting.letters | {name.text for name in names}
     yield from ((known.origin, _narrowed_by(known)) for known in attempt.way.equations)
-    yield from ((known.origin, [] if known.name.indices else [known.name.text]) for known in world.unfolded)
+    for known in world.unfolded:
+        yield known.origin, [known.name.text] * (not known.name.indices) + [value_of(known.head)] * known.weak
     stems = {key: key.partition("_")[0].partition("^")[0] for key in (*scope.declarations, *scope.laws)}
     laws = {key: law for key, law in scope.laws.items() if key in letters or stems[key] in letters}
     said: list[tuple[Origin, Iterable[str]]] = [

@@ -146,6 +146,11 @@ def pattern_of(name: Tree, stem: str | None = None) -> str:
     return f"{stem or name.text}{'^' * len(name.raised)}{'_' * len(name.lowered)}."
 
 
+def value_of(quantity: Tree) -> str:
+    """Its key in `Scope.freed` once it is supposed to be something else. That ends only the equations for it."""
+    return f"{quantity.key} ="
+
+
 def without_hat(stem: str) -> str:
     if stem.endswith("^*"):
         return stem.removesuffix("^*")

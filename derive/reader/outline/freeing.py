@@ -3,35 +3,66 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from derive.reader.meaning.scope import Scope
-from derive.reader.outline.letters import chains_of
+from derive.reader.meaning.scope import Scope, value_of
+from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.prose.affirming import Frame
+from derive.reader.prose.context import Context
+from derive.reader.prose.cues import Cue
 from derive.reader.source.document import Formula
+from derive.reader.syntax.chains import Chain
+from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
-# These are over the parts of speech before the symbol, or after it.
+# These are over the parts of speech before the formula, or after it.
 _LIST = "(?:S[,&]+)*"
 _ANY = re.compile(f"(?:(?P<every>s)|[ta])[lv]*d?u[duANKZ?V]{{0,4}}{_LIST}$")  # "for any matrix", "take an arbitrary"
+_OTHER = re.compile(f"[st][dx]?[?n][?ANZ]{{0,3}}(?<=[ANn])(?:{_LIST})$|^[lv,]*s[?n]$")  # "pick new vectors", "for odd"
+_EVERY_THING = re.compile("[lv,]*su[dA]*N,[lhk]*")  # "for every matrix,"
+_ACTED_ON = re.compile(r"[lv,]*\?S[bW]")  # "scale u by"
 _LET = re.compile(f"t{_LIST}$")
+_SUPPOSED = re.compile("[tai][lvw]*$")
 _IS_ANY = re.compile("(?:[,&]+S)*[lvm]*[cC][lv]*d?u")  # "is arbitrary", "can be any"
-_IS_A_THING = re.compile("(?:[,&]+S)*Cd?[AZ?,]*N")  # "be a square matrix"
+_IS_DESCRIBED = re.compile("(?:[,&]+S)*Cd?[AZ,]*[N?]")  # "be a square matrix", "be triangular"
 _NARROWED = re.compile("[,&S]*[sWwhF]")
 
 
-def freed(scope: Scope, formula: Formula, frame: Frame, subjects: Callable[[], Sequence[Tree]]) -> Scope:
+def freed(scope: Scope, formula: Formula, context: Context) -> Scope:
     """The author may still mean the old range, so the old facts stay: they excuse a step, but do not confirm it."""
-    quantified, sentence = _ANY.search(frame.before), scope.now.sentence
-    is_let = _LET.search(frame.before) and (_IS_A_THING.match(frame.after) or _is_membership(formula, scope))
-    if formula.display or sentence is None or not (quantified or is_let or _IS_ANY.match(frame.after)):
+    frame, sentence, found = context.frame, scope.now.sentence, chains_of(formula, scope)[0]
+    if sentence is None or not found:
         return scope
-    letters = [name.text for name in subjects() if name.is_letter]
-    if quantified and quantified["every"] and not _NARROWED.match(frame.after):
-        sentence.general.update(letters)
-    return replace(scope, freed={**scope.freed, **dict.fromkeys(letters, sentence)})
+    names = [name for chain in found if Cue.FOR_ALL.within(chain.lead) for name in _letters(chain, scope)]
+    sentence.general.update(names)
+    if _EVERY_THING.fullmatch(frame.before):
+        names += (name for tree in _subjects(found[0], scope) for name in tree.letters)
+    if not formula.display:
+        if _introduces(found[0], frame) or Cue.REGARDLESS.within(context.lead):
+            names += (letters := _letters(found[0], scope))
+            if (quantified := _ANY.search(frame.before)) and quantified["every"] and not _NARROWED.match(frame.after):
+                sentence.general.update(letters)
+        if found[0].relations and _SUPPOSED.search(frame.before):
+            names += map(value_of, _subjects(found[0], scope))
+    return replace(scope, freed={**scope.freed, **dict.fromkeys(names, sentence)}) if names else scope
 
 
-def _is_membership(formula: Formula, scope: Scope) -> bool:
-    return any(chain.comparisons == ["∈"] for chain in chains_of(formula, scope)[0][:1])
+def _introduces(chain: Chain, frame: Frame) -> bool:
+    if _ANY.search(frame.before) or _OTHER.search(frame.before) or _IS_ANY.match(frame.after):
+        return True
+    if not chain.relations and _ACTED_ON.match(f"{frame.before}S{frame.after}") and "S" not in frame.before:
+        return True
+    if chain.comparisons == ["="]:  # "let A = UΛUᵀ be …" only takes the old one apart
+        return bool(_LET.search(frame.before)) and not frame.after.startswith("C")
+    return bool(_LET.search(frame.before) and (chain.comparisons == ["∈"] or _IS_DESCRIBED.match(frame.after)))
+
+
+def _subjects(chain: Chain, scope: Scope) -> list[Tree]:
+    """What stands before its first relation, or in the middle of a range."""
+    is_range = chain.comparisons[:2] in (["<", "<"], ["<=", "<="])
+    sides, roles = chain.sides[1:2] if is_range else (*chain.before, *chain.sides[:1]), roles_for(scope, [])
+    return [tree for side in sides if side and (tree := Phrase.of(side, roles).tree)]
+
+
+def _letters(chain: Chain, scope: Scope) -> list[str]:
+    return [tree.text for tree in _subjects(chain, scope) if tree.is_letter]

@@ -139,7 +139,7 @@ class Outline:
             if now.doubt and context.frame.is_apposed and self._is_new(formula, self.scope):
                 now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
-            self.scope = freeing.freed(self.scope, formula, context.frame, partial(self._subjects, formula))
+            self.scope = freeing.freed(self.scope, formula, context)
             for clause, passage in stated[number]:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))

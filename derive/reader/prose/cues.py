@@ -89,6 +89,7 @@ class Cue(Enum):
     )
     DEFINES = words("(the|its|by) definition|(is|are) defined (as|by|to be)", "根据定义|定义为")
     FOR_ALL = words(r"for (all|any|every)|\\forall|∀", "任意|所有")
+    REGARDLESS = words(r"whatever|regardless|irrespective|no matter", "无论|不论|不管")
     RESUMES = words(r"^\W*in (this|that|such a) case", r"^\W*(此时|这时|在?这种情[况形]下)")
     IN_A_CASE = words(r"(for|if|when|at)\W*$", r"(当|若)\W*$")
     RETRACTS = words(
