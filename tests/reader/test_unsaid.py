@@ -178,3 +178,38 @@ def test_convexity_is_used_only_where_it_is_stated(words):
 
 def test_bayes_rule_for_a_numbered_class_is_no_error():
     assert not last(r"For $k = 1, \dots, K$, $$p(Y = k | x) \propto p(x | Y = k) p(Y = k)$$").verdict.is_error
+
+
+@pytest.mark.parametrize(
+    ("words", "true", "dropped"),
+    [
+        ("", "𝔼[X + b] = 𝔼[X] + b", "𝔼[X + Y] = 𝔼[X] + Y"),
+        ("", "𝔼[aX + bY] = a𝔼[X] + b𝔼[Y]", "𝔼[aX + bY] = a𝔼[X] + bY"),
+        ("", "𝔼[XY | X] = X𝔼[Y | X]", "𝔼[XY] = X𝔼[Y]"),
+        ("", "𝔼[AX] = A𝔼[X]", "𝔼[A + B] = A + 𝔼[B]"),
+        ("", "𝔼[WX] = W𝔼[X]", "𝔼[X + W] = 𝔼[X] + W"),
+        ("", "𝔼[w^T x] = w^T 𝔼[x]", "𝔼[y^T x] = y^T 𝔼[x]"),
+        ("", "𝔼[α + x] = α + 𝔼[x]", "𝔼[α + β] = α + 𝔼[β]"),
+        ("", "𝔼[R + γV] = 𝔼[R] + γ𝔼[V]", "𝔼[R + γV] = R + γ𝔼[V]"),
+        ("", "𝔼[X_1 + X_2] = 𝔼[X_1] + 𝔼[X_2]", "𝔼[X_1 + X_2] = X_1 + 𝔼[X_2]"),
+        ("", "𝔼[f(x) + ϵ] = f(x) + 𝔼[ϵ]", "𝔼[X(t) + Y(t)] = X(t) + 𝔼[Y(t)]"),
+        ("", r"𝔼[\hat θ - θ] = 𝔼[\hat θ] - θ", r"𝔼[\hat θ + \hat α] = \hat θ + 𝔼[\hat α]"),
+        ("", "𝔼[e^{X + a}] = e^a 𝔼[e^X]", "𝔼[ax + e] = a𝔼[x] + e"),
+        ("", "𝔼[X + e_t] = 𝔼[X] + 𝔼[e_t]", "𝔼[X + e_t] = 𝔼[X] + e_t"),
+        ("", "𝔼[xx^T + I] = 𝔼[xx^T] + I", "𝔼[I_A + X] = I_A + 𝔼[X]"),
+        ("", "𝔼[X - s] = 𝔼[X] - s", "𝔼[x - s] = 𝔼[x] - s"),
+        ("", "Var(aY) = a^2 Var(Y)", "Var(XY) = X^2 Var(Y)"),
+        ("Let $X$ be a constant.", "𝔼[X + Y] = X + 𝔼[Y]", "𝔼[Z + Y] = Z + 𝔼[Y]"),
+        ("Let $X$ be a random variable.", "𝔼[X + T] = 𝔼[X] + T", "𝔼[X + ϵ] = 𝔼[X] + ϵ"),
+        ("Let $X$ be a random variable.", "𝔼[X + c] = 𝔼[X] + c", "𝔼[X + X'] = 𝔼[X] + X'"),
+        ("Let $ϵ$ be a random variable.", "𝔼[Xβ + ϵ] = Xβ + 𝔼[ϵ]", "𝔼[X + ϵ] = X + 𝔼[ϵ]"),
+        ("Let $S = X + Y$ and $c = a + b$.", "𝔼[c + Z] = c + 𝔼[Z]", "𝔼[S + Z] = S + 𝔼[Z]"),
+        ("Let $x_{t+1} = x_t - η g_t$.", "𝔼[x_{t+1}] = x_t - η𝔼[g_t]", "𝔼[x_{t+1} + g_t] = 𝔼[x_{t+1}] + g_t"),
+    ],
+)
+def test_a_letter_is_no_constant_just_because_its_mean_was_dropped(words, true, dropped):
+    def holds(link):
+        return last(f"{words} $${link}$$".replace("𝔼", r"\mathbb{E}").replace("Var", r"\mathrm{Var}")).verdict.holds
+
+    assert holds(true)
+    assert not holds(dropped)

@@ -9,6 +9,7 @@ from derive.language.build import equal
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Column, Identity, Indicator
 from derive.reader.meaning import definitions, indices, moments, processes, stand_ins, symbols, upstream
+from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
@@ -78,6 +79,8 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         first, second = (indices.index(world, part) for part in tree.lowered)
         world.unite(getattr(first, "upto", None) or ONE, getattr(second, "upto", None) or ONE)
         return Indicator(equal(first, second))
+    if stem in ("I", "e") and Trait.IDENTITY not in traits and not is_reserved(world, tree):
+        return None
     if Trait.IDENTITY in traits or (stem in ("I", r"\mathbb{I}") and not (declared and declared.rank in (0, 1))):
         return _identity(world, tree)
     if stem in (r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}"):

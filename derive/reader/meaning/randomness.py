@@ -10,6 +10,7 @@ from derive.language.statements import Quality
 from derive.reader.meaning import definitions
 from derive.reader.meaning.recurrences import is_recurrence
 from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
+from derive.reader.meaning.steadiness import looks_constant
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree, bound_letters, letter, over
@@ -26,6 +27,19 @@ def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
         yield tree
     for part in tree.parts[:1] if tree.kind == "expectation" else tree.parts:
         yield from _parts(part, inside=inside, within=within or is_moment(tree))
+
+
+def is_reserved(world: World, name: Tree) -> bool:
+    """Whether this is the identity or Euler's number. Inside a mean, I is as often an indicator, and e an error."""
+    parts, stem = world.setting.parts, name.text
+    if stem not in ("I", "e"):
+        return False
+    if not any(other.key == name.key for side in world.setting.trees for other in _parts(side, inside=True)):
+        return True
+    if stem == "e":
+        return not name.indices and any(part.kind == "pow" and part.parts[0].key == "e" for part in parts)
+    has_matrices = any(part.kind == "transpose" or part.bold for part in parts)
+    return has_matrices or not (name.indices or world.scope.unread_words(name, Trait.DESCRIBED, Trait.NAMED))
 
 
 def _averaged_in(scope: Scope, stem: str) -> list[Tree]:
@@ -46,20 +60,25 @@ def _inside_definitions(world: World) -> frozenset[str]:
     return scope.reached_letters(*names, *(part for call in _calls_of_moments(world) for part in call.parts[1:]))
 
 
+def _is_iterate(world: World, name: Tree) -> bool:
+    return any(map(is_recurrence, world.scope.definitions_of(name.text)))
+
+
 def _is_one_member(world: World, name: Tree) -> bool:
     """That x_t stands outside every mean says nothing of x_{t+1}, nor of the noise in the steps between."""
     inside = (other for side in world.setting.trees for other in _parts(side, inside=True) if other.text == name.text)
-    is_iterate = any(map(is_recurrence, world.scope.definitions_of(name.text)))
     is_summed = not name.letters.isdisjoint(frozenset().union(*map(bound_letters, world.setting.parts)))
     return (
         bool(name.indices)
         and not is_summed
-        and (is_iterate or any(other.indices and other.key != name.key for other in inside))
+        and (_is_iterate(world, name) or any(other.indices and other.key != name.key for other in inside))
     )
 
 
 def is_known_member(world: World, name: Tree) -> bool:
-    return any(known.key == name.key for known in world.setting.memory.get("known members", ()))
+    """A step from an iterate is taken given that iterate. In X₁ + 𝔼[X₂], nothing sets X₁ apart."""
+    is_outside = any(known.key == name.key for known in world.setting.memory.get("known members", ()))
+    return is_outside and world.custom(f"{name.key} not random", contested=not _is_iterate(world, name))
 
 
 def found_random(world: World) -> frozenset[str]:
@@ -68,7 +87,10 @@ def found_random(world: World) -> frozenset[str]:
 
 
 def random_letters(world: World) -> frozenset[str]:
-    """A letter inside a mean is random, unless the note calls it constant or it also stands outside."""
+    """A letter inside a mean is random, unless the note calls it constant or it also stands outside.
+
+    The second is only a custom, and confirms nothing unless the letter looks like a constant.
+    """
     scope, sides, memory = world.scope, world.setting.trees, world.setting.memory
     if "random" not in memory:
         inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
@@ -88,8 +110,12 @@ def random_letters(world: World) -> frozenset[str]:
         outside = [name for name in outside if id(name) not in arguments]
         memory["known members"] = [name for name in outside if _is_one_member(world, name)]
         outside = [name for name in outside if name not in memory["known members"]]
-        fixed |= {r"\mu", r"\sigma", r"\Sigma", "I", "e"} | {name.text for name in outside}
-        fixed |= scope.reached_letters(*outside) - hidden
+        fixed |= {r"\mu", r"\sigma", r"\Sigma"} | {name.text for name in outside}
+        averaged = (name for side in sides for name in _parts(side, inside=True))
+        fixed |= {"I", "e"} - {name.text for name in averaged if not is_reserved(world, name)}
+        behind = (scope.reached_letters(*outside) - hidden - fixed - said) & inside
+        outside += map(letter, sorted(behind))
+        fixed |= behind
         # Where the note calls some symbols random, one that it declares otherwise and never averages alone may not be.
         means = [scope.reached_letters(*_parts(part, inside=True)) for part in world.setting.parts if is_moment(part)]
         if said and all(letters & said for letters in means):
@@ -101,13 +127,13 @@ def random_letters(world: World) -> frozenset[str]:
         fixed |= {name for name in heads if name == without_hat(name)} if inside - fixed - heads or said else set()
         memory["random"] = frozenset(said | (inside - fixed)), outside, bool(said)
     random, outside, is_said = memory["random"]
-    world.customs |= {f"{name.key} not random": False for name in memory["known members"]}
     counters = frozenset().union(*map(bound_letters, world.setting.parts))
     for name in outside:
-        is_variable = name.key in (*world.bindings, *counters, "e", r"\pi") or definitions.find(scope, name)
-        is_variable = is_variable or world.knows("kind", name.key)
+        is_variable = name.key in (*world.bindings, *counters, r"\pi") or is_reserved(world, name)
+        is_variable = is_variable or bool(definitions.find(scope, name) or world.knows("kind", name.key))
         is_contested = (
             not random
+            or not looks_constant(world, name, memory["random"][0], is_said=is_said)
             or name in memory.get("only inside", ())
             or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from derive.language.calculus import Arbitrary
 from derive.language.expr import SCALAR, Expr, Shape, Symbol
 from derive.reader.meaning import definitions, symbols
+from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Use, World
 from derive.reader.reading import Unreadable
@@ -51,7 +52,7 @@ def is_drawn_alone(world: World, name: Tree) -> bool:
 
 def varies(world: World, name: Tree) -> bool:
     """Whether a name with no value of its own here still moves with a bound variable."""
-    if world.knows("kind", name.key) or name.text in ("I", "e", r"\pi", r"\infty"):
+    if world.knows("kind", name.key) or name.text in (r"\pi", r"\infty") or is_reserved(world, name):
         return False
     if any(_is_drawn(name, variable) for variable, _ in world.drawn):
         return True

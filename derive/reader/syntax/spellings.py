@@ -15,6 +15,7 @@ def spelt(spellings: str) -> frozenset[str]:
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
     chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
 _GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+GREEK = {f"\\{name}": letter for name, letter in zip(_GREEK_NAMES.split(), _GREEK_LETTERS, strict=True)}
 
 LETTERS = {
     **{

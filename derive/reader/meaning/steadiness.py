@@ -1,0 +1,66 @@
+"""Whether a letter that stands outside a mean looks like a constant.
+
+That it stands outside shows nothing, since a dropped 𝔼 leaves a random letter there too.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
+from derive.reader.meaning.scope import without_hat
+from derive.reader.meaning.world import World
+from derive.reader.syntax.spellings import GREEK
+from derive.reader.syntax.tree import Tree
+
+_CONSTANTS = frozenset([*"abcdkmntCKLMN", r"\alpha", r"\beta", r"\gamma", r"\lambda", r"\theta", r"\phi"])
+_WEIGHTS = COEFFICIENTS | {*"wABDHPQW", r"\Lambda", r"\Phi"}  # as terms of a sum, these are as often noise
+_BY_CHANCE = frozenset([*"XYZ", r"\epsilon", r"\varepsilon", r"\xi"])
+_ACCENTED = re.compile(r"\\(?:hat|bar|tilde)\{(.*)\}")
+
+
+def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said: bool) -> bool:
+    """`is_said` tells that the note has named what is random, and this letter is not among that."""
+    parts, stem = world.setting.parts, name.text
+    orders = {part.parts[1].key for part in parts if part.kind == "pow" and part.parts[0].letters & random}
+    drawn = [other for other in random - orders if not any(world.scope.definitions_of(other))] or sorted(random)
+    is_index = any(stem in index.letters for part in parts if part.kind == "name" for index in part.indices)
+    is_estimated = any(other != stem and without_hat(other) == stem for other in random)
+    if is_index or is_estimated or "*" in name.key:
+        return True
+    if _ACCENTED.fullmatch(stem) and not world.scope.declaration(name):  # as an estimate or a sample mean is
+        return False
+    if any(_are_alike(stem, other) for other in drawn):
+        return False
+    is_term = any(term.text == stem for part in parts if part.kind == "add" for term in _bare_terms(part))
+    if stem in _BY_CHANCE:
+        is_design_matrix = stem == "X" and not is_term
+        return is_said and (is_design_matrix or world.scope.declaration(name) is not None)
+    if is_said or stem in _CONSTANTS:
+        return True
+    is_in_call = any(piece.text == stem for part in parts if part.kind == "call" for piece in part.parts)
+    is_exponent = any(stem in part.parts[1].letters for part in parts if part.kind == "pow")
+    is_small_beside_capitals = name.is_letter and stem != "e" and not is_capital(stem) and all(map(is_capital, drawn))
+    return is_small_beside_capitals or (not is_term and (stem in _WEIGHTS or is_in_call or is_exponent))
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """Authors name things of one sort by neighbouring letters. The w beside x is of another sort."""
+    if _unmarked(one) == _unmarked(other):
+        return True
+    first, second = GREEK.get(one, one), GREEK.get(other, other)
+    is_near = len(first) == len(second) == 1 and abs(ord(first) - ord(second)) <= 2
+    return is_near and (one in _CONSTANTS | _WEIGHTS) == (other in _CONSTANTS | _WEIGHTS)
+
+
+def _unmarked(stem: str) -> str:
+    return _ACCENTED.sub(r"\1", stem).rstrip("'")
+
+
+def _bare_terms(tree: Tree) -> Iterator[Tree]:
+    if tree.kind == "name":
+        yield tree
+    elif tree.kind in ("add", "neg", "group"):
+        for part in tree.parts:
+            yield from _bare_terms(part)
