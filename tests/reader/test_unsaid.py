@@ -198,6 +198,9 @@ def test_bayes_rule_for_a_numbered_class_is_no_error():
         ("", "𝔼[X + e_t] = 𝔼[X] + 𝔼[e_t]", "𝔼[X + e_t] = 𝔼[X] + e_t"),
         ("", "𝔼[xx^T + I] = 𝔼[xx^T] + I", "𝔼[I_A + X] = I_A + 𝔼[X]"),
         ("", "𝔼[X - s] = 𝔼[X] - s", "𝔼[x - s] = 𝔼[x] - s"),
+        ("", "𝔼_t[aX + b] = a𝔼_t[X] + b", "𝔼_t[XY] = 𝔼_t[X] 𝔼_t[Y]"),
+        ("", "𝔼_x[x + c] = 𝔼_x[x] + c", "𝔼_x[fg] = 𝔼_x[f] 𝔼_x[g]"),
+        ("", "𝔼[p(x) - q(z)] = 𝔼[p(x)] - 𝔼[q(z)]", "𝔼[p(x) - u(z)] = p(x) - 𝔼[u(z)]"),
         ("", "Var(aY) = a^2 Var(Y)", "Var(XY) = X^2 Var(Y)"),
         ("Let $X$ be a constant.", "𝔼[X + Y] = X + 𝔼[Y]", "𝔼[Z + Y] = Z + 𝔼[Y]"),
         ("Let $X$ be a random variable.", "𝔼[X + T] = 𝔼[X] + T", "𝔼[X + ϵ] = 𝔼[X] + ϵ"),
@@ -213,3 +216,40 @@ def test_a_letter_is_no_constant_just_because_its_mean_was_dropped(words, true, 
 
     assert holds(true)
     assert not holds(dropped)
+
+
+def test_two_normal_variables_of_one_sort_are_not_taken_to_be_independent():
+    laws = r"Let $X \sim \mathcal{N}(0, 1)$ and $Y \sim \mathcal{N}(0, 1)$."
+    assert last(f"{laws} Assume $X$ and $Y$ are independent. $$E[XY] = 0$$").verdict.holds
+    assert not last(f"{laws} $$E[XY] = 0$$").verdict.holds
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\frac{d}{dt} (t x_t) = x_t + t \frac{d x_t}{dt}", r"\frac{d}{dt} (t x_t) = x_t"),
+        (r"\frac{d}{dt} ((1-t) x_0 + t x_1) = x_1 - x_0", r"\frac{d}{ds} (s x_s) = x_s"),
+        (r"\frac{\partial}{\partial h} (W_h h) = W_h", r"\nabla_\theta (\theta L_\theta) = L_\theta"),
+        (r"\int_0^T (a_t + b_t) dt = \int_0^T a_t dt + \int_0^T b_t dt", r"\int_0^T a_u du = T a_u"),
+        (r"\int (a + b) dt = a t + b t", r"\int (a_t + b_t) dt = a_t t + b_t t"),
+        (r"\lim_{n \to \infty} (a + 1/n) = a", r"\lim_{n \to \infty} (a_n + 1/n) = a_n"),
+        (r"\lim_{n \to \infty} a / n = 0", r"\lim_{n \to \infty} a_n / n = 0"),
+        (r"\max_t (c - t^2) = c", r"\max_t (c_t - t^2) = c_t"),
+    ],
+)
+def test_a_subscript_moves_with_its_variable(true, false):
+    assert last(f"$${true}$$").verdict.holds
+    assert not last(f"$${false}$$").verdict.holds
+
+
+@pytest.mark.parametrize(
+    ("transposed", "differentiated"),
+    [
+        ("(AB)' = B'A'", "(fg)' = g'f'"),
+        ("(x'Ax)' = x'A'x", "(fg)' = fg'"),
+        ("(x-m)'(x-m) = x'x - 2m'x + m'm", "(f/g)' + 1 = f'/g' + 1"),
+    ],
+)
+def test_a_prime_on_a_bracket_is_a_transpose_only_beside_vectors(transposed, differentiated):
+    assert last(f"$${transposed}$$").verdict.holds
+    assert not last(f"$${differentiated}$$").verdict.holds

@@ -12,7 +12,7 @@ from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, a
 from derive.language.matrices import Block
 from derive.language.statements import Quality
 from derive.language.stops import past_stops
-from derive.reader.meaning import cuts, definitions, indices, symbols
+from derive.reader.meaning import cuts, definitions, indices, paths, symbols
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of, without_hat
@@ -252,7 +252,9 @@ def _note_stated_dependence(world: World, operand: Tree, variable: Tree, style: 
         )
         if any(part.kind == "call" and part.parts[0] is name for part in operand.walk()):
             continue
-        if said and said.reaches(scope.now):
+        if paths.moves_with(world, name, variable.key):
+            _note_dependence(world, name, variable)
+        elif said and said.reaches(scope.now):
             if not world.instead(f"{name.key} held fixed", Standing.DOUBTFUL):
                 _note_dependence(world, name, variable)
         elif (

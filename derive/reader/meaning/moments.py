@@ -13,6 +13,7 @@ from derive.reader.meaning import algebra, definitions, families, laws, outcomes
 from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.randomness import are_apart, is_known_member, is_moment, law_of, random_letters
 from derive.reader.meaning.scope import Law, without_hat
+from derive.reader.meaning.steadiness import are_alike
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
@@ -129,7 +130,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     sides = [side.rewrite(_without_subscript) for side in world.setting.trees]
     if stated.isdisjoint(world.scope.reached_letters(*sides)) and not world.unfolding:
         # The X of E_X[x] names the variable whose value is x, and the D of E_D[f] what f was drawn with.
-        stated = frozenset(map(str.lower, stated)) & world.setting.letters
+        stated = frozenset(map(str.lower, stated)) & world.scope.reached_letters(*sides)
     measures = [item.parts[1] if item.kind == "relation" else item for item in below]
     measures = [
         item.parts[0] if item.kind == "call" and not item.text and not laws.is_normal(item) else item
@@ -178,6 +179,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             elif law and use.symbol in body.free_symbols and _has_partner(world, use, law, random, body):
                 ties = ((Trait.DEPENDENT, a.name.key, b.name.key) for a, b in product(random, repeat=2))
                 is_tied = not world.scope.relations.keys().isdisjoint(ties)
+                is_tied |= any(are_alike(use.name.text, other.name.text) for other in random if other is not use)
                 if not world.custom(UNRELATED, *(other.name for other in random), contested=is_tied):
                     raise Unreadable("the note does not give the joint distribution in symbols")
             body = body if known is None else known

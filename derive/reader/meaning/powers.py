@@ -22,6 +22,7 @@ from derive.language.matrices import (
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions, indices, moments, processes, symbols
 from derive.reader.meaning.algebra import entrywise, is_column, is_product
+from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
@@ -96,11 +97,23 @@ def _root(world: World, tree: Tree, base: Expr) -> Expr:
     return Inverse(root) if "-" in exponent else root
 
 
+def _is_derivative(world: World, tree: Tree, operand: Expr) -> bool:
+    """Nobody transposes scalars. Nor is (fg)′ a transpose just because g could be a vector."""
+    declared = (world.scope.declaration(name) for name in tree.names)
+    is_shaped = any(said and said.rank for said in declared) or any(
+        name.bold or is_capital(name.text) for name in tree.names
+    )
+    is_side = any(side.key == tree.key for side in world.setting.trees)
+    return all(symbol.is_scalar for symbol in operand.free_symbols) or (is_side and not is_shaped)
+
+
 def transpose(world: World, tree: Tree) -> Expr:
     inner = tree.parts[0]
     if is_product(world, inner):
         return world.value(_regrouped(tree))
     operand = world.value(grids.matrix([inner.parts]) if inner.kind == "tuple" and ";" not in inner.text else inner)
+    if tree.text == "'" and _is_derivative(world, tree, operand):
+        raise Unreadable("this prime may be a derivative, by a variable that is not named")
     if not operand.is_scalar:
         return operand.T
     t_is_count = any("T" in source.letters for source in world.setting.trees)

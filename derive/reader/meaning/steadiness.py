@@ -31,12 +31,15 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
         return True
     if _ACCENTED.fullmatch(stem) and not world.scope.declaration(name):  # as an estimate or a sample mean is
         return False
-    if any(_are_alike(stem, other) for other in drawn):
+    if any(are_alike(stem, other) for other in drawn):
         return False
     is_term = any(term.text == stem for part in parts if part.kind == "add" for term in _bare_terms(part))
     if stem in _BY_CHANCE:
         is_design_matrix = stem == "X" and not is_term
         return is_said and (is_design_matrix or world.scope.declaration(name) is not None)
+    heads = {part.parts[0].text for part in parts if part.kind == "call"}
+    if all(other in heads and other == without_hat(other) for other in random) and stem not in heads:
+        return stem in _CONSTANTS  # the chance in a plain function lies in its argument
     if is_said or stem in _CONSTANTS:
         return True
     is_in_call = any(piece.text == stem for part in parts if part.kind == "call" for piece in part.parts)
@@ -45,7 +48,7 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
     return is_small_beside_capitals or (not is_term and (stem in _WEIGHTS or is_in_call or is_exponent))
 
 
-def _are_alike(one: str, other: str) -> bool:
+def are_alike(one: str, other: str) -> bool:
     """Authors name things of one sort by neighbouring letters. The w beside x is of another sort."""
     if _unmarked(one) == _unmarked(other):
         return True

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.language.build import positive_definite
+from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, ShapeError, Symbol
 from derive.language.matrices import Column
 from derive.language.statements import SQUARE_QUALITIES, Quality
-from derive.reader.meaning import indices
+from derive.reader.meaning import indices, paths
 from derive.reader.meaning.ranks import SCALAR_CAPITALS, is_capital, is_entry, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
@@ -162,6 +163,8 @@ def undefined(world: World, name: Tree) -> Expr:
         return root_of(world, name) * root_of(world, name)
     if not name.indices:
         return symbol(world, name)
+    if variables := paths.variables(world, name):
+        return Arbitrary(name.key, variables, shape_of(world, name, pattern_of(name, stem_of(world, name))))
     pattern = pattern_of(name, stem_of(world, name))
     counters = [part.text for index in name.indices for part in index.names]
     runs = any(counter in world.bindings or world.knows("compared", counter) for counter in counters)
