@@ -25,6 +25,7 @@ from derive.reader.meaning import (
     information,
     laws,
     moments,
+    paths,
     probability,
     processes,
     spectra,
@@ -240,8 +241,10 @@ def arbitrary(world: World, tree: Tree) -> Expr:
     name = tree.parts[0]
     # An index that runs, or a setting such as the θ of f_θ, is one more argument.
     extra = [index for index in name.indices if index.kind == "name" and not index.text[0].isupper()]
-    label = name.text if extra else name.key
+    others = [index for index in name.indices if index not in extra]
+    label = "".join((name.text, *(f"_{{{index.key}}}" for index in others))) if extra else name.key
     settings = [indices.index(world, index) if index.text in "ijk" else world.value(index) for index in extra]
+    settings += paths.settings(world, others)
     values = (*settings, *moments.randomness(world, tree), *argument_values(world, tree.parts[1:]))
     # One letter with another number of arguments is another function.
     while world.arities.setdefault(label, len(values)) != len(values):

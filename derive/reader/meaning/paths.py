@@ -1,27 +1,51 @@
-"""A subscript that moves continuously: under d/dt, an integral or a limit, x_t is any function of t."""
+"""A name moves with the variables in its subscript: under d/dt, an integral or a limit, x_t is any function of t."""
 
 from __future__ import annotations
 
-from derive.language.expr import Expr
-from derive.reader.meaning.indices import is_integer
-from derive.reader.meaning.world import World
-from derive.reader.syntax.tree import Tree
+import re
+from collections.abc import Sequence
 
-_TIMES_AND_PARAMETERS = frozenset([*"ijkmnst", r"\tau", r"\theta", r"\phi", r"\lambda", r"\epsilon"])
+from derive.language.expr import Expr
+from derive.reader.meaning.indices import is_index, is_integer
+from derive.reader.meaning.world import World
+from derive.reader.syntax.tree import Tree, letter
+
+TIMES_AND_PARAMETERS = frozenset([*"ijkmnst", r"\tau", r"\theta", r"\phi", r"\lambda", r"\epsilon"])
 _DATA = frozenset("xyzXYZ")
+_LETTER = re.compile(r"\\[a-zA-Z]+|(?<![a-zA-Z])[a-zA-Z](?![a-zA-Z])")
 
 
 def variables(world: World, name: Tree) -> tuple[Expr, ...]:
-    """The bound real variables among its indices, of which the name is a function."""
-    values = (world.bindings[key].value for key in sorted(world.bindings) if moves_with(world, name, key))
-    return tuple(value for value in values if isinstance(value, Expr) and not is_integer(value))
+    """The bound variables in its subscript, unless they just count, as in the member of a family."""
+    is_member = all(is_index(world, index) for index in name.indices)
+    found = []
+    for key in sorted(_letters_of(name.indices) & world.bindings.keys()):
+        value = world.bindings[key].value
+        if isinstance(value, Expr) and (not is_member if is_integer(value) else moves_with(world, name, key)):
+            found.append(value)
+    return tuple(found)
+
+
+def settings(world: World, indices: Sequence[Tree]) -> list[Expr]:
+    """What runs or is differentiated by in these indices of a function, as i does in f_{i+1}(x)."""
+    pairs = (pair for part in world.setting.parts if part.kind == "derivative" for pair in part.parts[1:])
+    moving = world.bindings.keys() | {pair.parts[0].key for pair in pairs}
+    return [world.value(letter(key)) for key in sorted(_letters_of(indices) & moving)]
 
 
 def moves_with(world: World, name: Tree, key: str) -> bool:
-    return key != name.text and any(key in index.letters for index in name.indices) and not _is_label(world, key)
+    if name.text.startswith((r"\dot{", r"\ddot{")) and key == "t":
+        return True
+    return key != name.text and key in _letters_of(name.indices) and not _is_label(world, key)
+
+
+def _letters_of(indices: Sequence[Tree]) -> frozenset[str]:
+    """Also those of an index that is no formula, such as t|t−1."""
+    labels = (_LETTER.findall(part.text) for index in indices for part in index.walk() if part.kind == "label")
+    return frozenset[str]().union(*(index.letters for index in indices), *labels)
 
 
 def _is_label(world: World, key: str) -> bool:
     """As the h of W_h is under ∂/∂h, and the x of μ_x in an integral over x."""
     is_integrated = any(part.kind == "integral" and part.parts[1].key == key for part in world.setting.parts)
-    return not (key in _TIMES_AND_PARAMETERS or world.mentions("limit") or (is_integrated and key not in _DATA))
+    return not (key in TIMES_AND_PARAMETERS or world.mentions("limit") or (is_integrated and key not in _DATA))
