@@ -243,6 +243,12 @@ def test_two_normal_variables_of_one_sort_are_not_taken_to_be_independent():
         (r"f_{i,1}(x) - f_{i,1}(x) + x = x", r"f_{i,1}(x) - f_{i,2}(x) + x = x"),
         (r"\frac{d}{dt} (t \hat x) = \hat x", r"\frac{d}{dt} (t \dot x) = \dot x"),
         (r"E_i[x_i + y_i] = E_i[x_i] + E_i[y_i]", r"E_i[x_i y_i] = E_i[x_i] E_i[y_i]"),
+        (r"\sum_{t=1}^n \log q_{k+1}(x) = n \log q_{k+1}(x)", r"\sum_{t=1}^n \log q_{t+1}(x) = n \log q_{t+1}(x)"),
+        (r"\sum_{k=1}^n E[X | Y] = n E[X | Y]", r"\sum_{k=1}^n E[X | Y_k] = n E[X | Y_k]"),
+        (r"\sum_{k=1}^n \widehat{x y} = n \widehat{x y}", r"\sum_{k=1}^n \widehat{x_k y_k} = n \widehat{x_k y_k}"),
+        (r"\sum_{k=1}^n 2 I_k = 2 \sum_{k=1}^n I_k", r"\sum_{k=1}^n I_k = n I_k"),
+        (r"\frac{d}{d\beta} (\beta Z) = Z", r"\frac{d}{d\beta} (\beta Z_\beta) = Z_\beta"),
+        (r"\nabla_a (a E_q[f(z)]) = E_q[f(z)]", r"\nabla_\phi (\phi E_{q_\phi}[f(z)]) = E_{q_\phi}[f(z)]"),
         (r"\max_t (c - t^2) = c", r"\max_t (c_t - t^2) = c_t"),
     ],
 )
@@ -262,3 +268,21 @@ def test_a_subscript_moves_with_its_variable(true, false):
 def test_a_prime_on_a_bracket_is_a_transpose_only_beside_vectors(transposed, differentiated):
     assert last(f"$${transposed}$$").verdict.holds
     assert not last(f"$${differentiated}$$").verdict.holds
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\int_A f(x) dx - \int_A f(x) dx + c = c", r"\int_A f(x) dx - \int_B f(x) dx + c = c"),
+        (r"\int_{\mathcal{X}} p(x) dx + c = 1 + c", r"\int_{\mathcal{R}_1} p(x) dx + c = 1 + c"),
+        (r"\int_{\mathbb{R}} e^{-x^2} dx = \sqrt{\pi}", r"\int_{\mathbb{R}_+} e^{-x^2} dx = \sqrt{\pi}"),
+        (r"\int_{\mathbb{R}^d} p(x) dx + c = 1 + c", r"\int_{x > 0} p(x) dx + c = 1 + c"),
+        (
+            r"\sum_{x \in \mathcal{X}} p(x) + c = 1 + c",
+            r"\sum_{x \in \mathcal{A}} p(x) - \sum_{x \in \mathcal{B}} p(x) + c = c",
+        ),
+    ],
+)
+def test_a_region_is_not_the_whole_space(true, false):
+    assert last(f"$${true}$$").verdict.holds
+    assert not last(f"$${false}$$").verdict.holds

@@ -6,7 +6,7 @@ from derive.language import build
 from derive.language.calculus import Arbitrary, At, Integral, Limit, Optimum
 from derive.language.expr import ZERO, Expr
 from derive.language.statements import Quality
-from derive.reader.meaning import laws, spheres, symbols
+from derive.reader.meaning import laws, outcomes, spheres, symbols
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
@@ -20,6 +20,8 @@ def integral(world: World, tree: Tree) -> Expr:
     others = [side for side in world.setting.trees if not side.has("integral")]
     if not below and not world.unfolding and any(other.key == name.key for side in others for other in side.names):
         world.doubts.append("the integral has no limits")
+    if below and not above and not outcomes.is_whole(tree):
+        raise Unreadable("an integral over a region is not worked out")
     variable = symbols.bound_variable(world, name)
     low: Expr = -build.infinity
     high: Expr = build.infinity

@@ -9,7 +9,7 @@ from itertools import product
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
 from derive.language.expr import Expr, Kind, Symbol
-from derive.reader.meaning import algebra, definitions, families, laws, outcomes, probability, processes, symbols
+from derive.reader.meaning import algebra, definitions, families, laws, outcomes, paths, probability, processes, symbols
 from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.randomness import are_apart, is_known_member, is_moment, law_of, random_letters
 from derive.reader.meaning.scope import Law, without_hat
@@ -148,6 +148,8 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     counters = {index.text for side in sides for name in side.names for index in name.indices}
     if any(item.letters & moving for item in measures) or stated & counters - {r"\theta", r"\phi"}:
         raise Unreadable("a mean under a law that varies is read only beside its density")
+    if paths.settings(world, [index for part in given if part.kind == "name" for index in part.indices]):
+        raise Unreadable("a mean under a condition that varies is not read")
     if any(part.kind != "name" for part in given):
         raise Unreadable("an expectation given a particular value is not read")
     fixed = {part.key for part in given}

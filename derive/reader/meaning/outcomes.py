@@ -12,7 +12,7 @@ from typing import Literal, cast
 from derive.language import build
 from derive.language.calculus import Reduction
 from derive.language.expr import ONE, SCALAR, Expr, Kind, Member, Symbol
-from derive.reader.meaning import definitions, indices, stand_ins, symbols
+from derive.reader.meaning import definitions, indices, paths, stand_ins, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, World
 from derive.reader.reading import Unreadable
@@ -36,8 +36,12 @@ def is_whole(integral: Tree) -> bool:
     below, above = integral.parts[2].parts, integral.parts[3].parts
     if above:
         return bool(below) and (below[0].key, above[0].key) == (r"-\infty", r"\infty")
-    is_own_space = bool(below) and below[0].key.lower() == integral.parts[1].key.lower()  # Θ holds every θ
-    return not below or is_own_space or below[0].key.startswith((r"\math", r"pow(\mathbb"))
+    if not below:
+        return True
+    space = below[0].parts[1] if below[0].text == "∈" else below[0]
+    space = space.parts[0] if space.kind == "pow" else space
+    own = integral.parts[1].text.rstrip("'").lower()  # Θ holds every θ, and 𝒳 every x
+    return space.key in ("R", r"\mathbb{R}", integral.parts[1].key) or space.key.lower() in (own, rf"\mathcal{{{own}}}")
 
 
 def has_unknown_function(world: World, body: Tree) -> bool:
@@ -53,7 +57,10 @@ def variables_of(world: World, total: Tree) -> tuple[Tree, ...]:
     ranges = [item.parts[1] for item in below.parts if item.kind == "relation" and item.text == "∈"]
     is_plain = all(item.kind in ("name", "tuple") or item.text == "∈" for item in below.parts)
     are_events = all(label_of(name) in (world.knows("events summed") or ()) for name in variables)
-    if not is_plain or (ranges and not (are_events and all(part.key.startswith(r"\mathcal") for part in ranges))):
+    memberships = (part for part in world.setting.parts if part.kind == "relation" and part.text == "∈")
+    sets = {part.parts[1].key for part in memberships if part.parts[0].key in [name.key for name in variables]}
+    are_spaces = len(sets) <= len(ranges) and all(part.key.startswith(r"\mathcal") for part in ranges)
+    if not is_plain or (ranges and not (are_events and are_spaces)):
         return ()
     return (
         variables
@@ -112,16 +119,15 @@ def over_outcomes(
 
 
 def mean(world: World, law: Tree, random: Sequence[str], body: Body) -> Expr:
-    given = stand_ins.moving(world, law)
+    tuned = paths.settings(world, [law])
+    given = stand_ins.moving(world, law) or tuned
     with _drawing(world, [*map(letter, random)], law.key) as place:
         term = body()
     assert place.upto
     if world.unfolding and place not in term.free_symbols:
         raise Unreadable("the note does not say what the mean in a definition is taken over")
-    weight = (
-        build.exp(stand_ins.stand_in(world, law, SCALAR, at=(place,))) if given or world.knows("weak claim") else None
-    )
-    if weight is not None:
+    if given or world.knows("weak claim"):
+        weight = build.exp(stand_ins.stand_in(world, law, SCALAR, at=(place, *tuned)))
         return Reduction(weight * term, place, ONE, place.upto) / Reduction(weight, place, ONE, place.upto)
     chances = Symbol(r"\text{chance}" + "'" * world.arities.setdefault(law.key, len(world.arities)), axes=(place.upto,))
     world.assume(build.positive(chances))

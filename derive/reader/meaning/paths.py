@@ -8,20 +8,25 @@ from collections.abc import Sequence
 from derive.language.expr import Expr
 from derive.reader.meaning.indices import is_index, is_integer
 from derive.reader.meaning.world import World
+from derive.reader.reading import Standing
 from derive.reader.syntax.tree import Tree, letter
 
-TIMES_AND_PARAMETERS = frozenset([*"ijkmnst", r"\tau", r"\theta", r"\phi", r"\lambda", r"\epsilon"])
-_DATA = frozenset("xyzXYZ")
+TIMES_AND_PARAMETERS = frozenset([*"ijkmnt", r"\tau", r"\theta", r"\phi", r"\lambda", r"\epsilon"])
+# Weights and moments are named after what they belong to, as W_h and μ_x are.
+_LABELLED = frozenset([*"ABCKNSUWbdkmnw", r"\alpha", r"\beta", r"\eta", r"\lambda", r"\mu", r"\sigma", r"\Sigma"])
 _LETTER = re.compile(r"\\[a-zA-Z]+|(?<![a-zA-Z])[a-zA-Z](?![a-zA-Z])")
 
 
 def variables(world: World, name: Tree) -> tuple[Expr, ...]:
     """The bound variables in its subscript, unless they just count, as in the member of a family."""
-    is_member = all(is_index(world, index) for index in name.indices)
+    under_accent = _LETTER.findall(name.text) if "_" in name.text else []
+    is_member = not under_accent and all(is_index(world, index) for index in name.indices)
     found = []
-    for key in sorted(_letters_of(name.indices) & world.bindings.keys()):
+    for key in sorted(_letters_of(name.indices).union(under_accent) & world.bindings.keys()):
         value = world.bindings[key].value
-        if isinstance(value, Expr) and (not is_member if is_integer(value) else moves_with(world, name, key)):
+        if isinstance(value, Expr) and (
+            not is_member if is_integer(value) else key in under_accent or moves_with(world, name, key)
+        ):
             found.append(value)
     return tuple(found)
 
@@ -36,16 +41,14 @@ def settings(world: World, indices: Sequence[Tree]) -> list[Expr]:
 def moves_with(world: World, name: Tree, key: str) -> bool:
     if name.text.startswith((r"\dot{", r"\ddot{")) and key == "t":
         return True
-    return key != name.text and key in _letters_of(name.indices) and not _is_label(world, key)
+    if key == name.text or key not in _letters_of(name.indices):
+        return False
+    if name.text in _LABELLED and key not in TIMES_AND_PARAMETERS and not world.mentions("limit"):
+        return False
+    return not world.instead(f"{name.key} held fixed", Standing.DOUBTFUL)
 
 
 def _letters_of(indices: Sequence[Tree]) -> frozenset[str]:
     """Also those of an index that is no formula, such as t|t−1."""
     labels = (_LETTER.findall(part.text) for index in indices for part in index.walk() if part.kind == "label")
     return frozenset[str]().union(*(index.letters for index in indices), *labels)
-
-
-def _is_label(world: World, key: str) -> bool:
-    """As the h of W_h is under ∂/∂h, and the x of μ_x in an integral over x."""
-    is_integrated = any(part.kind == "integral" and part.parts[1].key == key for part in world.setting.parts)
-    return not (key in TIMES_AND_PARAMETERS or world.mentions("limit") or (is_integrated and key not in _DATA))

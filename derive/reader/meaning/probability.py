@@ -15,7 +15,7 @@ from derive.language import build
 from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Expr, Mul
 from derive.language.independence import Network
-from derive.reader.meaning import definitions, events, laws, networks, runs, stand_ins, variables
+from derive.reader.meaning import definitions, events, laws, networks, paths, runs, stand_ins, variables
 from derive.reader.meaning.outcomes import is_whole, label_of
 from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
@@ -277,11 +277,14 @@ def joint(world: World, tree: Tree) -> Expr:
         if index.kind == "name" and (index.text[0] == "\\" or index.key in world.bindings)
     ]
     ordered = sorted(arguments)
-    stem = (family.text if settings else family.key) + "_·" * len(settings)
+    others_below = [index for index in family.indices if index not in settings]
+    labels = "".join(f"_{{{index.key}}}" for index in others_below)
+    stem = (family.text + labels if settings else family.key) + "_·" * len(settings)
+    values = (*map(world.value, settings), *paths.settings(world, others_below))
 
     def unknown(more: str = "", *places: Expr) -> Arbitrary:
         name = rf"\log {stem}({','.join(filter(None, (*(label for label, _ in ordered), more)))})"
-        return Arbitrary(name, (*map(world.value, settings), *(arguments[key] for key in ordered), *places))
+        return Arbitrary(name, (*values, *(arguments[key] for key in ordered), *places))
 
     if not stretches:
         return build.exp(unknown())

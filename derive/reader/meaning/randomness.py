@@ -32,7 +32,7 @@ def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
 def is_reserved(world: World, name: Tree) -> bool:
     """Whether this is the identity or Euler's number. Inside a mean, I is as often an indicator, and e an error."""
     parts, stem = world.setting.parts, name.text
-    if stem not in ("I", "e"):
+    if stem not in ("I", "e") or any(index.key in world.bindings for index in name.indices):
         return False
     if not any(other.key == name.key for side in world.setting.trees for other in _parts(side, inside=True)):
         return True

@@ -161,10 +161,10 @@ def root_of(world: World, name: Tree) -> Symbol:
 def undefined(world: World, name: Tree) -> Expr:
     if world.knows("square", name.key):
         return root_of(world, name) * root_of(world, name)
-    if not name.indices:
-        return symbol(world, name)
     if variables := paths.variables(world, name):
         return Arbitrary(name.key, variables, shape_of(world, name, pattern_of(name, stem_of(world, name))))
+    if not name.indices:
+        return symbol(world, name)
     pattern = pattern_of(name, stem_of(world, name))
     counters = [part.text for index in name.indices for part in index.names]
     runs = any(counter in world.bindings or world.knows("compared", counter) for counter in counters)
