@@ -44,7 +44,7 @@ def _has_counterexample(goal: Goal, sizes: Mapping[Symbol, int]) -> bool:
             known = {**sizes, **dict(zip(indices, values, strict=True))}
             claim, *assumed = (_concrete(to_sympy(each, known)) for each in (goal.claim, *goal.assumptions))
             for extra in [[_concrete(to_sympy(side, known))] for side in sides] or [[]]:  # type: ignore[arg-type]
-                conditions = [part for each in (*assumed, *extra) for part in sp.And.make_args(each)]
+                conditions = [part for each in (*assumed, *extra) for part in sp.ordered(sp.And.make_args(each))]
                 if any(_value(claim, point, is_smooth) is sp.false for point in _points(claim, conditions, random)):
                     return True
     except CannotTranslate:
