@@ -286,3 +286,10 @@ def test_a_prime_on_a_bracket_is_a_transpose_only_beside_vectors(transposed, dif
 def test_a_region_is_not_the_whole_space(true, false):
     assert last(f"$${true}$$").verdict.holds
     assert not last(f"$${false}$$").verdict.holds
+
+
+def test_a_bar_is_the_mean_of_all_the_members():
+    spread = r"$$\sum_{i=1}^@ (x_i - \bar x)^2 = \sum_{i=1}^@ x_i^2 - @ \bar x^2$$"
+    assert last(spread.replace("@", "n")).verdict.holds
+    assert not last(spread.replace("@", "k")).verdict.holds
+    assert last(r"$$\sum_{i=1}^n w_i (x_i - \bar x) + c = c$$").verdict is Verdict.UNDECIDED

@@ -130,19 +130,20 @@ def _filled(world: World, tree: Tree) -> Expr:
 
 
 def _mean(world: World, tree: Tree) -> Expr | None:
-    """x̄ beside a sum over x_i is their mean."""
-    stem = tree.text[len(r"\bar{") : -1]
-    counter = letter("i")
-    for mark, member in (
-        ("_.", letter(stem, counter)),
-        ("^.", replace(letter(stem), parts=(over("list", counter), over("list")))),
+    """x̄ beside a sum over x_i is their mean, unless the sum may leave some out or weigh them."""
+    stem, counter = tree.text[len(r"\bar{") : -1], letter(r"\imath")
+    raised = replace(letter(stem), parts=(over("list", counter), over("list")))
+    member = next((name for name in (letter(stem, counter), raised) if world.knows("indexed", pattern_of(name))), None)
+    if member is None or tree.indices:
+        return None
+    is_said, declared = Trait.MEAN in symbols.traits_of(world, tree), symbols.declaration_of(world, member)
+    ends = {end.key for part in world.setting.parts if part.kind == "reduction" for end in part.parts[2].parts}
+    is_partial = not ends <= ({declared.count.key} if declared and declared.count else {"n", "N"})
+    families = {part.text for part in world.setting.parts if part.kind == "name" and part.indices}
+    may_be_weighted = not is_said and any(rf"\bar{{{other}}}" not in world.setting.letters for other in families)
+    if not world.custom(
+        f"{tree.key} as the mean", *([] if is_said else [tree]), contested=is_partial or may_be_weighted
     ):
-        is_said = Trait.MEAN in symbols.traits_of(world, tree)
-        if world.knows("indexed", stem + mark) and not tree.indices:
-            if not world.custom(f"{tree.key} as the mean", *([] if is_said else [tree])):
-                return None
-            member = replace(member, bold=tree.bold)
-            total = over("reduction", member, over("list", letter(r"\iota")), over("list"), text="sum")
-            total = total.rewrite(lambda part: letter(r"\iota") if part is counter else None)
-            return world.value(total) / world.unknown_size("range", r"\iota")
-    return None
+        return None
+    total = over("reduction", replace(member, bold=tree.bold), over("list", counter), over("list"), text="sum")
+    return world.value(total) / world.unknown_size("range", counter.key)
