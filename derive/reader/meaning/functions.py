@@ -241,10 +241,9 @@ def arbitrary(world: World, tree: Tree) -> Expr:
     name = tree.parts[0]
     # An index that runs, or a setting such as the θ of f_θ, is one more argument.
     extra = [index for index in name.indices if index.kind == "name" and not index.text[0].isupper()]
-    others = [index for index in name.indices if index not in extra]
-    label = "".join((name.text, *(f"_{{{index.key}}}" for index in others))) if extra else name.key
+    label = paths.label(name, extra)
     settings = [indices.index(world, index) if index.text in "ijk" else world.value(index) for index in extra]
-    settings += paths.settings(world, others)
+    settings += paths.settings(world, [index for index in name.indices if index not in extra])
     values = (*settings, *moments.randomness(world, tree), *argument_values(world, tree.parts[1:]))
     # One letter with another number of arguments is another function.
     while world.arities.setdefault(label, len(values)) != len(values):

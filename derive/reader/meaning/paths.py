@@ -19,6 +19,8 @@ _LETTER = re.compile(r"\\[a-zA-Z]+|(?<![a-zA-Z])[a-zA-Z](?![a-zA-Z])")
 
 def variables(world: World, name: Tree) -> tuple[Expr, ...]:
     """The bound variables in its subscript, unless they just count, as in the member of a family."""
+    if not world.bindings:
+        return ()
     under_accent = _LETTER.findall(name.text) if "_" in name.text else []
     is_member = not under_accent and all(is_index(world, index) for index in name.indices)
     found = []
@@ -36,6 +38,12 @@ def settings(world: World, indices: Sequence[Tree]) -> list[Expr]:
     pairs = (pair for part in world.setting.parts if part.kind == "derivative" for pair in part.parts[1:])
     moving = world.bindings.keys() | {pair.parts[0].key for pair in pairs}
     return [world.value(letter(key)) for key in sorted(_letters_of(indices) & moving)]
+
+
+def label(name: Tree, arguments: Sequence[Tree]) -> str:
+    """What tells a function from others, once these of its indices have become arguments."""
+    rest = (f"_{{{index.key}}}" for index in name.indices if index not in arguments)
+    return "".join((name.text, *rest)) if arguments else name.key
 
 
 def moves_with(world: World, name: Tree, key: str) -> bool:

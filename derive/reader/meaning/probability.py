@@ -278,8 +278,7 @@ def joint(world: World, tree: Tree) -> Expr:
     ]
     ordered = sorted(arguments)
     others_below = [index for index in family.indices if index not in settings]
-    labels = "".join(f"_{{{index.key}}}" for index in others_below)
-    stem = (family.text + labels if settings else family.key) + "_·" * len(settings)
+    stem = paths.label(family, settings) + "_·" * len(settings)
     values = (*map(world.value, settings), *paths.settings(world, others_below))
 
     def unknown(more: str = "", *places: Expr) -> Arbitrary:

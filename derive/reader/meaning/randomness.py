@@ -29,12 +29,16 @@ def _parts(tree: Tree, *, inside: bool, within: bool = False) -> Iterator[Tree]:
         yield from _parts(part, inside=inside, within=within or is_moment(tree))
 
 
+def _averaged(world: World) -> list[Tree]:
+    return [name for side in world.setting.trees for name in _parts(side, inside=True)]
+
+
 def is_reserved(world: World, name: Tree) -> bool:
     """Whether this is the identity or Euler's number. Inside a mean, I is as often an indicator, and e an error."""
     parts, stem = world.setting.parts, name.text
     if stem not in ("I", "e") or any(index.key in world.bindings for index in name.indices):
         return False
-    if not any(other.key == name.key for side in world.setting.trees for other in _parts(side, inside=True)):
+    if not any(other.key == name.key for other in _averaged(world)):
         return True
     if stem == "e":
         return not name.indices and any(part.kind == "pow" and part.parts[0].key == "e" for part in parts)
@@ -66,7 +70,7 @@ def _is_iterate(world: World, name: Tree) -> bool:
 
 def _is_one_member(world: World, name: Tree) -> bool:
     """That x_t stands outside every mean says nothing of x_{t+1}, nor of the noise in the steps between."""
-    inside = (other for side in world.setting.trees for other in _parts(side, inside=True) if other.text == name.text)
+    inside = (other for other in _averaged(world) if other.text == name.text)
     is_summed = not name.letters.isdisjoint(frozenset().union(*map(bound_letters, world.setting.parts)))
     return (
         bool(name.indices)
@@ -93,7 +97,7 @@ def random_letters(world: World) -> frozenset[str]:
     """
     scope, sides, memory = world.scope, world.setting.trees, world.setting.memory
     if "random" not in memory:
-        inside = scope.reached_letters(*(name for side in sides for name in _parts(side, inside=True)))
+        inside = scope.reached_letters(*_averaged(world))
         if not any(map(is_moment, world.setting.parts)):  # as in a claim about a distribution
             inside = world.setting.letters & scope.laws.keys()
         inside |= (hidden := _inside_definitions(world))
@@ -111,8 +115,7 @@ def random_letters(world: World) -> frozenset[str]:
         memory["known members"] = [name for name in outside if _is_one_member(world, name)]
         outside = [name for name in outside if name not in memory["known members"]]
         fixed |= {r"\mu", r"\sigma", r"\Sigma"} | {name.text for name in outside}
-        averaged = (name for side in sides for name in _parts(side, inside=True))
-        fixed |= {"I", "e"} - {name.text for name in averaged if not is_reserved(world, name)}
+        fixed |= {"I", "e"} - {name.text for name in _averaged(world) if not is_reserved(world, name)}
         behind = (scope.reached_letters(*outside) - hidden - fixed - said) & inside
         outside += map(letter, sorted(behind))
         fixed |= behind
@@ -130,14 +133,15 @@ def random_letters(world: World) -> frozenset[str]:
     counters = frozenset().union(*map(bound_letters, world.setting.parts))
     for name in outside:
         is_variable = name.key in (*world.bindings, *counters, r"\pi") or is_reserved(world, name)
-        is_variable = is_variable or bool(definitions.find(scope, name) or world.knows("kind", name.key))
+        if is_variable or definitions.find(scope, name) or world.knows("kind", name.key):
+            continue
         is_contested = (
             not random
             or not looks_constant(world, name, memory["random"][0], is_said=is_said)
             or name in memory.get("only inside", ())
             or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
         )
-        if not is_variable and not world.custom(f"{name.key} not random", contested=is_contested):
+        if not world.custom(f"{name.key} not random", contested=is_contested):
             random |= {name.text}
     return cast(frozenset[str], random)
 

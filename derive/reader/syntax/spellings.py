@@ -19,9 +19,9 @@ GREEK = {f"\\{name}": letter for name, letter in zip(_GREEK_NAMES.split(), _GREE
 
 LETTERS = {
     **{
-        spelling: f"\\{name}"
-        for name, letter in zip(_GREEK_NAMES.split(), _GREEK_LETTERS, strict=True)
-        for spelling in (f"\\{name}", f"\\up{name}", f"\\var{name}", letter)
+        spelling: command
+        for command, letter in GREEK.items()
+        for spelling in (command, f"\\up{command[1:]}", f"\\var{command[1:]}", letter)
     },
     **_each(
         {
