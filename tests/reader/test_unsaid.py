@@ -218,10 +218,11 @@ def test_a_letter_is_no_constant_just_because_its_mean_was_dropped(words, true, 
     assert not holds(dropped)
 
 
-def test_two_normal_variables_of_one_sort_are_not_taken_to_be_independent():
-    laws = r"Let $X \sim \mathcal{N}(0, 1)$ and $Y \sim \mathcal{N}(0, 1)$."
-    assert last(f"{laws} Assume $X$ and $Y$ are independent. $$E[XY] = 0$$").verdict.holds
-    assert not last(f"{laws} $$E[XY] = 0$$").verdict.holds
+@pytest.mark.parametrize(("x", "y"), [("X", "Y"), ("U", "Z"), ("a", "x"), ("w", "ϵ")])
+def test_two_normal_variables_are_not_taken_to_be_independent(x, y):
+    laws = rf"Let ${x} \sim \mathcal{{N}}(0, 1)$ and ${y} \sim \mathcal{{N}}(0, 1)$."
+    assert last(f"{laws} Assume ${x}$ and ${y}$ are independent. $$E[{x}{y}] = 0$$").verdict.holds
+    assert not last(f"{laws} $$E[{x}{y}] = 0$$").verdict.holds
 
 
 @pytest.mark.parametrize(
@@ -249,6 +250,10 @@ def test_two_normal_variables_of_one_sort_are_not_taken_to_be_independent():
         (r"\sum_{k=1}^n 2 I_k = 2 \sum_{k=1}^n I_k", r"\sum_{k=1}^n I_k = n I_k"),
         (r"\frac{d}{d\beta} (\beta Z) = Z", r"\frac{d}{d\beta} (\beta Z_\beta) = Z_\beta"),
         (r"\nabla_a (a E_q[f(z)]) = E_q[f(z)]", r"\nabla_\phi (\phi E_{q_\phi}[f(z)]) = E_{q_\phi}[f(z)]"),
+        (r"\int_0^T b \, ds = T b", r"\int_0^T b_s \, ds = T b_s"),
+        (r"\frac{d}{dr} (A r) = A", r"\frac{d}{dr} (A_r r) = A_r"),
+        (r"\frac{\partial}{\partial q} (q \dot q) = \dot q", r"\frac{d}{d\tau} (\tau \dot q) = \dot q"),
+        (r"E_a[2 Q_a] = 2 E_a[Q_a]", r"E_a[Q_a^2] = E_a[Q_a]^2"),
         (r"\max_t (c - t^2) = c", r"\max_t (c_t - t^2) = c_t"),
     ],
 )
@@ -262,6 +267,8 @@ def test_a_subscript_moves_with_its_variable(true, false):
     [
         ("(AB)' = B'A'", "(fg)' = g'f'"),
         ("(x'Ax)' = x'A'x", "(fg)' = fg'"),
+        ("2(AB)' = 2B'A'", "2(pq)' = 2pq'"),
+        ("(X'X)' = X'X", "(fG)' = fG'"),
         ("(x-m)'(x-m) = x'x - 2m'x + m'm", "(f/g)' + 1 = f'/g' + 1"),
     ],
 )
@@ -276,6 +283,9 @@ def test_a_prime_on_a_bracket_is_a_transpose_only_beside_vectors(transposed, dif
         (r"\int_A f(x) dx - \int_A f(x) dx + c = c", r"\int_A f(x) dx - \int_B f(x) dx + c = c"),
         (r"\int_{\mathcal{X}} p(x) dx + c = 1 + c", r"\int_{\mathcal{R}_1} p(x) dx + c = 1 + c"),
         (r"\int_{\mathbb{R}} e^{-x^2} dx = \sqrt{\pi}", r"\int_{\mathbb{R}_+} e^{-x^2} dx = \sqrt{\pi}"),
+        (r"\int_{\mathbb{R}} p(x) dx + c = 1 + c", r"\int_R p(x) dx + c = 1 + c"),
+        (r"\sum_{y_i \in \mathcal{Y}_i} p(y_i) + c = 1 + c", r"\sum_{y \in \mathcal{C}_1} p(y) + c = 1 + c"),
+        (r"\sum_{w \in \mathcal{V}} p(w) + c = 1 + c", r"\sum_{w \in S} p(w) + c = 1 + c"),
         (r"\int_{\mathbb{R}^d} p(x) dx + c = 1 + c", r"\int_{x > 0} p(x) dx + c = 1 + c"),
         (
             r"\sum_{x \in \mathcal{X}} p(x) + c = 1 + c",
@@ -293,3 +303,5 @@ def test_a_bar_is_the_mean_of_all_the_members():
     assert last(spread.replace("@", "n")).verdict.holds
     assert not last(spread.replace("@", "k")).verdict.holds
     assert last(r"$$\sum_{i=1}^n w_i (x_i - \bar x) + c = c$$").verdict is Verdict.UNDECIDED
+    assert last("The data are $x_1, \\dots, x_m$." + spread.replace("@", "m")).verdict.holds
+    assert not last("The data are $x_1, \\dots, x_N$." + spread.replace("@", "n")).verdict.holds

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
 
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
 from derive.language.expr import Expr, Kind, Symbol
-from derive.reader.meaning import algebra, definitions, families, laws, outcomes, paths, probability, processes, symbols
+from derive.reader.meaning import (
+    algebra,
+    definitions,
+    families,
+    indices,
+    laws,
+    outcomes,
+    paths,
+    probability,
+    processes,
+    symbols,
+)
 from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.randomness import are_apart, is_known_member, is_moment, law_of, random_letters
 from derive.reader.meaning.scope import Law, without_hat
-from derive.reader.meaning.steadiness import are_alike
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
@@ -179,10 +188,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
                 lawless.append(use.symbol)
                 _note_centre(world, use, law)
             elif law and use.symbol in body.free_symbols and _has_partner(world, use, law, random, body):
-                ties = ((Trait.DEPENDENT, a.name.key, b.name.key) for a, b in product(random, repeat=2))
-                is_tied = not world.scope.relations.keys().isdisjoint(ties)
-                is_tied |= any(are_alike(use.name.text, other.name.text) for other in random if other is not use)
-                if not world.custom(UNRELATED, *(other.name for other in random), contested=is_tied):
+                if not world.custom(UNRELATED, contested=True):
                     raise Unreadable("the note does not give the joint distribution in symbols")
             body = body if known is None else known
         if lawless and fixed and not stated and (condition := _sole_condition(world, given)):
@@ -239,7 +245,8 @@ def _has_partner(world: World, use: Use, law: Law, random: list[Use], body: Expr
     """Whether a variable with a law of its own meets another, of which it is not said to be independent."""
     own = {variable.key for variable in law.variables} | {use.name.key}
     others = [other.name for other in random if other.name.key not in own and other.symbol in body.free_symbols]
-    is_family = bool(use.name.indices) and bool(use.symbol.axes or not use.symbol.is_scalar)
+    is_counted = any(indices.is_index(world, index) for index in use.name.indices)  # the star of f_* is no index
+    is_family = is_counted and bool(use.symbol.axes or not use.symbol.is_scalar)
     return not all(are_apart(world, use.name, other) for other in [*others, *([use.name] if is_family else [])])
 
 

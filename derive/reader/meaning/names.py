@@ -138,7 +138,8 @@ def _mean(world: World, tree: Tree) -> Expr | None:
         return None
     is_said, declared = Trait.MEAN in symbols.traits_of(world, tree), symbols.declaration_of(world, member)
     ends = {end.key for part in world.setting.parts if part.kind == "reduction" for end in part.parts[2].parts}
-    is_partial = not ends <= ({declared.count.key} if declared and declared.count else {"n", "N"})
+    count = declared.count.key if declared and declared.count else world.scope.run_ends.get(stem)
+    is_partial = not ends <= ({count} if count else {"n", "N"})
     families = {part.text for part in world.setting.parts if part.kind == "name" and part.indices}
     may_be_weighted = not is_said and any(rf"\bar{{{other}}}" not in world.setting.letters for other in families)
     if not world.custom(

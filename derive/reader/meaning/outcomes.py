@@ -40,8 +40,15 @@ def is_whole(integral: Tree) -> bool:
         return True
     space = below[0].parts[1] if below[0].text == "∈" else below[0]
     space = space.parts[0] if space.kind == "pow" else space
-    own = integral.parts[1].text.rstrip("'").lower()  # Θ holds every θ, and 𝒳 every x
-    return space.key in ("R", r"\mathbb{R}", integral.parts[1].key) or space.key.lower() in (own, rf"\mathcal{{{own}}}")
+    return space.key in (r"\mathbb{R}", integral.parts[1].key) or (
+        space.is_letter and is_named_after(space, integral.parts[1])
+    )
+
+
+def is_named_after(space: Tree, variable: Tree) -> bool:
+    """Θ holds every θ, and 𝒳 every x."""
+    own = variable.text.rstrip("'").lower()
+    return space.text.lower() in (own, rf"\mathcal{{{own}}}")
 
 
 def has_unknown_function(world: World, body: Tree) -> bool:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from derive.language.expr import Expr
 from derive.reader.meaning.indices import is_index, is_integer
+from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
 from derive.reader.reading import Standing
 from derive.reader.syntax.tree import Tree, letter
 
-TIMES_AND_PARAMETERS = frozenset([*"ijkmnt", r"\tau", r"\theta", r"\phi", r"\lambda", r"\epsilon"])
-# Weights and moments are named after what they belong to, as W_h and μ_x are.
-_LABELLED = frozenset([*"ABCKNSUWbdkmnw", r"\alpha", r"\beta", r"\eta", r"\lambda", r"\mu", r"\sigma", r"\Sigma"])
 _LETTER = re.compile(r"\\[a-zA-Z]+|(?<![a-zA-Z])[a-zA-Z](?![a-zA-Z])")
 
 
@@ -47,13 +46,21 @@ def label(name: Tree, arguments: Sequence[Tree]) -> str:
 
 
 def moves_with(world: World, name: Tree, key: str) -> bool:
-    if name.text.startswith((r"\dot{", r"\ddot{")) and key == "t":
-        return True
+    if name.text.startswith((r"\dot{", r"\ddot{")):
+        return not name.text.endswith(f"{{{key}}}")  # a Lagrangian takes q and q̇ apart
     if key == name.text or key not in _letters_of(name.indices):
         return False
-    if name.text in _LABELLED and key not in TIMES_AND_PARAMETERS and not world.mentions("limit"):
+    if _weighs(world, name, key) and world.custom(f"{name.key} not depending on {key}", name):
         return False
     return not world.instead(f"{name.key} held fixed", Standing.DOUBTFUL)
+
+
+def _weighs(world: World, name: Tree, key: str) -> bool:
+    """A matrix is named after what it multiplies, as in ∂(W_h h)/∂h."""
+    parts = world.setting.parts
+    neighbours = (pair for part in parts if part.kind == "mul" for pair in pairwise(part.parts))
+    is_partial = any(part.kind == "derivative" and part.text != "d" for part in parts)
+    return is_partial and is_capital(name.text) and any((a.key, b.key) == (name.key, key) for a, b in neighbours)
 
 
 def _letters_of(indices: Sequence[Tree]) -> frozenset[str]:

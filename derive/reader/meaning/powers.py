@@ -11,6 +11,7 @@ from derive.language.expr import (
     Constant,
     Expr,
     Inverse,
+    Kind,
     Number,
     ShapeError,
     require_square,
@@ -98,13 +99,17 @@ def _root(world: World, tree: Tree, base: Expr) -> Expr:
 
 
 def _is_derivative(world: World, tree: Tree, operand: Expr) -> bool:
-    """Nobody transposes scalars. Nor is (fg)′ a transpose just because g could be a vector."""
+    """Nobody transposes scalars. Nor is (fg)′ a transpose just because g could be a vector or a matrix."""
     declared = (world.scope.declaration(name) for name in tree.names)
     is_shaped = any(said and said.rank for said in declared) or any(
         name.bold or is_capital(name.text) for name in tree.names
     )
     is_side = any(side.key == tree.key for side in world.setting.trees)
-    return all(symbol.is_scalar for symbol in operand.free_symbols) or (is_side and not is_shaped)
+    scalars = [symbol for symbol in operand.free_symbols if symbol.is_scalar]
+    if tree.parts[0].core.kind in ("mul", "div") and not any(name.text.endswith("'") for name in tree.names):
+        if not is_shaped or any(symbol.kind is Kind.REAL for symbol in scalars):
+            return True
+    return len(scalars) == len(operand.free_symbols) or (is_side and not is_shaped)
 
 
 def transpose(world: World, tree: Tree) -> Expr:

@@ -16,13 +16,14 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Expr, Mul
 from derive.language.independence import Network
 from derive.reader.meaning import definitions, events, laws, networks, paths, runs, stand_ins, variables
-from derive.reader.meaning.outcomes import is_whole, label_of
+from derive.reader.meaning.outcomes import is_named_after, is_whole, label_of
 from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, mul_of, over, running_in, running_names
 
+EVERY_VALUE = "holding every value"
 INDEPENDENT = "some variables independent of others"
 _MOST_SUMMED = 3
 _TWO_VALUES = ({"0", "1"}, {"-1", "1"})
@@ -134,6 +135,17 @@ def note_sums(world: World, sides: Sequence[Tree]) -> None:
         world.learn("events summed", value=frozenset(map(label_of, counters)))
 
 
+def _has_all_values(world: World, name: Tree, parts: Sequence[Tree]) -> bool:
+    """Whether the sets that it runs through hold them all. 𝒱 may, but S and 𝒞_1 are as likely to be parts."""
+    belows = (item for part in parts if part.kind == "reduction" for item in part.parts[1].parts)
+    sets = [item.parts[1] for item in belows if item.text == "∈" and item.parts[0].key == name.key]
+    return all(
+        world.custom(f"{own.key} {EVERY_VALUE}", contested=not (own.is_letter and own.text.startswith(r"\mathcal")))
+        for own in sets
+        if own.kind == "name" and (own.has("number") or not is_named_after(own, name))
+    )
+
+
 def summed_in(world: World, parts: Sequence[Tree]) -> Summed:
     binders, summed = list(_binders(world, parts)), Summed()
     values: dict[str, dict[str, Tree]] = {}
@@ -143,7 +155,8 @@ def summed_in(world: World, parts: Sequence[Tree]) -> Summed:
         value = found[1].lowered[0] if found[1].kind == "name" and len(found[1].lowered) == 1 else found[1]
         for name, below, above in binders:
             is_numbered = name.key == value.key != found[1].key and name.text in "kcj"  # z_k is the k-th value of z
-            if name.key == found[1].key or (is_numbered and world.custom(f"{found[1].key} running over all values")):
+            is_over_it = name.key == found[1].key and _has_all_values(world, name, parts)
+            if is_over_it or (is_numbered and world.custom(f"{found[1].key} running over all values")):
                 summed.setdefault(label_of(found[0]), (over("list", event, name), below, above))
         values.setdefault(label_of(found[0]), {})[found[1].key] = event
     pairs = {label: tuple(seen.values()) for label, seen in values.items() if seen.keys() in _TWO_VALUES}

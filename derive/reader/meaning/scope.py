@@ -294,6 +294,7 @@ class Scope:
     freed: Mapping[str, Utterance] = field(default_factory=dict)  # where each letter was last introduced again
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
+    run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
     typed_bold: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()

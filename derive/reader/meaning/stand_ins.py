@@ -5,7 +5,6 @@ from __future__ import annotations
 from derive.language.calculus import Arbitrary
 from derive.language.expr import SCALAR, Expr, Shape, Symbol
 from derive.reader.meaning import definitions, symbols
-from derive.reader.meaning.paths import TIMES_AND_PARAMETERS
 from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Use, World
@@ -15,7 +14,7 @@ from derive.reader.syntax.tree import Tree, letter
 
 def _is_drawn(name: Tree, variable: Tree) -> bool:
     """z_i may move with z, with i or with z_j, but z_{t−1} does not move with z_t."""
-    if variable.key in TIMES_AND_PARAMETERS and any(variable.key in index.letters for index in name.indices):
+    if any(variable.key in index.letters for index in name.indices):
         return True
     is_other_member = (
         bool(name.indices and variable.indices) and name.key != variable.key and name.letters == variable.letters

@@ -31,7 +31,7 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
         return True
     if _ACCENTED.fullmatch(stem) and not world.scope.declaration(name):  # as an estimate or a sample mean is
         return False
-    if any(are_alike(stem, other) for other in drawn):
+    if any(_are_alike(stem, other) for other in drawn):
         return False
     is_term = any(term.text == stem for part in parts if part.kind == "add" for term in _bare_terms(part))
     if stem in _BY_CHANCE:
@@ -48,7 +48,7 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
     return is_small_beside_capitals or (not is_term and (stem in _WEIGHTS or is_in_call or is_exponent))
 
 
-def are_alike(one: str, other: str) -> bool:
+def _are_alike(one: str, other: str) -> bool:
     """Authors name things of one sort by neighbouring letters. The w beside x is of another sort."""
     if _unmarked(one) == _unmarked(other):
         return True

@@ -284,7 +284,11 @@ class Outline:
         if formula.display:
             self._last_display, self._about = formula.span.end, frozenset()
         elif not any(chain.relations for chain in found):
-            self._about |= {name.key for name in self._subjects(formula) if name.kind == "name"}
+            subjects = spaces.gathered(listed := self._listed(formula))
+            self._about |= {name.key for name in subjects if name.kind == "name"}
+            if subjects is not listed:
+                ends = {**self.scope.run_ends, listed[-1].text: listed[-1].indices[0].key}
+                self.scope = replace(self.scope, run_ends=ends)
 
     def _note_shapes(self, trees: list[Tree]) -> None:
         bold = {pattern_of(name) for tree in trees for name in tree.names if name.bold}
@@ -330,6 +334,9 @@ class Outline:
 
     def _subjects(self, formula: Formula, *, of_equation: bool = True) -> list[Tree]:
         """What a formula in running text is about: the names before its first relation."""
+        return list(spaces.gathered(self._listed(formula, of_equation=of_equation)))
+
+    def _listed(self, formula: Formula, *, of_equation: bool = True) -> list[Tree]:
         found = chains_of(formula, self.scope)[0][:1]
         if not found or not (of_equation or set(found[0].comparisons) <= {"∈", "~", ">", ">=", "!="}):
             return []
@@ -338,7 +345,7 @@ class Outline:
         if [lexeme.kind for side in sides for lexeme in side.lexemes] == ["function"]:
             return [letter(sides[0].lexemes[0].text)]
         roles = roles_for(self.scope, [])
-        return list(spaces.gathered([tree for side in sides if (tree := Phrase.of(side, roles).tree)]))
+        return [tree for side in sides if (tree := Phrase.of(side, roles).tree)]
 
     def _is_new(self, formula: Formula, scope: Scope) -> bool:
         return all(name.kind == "name" and not scope.declaration(name) for name in self._subjects(formula))
