@@ -82,6 +82,11 @@ def hostile():
     return HOSTILE
 
 
+# A link within a page changes the address at once, but the page's scripts hear of it only in a later task.
+LISTEN = "window.heard = location.hash; addEventListener('hashchange', () => { window.heard = location.hash })"
+HAS_HEARD = "(window.heard ?? location.hash) == location.hash"
+
+
 class Chromium:
     """The little that the tests ask of either browser."""
 
@@ -92,8 +97,10 @@ class Chromium:
         self.value, self.close = self.page.evaluate, self.context.close
 
     def click(self, selector):
+        self.value(LISTEN)
         self.page.locator(selector).first.click()
         self.page.wait_for_load_state()
+        self.page.wait_for_function(f"() => {HAS_HEARD}")
 
     def search(self, words):
         self.page.fill("[name=q]", words)
@@ -118,16 +125,23 @@ class Firefox:
     def click(self, selector):
         element = self.marionette.find_element("css selector", selector)
         self.marionette.execute_script("arguments[0].closest('.bar') || arguments[0].scrollIntoView()", [element])
+        self.value(LISTEN)
         element.click()
+        self._wait_until(HAS_HEARD)
+
+    def _wait_until(self, condition):
+        from marionette_driver import Wait, errors
+
+        wait = Wait(self.marionette, 30, ignored_exceptions=errors.JavascriptException)
+        wait.until(lambda _: self.value(condition))
 
     def search(self, words):
-        from marionette_driver import Wait, errors, keys
+        from marionette_driver import keys
 
         box = self.marionette.find_element("css selector", "[name=q]")
         box.clear()
         box.send_keys(words + keys.Keys.ENTER)
-        arrived = "location.search != '' && document.readyState == 'complete'"
-        Wait(self.marionette, 30, ignored_exceptions=errors.JavascriptException).until(lambda _: self.value(arrived))
+        self._wait_until("location.search != '' && document.readyState == 'complete'")
 
     @contextmanager
     def on_a_phone(self, address):
