@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
 
 
 class OverBudget(BaseException):
@@ -17,19 +15,20 @@ class OverBudget(BaseException):
 def counted(budget: int) -> Iterator[None]:
     """Raises `OverBudget` in a block that makes more calls than that."""
 
-    def count(frame: FrameType, *_: object) -> None:
+    def count(*_: object) -> None:
         nonlocal budget
         budget -= 1
-        if budget < 0 and can_be_stopped(frame):
+        if budget < 0:
             raise OverBudget
 
     start_afresh()
     tracer = sys.gettrace()
-    sys.settrace(count)
-    try:
-        yield
-    finally:
-        sys.settrace(tracer)
+    with insisting(lambda: sys.settrace(count)):
+        sys.settrace(count)
+        try:
+            yield
+        finally:
+            sys.settrace(tracer)
 
 
 def start_afresh() -> None:
@@ -41,6 +40,18 @@ def start_afresh() -> None:
     sympy.core.random.seed(0)
 
 
-def can_be_stopped(frame: FrameType | None) -> bool:
-    """A generator may be running only to be discarded, and Python then swallows what it raises."""
-    return frame is not None and not frame.f_code.co_flags & inspect.CO_GENERATOR
+@contextmanager
+def insisting(arm: Callable[[], object]) -> Iterator[None]:
+    """Python swallows what a finaliser, a collector's callback or a discarded generator raises. This stops again."""
+
+    def notice(lost: sys.UnraisableHookArgs) -> None:
+        if lost.exc_type is OverBudget:
+            arm()
+        else:
+            hook(lost)
+
+    hook, sys.unraisablehook = sys.unraisablehook, notice
+    try:
+        yield
+    finally:
+        sys.unraisablehook = hook

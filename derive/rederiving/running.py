@@ -11,10 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache
 from itertools import repeat
-from types import FrameType
 from typing import TypeVar
 
-from derive.bridge.budget import OverBudget, can_be_stopped, counted, start_afresh
+from derive.bridge.budget import OverBudget, counted, insisting, start_afresh
 
 Answer = TypeVar("Answer")
 
@@ -63,15 +62,14 @@ def _seconds_of_an_empty_call() -> float:
 
 @contextmanager
 def _timed(seconds: float) -> Iterator[None]:
-    def stop(_: int, frame: FrameType | None) -> None:
-        if can_be_stopped(frame):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            raise OverBudget
+    def stop(*_: object) -> None:
+        raise OverBudget
 
     handler = signal.signal(signal.SIGVTALRM, stop)
     try:
-        signal.setitimer(signal.ITIMER_VIRTUAL, max(seconds, 0.001), 0.01)  # 0 would switch it off
-        yield
+        with insisting(lambda: signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)):
+            signal.setitimer(signal.ITIMER_VIRTUAL, max(seconds, 0.001))  # 0 would switch it off
+            yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, handler)

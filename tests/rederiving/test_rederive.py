@@ -120,6 +120,15 @@ def test_the_cheapest_calls_cannot_slip_past_the_budget_uncounted(ending):
     assert passes(script, 1_100_000) is (not ending)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_stop_that_lands_in_a_finaliser_is_not_lost():
+    slow = "class Slow:\n    def __del__(self):\n        for _ in range(1_000_000): f()\n"
+    script = f"def f(): pass\n{slow}Slow()\n"
+    with pytest.raises(OverBudget):
+        passes(f"{script}while True: f()", 1000)
+    assert passes(script, 1_100_000)
+
+
 def test_sizes_are_unequal_and_above_one_as_far_as_the_assumptions_allow():
     claim = eq(X * w, y)
     assert choose_sizes([Goal(claim, (b.full_column_rank(X),))]) == {n: 2, m: 3}
