@@ -187,6 +187,8 @@ class Walk:
         if role is not Role.CLAIM:
             return Finding(span, verdicts.given(role.value))
         reason = f"It holds by {self.words.line(line)}, but the words round that formula may limit it or take it back."
+        if line.is_affirmed(bench.scope.now):
+            reason = f"It holds by {self.words.line(line)}, but later words that are not read may take that back."
         is_hedged = (
             line.doubt is Doubt.HEDGED and line.is_close(bench.scope.now, 1) and not bench.chain.context.disowning()
         )

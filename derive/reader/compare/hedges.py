@@ -11,7 +11,7 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope, value_of
+from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope, restating, value_of
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
@@ -24,11 +24,20 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
     while trial.held and (doubted := _doubted(trial.held, ledger)):
         bench, model = trial.bench, trial.held.model
-        trial = _without(doubted, bench, ledger)
+        before, trial = trial, _without(doubted, bench, ledger)
+        lapsed = [own for own in doubted if own.seems_over(bench.scope.now)]
+        if lapsed and trial.held and _side_conditions(trial) > _side_conditions(before):  # it has come back as one
+            return Trial(bench, proviso=Proviso("by an earlier line", model, line=lapsed[0]))
         if not trial.held:
             needed = (own for own in doubted[:-1] if not _without([own], bench, ledger).held)
             return Trial(bench, proviso=Proviso("by an earlier line", model, line=next(needed, doubted[-1])))
     return trial
+
+
+def _side_conditions(trial: Trial) -> int:
+    assert trial.held and trial.judgement
+    unstated = [condition for condition in trial.judgement.conditions if condition not in trial.held.model.assumptions]
+    return len(unstated) + ("diverges" in trial.judgement.reason)
 
 
 def _without(origins: Sequence[Origin], bench: Bench, ledger: Ledger) -> Trial:
@@ -73,17 +82,22 @@ def _doubted(attempt: Attempt, ledger: Ledger) -> list[Origin]:
     found = {
         origin.place: origin
         for origin, about in _leaned_on(attempt)
-        if not origin.is_affirmed(now) or _is_freed(origin, about, scope)
+        if not origin.is_affirmed(now) or origin.may_be_over(now) or _is_freed(origin, about, scope)
     }
-    return [own for own in found.values() if own.span not in ledger.confirmed and own.place not in now.set_aside]
+    doubted = {place: own for place, own in found.items() if own.span not in ledger.confirmed}
+    # A line that narrows its symbols is no surer than the supposition that it came from.
+    premises = [known.origin for known in attempt.way.assumed if ledger.narrows(known)]
+    doubted |= {own.place: loose for own in premises if (loose := replace(own, is_stipulated=False)).may_be_over(now)}
+    return [own for own in doubted.values() if own.place not in now.set_aside]
 
 
 def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
-    """Whether a later sentence introduces one of the letters again. A hint outlasts that."""
+    """Whether a later sentence introduces or describes one of the letters again. A hint outlasts that."""
     own = origin.sentence
     if own is None or origin.passage is EVERYWHERE:
         return False
-    return any(name in scope.freed and not own.is_past(scope.freed[name]) for name in about)
+    unread = {} if origin.outlasts_words(scope.now) else scope.revised if origin.is_stipulated else scope.described
+    return any(name in later and not own.is_past(later[name]) for name in about for later in (scope.freed, unread))
 
 
 def _narrowed_by(known: Equation) -> frozenset[str]:
@@ -103,6 +117,7 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
     yield from ((known.origin, _narrowed_by(known)) for known in attempt.way.equations)
     for known in world.unfolded:
         yield known.origin, [known.name.text] * (not known.name.indices) + [value_of(known.head)] * known.weak
+        yield known.origin, [restating(known.head)]
     stems = {key: key.partition("_")[0].partition("^")[0] for key in (*scope.declarations, *scope.laws)}
     laws = {key: law for key, law in scope.laws.items() if key in letters or stems[key] in letters}
     said: list[tuple[Origin, Iterable[str]]] = [

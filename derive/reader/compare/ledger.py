@@ -57,6 +57,10 @@ class Ledger:
         }
         return replace(scope, definitions={**scope.definitions, **kept}) if kept else scope
 
+    def narrows(self, known: Equation) -> bool:
+        """Whether it limits its symbols by itself. A derivative is only zero where the link's own words say so."""
+        return known not in self._identities and known not in self._slopes and not known.trees[0].has("derivative")
+
     def is_sound(self, origin: Origin, now: Origin) -> bool:
         """Whether what was said there can confirm a link here."""
         return origin.span not in self.doubted and origin.is_stated(now)

@@ -10,6 +10,7 @@ from derive.language.calculus import Integral, Reduction
 from derive.language.expr import ONE, ZERO, Constant, Relation
 from derive.language.printing import text
 from derive.language.statements import Property, Quality
+from derive.reader.compare import face_value
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.meaning import ranks
@@ -55,6 +56,8 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         if not (isinstance(general, Model) and is_clear and bench.look(general.claim, general.assumptions)):
             return Proviso(f"with {words}", model)
         del world.customs[words]
+    if words_needed := face_value.condition(world):
+        return Proviso(words_needed, model)
     return _as_scalars(bench, way, model)
 
 
@@ -86,6 +89,16 @@ def _as_scalars(bench: Bench, way: Way, model: Model) -> Proviso | None:
     has_dot = any(part.kind == "mul" and "·" in part.text for part in world.setting.parts)
     if has_dot and is_spoken_of and _fails_at_rank(bench, way, small, 1):
         return Proviso(f"if {_listed([names[pattern] for pattern in small])}", model)
+    beside = {
+        operand.key
+        for part in world.setting.parts
+        if part.kind == "mul"
+        for at, sign in enumerate(part.text)
+        for operand in part.parts[at : at + 2] * (sign == "⊙")
+    }
+    masks = [pattern for pattern, name in guessed.items() if name.key in beside]
+    if masks and _fails_at_rank(bench, way, masks, 1):
+        return Proviso(f"if {_listed([names[pattern] for pattern in masks])}", model)
     capitals = [
         pattern for pattern, name in names.items() if ranks.is_capital(name) and not name.startswith(r"\mathcal")
     ]

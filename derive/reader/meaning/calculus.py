@@ -12,7 +12,7 @@ from derive.language.expr import ONE, ZERO, Entry, Expr, Kind, Member, Symbol, a
 from derive.language.matrices import Block
 from derive.language.statements import Quality
 from derive.language.stops import past_stops
-from derive.reader.meaning import cuts, definitions, indices, paths, symbols
+from derive.reader.meaning import cuts, definitions, dependence, indices, paths, symbols
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of, without_hat
@@ -265,6 +265,8 @@ def _note_stated_dependence(world: World, operand: Tree, variable: Tree, style: 
         ):
             if not world.custom(f"{name.key} not depending on {variable.key}", contested=True):
                 _note_dependence(world, name, variable)
+        elif dependence.moves(world, name, variable.text, is_total=style == "d"):
+            _note_dependence(world, name, variable)
 
 
 def _note_dependence(world: World, operand: Tree, variable: Tree) -> None:

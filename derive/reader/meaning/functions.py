@@ -239,6 +239,11 @@ def argument_values(world: World, arguments: tuple[Tree, ...]) -> tuple[Expr, ..
 
 def arbitrary(world: World, tree: Tree) -> Expr:
     name = tree.parts[0]
+    traits = (symbols.traits_of(world, own) for argument in tree.parts[1:] for own in argument.names)
+    if not (world.sealed or world.drawn or name.text in world.scope.functions) and any(
+        Trait.RANDOM in own for own in traits
+    ):
+        world.custom(f"{name.key} no moment or other measure of a distribution", contested=True)
     # An index that runs, or a setting such as the θ of f_θ, is one more argument.
     extra = [index for index in name.indices if index.kind == "name" and not index.text[0].isupper()]
     label = paths.label(name, extra)

@@ -117,7 +117,7 @@ def _name_the_size(world: World) -> None:
     ]
     for name in counts:
         for axis, (size, owner) in enumerate(unknown.items() if len(unknown) < 4 else ()):
-            if world.instead(
+            if owner.key != name.key and world.instead(
                 f"{name.key} {'the' if len(unknown) == 1 else 'a' if not axis else 'another'} size of {owner.key}"
             ):
                 world.unite(size, indices.size(world, letter(name.key)))

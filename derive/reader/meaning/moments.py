@@ -11,6 +11,7 @@ from derive.language.expr import Expr, Kind, Symbol
 from derive.reader.meaning import (
     algebra,
     definitions,
+    dependence,
     families,
     indices,
     laws,
@@ -21,7 +22,14 @@ from derive.reader.meaning import (
     symbols,
 )
 from derive.reader.meaning.degrees import degree
-from derive.reader.meaning.randomness import are_apart, is_known_member, is_moment, law_of, random_letters
+from derive.reader.meaning.randomness import (
+    are_apart,
+    are_jointly_apart,
+    is_known_member,
+    is_moment,
+    law_of,
+    random_letters,
+)
 from derive.reader.meaning.scope import Law, without_hat
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.prose.lexicon import Trait
@@ -169,7 +177,8 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     }
 
     def mean(body: Expr) -> Expr:
-        letters = stated or random_letters(world)
+        letters = _with_followers(world, stated) or random_letters(world)
+        _note_counts(world, letters)
         random = [
             use
             for use in list(world.uses.values())
@@ -200,6 +209,20 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
         return _under_any_law(world, body, lawless, measure + "|".join(sorted(fixed)), partial=bool(stated or fixed))
 
     return mean
+
+
+def _with_followers(world: World, stated: frozenset[str]) -> frozenset[str]:
+    """The variables below a mean, and the letters that move with them."""
+    names = [use.name for use in world.uses.values() if use.name.text not in stated]
+    return stated | {name.text for name in names if any(dependence.moves(world, name, own) for own in sorted(stated))}
+
+
+def _note_counts(world: World, random: frozenset[str]) -> None:
+    """A number of heads is no size. Only a real symbol can be averaged over, so it becomes one."""
+    for key, use in world.uses.items():
+        is_whole = use.symbol.kind in (Kind.SIZE, Kind.INTEGER) and not world.knows("kind", key)
+        if is_whole and use.name.text in random:
+            world.learn("random count", key)
 
 
 def _inline_law(world: World, variable: Tree, named: Tree) -> Law:
@@ -266,7 +289,8 @@ def _groups(world: World, random: list[Symbol]) -> list[tuple[Symbol, ...]]:
             *(group for group in groups if group not in tied),
             (*(other for group in tied for other in group), symbol),
         ]
-    return groups
+    members = [[names[symbol] for symbol in group] for group in groups] if len(groups) > 1 else []
+    return groups if are_jointly_apart(world, members) else [tuple(random)]
 
 
 def _sole_condition(world: World, given: tuple[Tree, ...]) -> Symbol | None:
@@ -281,8 +305,13 @@ def _given_one(world: World, body: Expr, random: list[Symbol], condition: Symbol
     others = [symbol for symbol in random if symbol != condition and symbol in body.free_symbols]
     if any(symbol.axes or world.knows("centre", symbol.name) for symbol in random):
         raise Unreadable("the note does not give the joint distribution in symbols")
+    names = [use.name for use in world.uses.values() if use.symbol in random and use.symbol != condition]
+    apart = any(are_apart(world, name, letter(condition.name)) for name in names)
+    if apart and len({*random} - {condition}) > 1:
+        raise Unreadable("a mean given one variable is not read beside several that may be independent of it")
     if others:
-        values: dict[Symbol, Expr] = {y: Arbitrary(y.name, (condition, noise), y.shape) for y in others}
+        causes = (noise,) if apart else (condition, noise)
+        values: dict[Symbol, Expr] = {y: Arbitrary(y.name, causes, y.shape) for y in others}
         body = Expectation(substitute(body, values), (noise,))
     return body if is_fixed or condition not in body.free_symbols else Expectation(body, (condition,))
 

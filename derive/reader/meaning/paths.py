@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from derive.language.expr import Expr
+from derive.reader.meaning import dependence
 from derive.reader.meaning.indices import is_index, is_integer
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
@@ -22,7 +23,7 @@ def variables(world: World, name: Tree) -> tuple[Expr, ...]:
         return ()
     under_accent = _LETTER.findall(name.text) if "_" in name.text else []
     is_member = not under_accent and all(is_index(world, index) for index in name.indices)
-    found = []
+    found = _hidden(world, name)
     for key in sorted(_letters_of(name.indices).union(under_accent) & world.bindings.keys()):
         value = world.bindings[key].value
         if isinstance(value, Expr) and (
@@ -30,6 +31,19 @@ def variables(world: World, name: Tree) -> tuple[Expr, ...]:
         ):
             found.append(value)
     return tuple(found)
+
+
+def _hidden(world: World, name: Tree) -> list[Expr]:
+    """The variables of open sums, integrals, limits and optima that it moves with, though no subscript shows that."""
+    binders = {
+        key: part.kind for part in world.setting.parts if part.kind != "derivative" for key in dependence.run_by(part)
+    }
+    values = {key: world.bindings[key].value for key in sorted(binders.keys() & world.bindings.keys())}
+    return [
+        value
+        for key, value in values.items()
+        if isinstance(value, Expr) and dependence.moves(world, name, key, is_total=binders[key] == "integral")
+    ]
 
 
 def settings(world: World, indices: Sequence[Tree]) -> list[Expr]:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, product
 from typing import cast
 
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions
 from derive.reader.meaning.recurrences import is_recurrence
-from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
-from derive.reader.meaning.steadiness import looks_constant
+from derive.reader.meaning.scope import Law, Origin, Scope, pattern_of, without_hat
+from derive.reader.meaning.steadiness import is_in_doubt, looks_constant, may_be_drawn
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree, bound_letters, letter, over
+
+_MOMENTS = frozenset({r"\mu", r"\sigma", r"\Sigma"})
 
 
 def is_moment(tree: Tree) -> bool:
@@ -114,7 +116,9 @@ def random_letters(world: World) -> frozenset[str]:
         outside = [name for name in outside if id(name) not in arguments]
         memory["known members"] = [name for name in outside if _is_one_member(world, name)]
         outside = [name for name in outside if name not in memory["known members"]]
-        fixed |= {r"\mu", r"\sigma", r"\Sigma"} | {name.text for name in outside}
+        drawn = [name for name in _averaged(world) if name.text in _MOMENTS - said and may_be_drawn(world, name)]
+        memory["maybe drawn"], outside = drawn, outside + drawn
+        fixed |= _MOMENTS | {name.text for name in outside}
         fixed |= {"I", "e"} - {name.text for name in _averaged(world) if not is_reserved(world, name)}
         behind = (scope.reached_letters(*outside) - hidden - fixed - said) & inside
         outside += map(letter, sorted(behind))
@@ -133,17 +137,23 @@ def random_letters(world: World) -> frozenset[str]:
     counters = frozenset().union(*map(bound_letters, world.setting.parts))
     for name in outside:
         is_variable = name.key in (*world.bindings, *counters, r"\pi") or is_reserved(world, name)
-        if is_variable or definitions.find(scope, name) or world.knows("kind", name.key):
+        if is_variable or _has_formula(scope, name) or world.knows("kind", name.key):
             continue
         is_contested = (
             not random
             or not looks_constant(world, name, memory["random"][0], is_said=is_said)
-            or name in memory.get("only inside", ())
+            or is_in_doubt(world, name)
+            or name in (*memory.get("only inside", ()), *memory["maybe drawn"])
             or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
         )
         if not world.custom(f"{name.key} not random", contested=is_contested):
             random |= {name.text}
     return cast(frozenset[str], random)
+
+
+def _has_formula(scope: Scope, name: Tree) -> bool:
+    found = definitions.find(scope, name)
+    return found is not None and found[0].body.tree is not None
 
 
 def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
@@ -165,6 +175,20 @@ def law_of(world: World, name: Tree) -> Law | None:
 
 def are_apart(world: World, one: Tree, other: Tree) -> bool:
     """Whether the note states that the two, or the members of their families, are independent."""
+    return _parted_at(world, one, other) is not None
+
+
+def are_jointly_apart(world: World, groups: Sequence[Sequence[Tree]]) -> bool:
+    """Of groups that are independent pair by pair. Z may be independent of X, and of Y, and still be their product."""
+    found = [
+        [_parted_at(world, one, other) for one, other in product(first, second)]
+        for first, second in combinations(groups, 2)
+    ]
+    is_one_sentence = len({origin and origin.sentence for origins in found for origin in origins}) <= 1
+    return is_one_sentence and all(len({origin and origin.place for origin in origins}) == 1 for origins in found)
+
+
+def _parted_at(world: World, one: Tree, other: Tree) -> Origin | None:
     pairs = product((one.key, one.text), (other.key, other.text))
     found = (world.scope.relations.get((Trait.INDEPENDENT, *pair)) for pair in pairs)
-    return any(origin and origin.is_stated(world.scope.now) for origin in found)
+    return next((origin for origin in found if origin and origin.is_stated(world.scope.now)), None)

@@ -66,6 +66,9 @@ class Utterance:
 
     From some later sentence on, the note may have `left` the setting that it spoke of, or `retracted` it. One that
     opens with "in that case" `resumes` the one before it.
+
+    Words that are not read may do the same: they have `queried` what it supposes, or `revised` what it defines. Its
+    `turn` is the latest sentence that may have ended all that was supposed before.
     """
 
     restrictions: list[Restriction] = field(default_factory=list)
@@ -73,6 +76,12 @@ class Utterance:
     left: Utterance | None = None
     retracted: Utterance | None = None
     resumes: Utterance | None = None
+    queried: Utterance | None = None
+    revised: Utterance | None = None
+    turn: Utterance | None = None
+    sharp_turn: Utterance | None = None  # the latest one that shows a sign of doing so
+    is_formal: bool = False  # it stands in a theorem's statement, or in a numbered assumption
+    is_enclosed: bool = False  # it stands in a theorem or a proof with a marked end
     number: int = field(default_factory=count().__next__)
 
     def is_past(self, other: Utterance | None) -> bool:
@@ -134,6 +143,25 @@ class Origin:
         is_tolerant = self.is_stipulated or own in (here, here.resumes)
         return self.doubt <= (Doubt.UNREAD if is_tolerant else Doubt.NONE)
 
+    def outlasts_words(self, now: Origin) -> bool:
+        """No remark takes back a hint, or a theorem's hypothesis within its proof."""
+        own, here = self.sentence, now.sentence
+        return not (own and here) or self.passage is EVERYWHERE or (own.is_formal and here.is_enclosed)
+
+    def may_be_over(self, now: Origin) -> bool:
+        """Whether words since then, which are not read, may have taken it back."""
+        own, here = self.sentence, now.sentence
+        if not (own and here) or self.outlasts_words(now):
+            return False
+        if self.is_stipulated:
+            return here.is_past(own.revised)
+        is_queried = here.is_past(own.queried) and here is not own.queried
+        return is_queried or not (here.turn is None or own.is_past(here.turn))
+
+    def seems_over(self, now: Origin) -> bool:
+        turn = now.sentence and now.sentence.sharp_turn
+        return bool(turn and self.sentence and not self.sentence.is_past(turn)) and self.may_be_over(now)
+
     def is_close(self, now: Origin, turns: int = 2) -> bool:
         """Whether so few claims lie between that it must still be in the author's mind. It only weighs a failure."""
         return self.reaches(now) and (now.turn - self.turn <= turns or self.passage is EVERYWHERE)
@@ -149,6 +177,12 @@ def pattern_of(name: Tree, stem: str | None = None) -> str:
 def value_of(quantity: Tree) -> str:
     """Its key in `Scope.freed` once it is supposed to be something else. That ends only the equations for it."""
     return f"{quantity.key} ="
+
+
+def restating(name: Tree) -> str:
+    """Its key in `Scope.revised` once it is given another formula."""
+    stem = name if name.kind == "name" else name.parts[0]
+    return f"{pattern_of(stem) if all(index.is_letter for index in stem.indices) else stem.key} :="
 
 
 def without_hat(stem: str) -> str:
@@ -273,6 +307,26 @@ class Tie:
     given: frozenset[str] = frozenset()
 
 
+@dataclass(frozen=True)
+class Remark:
+    """On a letter. Words that are not read have named it, say that it `acts`, or tie it to other `letters`.
+
+    It `has_rate` if it has been written with a dot or a prime.
+    """
+
+    origin: Origin
+    is_named: bool = False
+    acts: bool = False
+    has_rate: bool = False
+    letters: frozenset[str] = frozenset()
+
+    def joined(self, earlier: Remark | None) -> Remark:
+        if earlier is None or not earlier.origin.is_close(self.origin):
+            return self
+        is_named, acts = self.is_named or earlier.is_named, self.acts or earlier.acts
+        return Remark(self.origin, is_named, acts, self.has_rate or earlier.has_rate, self.letters | earlier.letters)
+
+
 @dataclass(frozen=True, eq=False)
 class Scope:
     """It never changes: the outline makes a new one for each thing that the note says."""
@@ -292,6 +346,9 @@ class Scope:
         default_factory=dict
     )  # with a constant
     freed: Mapping[str, Utterance] = field(default_factory=dict)  # where each letter was last introduced again
+    described: Mapping[str, Utterance] = field(default_factory=dict)  # and where words that are not read last did so
+    revised: Mapping[str, Utterance] = field(default_factory=dict)  # those of them that may give it a new meaning
+    remarks: Mapping[str, Remark] = field(default_factory=dict)
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose

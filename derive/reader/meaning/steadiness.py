@@ -8,9 +8,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
+from derive.reader.meaning.dependence import remark_on
+from derive.reader.meaning.ranks import COEFFICIENTS, SCALAR_CAPITALS, is_capital
 from derive.reader.meaning.scope import without_hat
 from derive.reader.meaning.world import World
+from derive.reader.prose import narration
+from derive.reader.prose.lexicon import INLINE, Trait, words_in
 from derive.reader.syntax.spellings import GREEK
 from derive.reader.syntax.tree import Tree
 
@@ -33,7 +36,7 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
         return False
     if any(_are_alike(stem, other) for other in drawn):
         return False
-    is_term = any(term.text == stem for part in parts if part.kind == "add" for term in _bare_terms(part))
+    is_term = any(term.text == stem for term in _terms(world))
     if stem in _BY_CHANCE:
         is_design_matrix = stem == "X" and not is_term
         return is_said and (is_design_matrix or world.scope.declaration(name) is not None)
@@ -46,6 +49,40 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
     is_exponent = any(stem in part.parts[1].letters for part in parts if part.kind == "pow")
     is_small_beside_capitals = name.is_letter and stem != "e" and not is_capital(stem) and all(map(is_capital, drawn))
     return is_small_beside_capitals or (not is_term and (stem in _WEIGHTS or is_in_call or is_exponent))
+
+
+def is_in_doubt(world: World, name: Tree) -> bool:
+    """Whether words that are not read may make it random. The less usual the letter, the less they need to say."""
+    prose, sentence, remark = (
+        f"{world.context.since} {world.context.lead}",
+        world.scope.now.sentence,
+        remark_on(world, name),
+    )
+    unread = [own for own in re.split("[.。]", prose) if narration.has_unread_rest(own)]
+    if (remark and remark.acts) or any(
+        Trait.RANDOM in word.traits for own in unread if INLINE not in own for word in words_in(own)
+    ):
+        return True
+    is_term = any(term.text == name.text for term in _terms(world))
+    is_usual = name.text in _CONSTANTS - SCALAR_CAPITALS or (name.text in _WEIGHTS and not is_term)
+    is_shaped = (declared := world.scope.declaration(name)) is not None and bool(declared.rank)
+    parts = world.setting.parts
+    is_usual |= any(name.text in part.parts[1].letters for part in parts if part.kind == "pow")
+    is_usual |= any(name.text == part.parts[0].text for part in parts if part.kind == "call")
+    is_usual |= name.text in (r"\mu", r"\sigma") or all(name.text not in side.letters for side in world.setting.trees)
+    return not (is_usual or is_shaped) and bool(unread or (sentence and sentence.turn))
+
+
+def may_be_drawn(world: World, name: Tree) -> bool:
+    """A mean or a spread is a constant, unless the prose may give it a prior or draw its index."""
+    remark = remark_on(world, name)
+    has_chance = any(Trait.RANDOM in word.traits for word in words_in(world.context.since))
+    is_picked = has_chance and any(index.is_letter and world.scope.unread_words(index) for index in name.indices)
+    return is_picked or (remark is not None and remark.acts)
+
+
+def _terms(world: World) -> list[Tree]:
+    return [term for part in world.setting.parts if part.kind == "add" for term in _bare_terms(part)]
 
 
 def _are_alike(one: str, other: str) -> bool:
@@ -64,6 +101,8 @@ def _unmarked(stem: str) -> str:
 def _bare_terms(tree: Tree) -> Iterator[Tree]:
     if tree.kind == "name":
         yield tree
-    elif tree.kind in ("add", "neg", "group"):
+    elif tree.kind in ("add", "neg", "group") or (
+        tree.kind == "mul" and [own.kind for own in tree.parts[:-1]] == ["number"]
+    ):
         for part in tree.parts:
             yield from _bare_terms(part)

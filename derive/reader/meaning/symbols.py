@@ -9,7 +9,7 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Entry, Expr, Kind, Member, Shape, ShapeError, Symbol
 from derive.language.matrices import Column
 from derive.language.statements import SQUARE_QUALITIES, Quality
-from derive.reader.meaning import indices, paths
+from derive.reader.meaning import dependence, indices, paths
 from derive.reader.meaning.ranks import SCALAR_CAPITALS, is_capital, is_entry, typed_rank
 from derive.reader.meaning.scope import Declaration, pattern_of
 from derive.reader.meaning.world import Use, World
@@ -134,7 +134,7 @@ def symbol(world: World, name: Tree, axes: tuple[Expr, ...] = ()) -> Symbol:
     if key not in world.uses:
         declared = declaration_of(world, name)
         kind = world.knows("kind", key) or world.knows("kind", name.key) or world.knows("kind", pattern)
-        stated = declared.kind if declared else None
+        stated = declared.kind if declared and not world.knows("random count", key) else None
         kind = kind if stated is None or (kind in (Kind.SIZE, Kind.INDEX) and stated is not Kind.COUNT) else stated
         shape = SCALAR if kind and not (declared and declared.rank) else shape_of(world, name, key)
         upto = None
@@ -247,7 +247,11 @@ def _entry(world: World, name: Tree, whole: Tree, count: int) -> Expr | None:
         return None
     picks = name.indices[-count:]
     if all(index.kind == "number" for index in picks) and not world.knows("indexed", pattern_of(name)):
-        if world.instead(f"{name.text} with a number below it being a symbol of its own"):
+        is_moved = any(
+            name.text in dependence.run_by(part) for part in world.setting.parts if part.kind == "derivative"
+        )
+        standing = Standing.DOUBTFUL if is_moved else Standing.ORDINARY
+        if world.instead(f"{name.text} with a number below it being a symbol of its own", standing):
             return None
     value = world.value(replace(whole, bold=pattern_of(whole) in world.scope.two_fonts or _is_bold(world, whole)))
     axes = tuple(size for size in value.shape if size != ONE)

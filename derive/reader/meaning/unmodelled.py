@@ -23,7 +23,7 @@ def refuse(world: World) -> None:
     products = [part for part in parts if part.kind == "mul"]
     if any("×" in product.text for product in products) and Cue.CROSS_PRODUCT.within(world.context.around):
         raise Unreadable(CROSS_PRODUCT)
-    if any("*" in product.text for product in products) and Cue.CONVOLUTION.within(world.context.lead):
+    if any("*" in product.text for product in products) and Cue.CONVOLUTION.within(world.context.around):
         raise Unreadable("a convolution is read only when written out, as a sum or an integral")
     if any(_is_composition(world, product) for product in products):
         raise Unreadable("a composition of functions is read only when written out, as f(g(x))")
@@ -33,7 +33,8 @@ def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
     uses = world.uses.values()
     if any(Trait.COMPLEX in symbols.traits_of(world, use.name) for use in uses):
         return True
-    if Cue.COMPLEX.within(world.context.lead) and any(use.declaration is None for use in uses):
+    is_open = any(not use.declaration or use.declaration.origin.may_be_over(world.scope.now) for use in uses)
+    if is_open and Cue.COMPLEX.within(f"{world.context.since} {world.context.lead}"):
         return True
     if "i" not in world.uses or world.uses["i"].declaration is not None:
         return False

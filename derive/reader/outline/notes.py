@@ -20,9 +20,10 @@ from derive.reader.meaning.scope import (
     Scope,
     pattern_of,
 )
-from derive.reader.outline import declarations, freeing, order, quantifiers, results, spaces, ties
+from derive.reader.outline import declarations, freeing, order, quantifiers, remarks, results, spaces, ties
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
+from derive.reader.outline.lapsing import Lapses
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
 from derive.reader.outline.stances import Stance, Thread, frame_of, origin_of
@@ -77,7 +78,7 @@ class Outline:
         self.scope, self.entries = scope, cast(list[Parsed | Derivation], [])
         self._document, self._watch, self._is_lasting = document, watch, is_lasting
         self._structure = Structure(is_lasting=is_lasting)
-        self._picks = quantifiers.Picks()
+        self._picks, self._lapses = quantifiers.Picks(), Lapses()
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
 
@@ -85,7 +86,9 @@ class Outline:
         """The entries of each in turn, so that a long note is never held whole."""
         for heading, blocks, hints in order.sections(self._document):
             self.entries, self._open_chain, self._since = [], None, 0
-            self._structure.heading(heading.level) if heading else None
+            if heading:
+                self._structure.heading(heading.level)
+                self._lapses.heading(heading.text)
             self._read(Text(blocks, heading.text if heading else ""), hints)
             for entry in self.entries:
                 if isinstance(entry, Derivation):
@@ -96,7 +99,7 @@ class Outline:
         edges, sentences, places = iter(text.edges), {}, {}
         assumed: set[int] = set()
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
-        thread, stances = Thread(), list[Stance]()
+        thread, stances = Thread(Lapses() if is_hint else self._lapses), list[Stance]()
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
@@ -116,7 +119,7 @@ class Outline:
             for number in text.formulas_between(start, end):
                 sentences[number] = (start, sentence, mentions[number], said)
                 places[number] = (here, own, self._structure.theorem)
-            taken = thread.stances(text, start, end, is_item=self._structure.is_item)
+            taken = thread.stances(text, start, end, self._structure)
             if self._structure.is_assumption or thread.is_list_of_assumptions:
                 assumed.update(text.formulas_between(start, end))
             stances += (stance._replace(frame=Frame()) if is_hint else stance for stance in taken)
@@ -139,7 +142,8 @@ class Outline:
             if now.doubt and context.frame.is_apposed and self._is_new(formula, self.scope):
                 now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
-            self.scope = freeing.freed(self.scope, formula, context)
+            self.scope = freeing.freed(self.scope, formula, context, stances[number])
+            self.scope = remarks.remarked(self.scope, formula, context.frame, text.formulas[number + 1 : number + 9])
             for clause, passage in stated[number]:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))

@@ -9,10 +9,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derive.reader.meaning.scope import Origin, Utterance
+from derive.reader.outline.lapsing import Lapses
+from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import INLINE
+from derive.reader.prose.narration import Tone
 from derive.reader.prose.parts import parts_of
 from derive.reader.syntax.chains import Chain
 
@@ -22,24 +25,30 @@ _MODELS = (["~"], ["⊥"], ["∈"])  # they set things up, as a definition does
 
 
 class Stance(NamedTuple):
-    """That of one formula."""
+    """That of one formula. Words that are not read may describe its symbols, or even give them a new meaning."""
 
     frame: Frame
     sentence: Utterance
+    tone: Tone
+    is_described: bool
+    is_revised: bool
 
 
 class Thread:
     """The sentences of one section so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, lapses: Lapses) -> None:
+        self._lapses = lapses
         self.is_list_of_assumptions = False
         self._recalled: deque[tuple[Utterance, Frame]] = deque(maxlen=_RECALLED)  # each with its first frame
         self._ending = ""  # of the last sentence, from the first comma after a formula
         self._before_list = ""  # the last sentence outside a list
 
-    def stances(self, text: Text, start: int, end: int, *, is_item: bool) -> list[Stance]:
+    def stances(self, text: Text, start: int, end: int, structure: Structure) -> list[Stance]:
         """For each formula of the next sentence."""
-        words, own = text.text[start:end], Utterance()
+        words, is_item = text.text[start:end], structure.is_item
+        own = Utterance(is_formal=structure.is_formal, is_enclosed=structure.is_enclosed)
+        reading = self._lapses.hear(own, words)
         if not is_item:
             self._before_list = words.strip(f"{BREAK} \n") or self._before_list
         lead_in = parts_of(self._before_list) if is_item and self._before_list.endswith((":", "：")) else ""
@@ -49,7 +58,10 @@ class Thread:
             self._look_back(own, words, has_setting=bool(frames) and frames[0].has_setting)
         self._ending = re.sub("^[^,;，；]*", "", words.partition(INLINE)[2])
         self._recalled.extend((own, frame) for frame in frames[:1])
-        return [Stance(frame, own) for frame in frames]
+        return [
+            Stance(frame, own, reading.tone, at in reading.described, at in reading.revised)
+            for at, frame in enumerate(frames)
+        ]
 
     def _look_back(self, own: Utterance, words: str, *, has_setting: bool) -> None:
         """What was said of one thing need not hold in the next setting, but what was supposed does."""

@@ -36,6 +36,16 @@ class Structure:
         return any(name in _ASSUMPTIONS for _, name, _ in self._blocks)
 
     @property
+    def is_formal(self) -> bool:
+        theorem, is_proof = self.theorem
+        return self.is_assumption or (theorem is not None and not is_proof)
+
+    @property
+    def is_enclosed(self) -> bool:
+        """Whether this is a theorem or a proof with a marked end. One that has only a label may be over already."""
+        return any(kind == "begin" and name in _RESULTS + _PROOFS for kind, name, _ in self._blocks)
+
+    @property
     def is_item(self) -> bool:
         return any(kind == "item" for kind, _, _ in self._blocks)
 

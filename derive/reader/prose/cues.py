@@ -62,12 +62,15 @@ class Cue(Enum):
     WHOLE_DIVISION = words("(integer|floor) division", "整数除法")
     CONVOLUTION = words("convol(ution|ve)\\w*|cross correlations?", "卷积|互相关")
     COMPLEX = words(
-        r"complex (numbers?|vectors?|matri(x|ces)|valued|plane)|quaternions?", "(?<!重)复(数|向量|矩阵)|四元数"
+        r"complex (numbers?|vectors?|matri(x|ces)|valued|plane)|imaginary (parts?|unit)|quaternions?",
+        "(?<!重)复(数|向量|矩阵)|虚部|四元数",
     )
     ENTRY_BY_ENTRY = words("(element|entry|component|point) ?wise|(element|entry)wise|softmax", "逐元素|按元素")
     ROWS_OR_COLUMNS = words("(row|column)s?(?! vector)", r"第.{1,4}[行列]|每一?[行列]|各[行列]")
     RATE = words("(?<!learning\\s)rate|inverse scale", "速率|率参数")
     SCALE = words("(?<!inverse\\s)scale", "尺度")
+    TRANSPOSE = words(r"transpos\w+", "转置")
+    SUPERSCRIPTS = words("superscripts?", "上标")
     DIGAMMA = words("digamma", "双伽[马玛]")
     SUMMATION_CONVENTION = words(
         "einstein|summation convention|repeated ind(ex|ices)|implicit(ly)? summ\\w+",

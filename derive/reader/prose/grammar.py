@@ -17,6 +17,7 @@ from derive.reader.prose.lexicon import REGULARITIES, Trait, Word
 
 # The patterns are over the parts of speech of `lexicon`; S is a formula in running text, D a display and Z a size.
 _SUBJECTS = re.compile(r"S(?:[,&]+S)*")
+_PAIR = re.compile(r"(?<!p)d[AN?]{1,2}(?P<first>S)&d[AN?]{1,2}$")  # "the weight w and the input"
 _APPOSITION = re.compile(r"(?:[dZAN?e]|(?<=A)[,&](?=A))*$")
 _KNOWN_OPENING = re.compile(r"[ltasikh]*(?:[dZANe]*|d[dZAN?]{1,4})")
 _PIECE = re.compile(r"(?P<joint>[,&wh]*)(?P<words>[^,&wh;SDk]*)")
@@ -94,7 +95,9 @@ class Sentence:
             verb = "".join(word.text for word in self.words[listed.end() : listed.end() + 2])
             is_list = "&" in listed[0] or _PLURAL.search(verb)
             loose = () if is_list else [self.words[at].start for at in subjects[:-1]]
-            later = (replace(own, is_past_commas=own.subject in loose) for own in self._after(subjects))
+            pair = self.parts[listed.end() :].startswith("C") and _PAIR.search(self.parts, 0, subjects[0])
+            sharing = [pair.start("first"), *subjects] if pair else subjects
+            later = (replace(own, is_past_commas=own.subject in loose) for own in self._after(sharing))
             for mention in (*self._before(subjects), *later):
                 is_open = is_question or (is_conditioned and mention.trait is Trait.INDEPENDENT)
                 yield replace(mention, is_stated=False) if is_open else mention

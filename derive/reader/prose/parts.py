@@ -9,6 +9,9 @@ from derive.reader.prose.cues import words
 from derive.reader.prose.lexicon import INLINE, Word, words_in
 
 LIMIT = "\ue004"  # stands for a formula such as n → ∞
+COUNTED = """(class|index|indic)(es)?|entr(y|ies)|(training |data )?(sample|example|point|observation)s?|(time )?steps?|
+(iteration|layer|time|coordinate|component|feature|row|column|unit|neuron|state|round|token|position|pair|dimension|
+episode|epoch|cluster|node|action|input|term)s?"""
 
 # Earlier rows win.
 _PARTS = {
@@ -88,12 +91,7 @@ _PARTS = {
         "某一?[个些]?|存在|至少有?一个|最[大小后]",
     ),
     # what an index counts
-    "K": words(
-        """(class|index|indic)(es)?|entr(y|ies)|(training |data )?(sample|example|point|observation)s?|(time )?steps?|
-        (iteration|layer|time|coordinate|component|feature|row|column|unit|neuron|state|round|token|position|pair|
-        dimension|episode|epoch|cluster|node|action|input|term)s?|th""",
-        "第|个|样本|下标|时刻|分量|类别",
-    ),
+    "K": words(f"{COUNTED}|th", "第|个|样本|下标|时刻|分量|类别"),
     "j": words("(?-i:An?)(?= )"),  # opens a sentence about any thing of a kind
     "d": words("whose|its|our|their|these|this"),
 }

@@ -199,6 +199,9 @@ class AtomParser(Cursor):
                 text, inside = text + ("'" if inside[0].text == "'" else "^*"), inside[1:]
             if script.kind == "sub":
                 lowered += self._indices(inside)
+                # The order statistic x_{(1)} is a member of another family than x_1.
+                is_sorted = len(inside) == 1 and inside[0].text == "()" and spell(inside[0].inside).isalnum()
+                text += r"^{\text{()}}" * is_sorted
             elif inside and self._is_raised_index(
                 first.text, inside[0] if inside[0].kind == "bracket" else None, inside
             ):

@@ -1,0 +1,70 @@
+"""A link that holds only because a letter is taken for a plain number, where the note may mean more by it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from derive.reader.meaning import dependence
+from derive.reader.meaning.ranks import is_capital
+from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
+from derive.reader.syntax.tree import Tree
+
+_ONES = (r"\mathbb{1}", r"\mathbf{1}")  # either may be an indicator
+
+
+def condition(world: World) -> str | None:
+    """Words that complete "It holds only …"."""
+    sides = world.setting.trees[:2]
+    return next(
+        (words for found in (_factors, _constants, _powers, _transposes) for words in found(world, *sides)), None
+    )
+
+
+def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
+    """A letter before a bracket may be an operator, and a link that opens the bracket then takes it for a factor."""
+    before, after = dict(_applied(left)), dict(_applied(right))
+    for key in sorted(before.keys() ^ after.keys()):
+        name = (before | after)[key]
+        is_factor = name.key in world.uses or world.scope.role(name) == "value" or name.key in _ONES
+        if is_factor and dependence.may_be_operator(world, name):
+            yield f"if {name.key} is a factor, and no operator"
+
+
+def _applied(side: Tree) -> Iterator[tuple[tuple[str, str], Tree]]:
+    """Each letter that stands right before a bracket, keyed by the two. An E needs none."""
+    for part in side.walk():
+        if part.kind == "call" and len(part.parts) == 2 and part.parts[1].core.kind != "relation":
+            yield (part.parts[0].key, part.parts[1].core.key), part.parts[0]
+        for sign, name, operand in zip(part.text * (part.kind == "mul"), part.parts, part.parts[1:], strict=False):
+            if sign == " " and name.kind == "name" and (operand.kind == "group" or name.key == "E"):
+                yield (name.key, operand.core.key), name
+
+
+def _constants(world: World, left: Tree, right: Tree) -> Iterator[str]:
+    """A letter was held fixed in a sum, a mean or the like that the link rewrites. Not every reading asks."""
+    before, after = ({part.key: part for part in side.walk() if dependence.run_by(part)} for side in (left, right))
+    for key in sorted(before.keys() ^ after.keys()):
+        operator = (before | after)[key]
+        heads = {own.key for part in operator.walk() if part.kind == "call" for own in part.parts[0].names}
+        for name, variable in product(operator.parts[0].names, sorted(dependence.run_by(operator))):
+            if name.key not in heads and dependence.is_unasked(world, name, variable):
+                yield f"with {dependence.fixed(name, variable)}"
+
+
+def _powers(world: World, *sides: Tree) -> Iterator[str]:
+    """Nobody writes a matrix's first power beside another of its powers, unless the superscripts number things."""
+    for term in (part for side in sides for part in side.walk() if part.kind == "mul"):
+        powers = [factor.parts for factor in term.parts if factor.kind == "pow" and factor.parts[0].is_letter]
+        for base, exponent in powers:
+            is_label = (exponent.key == "1" and is_capital(base.text)) or Cue.SUPERSCRIPTS.within(world.context.since)
+            if is_label and sum(other.key == base.key for other, _ in powers) > 1:
+                yield f"if the superscripts of {base.key} are powers"
+
+
+def _transposes(world: World, *sides: Tree) -> Iterator[str]:
+    is_marked = any(part.kind == "transpose" and part.text == "T" for side in sides for part in side.walk())
+    is_raised = any(part.kind == "pow" and "T" in part.parts[1].letters for side in sides for part in side.walk())
+    if is_raised and (is_marked or "T" in world.uses) and Cue.TRANSPOSE.within(world.context.since):
+        yield "if T is a number, and no transpose"

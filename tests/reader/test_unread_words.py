@@ -1,0 +1,124 @@
+"""Words that are not read may take a fact back, or make a letter more than a fixed number. Neither may confirm."""
+
+from pathlib import Path
+
+import pytest
+
+from derive.reader.check import check_document
+from derive.reader.source import read_text
+from tests.marking import some_or_all
+
+# These are model-written, and the last step of each is false by its own words.
+FALSE = [
+    note
+    for name in ("taken_back.txt", "more_than_a_number.txt")
+    for note in (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
+]
+
+
+def last(text, name="note.md"):
+    return list(check_document(read_text(text, name)))[-1].judgement
+
+
+def holding(note, *choices):
+    return [last(note.replace("@", words)).verdict.holds for words in choices]
+
+
+@pytest.mark.parametrize("number", some_or_all(range(len(FALSE)), range(0, len(FALSE), 25)))
+def test_a_step_that_the_prose_makes_false_is_not_confirmed(number):
+    assert not last(FALSE[number]).verdict.holds, FALSE[number]
+
+
+@pytest.mark.parametrize(
+    ("fact", "step"),
+    [
+        ("Assume $x > 0$.", "|x| = x"),
+        ("Let $y = 2x$.", "x + y = 3x"),
+        ("Let $D$ be diagonal.", "D^T = D"),
+        (r"Let $X \sim N(0, 1)$.", "E[X^2] = 1"),
+        ("Suppose $X$ and $Y$ are independent random variables.", "E[XY] = E[X] E[Y]"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("narrates", "may_retract"),
+    [
+        ("We now simplify the left side.", "We now tamper with the left side."),
+        ("This is standard.", "This is history."),
+        ("The next step uses this assumption.", "The next step cancels this assumption."),
+        ("下面化简上式。", "下面另起炉灶。"),
+    ],
+)
+def test_a_fact_outlasts_only_narration(fact, step, narrates, may_retract):
+    assert holding(f"{fact} @ Then $${step}$$", narrates, may_retract) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "keeps", "ends"),
+    [
+        ("Assume $x > 0$. @ $$|x| = x$$", "The rectifier outputs", "For outliers,"),
+        ("Assume $x > 0$. Then\n$$2|x| = 2x$$\n@ So $$|x| = x$$", "The kink is harmless.", "Momentum overshoots."),
+        ("Assume $x > 0$. Here $@$ is a logit. Then $$|x| = x$$", "w", "x"),
+        ("Let $y = 2x$. Then $$2y = 4x$$ Our code has $@ = 3x$ by design. So $$x + y = 3x$$", "z", "y"),
+        ("Define $$y = x + u$$ @ $$y - x = u$$", "With this notation,", "With the shortcut cut,"),
+        (r"Assume $c \ne 0$. @ Then $$c / c = 1$$", "Floats behave well.", "We let it die."),
+        ("We get\n$$\\max(a, b) = a$$\n@ So $$|a - b| = a - b$$", "We rewrite it.", "Part two reverses it."),
+    ],
+)
+def test_where_the_words_stand_and_what_they_name_decides(note, keeps, ends):
+    assert holding(note, keeps, ends) == [True, False]
+
+
+def test_the_step_names_the_line_and_a_hint_settles_it():
+    note = "Assume $x > 0$.\nLengths behave so.\n@\nThen $$|x| = x$$"
+    assert "line 1, but later words" in last(note.replace("@", "")).reason
+    assert holding(note, "<!-- derive: $x > 0$ -->", "") == [True, False]
+
+
+def test_a_hypothesis_lasts_through_its_proof():
+    proof = r"\begin{proof} We attack it head on. Then \[|x| = x\] \end{proof}"
+    notes = (rf"\begin{{lemma}} Let $x > 0$. \end{{lemma}} {proof}", f"Let $x > 0$. {proof}")
+    assert [last(note, "note.tex").verdict.holds for note in notes] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("plain", "telling", "step"),
+    [
+        ("Here $h$ is the height.", "Here $h$ grows with age.", r"\int_0^1 h \, du = h"),
+        ("Let $b$ be a constant.", "The bonus $b$ is a softmax over $i$.", r"\sum_{i=1}^n b = n b"),
+        ("Here $y$ depends on $t$.", "We know $y' = 3y$.", r"\frac{d}{dx}(xy) = y"),
+        ("", "The rate $r$ anneals.", r"\lim_{n \to \infty} (r + 1/n) = r"),
+        ("", "The return $G$ depends on the path.", r"E_\tau[G f(\tau)] = G E_\tau[f(\tau)]"),
+        (r"Let $T \in \mathbb{R}$.", "Write $T$ for the backup.", "T(u - w) = Tu - Tw"),
+        ("", "All capital letters denote random variables.", "E[K + R] = K + E[R]"),
+        ("", "The reward and the return are both random.", "E[r + G] = r + E[G]"),
+        ("", "Two dice are rolled. Their total has the mean", "E[M + T] = M + E[T]"),
+        (r"Let $X$ be random.", r"Let $X$ be random. The centre $\mu$ drifts.", r"Var(\mu + X) = Var(X)"),
+        (r"Let $W$ be a matrix and $m \in \mathbb{R}$.", "Let $W$ be a matrix.", r"W(m \odot h) = m \odot (Wh)"),
+    ],
+)
+def test_a_letter_is_a_fixed_number_unless_the_prose_may_mean_more(plain, telling, step):
+    assert holding(f"@ $${step}$$", plain, telling) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("words", "true", "false"),
+    [
+        ("Let $N$ be the number of heads.", "E[2N] = 2E[N]", "E[N^2] = E[N]^2"),
+        ("Let $X$ and $Z$ be independent.", r"E[X \mid Z] = E[X]", r"E[XZ \mid Z] = E[XZ]"),
+        ("Suppose the weight $W$ and the input $X$ are independent.", "E[WX] = E[W] E[X]", "E[W^2] = E[W]^2"),
+        ("", "x_{(1)} + x_{(1)} = 2 x_{(1)}", "x_{(1)} + x_1 = 2 x_1"),
+        ("", "W^2 W x = W^3 x", "W^2 W^1 x = W^3 x"),
+    ],
+)
+def test_a_true_step_is_confirmed_and_its_twin_is_not(words, true, false):
+    assert holding(f"{words} $$@$$", true, false) == [True, False]
+
+
+def test_independence_of_each_is_not_independence_of_both():
+    jointly, singly = "$Z$ is independent of $X$ and $Y$", "$X$ is independent of $Z$. Assume $Y$ is independent of $Z$"
+    assert holding("Assume @. Then $$E[XYZ] = E[XY] E[Z]$$", jointly, singly) == [True, False]
+
+
+def test_an_unknown_function_of_a_random_variable_may_be_its_variance():
+    note = "Let $X$ be a @ and $k$ a constant. Then $$V(kX) = k^2 V(X)$$"
+    assert [last(note.replace("@", kind)).verdict.is_error for kind in ("random variable", "number")] == [False, True]
