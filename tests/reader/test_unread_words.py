@@ -122,3 +122,19 @@ def test_independence_of_each_is_not_independence_of_both():
 def test_an_unknown_function_of_a_random_variable_may_be_its_variance():
     note = "Let $X$ be a @ and $k$ a constant. Then $$V(kX) = k^2 V(X)$$"
     assert [last(note.replace("@", kind)).verdict.is_error for kind in ("random variable", "number")] == [False, True]
+
+
+def test_what_was_derived_from_a_definition_ends_with_it():
+    note = "Take $R(w) = w^2$. Its derivative is\n$$R'(w) = 2w$$\n@ So\n$$R'(3) = 6$$"
+    assert holding(note, "We evaluate it.", "We use the absolute value as our $R$ instead.") == [True, False]
+
+
+def test_a_described_factor_may_leave_a_vector_as_it_is():
+    note = r"""Let $P$ be @. Then
+$$P(v + c u) = Pv + cPu$$
+and so
+$$P(v + c u) = Pv + c u$$"""
+    assert [last(note.replace("@", kind)).verdict.is_error for kind in ("a matrix fixing $u$", "a matrix")] == [
+        False,
+        True,
+    ]

@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from itertools import product
 
 from derive.reader.meaning import dependence
+from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait, words_in
 from derive.reader.syntax.tree import Tree
 
+_UNSETTLING = (Trait.RANDOM, Trait.DESCRIBED)
 _ONES = (r"\mathbb{1}", r"\mathbf{1}")  # either may be an indicator
 
 
@@ -18,13 +22,16 @@ def condition(world: World) -> str | None:
     """Words that complete "It holds only …"."""
     sides = world.setting.trees[:2]
     return next(
-        (words for found in (_factors, _constants, _powers, _transposes) for words in found(world, *sides)), None
+        (words for found in (_factors, _constants, _draws, _powers, _transposes) for words in found(world, *sides)),
+        None,
     )
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
     """A letter before a bracket may be an operator, and a link that opens the bracket then takes it for a factor."""
-    before, after = dict(_applied(left)), dict(_applied(right))
+    before, after = (
+        dict(_applied(side, is_said=bool(Cue.OPERATOR.within(world.context.since)))) for side in (left, right)
+    )
     for key in sorted(before.keys() ^ after.keys()):
         name = (before | after)[key]
         is_factor = name.key in world.uses or world.scope.role(name) == "value" or name.key in _ONES
@@ -32,13 +39,13 @@ def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
             yield f"if {name.key} is a factor, and no operator"
 
 
-def _applied(side: Tree) -> Iterator[tuple[tuple[str, str], Tree]]:
-    """Each letter that stands right before a bracket, keyed by the two. An E needs none."""
+def _applied(side: Tree, *, is_said: bool) -> Iterator[tuple[tuple[str, str], Tree]]:
+    """Each letter before a bracket, keyed by the two. An E needs none, nor one that `is_said` to be an operator."""
     for part in side.walk():
         if part.kind == "call" and len(part.parts) == 2 and part.parts[1].core.kind != "relation":
             yield (part.parts[0].key, part.parts[1].core.key), part.parts[0]
         for sign, name, operand in zip(part.text * (part.kind == "mul"), part.parts, part.parts[1:], strict=False):
-            if sign == " " and name.kind == "name" and (operand.kind == "group" or name.key == "E"):
+            if sign == " " and name.kind == "name" and (operand.kind == "group" or name.key == "E" or is_said):
                 yield (name.key, operand.core.key), name
 
 
@@ -51,6 +58,23 @@ def _constants(world: World, left: Tree, right: Tree) -> Iterator[str]:
         for name, variable in product(operator.parts[0].names, sorted(dependence.run_by(operator))):
             if name.key not in heads and dependence.is_unasked(world, name, variable):
                 yield f"with {dependence.fixed(name, variable)}"
+
+
+def _draws(world: World, *sides: Tree) -> Iterator[str]:
+    """An index or a count is never averaged over, though it may be drawn."""
+    means = [{part.key: part for part in side.walk() if is_moment(part)} for side in sides]
+    has_chance = any(Trait.RANDOM in word.traits for word in words_in(f"{world.context.since} {world.context.lead}"))
+    for key in sorted(means[0].keys() ^ means[1].keys()):
+        mean = (means[0] | means[1])[key]
+        counters = {index.key for name in mean.names for index in name.indices if index.text in INDEX_LETTERS}
+        for name in (own for own in mean.names if own.is_letter and own.text in mean.free_letters):
+            if name.key in counters or world.knows("kind", name.key):
+                declared = world.scope.declaration(name)
+                is_described = declared is not None and not declared.traits.keys().isdisjoint(_UNSETTLING)
+                is_picked = has_chance and name.key in counters and world.scope.unread_words(name)
+                is_left_bare = not any(name.key in own.letters for own in means[key in means[0]].values())
+                if is_left_bare and (is_described or is_picked):
+                    yield f"with {name.key} not random"
 
 
 def _powers(world: World, *sides: Tree) -> Iterator[str]:

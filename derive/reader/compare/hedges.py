@@ -22,7 +22,8 @@ _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 
 def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
-    while trial.held and (doubted := _doubted(trial.held, ledger)):
+    whole = trial.bench.scope
+    while trial.held and (doubted := _doubted(trial.held, whole, ledger)):
         bench, model = trial.bench, trial.held.model
         before, trial = trial, _without(doubted, bench, ledger)
         lapsed = [own for own in doubted if own.seems_over(bench.scope.now)]
@@ -76,7 +77,8 @@ def _called(trees: Sequence[Tree]) -> set[str]:
     return {part.parts[0].text for tree in trees for part in tree.walk() if part.kind == "call"}
 
 
-def _doubted(attempt: Attempt, ledger: Ledger) -> list[Origin]:
+def _doubted(attempt: Attempt, whole: Scope, ledger: Ledger) -> list[Origin]:
+    """`whole` still has the definitions that are set aside."""
     scope = attempt.model.world.scope
     now = scope.now
     found = {
@@ -85,10 +87,40 @@ def _doubted(attempt: Attempt, ledger: Ledger) -> list[Origin]:
         if not origin.is_affirmed(now) or origin.may_be_over(now) or _is_freed(origin, about, scope)
     }
     doubted = {place: own for place, own in found.items() if own.span not in ledger.confirmed}
-    # A line that narrows its symbols is no surer than the supposition that it came from.
+    stale = _stale_names(attempt, whole, ledger)
+    doubted |= {
+        origin.place: origin
+        for origin, about in _leaned_on(attempt)
+        for name in about
+        if (old := stale.get(name.rstrip("'"))) and _is_drawn_from(origin, old, scope)
+    }
+    # A line that narrows its symbols, or speaks of their law, is no surer than the supposition that it came from.
     premises = [known.origin for known in attempt.way.assumed if ledger.narrows(known)]
+    lawless = {key for key, law in whole.laws.items() if law.origin.may_be_over(now)}
+    premises += [known.origin for known in attempt.way.equations if known.letters & lawless]
     doubted |= {own.place: loose for own in premises if (loose := replace(own, is_stipulated=False)).may_be_over(now)}
     return [own for own in doubted.values() if own.place not in now.set_aside]
+
+
+def _stale_names(attempt: Attempt, scope: Scope, ledger: Ledger) -> dict[str, Origin]:
+    """The link's names whose definitions later words may have replaced. What was derived from those goes with them."""
+    found = {}
+    letters = attempt.model.world.setting.letters.union(*(known.letters for known in attempt.way.equations))
+    for name in {own.rstrip("'") for own in letters}:
+        known = next((own for own in scope.definitions_of(name) if not (own.restated or own.weak)), None)
+        if known and known.origin.span not in ledger.confirmed and known.origin.is_stipulated:
+            if known.origin.may_be_over(scope.now) or _is_freed(known.origin, [name], replace(scope, freed={})):
+                found[name] = known.origin
+    return found
+
+
+def _is_drawn_from(origin: Origin, definition: Origin, scope: Scope) -> bool:
+    """Whether it was said while the definition still stood."""
+    own, first = origin.sentence, definition.sentence
+    if own is None or first is None or not own.is_past(first):
+        return False
+    ends = [first.revised, *(later for later in scope.revised.values() if not first.is_past(later))]
+    return not any(map(own.is_past, ends))
 
 
 def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:

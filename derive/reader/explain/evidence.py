@@ -30,7 +30,7 @@ from derive.reader.outline.roles import (
 )
 from derive.reader.policy import Outcome, Sign
 from derive.reader.prose.lexicon import Trait
-from derive.reader.syntax.tree import over
+from derive.reader.syntax.tree import Tree, over
 
 _LATIN_FOR_GREEK = {
     "u": r"\mu",
@@ -276,11 +276,19 @@ def _of_mends(case: Case, bench: Bench) -> None:
     if kind == "index":  # nobody defines a sequence anew only to move one of its indices
         case.waive(Sign.MENDED, Sign.REDEFINED)
     # What is said of a symbol may well do away with a power or a transpose, but hardly with a sign or a factor.
-    if kind in ("sign", "factor", "symbol", "index", "operation"):
+    before, after = (sides[not case.mend.is_of_left] for sides in (trees, case.mend.bench.trees or trees))
+    dropped = [name for name in after.names if _count(name, after) > _count(name, before)]
+    may_act_as_one = kind == "multiplier" and any(bench.scope.unread_words(name, Trait.DESCRIBED) for name in dropped)
+    case.note(Sign.DESCRIBED, may_act_as_one)
+    if kind in ("sign", "factor", "symbol", "index", "operation") and not may_act_as_one:
         case.waive(Sign.MUCH_AGREES, Sign.DESCRIBED)
     if kind in ("sign", "factor", "exponent"):
         case.waive(Sign.MUCH_AGREES, Sign.CONTESTED)
     case.note(Sign.NEIGHBOUR_HOLDS, not around.is_left_sure and around.leads_on())
+
+
+def _count(name: Tree, side: Tree) -> int:
+    return sum(own.key == name.key for own in side.names)
 
 
 def _of_innocence(case: Case, bench: Bench) -> None:

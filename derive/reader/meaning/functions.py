@@ -142,7 +142,9 @@ def _logarithm(world: World, value: Expr, below: tuple[Tree, ...]) -> Expr:
         for base in (2, 10):
             if world.instead(f"log to base {base}", standing):
                 return build.log(value) / build.log(base)
-    return build.log(value)
+    said = world.scope.conventions.get(Cue.STATED_BASE.name)
+    is_natural = said is None or world.custom("log to base e", contested=True)
+    return build.log(value) if is_natural else build.log(value) / build.log(2)
 
 
 def is_known(call: Tree) -> bool:

@@ -43,7 +43,7 @@ from derive.reader.syntax.tree import Tree, letter, mul_of, over
 Watch = Callable[[Span], None]
 _LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=", *spectra.ORDERS)
 _CONVENTIONS: tuple[Cue, ...] = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
-_CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY)
+_CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY, Cue.STATED_BASE)
 _REGULAR = {Fact.SMOOTH: Trait.SMOOTH, Fact.LIPSCHITZ: Trait.LIPSCHITZ, Fact.CONVEX: Trait.CONVEX}
 _LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]*)\}")
 _CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}|[(（]([\d.]+)[)）]")
@@ -143,7 +143,7 @@ class Outline:
                 now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
             self.scope = freeing.freed(self.scope, formula, context, stances[number])
-            self.scope = remarks.remarked(self.scope, formula, context.frame, text.formulas[number + 1 : number + 9])
+            self.scope = remarks.remarked(self.scope, context.frame, text.formulas, number)
             for clause, passage in stated[number]:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))

@@ -9,10 +9,11 @@ from itertools import pairwise
 
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Remark, Scope
-from derive.reader.outline.letters import chains_of
+from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.prose.affirming import Frame
 from derive.reader.source.document import Formula
 from derive.reader.syntax.lexeme import Lexeme, walk
+from derive.reader.syntax.phrase import Phrase
 
 # These are over the parts of speech before the letter, or after it.
 _OBJECT = re.compile("(?:[psPWC]|V(?=d))[dux]*[ANKZ?V]*(?:S[,&]+)*$")
@@ -20,36 +21,43 @@ _SUBJECT = re.compile("d[ANK?V]+p[dANK?V]+")  # "the number of steps"
 _NAMED = re.compile("[?V][NK]?$")
 _STANDS_FOR = re.compile("[Yv]Ss$")  # "we use V for"
 _LIKEWISE = re.compile("&kld[ANK?]{1,2}$")  # "and so does the rate"
-_OWN_CLAUSE = re.compile("(?:[,&]+S)*+(?P<words>(?:,w)?(?:(?!&[dS]|&?k)[^,;:DR])*)")
+_SAID_LAST = re.compile("KS[?VKNe]*[cC]$")  # "the gain of layer l is"
+_OWN_CLAUSE = re.compile("(?:[,&]+S)*+(?P<words>(?:,w|,(?=d[AN?]+p))?(?:(?!&[dS]|&?k)[^,;:DR])*)")
 _ACTS = re.compile(
     "(?:,w)?(?:p[dANK?V]+?)?[lvm]*(?:V|[cC]?[dv]*f(?![dANK]*S)|[cC][lv]*[?G]|\\?[pP]|(?<=[lvm])\\?)"
 )  # "decays", "is recomputed"
 _MARKED = re.compile(r"\\d?dot\{(.*)\}")
 
 
-def remarked(scope: Scope, formula: Formula, frame: Frame, later: Sequence[Formula]) -> Scope:
-    """`later` are the formulas after this one."""
-    sides = [side for chain in chains_of(formula, scope)[0] for side in (*chain.before, *chain.sides) if side]
+def remarked(scope: Scope, frame: Frame, formulas: Sequence[Formula], number: int) -> Scope:
+    """After formula `number` of a section."""
+    chains = chains_of(formulas[number], scope)[0]
+    sides = [side for chain in chains for side in (*chain.before, *chain.sides) if side]
     found = {name: Remark(scope.now, has_rate=True) for side in sides for name in _with_rates(list(walk(side.lexemes)))}
+    is_short = not formulas[number].display and len(sides) == 1 and len(sides[0].lexemes) < 3
+    name = Phrase.of(sides[0], roles_for(scope, [])).tree if is_short else None
+    stem = name.text if name and name.kind == "name" and not name.indices else None
+    stem = sides[0].lexemes[0].text if is_short and len(sides[0].lexemes) == 1 else stem
+    if stem and (remark := _remark(scope, stem, frame, formulas, number)):
+        found[stem] = remark
+    found = {key: own.joined(scope.remarks.get(key)) for key, own in found.items()}
+    return replace(scope, remarks={**scope.remarks, **found}) if found else scope
+
+
+def _remark(scope: Scope, stem: str, frame: Frame, formulas: Sequence[Formula], number: int) -> Remark | None:
     clause = _OWN_CLAUSE.match(frame.after)
     assert clause
-    is_bare = not formula.display and all(len(side.lexemes) == 1 for side in sides) and len(sides) == 1
-    if is_bare and (
-        re.search("[?VfG]|^[cC]", clause["words"])
-        or (_NAMED.search(frame.before) and is_capital(sides[0].lexemes[0].text))
-        or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
-    ):
-        is_subject = bool(_SUBJECT.fullmatch(frame.before)) or not _OBJECT.search(frame.before)
-        is_subject &= not re.match("[lvcC]*nf", clause["words"])
-        named = later[clause[0].count("S") - clause["words"].count("S") : clause[0].count("S")] if is_subject else ()
-        found[sides[0].lexemes[0].text] = Remark(
-            scope.now,
-            is_named=True,
-            acts=bool(_LIKEWISE.search(frame.before) or (is_subject and _ACTS.match(clause["words"]))),
-            letters=frozenset(token.text for own in named for token in own.tokens),
-        )
-    found = {name: own.joined(scope.remarks.get(name)) for name, own in found.items()}
-    return replace(scope, remarks={**scope.remarks, **found}) if found else scope
+    words, is_said_last = clause["words"], bool(_SAID_LAST.search(frame.before))
+    is_named = re.search("[?VfG]|^[cC]", words) or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
+    if not (is_named or is_said_last or (is_capital(stem) and _NAMED.search(frame.before))):
+        return None
+    is_subject = bool(_SUBJECT.fullmatch(frame.before)) or not _OBJECT.search(frame.before)
+    is_subject |= words.startswith(",")  # "which varies", "the mean of"
+    is_subject &= not re.match("[lvcC]*nf", words)
+    end = number + 1 + clause[0].count("S")
+    tied = [*formulas[end - words.count("S") : end]] * is_subject + [formulas[number - 1]] * is_said_last
+    acts = bool(_LIKEWISE.search(frame.before) or (is_subject and _ACTS.match(words)))
+    return Remark(scope.now, True, acts, letters=frozenset(token.text for own in tied for token in own.tokens))
 
 
 def _with_rates(lexemes: Sequence[Lexeme]) -> Iterator[str]:

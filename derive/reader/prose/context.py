@@ -28,7 +28,7 @@ _MARKUP = re.compile(
 )
 _SENTENCE_END = re.compile(
     rf"(?<!\b[a-zA-Z])(?<!\b[eE]q)[.!?](?=\s|$)|[。！？{BREAK}]|(?<={DISPLAY})(?=\s*[^\sa-z,，{DISPLAY}])|\n\s*\n"
-    rf"|(?<={INLINE})(?=\s+(?:The|This|We|With|For|In|So|Then|Now|Our)\b)"  # its full stop is missing, or inside it
+    rf"|(?<={INLINE})(?=\s+(?:The|This|We|With|For|In|So|Then|Now|Our|To|At)\b|\s+(?:接下来|下面|现在))"  # no full stop
 )
 _ABOUT_A_PRONOUN = re.compile(rf"(?:\b(?:its?|they|their)\b|它|其(?!中))[^.,;。，；{INLINE}]{{,60}}", re.IGNORECASE)
 _NUMERAL = re.compile(r"[-+±]?[01]")

@@ -77,6 +77,8 @@ class Cue(Enum):
         "爱因斯坦|求和约定|重复的?(指标|下标)",
     )
     OTHER_BASE = words("bits?|base|digits|decibels?|entropy|information", "比特|为底|熵|位")
+    STATED_BASE = words("base (two|ten|2|10)", r"以\s*(2|10)\s*为底")
+    OPERATOR = words(r"operators?|differentiation|transforms?|functionals?", "算子|变换")
     QUALIFIES = words(
         "where|with|here|in which|(?-i:since|because|as|using|if|when|whenever|for|provided)|this (uses|holds|follows)|"
         "we (have )?used",
