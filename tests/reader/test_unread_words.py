@@ -138,3 +138,28 @@ $$P(v + c u) = Pv + c u$$"""
         False,
         True,
     ]
+
+
+def test_plain_bars_are_euclidean_unless_another_norm_is_spoken_of():
+    note = r"We measure in the @ norm. So $$\|u\|^2 = u^T u$$"
+    assert holding(note, "Euclidean", "taxicab", "Mahalanobis") == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("excusing", "plain", "steps"),
+    [
+        ("Let $u$ and $v$ be orthogonal vectors.", "Let $u$ and $v$ be vectors.", r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"),
+        (
+            "Suppose $X$ takes values in $[0, 1]$.",
+            "Let $X$ be a random variable.",
+            "$$E[2X] = 2E[X]$$\n\n$$Var(X) \\le E[X]$$",
+        ),
+    ],
+)
+def test_a_fact_that_is_not_modelled_keeps_a_step_from_being_an_error(excusing, plain, steps):
+    assert [last(f"{words}\n\n{steps}").verdict.is_error for words in (excusing, plain)] == [False, True]
+
+
+def test_a_heading_ends_a_supposition_unless_it_only_names_a_calculation():
+    note = "Assume $x > 0$.\n\n## @\n\n$$|x| = x$$"
+    assert holding(note, "Backward pass", "The gradient", "Outliers") == [True, True, False]

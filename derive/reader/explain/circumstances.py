@@ -145,7 +145,9 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     ]
     names += [] if is_operator(left) else _compared_functions(world)  # what is worked out is meant for any function
     is_described = any(
-        origin.is_close(now, 0) for name in names if (origin := world.scope.unread_words(name, Trait.DESCRIBED))
+        origin.is_close(now, 2 * is_inequality)  # a range in words serves a whole run of bounds
+        for name in names
+        if (origin := world.scope.unread_words(name, Trait.DESCRIBED))
     )
     is_described |= bench.chain.context.describes_by_pronoun()
     is_general = (

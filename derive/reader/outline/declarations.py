@@ -219,6 +219,8 @@ def describe(
         traits[trait] = origin
     if trait in (Trait.MEAN, Trait.VARIANCE):
         traits[Trait.NAMED] = origin
+    if trait is Trait.SQUARE and not is_capital(subject.text):  # a vector is orthogonal to something, which is not read
+        traits[Trait.DESCRIBED] = origin
     new = replace(old, traits=traits, denied=old.denied | {trait} if negated else old.denied - {trait})
     if not old.origin.reaches(now) and old.rank is None:
         new = replace(new, origin=now)

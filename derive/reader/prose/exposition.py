@@ -83,6 +83,7 @@ _PHRASES = words(
     by (?:the )?[\w\s'’-]{{1,40}}(?:rule|formula|theorem|lemma|inequality|identity)|comes? from|
     turns? (?:it|this|that) into(?=[^,;.]*{DISPLAY})|without (?:any )?(?:further \w+|loss of generality)|
     (?:by|under|from|us(?:e|es|ed|ing)) {_GROUNDS}(?:,? and {_GROUNDS})?|independent of(?= {INLINE})|two ends|all terms|
+    (?:for|back)ward(?: pass|(?=\W*$))|backprop(?:agat(?:e|es|ing|ion))?|
     (?:assume|suppose)(?: that)?(?= {INLINE}| all\b)|(?:all )?(?:inverses?|limits?|moments?|integrals?) exists?|
     (?:for (?:all|any|every|each)|if|when|consider|take|fix)(?= {INLINE})""",
     "此时|这时|所以|因此|因为|由于|于是|从而|那么|进而|可以|我们|首先|然后|最后|接下来|下面|现在|注意到?|显然|"
