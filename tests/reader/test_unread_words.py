@@ -86,6 +86,7 @@ def test_a_hypothesis_lasts_through_its_proof():
         ("Here $h$ is the height.", "Here $h$ grows with age.", r"\int_0^1 h \, du = h"),
         ("Let $b$ be a constant.", "The bonus $b$ is a softmax over $i$.", r"\sum_{i=1}^n b = n b"),
         ("Here $y$ depends on $t$.", "We know $y' = 3y$.", r"\frac{d}{dx}(xy) = y"),
+        ("", "The cost $c$ rises with $a$.", r"\max_a (Q(a) - c) = \max_a Q(a) - c"),
         ("", "The rate $r$ anneals.", r"\lim_{n \to \infty} (r + 1/n) = r"),
         ("", "The return $G$ depends on the path.", r"E_\tau[G f(\tau)] = G E_\tau[f(\tau)]"),
         (r"Let $T \in \mathbb{R}$.", "Write $T$ for the backup.", "T(u - w) = Tu - Tw"),

@@ -98,6 +98,9 @@ class Vocabulary:
     def counts_upstairs(self, name: str) -> bool:
         return False
 
+    def closes_means(self) -> bool:
+        return True
+
     def _settled(self, lexemes: Lexemes) -> Lexemes:
         """What the known names settle: λ(x)² is no square of a call, X′ is Xᵀ, and the colon of X_{:,j} is an index."""
         out: list[Lexeme] = []
@@ -257,6 +260,9 @@ class _AllFunctions:
 
     def counts_upstairs(self, name: str) -> bool:
         return False
+
+    def closes_means(self) -> bool:
+        return True
 
 
 @cache

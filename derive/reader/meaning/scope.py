@@ -356,6 +356,7 @@ class Scope:
     typed_bold: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
     iterates: frozenset[str] = frozenset()
+    closes_means: bool = False
     two_fonts: frozenset[str] = frozenset()
     size_letters: frozenset[str] = frozenset()
 
@@ -453,3 +454,6 @@ class ChainRoles:
 
     def counts_upstairs(self, name: str) -> bool:
         return name in self.scope.iterates
+
+    def closes_means(self) -> bool:
+        return self.scope.closes_means

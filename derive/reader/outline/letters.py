@@ -15,6 +15,7 @@ from derive.reader.source.document import Formula
 from derive.reader.syntax.chains import Chain, chains
 from derive.reader.syntax.lexeme import Lexeme, spell, walk
 from derive.reader.syntax.lexer import lex
+from derive.reader.syntax.parser import MEANS
 from derive.reader.syntax.tree import letter
 
 _CONFUSION_COUNTS = re.compile(r"(?<![A-Za-z^])[TF][PN](?![A-Za-z])")
@@ -32,6 +33,8 @@ def chains_of(formula: Formula, scope: Scope) -> tuple[list[Chain], Scope]:
     for chain in found:
         if iterates := _iterates(chain):
             scope = replace(scope, iterates=scope.iterates | iterates)
+        if any(_closes_a_mean(side.lexemes) for side in chain.sides if side):
+            scope = replace(scope, closes_means=True)
         if _defines_error_function(scope, chain):
             scope = replace(scope, functions={**scope.functions, "E": Declaration(scope.now)})
     return found, scope
@@ -96,6 +99,15 @@ def roles_for(scope: Scope, found: Sequence[Chain]) -> ChainRoles:
                 visit(side.lexemes)
     usage: dict[str, Literal["function", "value"]] = dict.fromkeys(called - {"d", "E", *PROBABILITIES}, "function")
     return ChainRoles(scope, usage | dict.fromkeys(values, "value"))
+
+
+def _closes_a_mean(lexemes: Sequence[Lexeme]) -> bool:
+    """E((X + Y)²) has brackets that others would leave out."""
+    runs = (lexemes, *(part for lexeme in walk(lexemes) for part in lexeme.parts))
+    bodies = (
+        after.inside for run in runs for name, after in pairwise(run) if name.text in MEANS and after.text == "()"
+    )
+    return any(len(body) > 1 and body[0].text == "()" and not body[1].is_sign("+", "-") for body in bodies)
 
 
 def _defines_error_function(scope: Scope, chain: Chain) -> bool:

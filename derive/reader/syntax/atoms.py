@@ -27,6 +27,9 @@ class Roles(Protocol):
     def counts_upstairs(self, name: str) -> bool:
         """Whether a superscript of this letter numbers its iterates, as in w^{t+1}."""
 
+    def closes_means(self) -> bool:
+        """Whether round brackets after E hold all that is averaged, as they do for who writes E((X + Y)²)."""
+
 
 class AtomParser(Cursor):
     def __init__(self, lexemes: Sequence[Lexeme], roles: Roles, reading: Reading) -> None:

@@ -11,11 +11,12 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
 from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
-from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, mul_of, number, over
+from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, letter, mul_of, number, over, running_in
 
 TOO_DEEP = f"its operations are nested deeper than the limit of {limits.OPERATION_DEPTH}"
 _TIMES = ("·", "×", "*", "⊙", "⊗", "∩", "∪")
 _REDUCTIONS = {r"\Sigma": "sum", r"\Pi": "product"}
+MEANS = ("E", r"\mathbb{E}")
 _OPTIMA = ("min", "max", "argmin", "argmax")
 # These reach over a whole product when they have no brackets, as in tr ABC; others take a run of plain symbols.
 _MATRIX_FUNCTIONS = ("trace", "det", "logdet")
@@ -36,7 +37,9 @@ def parse(lexemes: Sequence[Lexeme], roles: Roles, reading: Reading) -> Tree:
 
 class Parser(AtomParser):
     def expression(self) -> Tree:
-        terms = [self._signed_term()]
+        return self._sum_from([self._signed_term()])
+
+    def _sum_from(self, terms: list[Tree]) -> Tree:
         while self.sees("+", "-", "…"):
             terms.append(self._signed_term())
         if len(terms) > 2 and dots.is_dots(terms[-1]):
@@ -153,8 +156,8 @@ class Parser(AtomParser):
             return mul_of([over("reduction", mul_of(factors[:reach]), below, above, text=operation), *factors[reach:]])
         return over("reduction", body, below, above, text=operation)
 
-    def _reach(self, body: Tree, running: frozenset[str]) -> Tree:
-        """A sum with no brackets runs on over the later terms that use its index."""
+    def _later_terms(self, body: Tree) -> tuple[list[Tree], list[int]]:
+        """The terms that an operator with no brackets could cover, and where each ends."""
         terms, marks = [body], [self.at]
         while self.sees("+", "-") and not self.peek(1).is_sign("…"):
             if self.at not in self.later_terms:  # or each of n sums in a row would parse all the later ones again
@@ -164,6 +167,11 @@ class Parser(AtomParser):
             term, self.at = self.later_terms[self.at]
             terms.append(term)
             marks.append(self.at)
+        return terms, marks
+
+    def _reach(self, body: Tree, running: frozenset[str]) -> Tree:
+        """A sum with no brackets runs on over the later terms that use its index."""
+        terms, marks = self._later_terms(body)
         reach = max((at for at, term in enumerate(terms) if running & term.free_letters), default=0)
         if reach and self.reading.instead("a sum ending at the next + or −", Standing.DOUBTFUL):
             reach = 0
@@ -178,7 +186,12 @@ class Parser(AtomParser):
         below, above = self._limits()
         variable = self._differential() if self.sees_differential(anywhere=True) else None
         self.integrals += 1
-        body = self.expression() if not self.sees_differential() else mul_of([])
+        if self.sees_differential():
+            body = mul_of([])
+        elif variable is None and any(map(is_differential_sign, self.lexemes[self.at :])):
+            body = self.expression()
+        else:  # no dx closes it
+            body = self._covered("an integral", over("list", variable or letter("x")), is_scaled=True)
         self.integrals -= 1
         if variable is None and self.sees_differential(anywhere=True):
             variable = self._differential()
@@ -261,14 +274,15 @@ class Parser(AtomParser):
         return derivative
 
     def _function(self) -> Tree:
+        is_scaled = self.at > 0 and not self.last.is_sign("+")
         name = self.take()
         below, above = self._limits()
         if name.text in _OPTIMA and (below.parts or not self._sees_list() or name.text.startswith("arg")):
             if above.parts and not name.text.startswith("arg"):
                 return self._reduction(name.text, (below, above))
-            return over("optimum", self._objective(name.text), below, text=name.text)
+            return over("optimum", self._covered(name.text, below, is_scaled=is_scaled), below, text=name.text)
         if name.text == "lim":
-            return over("limit", self._limit_body(), *below.parts)
+            return over("limit", self._covered(name.text, below, is_scaled=is_scaled), *below.parts)
         if self._sees_arguments() and self.peek().inside and not self._is_only_first_factor(name.text):
             arguments, separators = self.arguments(self.take())
             if name.text == "covariance" and separators[:1] in ("|", ";"):  # of one variable, given the others
@@ -278,40 +292,34 @@ class Parser(AtomParser):
             if self.sees("!") and len(arguments) == 1:
                 return over("function", below, self.postfixed(over("group", arguments[0])), text=name.text)
             if self.peek().kind == "sup" and len(arguments) == 1 and name.text in ("log", "ln", "trace"):
-                if self.reading.instead(f"a power after {name.text}(…) belonging to its argument"):
+                # No one puts brackets round a single symbol to raise it to a power.
+                standing = Standing.DOUBTFUL if arguments[0].kind in ("name", "number") else Standing.ORDINARY
+                if self.reading.instead(f"a power after {name.text}(…) belonging to its argument", standing):
                     return over("function", below, self.postfixed(over("group", arguments[0])), text=name.text)
             return self.postfixed(tree)
         return self._raised(over("function", below, self._bare_argument(name.text), text=name.text), above)
 
-    def _objective(self, sense: str) -> Tree:
-        """It runs to the end, or to a later term over the same variable, as in max_a f(a) − max_a g(a)."""
-        own = next(
-            (spell(lexeme.inside) for lexeme in self.lexemes[self.at - 1 : self.at] if lexeme.kind == "sub"), None
-        )
-        stops = (
-            at
-            for at, (sign, name, below) in enumerate(
-                zip(self.lexemes, self.lexemes[1:], self.lexemes[2:], strict=False)
-            )
-            if at > self.at
-            and sign.is_sign("+", "-")
-            and name.text == sense
-            and below.kind == "sub"
-            and spell(below.inside) == own
-        )
-        whole, self.lexemes = self.lexemes, self.lexemes[: next(stops, None)]
-        try:
-            return self.expression()
-        finally:
-            self.lexemes = whole
-
-    def _limit_body(self) -> Tree:
-        mark = self.at
-        body = self._signed_term()
-        if self.sees("+", "-") and not self.reading.instead("a limit taking only the next term"):
-            self.at = mark
-            return self.expression()
-        return body
+    def _covered(self, name: str, below: Tree, *, is_scaled: bool) -> Tree:
+        """What an optimum, a limit or ∫dx covers: up to the last term with its variable, as in γ max_a Q(a) + r."""
+        running = running_in(below) or below.names
+        terms, marks = self._later_terms(self._signed_term())
+        again = (at for at, term in enumerate(terms) if at and _runs_again(term, below))
+        last = next(again, len(terms)) - 1
+        reach = max((at for at in range(last + 1) if _holds(terms[at], running)), default=None)
+        # A term may hold the variable through a definition. With no factor in front, nothing else turns on the reach.
+        standing = Standing.DOUBTFUL if is_scaled else Standing.ORDINARY
+        if not is_scaled and (reach is None or name.startswith("arg")):
+            reach = last
+        reach = reach or 0
+        may_be_short = reach > 0 and (is_scaled or name == "lim")
+        if may_be_short and self.reading.instead(f"{name} taking only the next term", standing):
+            reach = 0
+        elif reach < last and self.reading.instead(f"{name} covering all later terms", standing):
+            reach = last
+        self.at = marks[reach]
+        if reach + 1 == len(terms) and self.sees("+", "-"):
+            return self._sum_from(terms)
+        return add_of(terms[: reach + 1])
 
     def _is_only_first_factor(self, function: str) -> bool:
         """In tr (A+B)ᵀC and log (1−p)(1−q), the brackets may be only the start of the argument."""
@@ -362,7 +370,7 @@ class Parser(AtomParser):
 
     def _sees_expectation(self) -> bool:
         name = self.peek()
-        if name.kind != "name" or name.text not in ("E", r"\mathbb{E}"):
+        if name.kind != "name" or name.text not in MEANS:
             return False
         following = self.peek(2) if self.peek(1).kind == "sub" else self.peek(1)
         role = self.roles.role(self.bare(name))
@@ -375,12 +383,52 @@ class Parser(AtomParser):
         below, above = self._limits()
         if not self._sees_arguments():
             return over("expectation", self.term(), below, over("list"))
+        if not above.parts and self._brackets_only_a_sum():
+            factors = [self.factor()]
+            while self._sees_more_of_a_mean():
+                factors.append(self.factor())
+            return over("expectation", mul_of(factors), below, over("list"))
         arguments, separators = self.arguments(self.take())
         if separators[:1] not in ("", "|", ";"):
             raise Unreadable("an expectation has one argument")
         return self.postfixed(
             self._raised(over("expectation", arguments[0], below, over("list", *arguments[1:])), above)
         )
+
+    def _brackets_only_a_sum(self) -> bool:
+        """In E(X − μ)² and E(X − μ)(Y − ν) the brackets are the sum's, and the mean goes on past them."""
+        mark, bracket = self.at, self.take()
+        arguments, _ = self.arguments(bracket)
+        self.at += self.peek().kind == "sup" and self.is_transpose(self.peek())
+        has_more = self.peek().kind == "sup" or self._sees_more_of_a_mean()
+        self.at = mark
+        if not has_more or [argument.kind for argument in arguments] != ["add"]:
+            return False
+        is_closed = bracket.text != "()" or self.roles.closes_means()
+        words = "a mean going on past its brackets" if is_closed else "a mean ending with its brackets"
+        return is_closed == self.reading.instead(words, Standing.DOUBTFUL)
+
+    def _sees_more_of_a_mean(self) -> bool:
+        is_round = self.peek().kind == "bracket" and self.peek().text == "()"
+        return is_round or (self._sees_plain_symbol() and not self._sees_expectation())
+
+
+def _holds(term: Tree, variables: Sequence[Tree]) -> bool:
+    """w and Σ_i w_i hold the variable w_1, and w_2 does not."""
+    return any(
+        name.key == own.key or name.is_letter or own.is_letter or not name.letters <= term.free_letters
+        for name in term.names
+        for own in variables
+        if name.text == own.text and name.text in term.free_letters
+    )
+
+
+def _runs_again(term: Tree, below: Tree) -> bool:
+    """Whether it has an optimum or a limit of its own over the same variable, as in max_a f(a) − max_a g(a)."""
+    factors = factors_of(term.parts[0] if term.kind == "neg" else term)
+    return any(
+        part.kind in ("optimum", "limit") and below.letters & over("list", *part.parts[1:]).letters for part in factors
+    )
 
 
 def _without_set_builder(lexemes: Lexemes) -> Lexemes:

@@ -1,0 +1,43 @@
+"""How far an operator with no brackets of its own reaches. The false twin of each step is right under another reach."""
+
+import pytest
+
+from derive.reader.check import check_document
+from derive.reader.source import read_text
+
+
+def verdict(note):
+    return list(check_document(read_text(note, "note.md")))[-1].judgement.verdict
+
+
+@pytest.mark.parametrize(
+    ("left", "true", "false"),
+    [
+        (r"2 \max_a (f(a) + r)", r"2 \max_a f(a) + 2r", r"2 \max_a f(a) + r"),
+        (r"\gamma \max_a f(a) + r", r"r + \gamma \max_a f(a)", r"\gamma \max_a (f(a) + r)"),
+        (r"-\min_a (f(a) + r)", r"-\min_a f(a) - r", r"-\min_a f(a) + r"),
+        (r"2 \min_{w_1} (w_1^2 + w_2)", r"2 \min_{w_1} w_1^2 + 2 w_2", r"2 \min_{w_1} w_1^2 + w_2"),
+        (r"2 \lim_{n \to \infty} (1/n + c)", r"2 \lim_{n \to \infty} 1/n + 2c", r"2 \lim_{n \to \infty} 1/n + c"),
+        (r"\int_0^2 dx \, (x + c)", r"\int_0^2 dx \, x + 2c", r"\int_0^2 dx \, x + c"),
+        (r"\min_x x^2 - 2x + 3", "2", "3 - 2x"),
+        ("E(X - E[X])^2", r"\mathrm{Var}(X)", "0"),
+        ("E(X - m)^2", "E(X^2) - 2m E(X) + m^2", "(E[X] - m)^2"),
+        ("E(X - E[X])(Y - E[Y])", r"\mathrm{Cov}(X, Y)", "0"),
+        ("E(X - E[X]) Y", r"\mathrm{Cov}(X, Y)", "0"),
+        ("E(X - E[X]) E(Y)", "0", r"\mathrm{Cov}(X, Y)"),
+        ("E((X + Y)^2)", r"\mathrm{Var}(X + Y) + E(X + Y)^2", "E(X + Y)^2"),
+        ("E[(X + Y)^2]", r"\mathrm{Var}(X + Y) + E[X + Y]^2", "E[X + Y]^2"),
+        (r"\mathrm{tr}(A)^2", r"\mathrm{tr}(A) \mathrm{tr}(A^T)", r"\mathrm{tr}(A^2)"),
+        (r"\log(x)^2", r"(\log x)^2", r"2 \log x"),
+        (r"\log(2 \pi)^{n/2}", r"\frac{n}{2} \log(2 \pi)", r"n \log(2 \pi)"),
+    ],
+)
+def test_an_operator_reaches_as_far_as_a_reader_takes_it(left, true, false):
+    assert verdict(f"$${left} = {true}$$").holds
+    assert not verdict(f"$${left} = {false}$$").holds
+
+
+def test_a_note_keeps_its_way_of_bracketing_a_mean():
+    step = "$$E(X + Y)^2 = (E(X) + E(Y))^2$$"
+    assert verdict(f"$$E((X + 1)^2) = E(X^2) + 2 E(X) + 1$$\n\n{step}").holds
+    assert not verdict(f"$$E(X + 1)^2 = E(X^2) + 2 E(X) + 1$$\n\n{step}").holds
