@@ -76,7 +76,11 @@ class Cursor:
         return is_d and (anywhere or self.integrals > 0)
 
     def sees_derivative(self) -> bool:
-        return self.sees("∇", "∂") or is_quotient_of_differentials(self.peek())
+        return is_derivative(self.peek())
+
+
+def is_derivative(lexeme: Lexeme) -> bool:
+    return lexeme.is_sign("∇", "∂") or is_quotient_of_differentials(lexeme)
 
 
 def is_differential_sign(lexeme: Lexeme) -> bool:

@@ -9,7 +9,7 @@ from derive import limits
 from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
-from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_differential_sign
+from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_derivative, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
 from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, letter, mul_of, number, over, running_in
 
@@ -112,7 +112,7 @@ class Parser(AtomParser):
             tree = self._derivative()
         elif self._sees_jacobian():
             self.take()
-            tree = self._differentiated([over("list", self.inner(self.take().inside), number(1))], "∇")
+            tree = self._differentiated([over("list", self.inner(self.take().inside), number(1))], first, "∇")
         elif first.kind == "function":
             tree = self._function()
         elif self._sees_expectation():
@@ -212,7 +212,7 @@ class Parser(AtomParser):
             variables = self._variables(bottom, is_higher)
             operand = top[2:] if is_higher else top[1:]
             if not operand:
-                return self._differentiated(variables, top[0].text)
+                return self._differentiated(variables, first, top[0].text)
             tree = replace(over("derivative", self.inner(operand), *variables, text=top[0].text), start=first.start)
             return self.postfixed(self._evaluated(replace(tree, end=first.end)))
         below, above = self._limits()
@@ -225,7 +225,7 @@ class Parser(AtomParser):
         variables = [over("list", variable, order) for variable in below.parts or [over("label")]]
         if first.text == "∇" and len(variables) > 1:
             raise Unreadable("a gradient by several variables at once is not read")
-        return self._differentiated(variables, first.text)
+        return self._differentiated(variables, first, first.text)
 
     def _variables(self, bottom: Sequence[Lexeme], is_higher: bool) -> list[Tree]:
         """What ∂x² ∂y differentiates by: each variable with its order, the innermost first."""
@@ -240,7 +240,7 @@ class Parser(AtomParser):
             variables.append(over("list", tree, order))
         return variables[::-1]
 
-    def _differentiated(self, variables: list[Tree], style: str) -> Tree:
+    def _differentiated(self, variables: list[Tree], operator: Lexeme, style: str) -> Tree:
         mark = self.at
         head = self.factor()
         is_transposed = head.kind == "transpose" and head.parts[0].kind in ("call", "name")
@@ -261,7 +261,10 @@ class Parser(AtomParser):
             self.at = mark
             head = self.term(until_derivative=True)
         if self.sees("+", "-") and head.kind not in ("group", "call", "name", "function"):
-            if self.reading.instead("a derivative taking all later terms"):
+            # As one term among others, or beside another derivative, it is not what the whole side is about.
+            is_alone = operator is self.lexemes[0] and not any(map(is_derivative, self.lexemes[self.at :]))
+            standing = Standing.ORDINARY if is_alone else Standing.DOUBTFUL
+            if self.reading.instead("a derivative taking all later terms", standing):
                 self.at = mark
                 head = self.expression()
         return over("derivative", head, *variables, text=style)
@@ -347,7 +350,9 @@ class Parser(AtomParser):
         factors = [self.factor()]
         if not (self.starts_factor() or self.sees(*_TIMES, "/")):
             return factors[0]
-        if self.reading.instead(f"{function} taking only the next factor"):
+        is_monomial = function not in _MATRIX_FUNCTIONS and self._sees_monomial_after(factors[0])
+        standing = Standing.DOUBTFUL if is_monomial else Standing.ORDINARY
+        if self.reading.instead(f"{function} taking only the next factor", standing):
             return factors[0]
         if function in _MATRIX_FUNCTIONS or factors[0].kind == "neg":
             while self.starts_factor() and self.peek().kind != "function" and not self.sees_derivative():
@@ -356,10 +361,23 @@ class Parser(AtomParser):
         if factors[0].kind not in ("div", "bars"):
             factors += self._plain_symbols()
         has_more = self.starts_factor() or self.sees(*_TIMES, "/")
-        if has_more and self.reading.instead(f"{function} taking the whole product"):
+        # A logarithm is often meant to cover a density with its exp. No one nests log a log b, or sin x cos x.
+        is_usual = self.peek().kind != "function" or (function in ("log", "ln") and self.peek().text == "exp")
+        standing = Standing.ORDINARY if is_usual else Standing.DOUBTFUL
+        if has_more and self.reading.instead(f"{function} taking the whole product", standing):
             self.at = mark
             return self.term()
         return mul_of(factors)
+
+    def _sees_monomial_after(self, first: Tree) -> bool:
+        """Numbers and letters side by side are one argument, as in sin 2x and log xy, unlike log x p(x)."""
+        if not self._sees_plain_symbol():
+            return False
+        mark, second = self.at, self.factor()
+        self.at = mark
+        return all(
+            (part.parts[0] if part.kind == "pow" else part).kind in ("name", "number") for part in (first, second)
+        )
 
     def _sees_arguments(self) -> bool:
         """Angle brackets are an inner product or a mean, and keep that sense after a function."""
