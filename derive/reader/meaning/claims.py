@@ -339,15 +339,18 @@ def _rounded(world: World, exact: Claim, left: Tree, right: Tree) -> Claim | Non
     ]
     if not decimals and not right.has("div"):
         return None
+    digits = [int(text.replace(".", "")) for text in decimals]
     unit = _last_place(right) or _last_place(left)
     if unit is not None and unit != 1:
         if world.instead("the decimal rounded"):
             return replace(exact, statement=Near(exact.left, exact.right, unit / 2))
-        if exact.left.is_scalar and world.instead("the decimal cut short"):
+        # Cutting to one significant digit can lose half the value, as from 0.19 to 0.1.
+        kept = digits[-1:] if _last_place(right) else digits[:1]
+        standing = Standing.ORDINARY if all(value >= 10 for value in kept) else Standing.DOUBTFUL
+        if exact.left.is_scalar and world.instead("the decimal cut short", standing):
             gap = build.absolute(exact.left) - build.absolute(exact.right)
             is_same_sign = exact.left * exact.right >= 0
             return replace(exact, statement=All((Near(gap, as_expr(unit / 2), unit / 2), is_same_sign)))
-    digits = [int(text.replace(".", "")) for text in decimals]
     slack = sum((Fraction(1, 2 * value) for value in digits if value >= 10), Fraction(0))
     if (
         slack

@@ -1,0 +1,19 @@
+"""A decimal stands for the numbers that it is a fair short form of."""
+
+import pytest
+
+from derive.reader.check import check_document
+from derive.reader.source import read_text
+
+
+def holds(formula):
+    return list(check_document(read_text(f"$${formula}$$", "note.md")))[-1].judgement.verdict.holds
+
+
+@pytest.mark.parametrize(
+    ("exact", "fair", "unfair"),
+    [("2/3", "0.67", "0.68"), ("2/3", "0.66", "0.65"), ("2/3", "0.7", "0.6"), ("0.019", "0.02", "0.01")],
+)
+def test_a_decimal_is_rounded_or_cut_after_two_digits_at_least(exact, fair, unfair):
+    assert holds(f"{exact} = {fair}")
+    assert not holds(f"{exact} = {unfair}")
