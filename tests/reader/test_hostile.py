@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from derive.checking import check_text
+from tests.marking import some_or_all
 
 DECLARED = r"Let $A, B \in \mathbb{R}^{n \times n}$, $u \in \mathbb{R}^n$ and $x, y \in \mathbb{R}$."
 AFTERWARDS = "\n\n# Afterwards\n\n" + r"Let $P \in \mathbb{R}^{m \times m}$. Then $$(2P)^T = 2 P^T$$"
@@ -85,14 +86,14 @@ def steps_of(text):
     return steps
 
 
-@pytest.mark.parametrize("name", PAST_A_LIMIT)
+@pytest.mark.parametrize("name", some_or_all(PAST_A_LIMIT, list(PAST_A_LIMIT)[::4]))
 def test_a_formula_past_a_limit_is_undecided_and_the_limit_is_named(name):
     side, limit = PAST_A_LIMIT[name]
     (step,) = steps_of(f"$$x + 1 = {side}$$")
     assert (step.verdict, limit in step.message) == ("undecided", True), step.message
 
 
-@pytest.mark.parametrize("name", TWINS)
+@pytest.mark.parametrize("name", some_or_all(TWINS, list(TWINS)[::4]))
 def test_an_enormous_claim_gets_no_wrong_verdict(name):
     before, choices, after = TWINS[name].replace("⟫", "⟪").split("⟪")
     true, false = (steps_of(f"$${before}{choice}{after}$$") for choice in choices.split("|"))
@@ -100,13 +101,13 @@ def test_an_enormous_claim_gets_no_wrong_verdict(name):
     assert [step.message for step in false if step.holds] == []
 
 
-@pytest.mark.parametrize("name", DEFINITIONS)
+@pytest.mark.parametrize("name", some_or_all(DEFINITIONS, list(DEFINITIONS)[::4]))
 def test_definitions_are_not_unfolded_without_end(name):
     steps = steps_of("\n\n".join(f"$${formula}$$" for formula in DEFINITIONS[name]))
     assert not any(step.holds for step in steps)
 
 
-@pytest.mark.parametrize("name", PROSE)
+@pytest.mark.parametrize("name", some_or_all(PROSE, list(PROSE)[::4]))
 def test_long_prose_is_passed_over(name):
     assert steps_of(PROSE[name]) == []
 
