@@ -2,12 +2,11 @@
 
 import pytest
 
-from derive.reader.check import check_document
-from derive.reader.source import read_text
+from tests.reader.judging import last
 
 
 def verdict(note):
-    return list(check_document(read_text(note, "note.md")))[-1].judgement.verdict
+    return last(note).verdict
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,11 @@
 
 import pytest
 
-from derive.reader.check import check_document
-from derive.reader.source import read_text
+from tests.reader.judging import last
 
 
 def holds(formula):
-    return list(check_document(read_text(f"$${formula}$$", "note.md")))[-1].judgement.verdict.holds
+    return last(f"$${formula}$$").verdict.holds
 
 
 @pytest.mark.parametrize(

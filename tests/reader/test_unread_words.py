@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from derive.reader.check import check_document
-from derive.reader.source import read_text
 from tests.marking import some_or_all
+from tests.reader.judging import last
 
 # These are model-written, and the last step of each is false by its own words.
 FALSE = [
@@ -14,10 +13,6 @@ FALSE = [
     for name in ("taken_back.txt", "more_than_a_number.txt")
     for note in (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
 ]
-
-
-def last(text, name="note.md"):
-    return list(check_document(read_text(text, name)))[-1].judgement
 
 
 def holding(note, *choices):

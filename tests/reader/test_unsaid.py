@@ -3,12 +3,7 @@
 import pytest
 
 from derive.judge import Verdict
-from derive.reader.check import check_document
-from derive.reader.source import read_text
-
-
-def last(text):
-    return list(check_document(read_text(text)))[-1].judgement
+from tests.reader.judging import last
 
 
 @pytest.mark.parametrize(

@@ -350,16 +350,20 @@ class Parser(AtomParser):
         factors = [self.factor()]
         if not (self.starts_factor() or self.sees(*_TIMES, "/")):
             return factors[0]
-        is_monomial = function not in _MATRIX_FUNCTIONS and self._sees_monomial_after(factors[0])
+        first_end = self.at
+        if function not in _MATRIX_FUNCTIONS and factors[0].kind not in ("neg", "div", "bars"):
+            factors += self._plain_symbols()
+        # Numbers and letters side by side are one argument, as in sin 2x and log xy, unlike log x p(x).
+        bases = [part.parts[0] if part.kind == "pow" else part for part in factors[:2]]
+        is_monomial = len(bases) == 2 and all(base.kind in ("name", "number") for base in bases)
         standing = Standing.DOUBTFUL if is_monomial else Standing.ORDINARY
         if self.reading.instead(f"{function} taking only the next factor", standing):
+            self.at = first_end
             return factors[0]
         if function in _MATRIX_FUNCTIONS or factors[0].kind == "neg":
             while self.starts_factor() and self.peek().kind != "function" and not self.sees_derivative():
                 factors.append(self.factor())
             return mul_of(factors)
-        if factors[0].kind not in ("div", "bars"):
-            factors += self._plain_symbols()
         has_more = self.starts_factor() or self.sees(*_TIMES, "/")
         # A logarithm is often meant to cover a density with its exp. No one nests log a log b, or sin x cos x.
         is_usual = self.peek().kind != "function" or (function in ("log", "ln") and self.peek().text == "exp")
@@ -368,16 +372,6 @@ class Parser(AtomParser):
             self.at = mark
             return self.term()
         return mul_of(factors)
-
-    def _sees_monomial_after(self, first: Tree) -> bool:
-        """Numbers and letters side by side are one argument, as in sin 2x and log xy, unlike log x p(x)."""
-        if not self._sees_plain_symbol():
-            return False
-        mark, second = self.at, self.factor()
-        self.at = mark
-        return all(
-            (part.parts[0] if part.kind == "pow" else part).kind in ("name", "number") for part in (first, second)
-        )
 
     def _sees_arguments(self) -> bool:
         """Angle brackets are an inner product or a mean, and keep that sense after a function."""
@@ -416,11 +410,10 @@ class Parser(AtomParser):
     def _brackets_only_a_sum(self) -> bool:
         """In E(X − μ)² and E(X − μ)(Y − ν) the brackets are the sum's, and the mean goes on past them."""
         mark, bracket = self.at, self.take()
-        arguments, _ = self.arguments(bracket)
         self.at += self.peek().kind == "sup" and self.is_transpose(self.peek())
         has_more = self.peek().kind == "sup" or self._sees_more_of_a_mean()
         self.at = mark
-        if not has_more or [argument.kind for argument in arguments] != ["add"]:
+        if not has_more or [argument.kind for argument in self.arguments(bracket)[0]] != ["add"]:
             return False
         is_closed = bracket.text != "()" or self.roles.closes_means()
         words = "a mean going on past its brackets" if is_closed else "a mean ending with its brackets"
