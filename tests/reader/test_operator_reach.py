@@ -22,6 +22,8 @@ def verdict(note):
         (r"2 \nabla_x x^T x + b", "4x + b", "4x"),
         (r"\frac{d}{dx} x^2 + \frac{d}{dx} x^3", "2x + 3x^2", "2x + 6x"),
         (r"x + \frac{d}{dx} x^2 + x", "4x", "3x + 1"),
+        (r"\frac{d}{dx} x^2 + (\frac{d}{dx} x^3)", "2x + 3x^2", "8x"),
+        (r"\log 2\sqrt{x}", r"\log 2 + \log \sqrt{x}", r"\sqrt{x} \log 2"),
         (r"\sin 2x", r"2 \sin x \cos x", r"x \sin 2"),
         (r"\log xy", r"\log x + \log y", r"y \log x"),
         (r"\log a \log b", r"(\log b)(\log a)", r"\log(a \log b)"),

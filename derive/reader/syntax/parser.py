@@ -10,7 +10,7 @@ from derive.reader.reading import Reading, Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
 from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_derivative, is_differential_sign
-from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
+from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split, walk
 from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, letter, mul_of, number, over, running_in
 
 TOO_DEEP = f"its operations are nested deeper than the limit of {limits.OPERATION_DEPTH}"
@@ -262,7 +262,7 @@ class Parser(AtomParser):
             head = self.term(until_derivative=True)
         if self.sees("+", "-") and head.kind not in ("group", "call", "name", "function"):
             # As one term among others, or beside another derivative, it is not what the whole side is about.
-            is_alone = operator is self.lexemes[0] and not any(map(is_derivative, self.lexemes[self.at :]))
+            is_alone = operator is self.lexemes[0] and not any(map(is_derivative, walk(self.lexemes[self.at :])))
             standing = Standing.ORDINARY if is_alone else Standing.DOUBTFUL
             if self.reading.instead("a derivative taking all later terms", standing):
                 self.at = mark
@@ -355,7 +355,7 @@ class Parser(AtomParser):
             factors += self._plain_symbols()
         # Numbers and letters side by side are one argument, as in sin 2x and log xy, unlike log x p(x).
         bases = [part.parts[0] if part.kind == "pow" else part for part in factors[:2]]
-        is_monomial = len(bases) == 2 and all(base.kind in ("name", "number") for base in bases)
+        is_monomial = len(bases) == 2 and bases[0].kind in ("name", "number") and bases[1].kind != "call"
         standing = Standing.DOUBTFUL if is_monomial else Standing.ORDINARY
         if self.reading.instead(f"{function} taking only the next factor", standing):
             self.at = first_end
