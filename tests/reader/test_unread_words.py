@@ -142,6 +142,23 @@ def test_plain_bars_are_euclidean_unless_another_norm_is_spoken_of():
 
 
 @pytest.mark.parametrize(
+    ("euclidean", "other"),
+    [
+        (r"Here $\|\cdot\|$ is the $\ell_2$ norm.", r"Here $\|\cdot\|$ is the $\ell_1$ norm."),
+        (r"Let $\|u\| = \sqrt{u^T u}$.", r"Let $\|u\| = \max_i |u_i|$."),
+        (r"Define $\|u\| = \sqrt{\sum_{i=1}^n u_i^2}$.", r"Define $\|u\| = \sqrt{u^T A u}$."),
+        ("The norm is Euclidean.", "The norm is not Euclidean."),
+        ("Compute the squared distance.", "Lengths are measured with the Manhattan metric."),
+        (r"Write $\|u\|$ for $\|u\|_2$.", r"Write $\|u\|$ for $\|u\|_1$."),
+        ("Expand the norm.", "The bars denote the sum of the absolute entries."),
+        ("利用欧氏范数。", "利用无穷范数。"),
+    ],
+)
+def test_what_is_said_of_the_norm_lasts_past_the_next_step(euclidean, other):
+    assert holding("@\n\n$$2a = a + a$$\n\n$$\\|u\\|^2 = u^T u$$", euclidean, other) == [True, False]
+
+
+@pytest.mark.parametrize(
     ("excusing", "plain", "steps"),
     [
         ("Let $u$ and $v$ be orthogonal vectors.", "Let $u$ and $v$ be vectors.", r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"),

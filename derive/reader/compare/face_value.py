@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -11,16 +10,12 @@ from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
+from derive.reader.outline.norms import ANOTHER_NORM
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.exposition import has_unread_words
 from derive.reader.prose.lexicon import Trait, words_in
 from derive.reader.syntax.tree import Tree
 
 _UNSETTLING = (Trait.RANDOM, Trait.DESCRIBED)
-_KIND_OF_NORM = re.compile(r"\b(?:the|an?|any) (\w+)[ -]norm\b", re.IGNORECASE)
-_EUCLIDEAN = frozenset(
-    {"euclidean", "frobenius", "spectral", "operator", "2", "l2", "unit", "layer", "batch", "same", "squared"}
-)
 _ONES = (r"\mathbb{1}", r"\mathbf{1}")  # either may be an indicator
 
 
@@ -88,13 +83,12 @@ def _draws(world: World, *sides: Tree) -> Iterator[str]:
 
 
 def _norms(world: World, *sides: Tree) -> Iterator[str]:
-    """Plain bars are the Euclidean norm, unless the prose has just spoken of another."""
+    """Plain bars are the Euclidean norm, unless the prose has spoken of another."""
     bars = [
         {part.key for part in side.walk() if part.kind == "bars" and part.text == "‖" and not part.parts[1].parts}
         for side in sides
     ]
-    kinds = _KIND_OF_NORM.findall(f"{world.context.since} {world.context.lead}") if bars[0] != bars[1] else ()
-    if any(has_unread_words(kind) and kind.lower() not in _EUCLIDEAN for kind in kinds):
+    if bars[0] != bars[1] and ANOTHER_NORM in world.scope.conventions:
         yield "if the norm is Euclidean"
 
 

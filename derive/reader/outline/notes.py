@@ -20,7 +20,7 @@ from derive.reader.meaning.scope import (
     Scope,
     pattern_of,
 )
-from derive.reader.outline import declarations, freeing, order, quantifiers, remarks, results, spaces, ties
+from derive.reader.outline import declarations, freeing, norms, order, quantifiers, remarks, results, spaces, ties
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.lapsing import Lapses
@@ -103,6 +103,8 @@ class Outline:
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
+            if norms.speaks_of_another(text, start, end):
+                said[norms.ANOTHER_NORM] = Origin()
             own = (
                 here
                 if here is EVERYWHERE
