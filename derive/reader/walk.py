@@ -206,6 +206,8 @@ class Walk:
                 is_warning=is_closed and bench.chain.is_first(bench.at),
                 account=account,
             )
+        if proviso.is_quiet and role is Role.CLAIM:
+            return Finding(span, verdicts.undecided(f"It holds only {proviso.words}."), account=account)
         is_presumed = any(proviso.model.world.customs.values()) or INDEPENDENT in proviso.words
         if role is not Role.CLAIM and not is_presumed:
             return Finding(span, verdicts.given(role.value))

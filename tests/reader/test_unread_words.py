@@ -10,7 +10,7 @@ from tests.reader.judging import last
 # These are model-written, and the last step of each is false by its own words.
 FALSE = [
     note
-    for name in ("taken_back.txt", "more_than_a_number.txt")
+    for name in ("taken_back.txt", "more_than_a_number.txt", "given_a_new_meaning.txt")
     for note in (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
 ]
 
@@ -125,6 +125,41 @@ def test_what_was_derived_from_a_definition_ends_with_it():
     assert holding(note, "We evaluate it.", "We use the absolute value as our $R$ instead.") == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("keeps", "ends"),
+    [
+        ("The loss $L$ depends on $w$.", "The textbook doubles $L$."),
+        ("This is called the delta rule.", "That half gets dropped in code."),
+        ("The slope is affine.", "The code has a loss twice as large."),
+        ("Here $t$ is twice that in our code.", "$L$ is twice that in our code."),
+        ("We simplify the right side, so", "Our code omits the half, so"),
+        ("## The gradient\n\n", "## The ridge version\n\n"),
+        ("{#eq:slope} &emsp;", "下面去掉系数。"),
+    ],
+)
+def test_a_definition_ends_with_unread_words_while_it_is_the_topic(keeps, ends):
+    note = r"Define $L(w) = \frac12 (w-t)^2$, so that $$L'(w) = w-t$$" + "\n\n@ Then $$L'(w) = w-t$$"
+    assert holding(note, keeps, ends) == [True, False]
+
+
+@pytest.mark.parametrize(
+    "ends", ["The textbook doubles $R$.", "The textbook doubles the charge.", "From here on the textbook is followed."]
+)
+def test_further_on_only_words_that_refer_to_a_definition_end_it(ends):
+    note = "The charge is $$R = w^2$$ We have $$2a = a + a$$ @ Then $$dR/dw = 2w$$"
+    assert holding(note, "The textbook doubles the step.", ends) == [True, False]
+
+
+def test_a_clause_that_explains_a_definition_leaves_it_standing():
+    note = "Define $$z = w x$$\n\n@ Then $$dz/dx = w$$"
+    assert holding(note, "with the gain kept in a register.", "The gain gets clipped.") == [True, False]
+
+
+def test_no_custom_stands_in_for_a_definition_that_has_ended():
+    note = r"Let $\epsilon \sim N(0, 1)$ and $$z = \mu + \sigma \epsilon$$ @ Then $$Var(z) = \sigma^2$$"
+    assert holding(note, "", "We leave out the noise.") == [True, False]
+
+
 def test_a_described_factor_may_leave_a_vector_as_it_is():
     note = r"""Let $P$ be @. Then
 $$P(v + c u) = Pv + cPu$$
@@ -152,6 +187,9 @@ def test_plain_bars_are_euclidean_unless_another_norm_is_spoken_of():
         (r"Write $\|u\|$ for $\|u\|_2$.", r"Write $\|u\|$ for $\|u\|_1$."),
         ("Expand the norm.", "The bars denote the sum of the absolute entries."),
         ("利用欧氏范数。", "利用无穷范数。"),
+        ("Take the standard norm.", "We adopt the taxicab geometry."),
+        (r"Recall $\|p - q\|$.", r"We call total variation $\|p - q\|$ for short."),
+        (r"Let $\langle a, b \rangle = a^T b$.", r"Let $\langle a, b \rangle = a^T M b$."),
     ],
 )
 def test_what_is_said_of_the_norm_lasts_past_the_next_step(euclidean, other):
@@ -159,8 +197,23 @@ def test_what_is_said_of_the_norm_lasts_past_the_next_step(euclidean, other):
 
 
 @pytest.mark.parametrize(
+    "step", [r"\langle u, v \rangle = u^T v", r"u \cdot v = v \cdot u", r"\nabla_u \langle u, v \rangle = v"]
+)
+def test_an_inner_product_is_the_plain_one_unless_another_is_spoken_of(step):
+    assert holding(f"Use the @ inner product. Then $${step}$$", "usual", "Lorentzian") == [True, False]
+
+
+def test_another_norm_reaches_into_definitions_but_leaves_a_subscript_alone():
+    note = r"We adopt the taxicab geometry. Let $R = \|w\|@^2$. Then $$\nabla_w R = 2w$$"
+    assert holding(note, "_2", "") == [True, False]
+
+
+@pytest.mark.parametrize(
     ("excusing", "plain", "steps"),
     [
+        ("Take orthonormal vectors $u$ and $v$.", "Take unit vectors $u$ and $v$.", r"$$\|u+v\|^2 = 2$$"),
+        ("Let $u$ and $v$ be vectors. They are perpendicular.", "Let $u$ and $v$ be vectors.", "$$(u+v)^T v = v^T v$$"),
+        ("设 $u$ 和 $v$ 是向量。$u$ 和 $v$ 的内积为零。", "设 $u$ 和 $v$ 是向量。", "$$(u+v)^T v = v^T v$$"),
         ("Let $u$ and $v$ be orthogonal vectors.", "Let $u$ and $v$ be vectors.", r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"),
         (
             "Suppose $X$ takes values in $[0, 1]$.",

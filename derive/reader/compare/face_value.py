@@ -9,8 +9,7 @@ from derive.reader.meaning import dependence
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.ranks import is_capital
-from derive.reader.meaning.world import World
-from derive.reader.outline.norms import ANOTHER_NORM
+from derive.reader.meaning.world import Measure, World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait, words_in
 from derive.reader.syntax.tree import Tree
@@ -23,13 +22,17 @@ def condition(world: World) -> str | None:
     """Words that complete "It holds only …"."""
     sides = world.setting.trees[:2]
     return next(
-        (
-            words
-            for found in (_factors, _constants, _draws, _norms, _powers, _transposes)
-            for words in found(world, *sides)
-        ),
+        (words for found in (_factors, _constants, _draws, _powers, _transposes) for words in found(world, *sides)),
         None,
     )
+
+
+def contested_measure(world: World) -> str | None:
+    """A norm or an inner product that the link uses, where the note may have its own."""
+    dotted = [part.parts for part in world.setting.parts if part.kind == "mul" and part.text == "·"]
+    may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)
+    used = {measure.value for measure in (*world.measures, *[Measure.INNER_PRODUCT] * may_be_vectors)}
+    return min(used & world.scope.conventions.keys(), default=None)
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
@@ -80,16 +83,6 @@ def _draws(world: World, *sides: Tree) -> Iterator[str]:
                 is_left_bare = not any(name.key in own.letters for own in means[key in means[0]].values())
                 if is_left_bare and (is_described or is_picked):
                     yield f"with {name.key} not random"
-
-
-def _norms(world: World, *sides: Tree) -> Iterator[str]:
-    """Plain bars are the Euclidean norm, unless the prose has spoken of another."""
-    bars = [
-        {part.key for part in side.walk() if part.kind == "bars" and part.text == "‖" and not part.parts[1].parts}
-        for side in sides
-    ]
-    if bars[0] != bars[1] and ANOTHER_NORM in world.scope.conventions:
-        yield "if the norm is Euclidean"
 
 
 def _powers(world: World, *sides: Tree) -> Iterator[str]:

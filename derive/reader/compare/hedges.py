@@ -11,6 +11,7 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
+from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
 from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope, restating, value_of
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
@@ -24,11 +25,14 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
     whole = trial.bench.scope
     while trial.held and (doubted := _doubted(trial.held, whole, ledger)):
-        bench, model = trial.bench, trial.held.model
+        bench, model, readings = trial.bench, trial.held.model, trial.held.way.taken
         before, trial = trial, _without(doubted, bench, ledger)
         lapsed = [own for own in doubted if own.seems_over(bench.scope.now)]
         if lapsed and trial.held and _side_conditions(trial) > _side_conditions(before):  # it has come back as one
             return Trial(bench, proviso=Proviso("by an earlier line", model, line=lapsed[0]))
+        # A custom must not stand in for what the note had said.
+        if trial.held and {other.words for other in trial.held.way.taken - readings} - {FORGET, FIRST_FORMS}:
+            return Trial(bench, proviso=Proviso("by an earlier line", model, line=doubted[-1]))
         if not trial.held:
             needed = (own for own in doubted[:-1] if not _without([own], bench, ledger).held)
             return Trial(bench, proviso=Proviso("by an earlier line", model, line=next(needed, doubted[-1])))

@@ -35,6 +35,7 @@ class Proviso:
     model: Model
     hint: str | None = None
     line: Origin | None = None
+    is_quiet: bool = False  # it most likely holds, and so is worth no warning
 
 
 def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Proviso | None:
@@ -58,6 +59,8 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         del world.customs[words]
     if words_needed := face_value.condition(world):
         return Proviso(words_needed, model)
+    if measure := face_value.contested_measure(world):
+        return Proviso(f"if the {measure} is Euclidean, and earlier words may make it another", model, is_quiet=True)
     return _as_scalars(bench, way, model)
 
 

@@ -44,7 +44,7 @@ from derive.reader.meaning import definitions, indices, spectra, sums, symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
-from derive.reader.meaning.world import Binding, World
+from derive.reader.meaning.world import Binding, Measure, World
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
@@ -160,7 +160,10 @@ def _two_columns(world: World, left: Expr, right: Expr, sign: str, source: Tree)
     may_be_entrywise = sign != " " or source.has("call", "function")
     if may_be_entrywise and world.instead("two vectors multiplied entry by entry", Standing(sign != "·")):
         return [Hadamard(left, right)]
-    return [left.T, right] if sign == "·" else [left, right]
+    if sign != "·":
+        return [left, right]
+    world.measures.add(Measure.INNER_PRODUCT)
+    return [left.T, right]
 
 
 def _product(factors: Sequence[Expr]) -> Expr:
@@ -221,6 +224,8 @@ def bars(world: World, tree: Tree) -> Expr:
         return count
     value = world.value(inside)
     is_matrix = ONE not in value.shape
+    if not order and (tree.text == "‖" or not (is_matrix or value.is_scalar)):
+        world.measures.add(Measure.NORM)
     if tree.text == "|" and not order:
         if is_matrix:
             words = "|…| of a matrix being the absolute value of its determinant"

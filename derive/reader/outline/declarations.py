@@ -201,6 +201,9 @@ def describe(
         is_property = isinstance(trait, Quality) and not negated and subject.kind in ("add", "mul", "grid")
         found = ((trait, subject, origin),) if is_property and isinstance(trait, Quality) else ()
         return replace(scope, properties=(*found, *scope.properties)[:REMEMBERED])
+    if trait is Trait.PERPENDICULAR:  # of a matrix, its quality says all; of a vector, to what is not read
+        is_modelled = is_capital(subject.text) and Quality.ORTHONORMAL in _known(scope, subject).traits
+        return scope if is_modelled else describe(scope, subject, Trait.DESCRIBED, origin)
     if trait is Trait.FUNCTION:
         return declare_function(scope, subject) if scope.role(subject) is None and subject.text not in "pPqQ" else scope
     rank = (
@@ -219,8 +222,6 @@ def describe(
         traits[trait] = origin
     if trait in (Trait.MEAN, Trait.VARIANCE):
         traits[Trait.NAMED] = origin
-    if trait is Trait.SQUARE and not is_capital(subject.text):  # a vector is orthogonal to something, which is not read
-        traits[Trait.DESCRIBED] = origin
     new = replace(old, traits=traits, denied=old.denied | {trait} if negated else old.denied - {trait})
     if not old.origin.reaches(now) and old.rank is None:
         new = replace(new, origin=now)

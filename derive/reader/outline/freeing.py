@@ -64,17 +64,11 @@ def _spoken_of(scope: Scope, formula: Formula, chain: Chain, stance: Stance) -> 
         names = [*map(restating, heads), *(own.text for own in heads if len(own.lowered) > 1)]  # K_ij says what K is
     else:
         is_revised = stance.is_revised or bool(stance.tone and _MEANS.match(stance.frame.after))
-        is_revised |= stance.tone is Tone.TURNS and _is_just_defined(scope, chain)
         names = _letters(chain, scope) if is_revised or stance.is_described or stance.tone else []
     named = dict.fromkeys(names, stance.sentence)
     described = scope.described if chain.relations else {**scope.described, **named}
     revised = {**scope.revised, **named} if is_revised else scope.revised
     return replace(scope, described=described, revised=revised) if named else scope
-
-
-def _is_just_defined(scope: Scope, chain: Chain) -> bool:
-    latest = (next(scope.definitions_of(name), None) for name in _letters(chain, scope))
-    return any(known and known.origin.is_close(scope.now, 1) for known in latest)
 
 
 def _introduces(chain: Chain, frame: Frame) -> bool:

@@ -20,11 +20,13 @@ from derive.reader.meaning.scope import (
     Scope,
     pattern_of,
 )
-from derive.reader.outline import declarations, freeing, norms, order, quantifiers, remarks, results, spaces, ties
+from derive.reader.outline import declarations, freeing, order, quantifiers, remarks, results, spaces, ties
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
+from derive.reader.outline.geometry import Geometry
 from derive.reader.outline.lapsing import Lapses
 from derive.reader.outline.letters import chains_of, roles_for
+from derive.reader.outline.references import References
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
 from derive.reader.outline.stances import Stance, Thread, frame_of, origin_of
 from derive.reader.outline.structure import Structure
@@ -78,7 +80,8 @@ class Outline:
         self.scope, self.entries = scope, cast(list[Parsed | Derivation], [])
         self._document, self._watch, self._is_lasting = document, watch, is_lasting
         self._structure = Structure(is_lasting=is_lasting)
-        self._picks, self._lapses = quantifiers.Picks(), Lapses()
+        self._picks, self._lapses, self._references = quantifiers.Picks(), Lapses(), References()
+        self._geometry = Geometry()
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
 
@@ -89,6 +92,10 @@ class Outline:
             if heading:
                 self._structure.heading(heading.level)
                 self._lapses.heading(heading.text)
+                self._references.heading(heading.text, self.scope, self._turn)
+                self.scope = replace(
+                    self.scope, conventions={**self.scope.conventions, **self._contested(heading.text)}
+                )
             self._read(Text(blocks, heading.text if heading else ""), hints)
             for entry in self.entries:
                 if isinstance(entry, Derivation):
@@ -99,12 +106,14 @@ class Outline:
         edges, sentences, places = iter(text.edges), {}, {}
         assumed: set[int] = set()
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
-        thread, stances = Thread(Lapses() if is_hint else self._lapses), list[Stance]()
+        references = References() if is_hint else self._references
+        thread, stances = Thread(Lapses() if is_hint else self._lapses, references), list[Stance]()
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
-            if norms.speaks_of_another(text, start, end):
-                said[norms.ANOTHER_NORM] = Origin()
+            said |= self._contested(
+                text.text[start:end], [text.formulas[at] for at in text.formulas_between(start, end)]
+            )
             own = (
                 here
                 if here is EVERYWHERE
@@ -134,6 +143,7 @@ class Outline:
             while hints and hints[0].span.start < formula.span.start:
                 self._hint(hints.pop(0))
             self._watch(formula.span)
+            references.pass_to(text.places[number], self.scope, self._turn)
             context = replace(text.context(number, start, sentence), frame=stances[number].frame)
             if number in assumed and context.mood is Lead.NONE:
                 context = replace(context, mood=Lead.SUPPOSES)
@@ -150,14 +160,19 @@ class Outline:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))
             self._formula(formula, context, *places[number][1:], order.is_split(text, number, context))
+            references.see(formula, self.scope)
             self._eigenpair(text, number, start)
             for clause in (clause for clause, _ in stated[number] if clause.places):
                 mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
                 self._state(text, clause, self._supposed(mood, places[number][1]))
             for mention in described:
                 self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
+        references.pass_to(len(text.text), self.scope, self._turn)
         for hint in hints:
             self._hint(hint)
+
+    def _contested(self, words: str, formulas: Sequence[Formula] = ()) -> dict[str, Origin]:
+        return {measure.value: Origin() for measure in self._geometry.contested(words, formulas)}
 
     def _eigenpair(self, text: Text, number: int, start: int) -> None:
         """The formula may be the last of the three in "v is an eigenvector of A with eigenvalue λ"."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from derive.reader.meaning.scope import Origin, Utterance
 from derive.reader.outline.lapsing import Lapses
+from derive.reader.outline.references import References
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.context import BREAK, Context, Text
@@ -37,8 +38,8 @@ class Stance(NamedTuple):
 class Thread:
     """The sentences of one section so far."""
 
-    def __init__(self, lapses: Lapses) -> None:
-        self._lapses = lapses
+    def __init__(self, lapses: Lapses, references: References) -> None:
+        self._lapses, self._references = lapses, references
         self.is_list_of_assumptions = False
         self._recalled: deque[tuple[Utterance, Frame]] = deque(maxlen=_RECALLED)  # each with its first frame
         self._ending = ""  # of the last sentence, from the first comma after a formula
@@ -49,6 +50,7 @@ class Thread:
         words, is_item = text.text[start:end], structure.is_item
         own = Utterance(is_formal=structure.is_formal, is_enclosed=structure.is_enclosed)
         reading = self._lapses.hear(own, words)
+        self._references.hear(text, start, end, own, reading)
         if not is_item:
             self._before_list = words.strip(f"{BREAK} \n") or self._before_list
         lead_in = parts_of(self._before_list) if is_item and self._before_list.endswith((":", "：")) else ""

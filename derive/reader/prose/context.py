@@ -24,7 +24,7 @@ _STRUCTURE = re.compile(
 )
 _MARKUP = re.compile(
     r"\]\([^)\n]{0,300}\)|https?://\S+|</?\w+[^<>\n]{0,200}>|\\(?:label|cite\w*)\{[^}\n]{0,80}\}"
-    r"|\\[a-zA-Z]+|:\w+:|[*_`\[\]{}~\ue000-\ue002]"
+    r"|&\w{2,8};|\{#[\w:.-]{1,80}\}|\{%[^%\n]{0,200}%\}|\\[a-zA-Z]+|:\w+:|[*_`\[\]{}~\ue000-\ue002]"
 )
 _SENTENCE_END = re.compile(
     rf"(?<!\b[a-zA-Z])(?<!\b[eE]q)[.!?](?=\s|$)|[。！？{BREAK}]|(?<={DISPLAY})(?=\s*[^\sa-z,，{DISPLAY}])|\n\s*\n"

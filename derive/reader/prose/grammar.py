@@ -25,6 +25,7 @@ _PREDICATE = re.compile(
     r"[ld]*[cC]*l*(?:[^n]*e(?=[dZAN]*N$))?(?P<denial>n[cC]*)?(?P<phrase>[dZANel]*)(?P<complement>[psf].*)?"
 )
 _OWNED = re.compile(r"Cp?S(?:[,&]+S)*e[dAN?]*N")  # y 是 x 的函数
+_OF_A_PART = re.compile(r"e[dAN?]*(?:C[dAN?]+|\?p?\??|A)(?:[,;]|$)")  # x 的均值为零
 _LEAD_BACKWARDS = re.compile(r",?(?:[lwdANZe;]|hl)*(?P<word>.?)")
 
 
@@ -132,6 +133,8 @@ class Sentence:
             yield from (
                 replace(each, others=others) for each in self._each(subjects, Trait.DEPENDENT, is_plain) if is_function
             )
+        if _OF_A_PART.match(self.parts, at):
+            yield from self._each(subjects, Trait.DESCRIBED, True)
         is_first = True
         while (piece := _PIECE.match(self.parts, at)) and piece["words"]:
             words, at, following = piece["words"], piece.end(), self.parts[piece.end() : piece.end() + 1]

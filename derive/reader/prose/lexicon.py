@@ -19,6 +19,7 @@ class Trait(Enum):
     MATRIX = "a matrix"
     SQUARE = "a square matrix"
     OBLONG = "not square"
+    PERPENDICULAR = "at right angles"
     IDENTITY = "the identity"
     ONES = "a vector of ones"
     INTEGER = "an integer"
@@ -76,8 +77,10 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "hessian( matrix)?|(gram|scatter) matri(x|ces)", "散度矩阵", (Quality.SYMMETRIC,)),
     ("A", "diagonal", "对角(?!线)", (Quality.DIAGONAL,)),
     ("A", "(of )?full (column )?rank", "列满秩|满秩", (Quality.FULL_COLUMN_RANK,)),
-    ("A", "orthogonal", "正交", (Quality.ORTHONORMAL, Trait.SQUARE)),
-    ("A", "orthonormal( columns)?|unit( length| norm)?", "单位(?=列?向量)", (Quality.ORTHONORMAL,)),
+    ("A", "orthogonal", "正交", (Quality.ORTHONORMAL, Trait.SQUARE, Trait.PERPENDICULAR)),
+    ("A", "orthonormal( columns)?", "", (Quality.ORTHONORMAL, Trait.PERPENDICULAR)),
+    ("A", "perpendicular", "垂直", (Trait.PERPENDICULAR,)),
+    ("A", "unit( length| norm)?", "单位(?=列?向量)", (Quality.ORTHONORMAL,)),
     ("N", "identity( matri(x|ces))?", "单位矩?阵", (Trait.IDENTITY,)),
     ("N", "all ones( vector)?|(vector|column) of (all )?(ones|1s)", r"全为?\s*1|均为\s*1", (Trait.ONES,)),
     ("A", "one hot", "独热", (Quality.ONE_HOT,)),
