@@ -96,6 +96,8 @@ class Walk:
         chain, role, right, last = self.chain, self.chain.roles[at], self.chain.rows[at], self.chain.rows[at - 1]
         good, self.good = self.good, right
         if not role.is_tried:
+            if at == 1 and chain.defines_a_sign and try_link(self._bench(last, at), self.ledger).held:
+                self.ledger.confirmed.add(right.span)
             return self._misshapen(at) or self._out_of_step(at) or Finding(right.span, verdicts.given(role.value))
         if good is not last and (trial := try_link(self._bench(good, at), self.ledger)).held:
             self.is_tainted = False

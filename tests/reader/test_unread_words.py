@@ -13,6 +13,7 @@ FALSE = [
     for name in ("taken_back.txt", "more_than_a_number.txt", "given_a_new_meaning.txt")
     for note in (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
 ]
+PYTHAGORAS = r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"
 
 
 def holding(note, *choices):
@@ -138,7 +139,7 @@ def test_what_was_derived_from_a_definition_ends_with_it():
     ],
 )
 def test_a_definition_ends_with_unread_words_while_it_is_the_topic(keeps, ends):
-    note = r"Define $L(w) = \frac12 (w-t)^2$, so that $$L'(w) = w-t$$" + "\n\n@ Then $$L'(w) = w-t$$"
+    note = "Define $L(w) = (w-t)^2 / 2$, so that\n\n$$L'(w) = w-t$$\n\n@ Then $$L'(w) = w-t$$"
     assert holding(note, keeps, ends) == [True, False]
 
 
@@ -146,12 +147,12 @@ def test_a_definition_ends_with_unread_words_while_it_is_the_topic(keeps, ends):
     "ends", ["The textbook doubles $R$.", "The textbook doubles the charge.", "From here on the textbook is followed."]
 )
 def test_further_on_only_words_that_refer_to_a_definition_end_it(ends):
-    note = "The charge is $$R = w^2$$ We have $$2a = a + a$$ @ Then $$dR/dw = 2w$$"
+    note = "The charge is\n\n$$R = w^2$$\n\nWe have\n\n$$2a = a + a$$\n\n@ Then $$dR/dw = 2w$$"
     assert holding(note, "The textbook doubles the step.", ends) == [True, False]
 
 
 def test_a_clause_that_explains_a_definition_leaves_it_standing():
-    note = "Define $$z = w x$$\n\n@ Then $$dz/dx = w$$"
+    note = "Define\n\n$$z = w x$$\n\n@ Then $$dz/dx = w$$"
     assert holding(note, "with the gain kept in a register.", "The gain gets clipped.") == [True, False]
 
 
@@ -211,10 +212,11 @@ def test_another_norm_reaches_into_definitions_but_leaves_a_subscript_alone():
 @pytest.mark.parametrize(
     ("excusing", "plain", "steps"),
     [
-        ("Take orthonormal vectors $u$ and $v$.", "Take unit vectors $u$ and $v$.", r"$$\|u+v\|^2 = 2$$"),
-        ("Let $u$ and $v$ be vectors. They are perpendicular.", "Let $u$ and $v$ be vectors.", "$$(u+v)^T v = v^T v$$"),
-        ("设 $u$ 和 $v$ 是向量。$u$ 和 $v$ 的内积为零。", "设 $u$ 和 $v$ 是向量。", "$$(u+v)^T v = v^T v$$"),
-        ("Let $u$ and $v$ be orthogonal vectors.", "Let $u$ and $v$ be vectors.", r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"),
+        ("Take orthonormal vectors $u$ and $v$.", "Take unit vectors $u$ and $v$.", PYTHAGORAS),
+        ("Let $u$ and $v$ be vectors. They are perpendicular.", "Let $u$ and $v$ be vectors.", PYTHAGORAS),
+        ("设 $u$ 和 $v$ 是向量。$u$ 和 $v$ 的内积为零。", "设 $u$ 和 $v$ 是向量。", PYTHAGORAS),
+        ("Let $u$ and $v$ be orthogonal vectors.", "Let $u$ and $v$ be vectors.", PYTHAGORAS),
+        ("Let $u$ and $v$ be vectors. The two filters never overlap.", "Let $u$ and $v$ be vectors.", PYTHAGORAS),
         (
             "Suppose $X$ takes values in $[0, 1]$.",
             "Let $X$ be a random variable.",

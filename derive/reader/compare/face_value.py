@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 
 from derive.reader.meaning import dependence
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.ranks import is_capital
-from derive.reader.meaning.world import Measure, World
+from derive.reader.meaning.world import World
+from derive.reader.outline.signs import sign_of
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait, words_in
+from derive.reader.prose.notation import INNER_PRODUCT
+from derive.reader.source.document import Span
 from derive.reader.syntax.tree import Tree
 
 _UNSETTLING = (Trait.RANDOM, Trait.DESCRIBED)
@@ -27,12 +30,21 @@ def condition(world: World) -> str | None:
     )
 
 
-def contested_measure(world: World) -> str | None:
-    """A norm or an inner product that the link uses, where the note may have its own."""
-    dotted = [part.parts for part in world.setting.parts if part.kind == "mul" and part.text == "·"]
+def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
+    """One in the link or its definitions, to which the note may have given its own meaning.
+
+    The formulas at the places in `usual` only spell out the usual one.
+    """
+    contested = {sign for sign, origin in world.scope.signs.items() if origin.span is None or origin.span not in usual}
+    if not contested:
+        return None
+    bodies = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
+    parts = (*world.setting.parts, *bodies)
+    dotted = [part.parts for part in parts if part.kind == "mul" and part.text == "·"]
     may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)
-    used = {measure.value for measure in (*world.measures, *[Measure.INNER_PRODUCT] * may_be_vectors)}
-    return min(used & world.scope.conventions.keys(), default=None)
+    return min(
+        contested.intersection({*map(sign_of, parts), *world.measures, *[INNER_PRODUCT] * may_be_vectors}), default=None
+    )
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:

@@ -59,8 +59,8 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         del world.customs[words]
     if words_needed := face_value.condition(world):
         return Proviso(words_needed, model)
-    if measure := face_value.contested_measure(world):
-        return Proviso(f"if the {measure} is Euclidean, and earlier words may make it another", model, is_quiet=True)
+    if sign := face_value.contested_sign(world, ledger.confirmed):
+        return Proviso(f"with the usual {sign}, and the note may have its own", model, is_quiet=True)
     return _as_scalars(bench, way, model)
 
 

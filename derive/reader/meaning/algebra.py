@@ -44,7 +44,8 @@ from derive.reader.meaning import definitions, indices, spectra, sums, symbols
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
-from derive.reader.meaning.world import Binding, Measure, World
+from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.notation import INNER_PRODUCT, NORM
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
@@ -162,7 +163,7 @@ def _two_columns(world: World, left: Expr, right: Expr, sign: str, source: Tree)
         return [Hadamard(left, right)]
     if sign != "·":
         return [left, right]
-    world.measures.add(Measure.INNER_PRODUCT)
+    world.measures.add(INNER_PRODUCT)
     return [left.T, right]
 
 
@@ -225,7 +226,7 @@ def bars(world: World, tree: Tree) -> Expr:
     value = world.value(inside)
     is_matrix = ONE not in value.shape
     if not order and (tree.text == "‖" or not (is_matrix or value.is_scalar)):
-        world.measures.add(Measure.NORM)
+        world.measures.add(NORM)
     if tree.text == "|" and not order:
         if is_matrix:
             words = "|…| of a matrix being the absolute value of its determinant"

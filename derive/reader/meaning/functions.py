@@ -32,7 +32,7 @@ from derive.reader.meaning import (
     symbols,
     variables,
 )
-from derive.reader.meaning.world import Measure, World
+from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
@@ -111,7 +111,6 @@ def function(world: World, tree: Tree) -> Expr:
         return reduce(lambda left, right: Apply(name, (left, right)), values)
     if name == "inner":
         left, right = values
-        world.measures.add(Measure.INNER_PRODUCT)
         return left * right if left.is_scalar else left.T * right if left.shape[1] == ONE else Trace(left.T * right)
     if len(values) != 1 or name not in {*FUNCTIONS, *_DERIVED, "diag"} or name in ("max", "min"):
         raise Unreadable(f"{name} of {len(values)} argument(s) is not read")

@@ -350,6 +350,7 @@ class Scope:
     revised: Mapping[str, Utterance] = field(default_factory=dict)  # those of them that may give it a new meaning
     remarks: Mapping[str, Remark] = field(default_factory=dict)
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
+    signs: Mapping[str, Origin] = field(default_factory=dict)  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since

@@ -10,7 +10,6 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from enum import Enum
 from typing import Any
 
 from derive.caching import cached
@@ -110,13 +109,6 @@ class Binding:
     tree: Tree | None = field(default=None, compare=False)  # the argument that it is the value of
 
 
-class Measure(Enum):
-    """Each is Euclidean by custom. Its value is its key among a scope's conventions, once the note contests that."""
-
-    NORM = "norm"
-    INNER_PRODUCT = "inner product"
-
-
 @dataclass
 class Use:
     """A symbol of the link, and what the note says of it."""
@@ -144,7 +136,7 @@ class World:
         self.assumptions: list[Statement] = []
         self.doubts: list[str] = []  # why a failure of this link would not show an error
         self.customs: dict[str, bool] = {}  # those relied on, and whether something contests each
-        self.measures: set[Measure] = set()  # those written with no subscript
+        self.measures: set[str] = set()  # which of the plain norm and inner product it has taken of vectors
         self.unread: list[str] = []  # why a part of the link has only a stand-in
         self.stand_ins: dict[str, Tree] = {}  # what each stands for, by its name
         self.drawn: tuple[tuple[Tree, Expr], ...] = ()  # each variable that now runs over outcomes, and its place

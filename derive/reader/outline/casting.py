@@ -8,7 +8,7 @@ from derive.language.statements import Quality
 from derive.reader.meaning import adjoints, decompositions, definitions, information, spectra, variables
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.scope import Equation, Origin, Scope, without_hat
-from derive.reader.outline import declarations, hypotheses, naming, ties
+from derive.reader.outline import declarations, hypotheses, naming, signs, ties
 from derive.reader.outline.roles import (
     EQUALITIES,
     IMPOSING,
@@ -47,8 +47,18 @@ class Casting:
         for at in range(1, len(chain.rows)):
             chain.scopes[at] = self.scope
             chain.roles[at] = self._role(at)
+            if chain.is_first(at) and chain.comparisons[0] in EQUALITIES:
+                self._note_signs()
         self._sum_up()
         return self.scope
+
+    def _note_signs(self) -> None:
+        chain = self.chain
+        head, body = chain.rows[0].tree, chain.rows[1].tree
+        is_fiat = chain.comparisons[0] == ":=" or self.lead is Lead.INTRODUCES
+        if head and (found := signs.defined_by(head, body, is_fiat=is_fiat)):
+            chain.defines_a_sign = True
+            self.scope = replace(self.scope, signs={**self.scope.signs, **dict.fromkeys(found, self._origin(1))})
 
     def _origin(self, at: int, base: Origin | None = None) -> Origin:
         return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)

@@ -23,11 +23,11 @@ from derive.reader.meaning.scope import (
 from derive.reader.outline import declarations, freeing, order, quantifiers, remarks, results, spaces, ties
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
-from derive.reader.outline.geometry import Geometry
 from derive.reader.outline.lapsing import Lapses
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.references import References
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
+from derive.reader.outline.signs import Mentions
 from derive.reader.outline.stances import Stance, Thread, frame_of, origin_of
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt, Frame
@@ -81,7 +81,7 @@ class Outline:
         self._document, self._watch, self._is_lasting = document, watch, is_lasting
         self._structure = Structure(is_lasting=is_lasting)
         self._picks, self._lapses, self._references = quantifiers.Picks(), Lapses(), References()
-        self._geometry = Geometry()
+        self._mentions = Mentions()
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
 
@@ -93,9 +93,7 @@ class Outline:
                 self._structure.heading(heading.level)
                 self._lapses.heading(heading.text)
                 self._references.heading(heading.text, self.scope, self._turn)
-                self.scope = replace(
-                    self.scope, conventions={**self.scope.conventions, **self._contested(heading.text)}
-                )
+                self._contest(self._mentions.contested(heading.text, {}))
             self._read(Text(blocks, heading.text if heading else ""), hints)
             for entry in self.entries:
                 if isinstance(entry, Derivation):
@@ -105,15 +103,16 @@ class Outline:
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
         assumed: set[int] = set()
+        contested: dict[int, set[str]] = defaultdict(set)  # by the first formula that they bear on
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
         references = References() if is_hint else self._references
         thread, stances = Thread(Lapses() if is_hint else self._lapses, references), list[Stance]()
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
-            said |= self._contested(
-                text.text[start:end], [text.formulas[at] for at in text.formulas_between(start, end)]
-            )
+            inside = text.formulas_between(start, end)
+            placed = {text.places[at] - start: text.formulas[at] for at in inside}
+            contested[inside.start] |= self._mentions.contested(text.text[start:end], placed)
             own = (
                 here
                 if here is EVERYWHERE
@@ -143,6 +142,7 @@ class Outline:
             while hints and hints[0].span.start < formula.span.start:
                 self._hint(hints.pop(0))
             self._watch(formula.span)
+            self._contest(contested.pop(number, set()))
             references.pass_to(text.places[number], self.scope, self._turn)
             context = replace(text.context(number, start, sentence), frame=stances[number].frame)
             if number in assumed and context.mood is Lead.NONE:
@@ -167,12 +167,14 @@ class Outline:
                 self._state(text, clause, self._supposed(mood, places[number][1]))
             for mention in described:
                 self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
+        self._contest(set().union(*contested.values()))
         references.pass_to(len(text.text), self.scope, self._turn)
         for hint in hints:
             self._hint(hint)
 
-    def _contested(self, words: str, formulas: Sequence[Formula] = ()) -> dict[str, Origin]:
-        return {measure.value: Origin() for measure in self._geometry.contested(words, formulas)}
+    def _contest(self, signs: set[str]) -> None:
+        if signs:
+            self.scope = replace(self.scope, signs={**self.scope.signs, **dict.fromkeys(signs, Origin())})
 
     def _eigenpair(self, text: Text, number: int, start: int) -> None:
         """The formula may be the last of the three in "v is an eigenvector of A with eigenvalue λ"."""

@@ -85,7 +85,7 @@ class References:
         names = {name for own in symbols for tree in _subjects(own, scope) if (name := _name(tree))}
         names |= self._topic if aside.may_point or (reading.tone is Tone.TURNS and not aside.describes) else set()
         terms = frozenset() if aside.describes else aside.terms
-        means_any = reading.replaces and not heard.formulas
+        means_any = (reading.replaces or aside.is_about_names) and not heard.formulas
         for stem, found in scope.definitions.items():
             for known in found:
                 if means_any or stem in names or not terms.isdisjoint(self._terms.get(known.origin.sentence, ())):

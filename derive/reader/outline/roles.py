@@ -57,6 +57,7 @@ class Derivation:
     is_proof: bool = False
     is_split: bool = False  # one of its brackets is closed in the next formula or the prose
     is_general: bool = False  # it is said of all values
+    defines_a_sign: bool = False  # its first link gives a formula for a standard one
     roles: dict[int, Role] = field(default_factory=dict)
     scopes: dict[int, Scope] = field(default_factory=dict)
     equations: list[Equation] = field(default_factory=list)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from derive.reader.prose.cues import words
 from derive.reader.prose.exposition import has_unread_words, may_name_a_thing, with_phrases_blanked
-from derive.reader.prose.lexicon import DISPLAY, INLINE
+from derive.reader.prose.lexicon import DISPLAY, INLINE, words_in
 from derive.reader.prose.narration import has_unread_rest
 
 _JOINT = re.compile(
@@ -28,8 +28,9 @@ _GLOSS = re.compile(
 # Not "is halved", "is larger" or "is a ReLU", which may each give a formula.
 _STATES_A_QUALITY = re.compile(
     r"\W*(?:(?:and|so) )?(?:the )?(?:(?!(?:its?|they|their|this|these|that|ours?)\b)[a-z]+ ){1,3}(?:is|are) "
-    r"(?:an? (?P<kind>[a-z]+)|(?:[a-z]+ly )?[a-z-]+(?<!ed)(?<!er))\W*"
+    r"(?:(?:an?|the) (?P<kind>[a-z]+)|(?:[a-z]+ly )?[a-z-]+(?<!ed)(?<!er))\W*"
 )
+_NAMES = words("letters?|symbols?|names?", "字母|[符记]号")
 _TERM = re.compile(r"[a-z]{3,}|(?=([\u4e00-\u9fff]{2}))")
 _STEM = 5  # letters
 
@@ -46,6 +47,7 @@ class Aside(NamedTuple):
     describes: bool
     is_gloss: bool
     may_point: bool
+    is_about_names: bool
     terms: frozenset[str]
 
 
@@ -59,7 +61,23 @@ def asides_in(sentence: str) -> Iterator[Aside]:
             leads_in, describes = DISPLAY in clause or _LEADS_ON.match(rest, end), not has_unread_rest(clause)
             is_gloss = bool(describes and _GLOSS.search(clause))
             may_point = not (describes or _states_a_quality(clause))
-            yield Aside(start, end, bool(leads_in), describes, is_gloss, may_point, terms_of(clause))
+            yield Aside(
+                start,
+                end,
+                bool(leads_in),
+                describes,
+                is_gloss,
+                may_point,
+                bool(_NAMES.search(clause)),
+                terms_of(clause),
+            )
+
+
+def describes_in_words(prose: str) -> bool:
+    """Whether something is said after the last symbol, as in "Rewards are nonnegative here", that may be about any."""
+    rest = prose.rpartition(INLINE)[2] if INLINE in prose else ""
+    clauses = (rest[own.start : own.end] for own in asides_in(rest + DISPLAY) if not own.leads_in)
+    return any(len(words_in(clause)) > 2 for clause in clauses)
 
 
 def _states_a_quality(clause: str) -> bool:

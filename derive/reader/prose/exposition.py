@@ -82,11 +82,14 @@ _PHRASES = words(
     (?:at|after) (?:that|this)(?=,)|after(?= \w+ing)|(?:with respect to|w\.r\.t\.?)(?: \w+(?=\s*,))?|i\.e\.?|
     (?:eqs?\.?|equations?|lemma|theorem|proposition|corollary|assumptions?|step) [\w:.]*[\d:][\w:.]*|
     \(\s*(?:[\d.]+|[a-z]|[ivx]+)\s*\)|(?-i:[A-Z])\w+['’]s(?= (?:rule|inequality|theorem|lemma|formula|law))|
-    (?:for|in|with|under) (?:this|that|these) \w+(?=,|\s*{FORMULA})|for (?:any|every|each|two|three) (?:{COUNTED})(?=,)|
+    (?:for|in|with|under) (?:this|that|these) \w+(?=,|\s*{FORMULA})|
+    (?:for (?:any|every|each|one|a single|two|three)|per) (?:{COUNTED})(?=,)|
+    (?:is|are) bounded(?: above| below)?|whatever(?= {INLINE})|(?<={INLINE}\s)we (?:choose|pick)(?=,)|
     by (?:the )?[\w\s'’-]{{1,40}}(?:rule|formula|theorem|lemma|inequality|identity)|comes? from|
     (?:(?:is|are) (?:(?:also|often|usually|commonly) )?(?:called|known as|referred to as|termed)|
     we call (?:it|this|these|them))(?: (?!and|but)[\w'’-]+){{1,4}}(?=\s*(?:[.,;:]|$))|(?:is|are) proportional to|
-    \w+s us(?= {FORMULA})|[a-z]{{2,6}}:\w[\w:.-]*|go(?:ing)? back through|
+    (?:sums?|integrates?) to one|
+    \w+s us(?= {FORMULA})|[a-z]{{2,6}}:\w[\w:.-]*|go(?:ing)? (?:back through|(?:for|back)wards?)|
     along(?= (?:a|each|this) (?:direction|row|column))|
     turns? (?:it|this|that) into(?=[^,;.]*{DISPLAY})|without (?:any )?(?:further \w+|loss of generality)|
     (?:by|under|from|us(?:e|es|ed|ing)) {_GROUNDS}(?:,? and {_GROUNDS})?|independent of(?= {INLINE})|two ends|all terms|

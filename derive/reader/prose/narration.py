@@ -83,9 +83,13 @@ class Reading(NamedTuple):
     revised: frozenset[int] = frozenset()
 
 
+def without_descriptions(sentence: str) -> str:
+    return _ABOUT_SYMBOLS.sub(f" {INLINE} ", " ".join(sentence.split()))
+
+
 def has_unread_rest(sentence: str) -> bool:
     """Whether it has words that are not read, besides those that describe a symbol by name."""
-    return has_unread_words(_ABOUT_SYMBOLS.sub(f" {INLINE} ", " ".join(sentence.split())))
+    return has_unread_words(without_descriptions(sentence))
 
 
 def read(sentence: str) -> Reading:
@@ -99,7 +103,7 @@ def read(sentence: str) -> Reading:
         for at, character in enumerate(clause[0])
         if character == INLINE
     )
-    rest = _ABOUT_SYMBOLS.sub(f" {INLINE} ", sentence)
+    rest = without_descriptions(sentence)
     replaces, has_scene = bool(_REPLACES.search(sentence)), bool(_WITH.match(marked(rest)))
     return Reading(_tone(rest), described, replaces, has_scene, bool(_OWN_SUBJECT.match(rest)))
 

@@ -1,0 +1,129 @@
+"""The words by which prose speaks of a standard sign, and so may give it a meaning of its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from derive.reader.prose.cues import words
+from derive.reader.prose.exposition import has_unread_words, may_name_a_thing
+from derive.reader.prose.lexicon import DISPLAY, INLINE
+from derive.reader.prose.narration import without_descriptions
+
+NORM, INNER_PRODUCT = "norm", "inner product"
+
+# A space has many of these, so any unread words about one may choose another.
+_MEASURES = {
+    NORM: words(
+        r"norm(?:s|ed)?|metrics?|distances?|lengths?|magnitudes?|bars|geometry|(?:we|i|to) measure|measur(?:ed|ing)",
+        "范数|距离|度量|长度|模长|竖线",
+    ),
+    INNER_PRODUCT: words(
+        r"(?:inner|dot|scalar) products?|(?:angle|angular|pointy) brackets?|the dot|pairings?|bilinear|geometry",
+        "内积|点积|点乘|尖括号",
+    ),
+}
+_USUAL = words(
+    r"(?:(?:is|be|denotes?) (?:the )?)?(?:euclid\w+|frobenius|l?2|usual|standard|ordinary)|"
+    rf"(?:is|be|denotes?) the {INLINE}(?= norm)|spectral|operator|unit|layer|batch|same|squared|measure|"
+    r"(?:dot|scalar|element ?wise|hadamard)(?= product)|(?:to )?(?:is|be|means?|denotes?) the natural(?= log)",
+    "欧[氏式]|欧几里[得德]|内积|点积|(?:表示)?逐元素[相乘]*积?",
+)
+_LEAD_IN = re.compile(rf"[^,;，；{DISPLAY}]*{DISPLAY}")
+_LAST_WORD = re.compile(r"([a-z\d]+|\w\w?)[\s-]*$")
+# The others have one meaning, which only talk of the notation itself can change.
+_OPERATIONS = {
+    "sum": words("sum(?:mation)?s?", "求和"),
+    "product": words(r"products?|multiplications?|side by side|juxtapos\w+", "乘[法积号]|并排"),
+    "addition": words("plus|additions?", "加[法号]"),
+    "subtraction": words("minus|subtractions?", "减[法号]"),
+    "division": words("divisions?|fractions?|quotients?|slash(?:es)?", "除[法号]|分[式数]"),
+    "power": words("powers?|exponents?|superscripts?", "幂|上标"),
+    "transpose": words("transpos(?:es?|itions?)", "转置"),
+    "inverse": words("inverses?", "逆"),
+    "derivative": words("derivatives?|gradients?|nabla", "导数|梯度"),
+    "prime": words("primes?|apostrophes?|dash(?:es)?", "撇"),
+    "integral": words("integra(?:ls?|tion)", "积分"),
+    "mean": words("expectations?", "期望"),
+    "absolute value": words("bars|absolute values?", "绝对值|竖线"),
+    "variance": words("variances?", "方差"),
+    "trace": words("traces?", "迹"),
+    "det": words("determinants?", "行列式"),
+    "sqrt": words("roots?|radicals?", "根号"),
+    "log": words("log(?:arithm)?s?", "对数"),
+    "exp": words("exponentials?", "指数"),
+    "softmax": words("softmax(?:es)?"),
+    "relu": words("relus?"),
+    "tanh": words("tanh"),
+}
+_OF_NOTATION = words(
+    r"conventions?|shorthand|abus\w+|overload\w*|redefin\w+|side by side|juxtapos\w+|superscripts?|primes?|bars|"
+    r"notation(?=\W*:)",
+    "约定|一律|撇",
+)
+_MEANS = (
+    r"(?:(?:\w+ly|will|shall|always|here|below|now|to|also) )*"
+    r"(?:means?|denotes?|stands? for|marks?|refers? to|indicates?|represents?|signifies|is (?:used|short|taken|meant))"
+    r"\b|[^，。]{0,4}(?:表示|指(?!数)|代表|意思是)"
+)
+# These are over the words before a sign or its noun, or after it.
+_IS_DEFINED = re.compile(rf"\s*(?:{_MEANS})", re.IGNORECASE)
+_IS = re.compile(r"\s*(?:(?:here|below|now|will) )*(?:is|are|be)\b|\s*[是为]", re.IGNORECASE)
+_WRITTEN = re.compile(
+    r"(?:\b(?:writ\w+|read|let|denoted(?: by)?|our|my|symbol|mark|sign|notation)|记号|符号|记作) ?$", re.IGNORECASE
+)
+_MEANT = re.compile(r",? (?:(?:we|I) (?:\w+ )?(?:mean|denote)|as (?:an? )?(?:short|abbrev|stand))", re.IGNORECASE)
+_USED = re.compile(r"\bus(?:e|es|ing) $", re.IGNORECASE)
+_AS_A_SIGN = re.compile(r" (?:signs?|symbols?|marks?|operators?) (?![,.)]|of\b|and\b)", re.IGNORECASE)
+_ALL_OF_THEM = re.compile(r"(?:^\W*|[,:] )(?:all|every|our|my)(?: the)? $", re.IGNORECASE)
+
+
+class Shown(NamedTuple):
+    """A formula at its `place` in a sentence, with a sign that `is_alone` or is applied to a bare letter."""
+
+    sign: str
+    place: int
+    is_alone: bool
+
+
+def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str], *, has_order: bool) -> set[str]:
+    """Its formulas may have the note's `first` norm or inner product, and the order of a norm, such as ℓ₁."""
+    explained = {own.sign for own in shown if _is_explained(sentence, own)}
+    sentence = " ".join(sentence.split())
+    if not (has_order or has_unread_words(_USUAL.sub("", sentence))):
+        return set()
+    found = {*first, *explained}
+    found.update(sign for sign, nouns in _MEASURES.items() if _has_measure(sentence, nouns, has_order=has_order))
+    # That S denotes a sum tells of S.
+    general = sentence if _OF_NOTATION.search(sentence) else without_descriptions(sentence)
+    found.update(sign for sign, nouns in _OPERATIONS.items() if _has_operation(general, nouns))
+    return found
+
+
+def _is_explained(sentence: str, shown: Shown) -> bool:
+    """That log p is the score tells of p, and not of the logarithm."""
+    before, after = (re.sub(r"\s+", " ", side) for side in (sentence[: shown.place], sentence[shown.place + 1 :]))
+    is_written = _WRITTEN.search(before) or _MEANT.match(after) or (_USED.search(before) and after.startswith(" for "))
+    return bool(is_written or _IS_DEFINED.match(after) or (shown.is_alone and _IS.match(after)))
+
+
+def _has_operation(sentence: str, nouns: re.Pattern[str]) -> bool:
+    return any(
+        _OF_NOTATION.search(sentence)
+        or _AS_A_SIGN.match(sentence, noun.end())
+        or _IS_DEFINED.match(sentence, noun.end())
+        or _ALL_OF_THEM.search(sentence[: noun.start()])
+        for noun in nouns.finditer(sentence)
+    )
+
+
+def _has_measure(sentence: str, nouns: re.Pattern[str], *, has_order: bool) -> bool:
+    """In the clause that leads into a formula, only the word before the noun can make it another."""
+    lead_ins = [range(*clause.span()) for clause in _LEAD_IN.finditer(sentence)]
+    for noun in nouns.finditer(sentence):
+        word = _LAST_WORD.search(_USUAL.sub("the", sentence[: noun.start()]).lower())
+        is_qualified = has_order or (word and has_unread_words(word[1]) and may_name_a_thing(word[1]))
+        if is_qualified or not any(noun.start() in clause for clause in lead_ins):
+            return True
+    return False
