@@ -10,6 +10,7 @@ from derive import judge as verdicts
 from derive.judge import Judgement
 from derive.reader import fixes
 from derive.reader.compare.bench import Bench, Depth, Way
+from derive.reader.compare.face_value import contested_sign
 from derive.reader.compare.hedges import without_doubts
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
@@ -157,6 +158,14 @@ class Walk:
         assert trial.held and trial.judgement
         way, model, bench = trial.held.way, trial.held.model, trial.bench
         self.has_premise |= any(known.is_solved for known in way.equations)
+        if sign := contested_sign(model.world, self.ledger.confirmed):
+            role, reason = (
+                bench.chain.roles[bench.at],
+                f"It holds with the usual {sign}, but the note may have its own.",
+            )
+            return Finding(
+                bench.right.span, verdicts.undecided(reason) if role is Role.CLAIM else verdicts.given(role.value)
+            )
         open_lines = [known.origin for known in way.equations if known.origin.span in self.ledger.unconfirmed]
         is_stated = bench.chain.theorem is not None and not bench.chain.is_proof
         is_repeat = bench.chain.is_first(bench.at) and any(
@@ -208,8 +217,6 @@ class Walk:
                 is_warning=is_closed and bench.chain.is_first(bench.at),
                 account=account,
             )
-        if proviso.is_quiet and role is Role.CLAIM:
-            return Finding(span, verdicts.undecided(f"It holds only {proviso.words}."), account=account)
         is_presumed = any(proviso.model.world.customs.values()) or INDEPENDENT in proviso.words
         if role is not Role.CLAIM and not is_presumed:
             return Finding(span, verdicts.given(role.value))

@@ -35,7 +35,6 @@ class Proviso:
     model: Model
     hint: str | None = None
     line: Origin | None = None
-    is_quiet: bool = False  # it most likely holds, and so is worth no warning
 
 
 def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Proviso | None:
@@ -59,8 +58,6 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         del world.customs[words]
     if words_needed := face_value.condition(world):
         return Proviso(words_needed, model)
-    if sign := face_value.contested_sign(world, ledger.confirmed):
-        return Proviso(f"with the usual {sign}, and the note may have its own", model, is_quiet=True)
     return _as_scalars(bench, way, model)
 
 

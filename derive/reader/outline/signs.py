@@ -87,7 +87,7 @@ class Mentions:
             measures = _measures(lexemes)
             if not (formula.display or any(lexeme.is_relation() for lexeme in lexemes)):
                 has_order |= bool(_ORDER.fullmatch(spell(lexemes)))
-                first |= measures - self._seen
+                first |= measures - self._seen if lexemes and lexemes[-1].text in "‖⟩" else set()
                 letters = sum(own.kind in ("name", "root") and own.text not in MEANS for own in lexemes)
                 is_bare = not letters and all(own.kind != "sub" for own in lexemes)
                 if (sign := _only_sign(lexemes)) and letters <= 1 + (sign == INNER_PRODUCT):

@@ -88,7 +88,8 @@ _PHRASES = words(
     by (?:the )?[\w\s'’-]{{1,40}}(?:rule|formula|theorem|lemma|inequality|identity)|comes? from|
     (?:(?:is|are) (?:(?:also|often|usually|commonly) )?(?:called|known as|referred to as|termed)|
     we call (?:it|this|these|them))(?: (?!and|but)[\w'’-]+){{1,4}}(?=\s*(?:[.,;:]|$))|(?:is|are) proportional to|
-    (?:sums?|integrates?) to one|
+    (?:sums?|integrates?) to one|(?:(?:largest|smallest) )?singular(?= values?| vectors?)|
+    (?:largest|smallest)(?= variance| eigen)|
     \w+s us(?= {FORMULA})|[a-z]{{2,6}}:\w[\w:.-]*|go(?:ing)? (?:back through|(?:for|back)wards?)|
     along(?= (?:a|each|this) (?:direction|row|column))|
     turns? (?:it|this|that) into(?=[^,;.]*{DISPLAY})|without (?:any )?(?:further \w+|loss of generality)|

@@ -27,7 +27,8 @@ _MEASURES = {
 _USUAL = words(
     r"(?:(?:is|be|denotes?) (?:the )?)?(?:euclid\w+|frobenius|l?2|usual|standard|ordinary)|"
     rf"(?:is|be|denotes?) the {INLINE}(?= norm)|spectral|operator|unit|layer|batch|same|squared|measure|"
-    r"(?:dot|scalar|element ?wise|hadamard)(?= product)|(?:to )?(?:is|be|means?|denotes?) the natural(?= log)",
+    r"(?:dot|scalar|element ?wise|hadamard)(?= product)|(?:to )?(?:is|be|means?|denotes?) the natural(?= log)|"
+    r"(?:a |the )?prime (?:denotes?|means|is|for) (?:the )?transpose",
     "欧[氏式]|欧几里[得德]|内积|点积|(?:表示)?逐元素[相乘]*积?",
 )
 _LEAD_IN = re.compile(rf"[^,;，；{DISPLAY}]*{DISPLAY}")
@@ -65,7 +66,7 @@ _OF_NOTATION = words(
 _MEANS = (
     r"(?:(?:\w+ly|will|shall|always|here|below|now|to|also) )*"
     r"(?:means?|denotes?|stands? for|marks?|refers? to|indicates?|represents?|signifies|is (?:used|short|taken|meant))"
-    r"\b|[^，。]{0,4}(?:表示|指(?!数)|代表|意思是)"
+    r"\b|[^，。]{0,4}(?:表示|指(?![数标])|代表|意思是)"
 )
 # These are over the words before a sign or its noun, or after it.
 _IS_DEFINED = re.compile(rf"\s*(?:{_MEANS})", re.IGNORECASE)
