@@ -131,6 +131,7 @@ def test_what_was_derived_from_a_definition_ends_with_it():
     [
         ("The loss $L$ depends on $w$.", "The textbook doubles $L$."),
         ("This is called the delta rule.", "That half gets dropped in code."),
+        ("The textbook picks $c = 2$.", "The textbook multiplies $L$ by $c = 2$."),
         ("The slope is affine.", "The code has a loss twice as large."),
         ("Here $t$ is twice that in our code.", "$L$ is twice that in our code."),
         ("We simplify the right side, so", "Our code omits the half, so"),

@@ -150,7 +150,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         for name in names
         if (origin := world.scope.unread_words(name, Trait.DESCRIBED))
     )
-    is_described |= bench.chain.context.describes_by_pronoun() or describes_in_words(bench.chain.context.since)
+    is_described |= bench.chain.context.describes_by_pronoun() or describes_in_words(bench.chain.context)
     is_general = (
         not is_described
         and (closest.left | closest.right) - {use.symbol.name for use in uses} <= closest.left & closest.right

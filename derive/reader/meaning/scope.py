@@ -73,6 +73,7 @@ class Utterance:
 
     restrictions: list[Restriction] = field(default_factory=list)
     general: set[str] = field(default_factory=set)  # the letters that it speaks of all values of
+    terms: frozenset[str] = frozenset()  # the words by which later ones may refer to what it defines
     left: Utterance | None = None
     retracted: Utterance | None = None
     resumes: Utterance | None = None

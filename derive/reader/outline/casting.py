@@ -55,8 +55,8 @@ class Casting:
     def _note_signs(self) -> None:
         chain = self.chain
         head, body = chain.rows[0].tree, chain.rows[1].tree
-        is_fiat = chain.comparisons[0] == ":=" or self.lead is Lead.INTRODUCES
-        if head and (found := signs.defined_by(head, body, is_fiat=is_fiat)):
+        is_fiat, is_marked = self.lead is Lead.INTRODUCES, chain.comparisons[0] == ":="
+        if head and (found := signs.defined_by(head, body, is_fiat=is_fiat, is_marked=is_marked)):
             chain.defines_a_sign = True
             self.scope = replace(self.scope, signs={**self.scope.signs, **dict.fromkeys(found, self._origin(1))})
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from derive.reader.meaning.scope import Definition, Scope, Utterance
@@ -34,8 +35,8 @@ class References:
 
     def __init__(self) -> None:
         self._waiting: deque[_Heard] = deque()
-        self._terms: dict[Utterance | None, frozenset[str]] = {}
         self._last: Utterance | None = None  # with a formula
+        self._is_after_display = False
         self._topic: set[str] = set()  # what the last display is about, and the equations in running text since
 
     def heading(self, words: str, scope: Scope, turn: int) -> None:
@@ -46,11 +47,12 @@ class References:
     def hear(self, text: Text, start: int, end: int, own: Utterance, reading: Reading) -> None:
         """A section's sentences are all heard before its formulas are read, so each aside waits for its place."""
         words, afterwards = text.text[start:end], Utterance()
-        goes_on = text.text[:start].rstrip(f"{BREAK} \n").endswith(DISPLAY) and words.lstrip()[:1].islower()
+        goes_on = self._is_after_display and words.lstrip()[:1].islower()
         whole = self._last if goes_on else own  # a blank line after a display cuts its sentence in two
-        self._last = own if text.formulas_between(start, end) else self._last
+        if ending := words.rstrip(f"{BREAK} \n"):
+            self._is_after_display = ending.endswith(DISPLAY)
         if text.formulas_between(start, end):
-            self._terms[own] = terms_of(words)
+            self._last, own.terms = own, terms_of(words)
         for aside in asides_in(words):
             formulas = [text.formulas[at] for at in text.formulas_between(start + aside.start, start + aside.end)]
             later = (text.formulas[at] for at in text.formulas_between(start + aside.start, end))
@@ -79,16 +81,19 @@ class References:
 
     def _meant(self, heard: _Heard, scope: Scope) -> Iterator[Definition]:
         aside, reading = heard.aside, heard.reading
-        if (aside.leads_in or any(map(_is_relation, heard.formulas))) and reading.tone is not Tone.TURNS:
+        if aside.leads_in and reading.tone is not Tone.TURNS:
             return
-        symbols = [own for own in heard.formulas if not _is_relation(own)][: 1 if aside.describes else None]
-        names = {name for own in symbols for tree in _subjects(own, scope) if (name := _name(tree))}
-        names |= self._topic if aside.may_point or (reading.tone is Tone.TURNS and not aside.describes) else set()
-        terms = frozenset() if aside.describes else aside.terms
+        symbols = [own for own in heard.formulas if not _is_relation(own)]
+        names = {name for own in symbols[: 1 if aside.describes else None] for name in _names(own, scope)}
+        terms = frozenset[str]()
+        # A plain clause round an equation of its own is about that one.
+        if not aside.describes and (reading.tone is Tone.TURNS or len(symbols) == len(heard.formulas)):
+            names |= self._topic if aside.may_point or reading.tone is Tone.TURNS else set()
+            terms = aside.terms
         means_any = (reading.replaces or aside.is_about_names) and not heard.formulas
         for stem, found in scope.definitions.items():
             for known in found:
-                if means_any or stem in names or not terms.isdisjoint(self._terms.get(known.origin.sentence, ())):
+                if means_any or stem in names or (known.origin.sentence and terms & known.origin.sentence.terms):
                     yield known
 
 
@@ -98,16 +103,16 @@ def _is_relation(formula: Formula) -> bool:
 
 def _subjects(formula: Formula, scope: Scope) -> list[Tree]:
     """The first side of each chain that has a letter."""
-    roles, found = roles_for(scope, []), []
+    roles, found = roles_for(scope, []), list[Tree]()
     for chain in chains_of(formula, scope)[0]:
         trees = (tree for side in (*chain.before, *chain.sides) if side and (tree := Phrase.of(side, roles).tree))
-        found += [tree for tree in [next((own for own in trees if own.letters), None)] if tree]
+        found += islice((tree for tree in trees if tree.letters), 1)
     return found
 
 
-def _name(tree: Tree) -> str | None:
-    head = tree.parts[0] if tree.kind == "call" else tree
-    return head.text if head.kind == "name" else None
+def _names(formula: Formula, scope: Scope) -> list[str]:
+    heads = (tree.parts[0] if tree.kind == "call" else tree for tree in _subjects(formula, scope))
+    return [head.text for head in heads if head.kind == "name"]
 
 
 def _about(tree: Tree) -> set[str]:

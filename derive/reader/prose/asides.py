@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from derive.reader.prose.context import Context
 from derive.reader.prose.cues import words
 from derive.reader.prose.exposition import has_unread_words, may_name_a_thing, with_phrases_blanked
 from derive.reader.prose.lexicon import DISPLAY, INLINE, words_in
 from derive.reader.prose.narration import has_unread_rest
 
 _JOINT = re.compile(
-    rf"[,;:()，；：（）]|(?<={DISPLAY})|\b(?=(?:and|so|but|which|giving|to (?:get|obtain|give|find|arrive))\b)",
+    rf"[,;:()，；：（）。]|\.(?!\S)|(?<={DISPLAY})"
+    r"|\b(?=(?:and|so|but|which|giving|to (?:get|obtain|give|find|arrive))\b)",
     re.IGNORECASE,
 )
-_LEADS_ON = re.compile(rf"\s*{DISPLAY}|(?<=[:：])\W*$")
+_LEADS_ON = re.compile(rf"(?<![.。])\s*{DISPLAY}|(?<=[:：])\W*$")
 # These may take back a supposition, but leave every formula as it is.
 _OF_NO_FORMULA = words(
     rf"(?:depends? (?:up)?on|(?:is|are|as) (?:a )?functions? of)(?=\s+{INLINE})|however|additionally|only"
@@ -73,10 +75,11 @@ def asides_in(sentence: str) -> Iterator[Aside]:
             )
 
 
-def describes_in_words(prose: str) -> bool:
-    """Whether something is said after the last symbol, as in "Rewards are nonnegative here", that may be about any."""
-    rest = prose.rpartition(INLINE)[2] if INLINE in prose else ""
-    clauses = (rest[own.start : own.end] for own in asides_in(rest + DISPLAY) if not own.leads_in)
+def describes_in_words(context: Context) -> bool:
+    """Whether a clause after that of the last symbol, such as "Rewards are nonnegative here", may be about any."""
+    _, symbol, rest = context.since.rpartition(INLINE)
+    rest = (rest + "." * context.lead.rstrip().endswith(".")) * bool(symbol)
+    clauses = (rest[own.start : own.end] for own in asides_in(f"{rest} {DISPLAY}") if own.start and not own.leads_in)
     return any(len(words_in(clause)) > 2 for clause in clauses)
 
 

@@ -25,7 +25,7 @@ _VERBS = """expand simplify substitute plug insert differentiate integrate compu
 show verify check see note notice observe recall remember know find obtain get give yield follow imply conclude
 deduce arrive lead write rewrite express use collect combine group rearrange factor factorise factorize cancel solve
 sum complete pull put work start begin continue proceed want finish read reduce hold satisfy say state bound
-telescope unroll vanish define denote assume suppose record claim split distribute look appear remain recover let
+telescope unroll vanish define assume suppose record claim split distribute look appear remain recover let
 linearise linearize"""
 _AUXILIARY = "are has have was were where when any all not but one two take set consider"  # they name nothing
 _IRREGULAR = "seen shown known found given gave got written proven said"
@@ -71,6 +71,9 @@ positivity|monotonicity|cyclicity)"""
 _PHRASES = words(
     # A verb that could give a thing a new value, or say that it has one, must lead into a formula or work on a line.
     rf"""(?:is|are|be|becomes?|equals?|equal to|ha(?:s|ve)|returns|leaves|leaving|comes? to){_LEADS_IN}|
+    denot\w+(?: by)?{_LEADS_IN}|
+    (?:(?:is|are) (?:(?:also|often|usually|commonly) )?(?:called|known as|referred to as|termed)|
+    we call (?:it|this|these|them))(?: (?!and|but)[\w'’-]+){{1,4}}(?=\s*(?:[.,;:]|$))|
     (?:is|are|be) {_ADVERBS}(?:{_one_of(_PRAISE)}|equal to|a (?:scalar|constant|number))|
     (?:this|that|which)(?: step)? is(?= {_ADVERBS}(?:an?|the|what|why|how|because)\b)|we (?:have|are)|
     {_OPERATION}ing(?! (?:it|them)\b(?! up)|[^,.:;]*\bto\b(?! both))|
@@ -86,8 +89,7 @@ _PHRASES = words(
     (?:for (?:any|every|each|one|a single|two|three)|per) (?:{COUNTED})(?=,)|
     (?:is|are) bounded(?: above| below)?|whatever(?= {INLINE})|(?<={INLINE}\s)we (?:choose|pick)(?=,)|
     by (?:the )?[\w\s'’-]{{1,40}}(?:rule|formula|theorem|lemma|inequality|identity)|comes? from|
-    (?:(?:is|are) (?:(?:also|often|usually|commonly) )?(?:called|known as|referred to as|termed)|
-    we call (?:it|this|these|them))(?: (?!and|but)[\w'’-]+){{1,4}}(?=\s*(?:[.,;:]|$))|(?:is|are) proportional to|
+    (?:is|are) proportional to|
     (?:sums?|integrates?) to one|(?:(?:largest|smallest) )?singular(?= values?| vectors?)|
     (?:largest|smallest)(?= variance| eigen)|
     \w+s us(?= {FORMULA})|[a-z]{{2,6}}:\w[\w:.-]*|go(?:ing)? (?:back through|(?:for|back)wards?)|

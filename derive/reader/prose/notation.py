@@ -11,7 +11,7 @@ from derive.reader.prose.exposition import has_unread_words, may_name_a_thing
 from derive.reader.prose.lexicon import DISPLAY, INLINE
 from derive.reader.prose.narration import without_descriptions
 
-NORM, INNER_PRODUCT = "norm", "inner product"
+NORM, INNER_PRODUCT, ANGLES, BRACKETS = "norm", "inner product", "sine and cosine", "square brackets"
 
 # A space has many of these, so any unread words about one may choose another.
 _MEASURES = {
@@ -23,10 +23,11 @@ _MEASURES = {
         r"(?:inner|dot|scalar) products?|(?:angle|angular|pointy) brackets?|the dot|pairings?|bilinear|geometry",
         "内积|点积|点乘|尖括号",
     ),
+    ANGLES: words("degrees(?! of)", "角度制"),
 }
 _USUAL = words(
     r"(?:(?:is|be|denotes?) (?:the )?)?(?:euclid\w+|frobenius|l?2|usual|standard|ordinary)|"
-    rf"(?:is|be|denotes?) the {INLINE}(?= norm)|spectral|operator|unit|layer|batch|same|squared|measure|"
+    rf"(?:is|be|denotes?) the {INLINE}(?= norm)|denotes?|spectral|operator|unit|layer|batch|same|squared|measure|"
     r"(?:dot|scalar|element ?wise|hadamard)(?= product)|(?:to )?(?:is|be|means?|denotes?) the natural(?= log)|"
     r"(?:a |the )?prime (?:denotes?|means|is|for) (?:the )?transpose",
     "欧[氏式]|欧几里[得德]|内积|点积|(?:表示)?逐元素[相乘]*积?",
@@ -57,7 +58,11 @@ _OPERATIONS = {
     "softmax": words("softmax(?:es)?"),
     "relu": words("relus?"),
     "tanh": words("tanh"),
+    "factorial": words("factorials?|exclamation", "阶乘|叹号"),
+    BRACKETS: words("square brackets?", "[方中]括号"),
 }
+_OWN_NAMES = {**_MEASURES, **_OPERATIONS, "I": words("identity|unit matrix", "单位"), "e": words("base|euler", "底")}
+_OF_A_MATRIX = words("spectral|operator")
 _OF_NOTATION = words(
     r"conventions?|shorthand|abus\w+|overload\w*|redefin\w+|side by side|juxtapos\w+|superscripts?|primes?|bars|"
     r"notation(?=\W*:)",
@@ -71,11 +76,14 @@ _MEANS = (
 # These are over the words before a sign or its noun, or after it.
 _IS_DEFINED = re.compile(rf"\s*(?:{_MEANS})", re.IGNORECASE)
 _IS = re.compile(r"\s*(?:(?:here|below|now|will) )*(?:is|are|be)\b|\s*[是为]", re.IGNORECASE)
-_WRITTEN = re.compile(
-    r"(?:\b(?:writ\w+|read|let|denoted(?: by)?|our|my|symbol|mark|sign|notation)|记号|符号|记作) ?$", re.IGNORECASE
-)
+_WRITTEN = re.compile(r"(?:\b(?:writ\w+|read|let|our|my|symbol|mark|sign|notation)|记号|符号|记作) ?$", re.IGNORECASE)
 _MEANT = re.compile(r",? (?:(?:we|I) (?:\w+ )?(?:mean|denote)|as (?:an? )?(?:short|abbrev|stand))", re.IGNORECASE)
 _USED = re.compile(r"\bus(?:e|es|ing) $", re.IGNORECASE)
+_DENOTED = re.compile(r"\bdenoted(?: by)? $")
+_OPENS_CLAUSE = re.compile(
+    r"(?:^|[,;:，；：])\W*(?:(?!(?:of|in|inside|on|to|by|from|with)\b)[a-z]+ ){0,3}$|的 ?$", re.IGNORECASE
+)
+_NEXT_WORD = re.compile(r" ?(?:[a-z]+|\w\w)")
 _AS_A_SIGN = re.compile(r" (?:signs?|symbols?|marks?|operators?) (?![,.)]|of\b|and\b)", re.IGNORECASE)
 _ALL_OF_THEM = re.compile(r"(?:^\W*|[,:] )(?:all|every|our|my)(?: the)? $", re.IGNORECASE)
 
@@ -92,9 +100,10 @@ def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str
     """Its formulas may have the note's `first` norm or inner product, and the order of a norm, such as ℓ₁."""
     explained = {own.sign for own in shown if _is_explained(sentence, own)}
     sentence = " ".join(sentence.split())
+    named = {sign for sign in explained if sign not in _OWN_NAMES or _OWN_NAMES[sign].search(sentence)}
     if not (has_order or has_unread_words(_USUAL.sub("", sentence))):
-        return set()
-    found = {*first, *explained}
+        return (explained - named) | (explained & {NORM} if _OF_A_MATRIX.search(sentence) else set())
+    found = {*first, *explained - (named & {"I", "e"})}
     found.update(sign for sign, nouns in _MEASURES.items() if _has_measure(sentence, nouns, has_order=has_order))
     # That S denotes a sum tells of S.
     general = sentence if _OF_NOTATION.search(sentence) else without_descriptions(sentence)
@@ -105,8 +114,13 @@ def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str
 def _is_explained(sentence: str, shown: Shown) -> bool:
     """That log p is the score tells of p, and not of the logarithm."""
     before, after = (re.sub(r"\s+", " ", side) for side in (sentence[: shown.place], sentence[shown.place + 1 :]))
-    is_written = _WRITTEN.search(before) or _MEANT.match(after) or (_USED.search(before) and after.startswith(" for "))
-    return bool(is_written or _IS_DEFINED.match(after) or (shown.is_alone and _IS.match(after)))
+    if _WRITTEN.search(before) or _MEANT.match(after) or _IS_DEFINED.match(after):
+        return True
+    if _USED.search(before) and after.startswith(" for "):
+        return True
+    verb = _NEXT_WORD.match(after)
+    is_subject = verb and has_unread_words(verb[0]) and _OPENS_CLAUSE.search(before) and len(shown.sign) > 1
+    return shown.is_alone and bool(is_subject or _IS.match(after) or _DENOTED.search(before))
 
 
 def _has_operation(sentence: str, nouns: re.Pattern[str]) -> bool:
