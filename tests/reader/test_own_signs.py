@@ -62,6 +62,10 @@ def test_words_about_a_sign_contest_it_and_words_about_a_value_do_not(mentions, 
     assert holding(f"@\n\n$$2a = a + a$$\n\n$${step}$$", mentions, explains) == [True, False]
 
 
+def test_an_angle_with_its_unit_needs_no_convention():
+    assert holding(r"Angles are in degrees. $$\sin @ = 1/2$$", r"30^\circ", r"(\pi/6)") == [True, False]
+
+
 def test_a_step_without_the_sign_stands_and_one_with_it_names_it():
     note = r"Our $\exp$ is the fast kind. Then $$@$$"
     assert last(note.replace("@", "2a = a + a")).verdict.holds

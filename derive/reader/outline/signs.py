@@ -41,6 +41,7 @@ _ENTAILED = {INNER_PRODUCT: (NORM,), "·": (INNER_PRODUCT, NORM)}
 CONSTANTS = {"e": "e", r"\pi": "π", "I": "I"}
 _PRODUCTS = "*×⊙⊗·"
 _INFIX = {"+": "addition", "-": "subtraction", "/": "division", **{sign: sign for sign in _PRODUCTS}}
+_IN_DEGREES = re.compile(r"div\(mul\([\d.]+,\\pi\),180\)")  # the key of 30°, which names its own unit
 _ORDER = re.compile(r"‖.‖_\{(?:1|\\infty)\}|(?:\\ell|[lL])[_^]\{(?:[013-9pq]|\\infty)\}|p|\\infty")
 
 
@@ -48,6 +49,8 @@ def sign_of(part: Tree) -> str | None:
     match part.kind:
         case "bars":
             return None if part.parts[1].parts else NORM if part.text == "‖" else "absolute value"
+        case "function" if _IN_DEGREES.fullmatch(part.parts[-1].core.key):
+            return None
         case "function" | "reduction":
             return _FAMILIES.get(part.text, part.text)
         case "call":
