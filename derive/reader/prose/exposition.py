@@ -91,7 +91,7 @@ _PHRASES = words(
     by (?:the )?[\w\s'’-]{{1,40}}(?:rule|formula|theorem|lemma|inequality|identity)|comes? from|
     (?:is|are) proportional to|
     (?:sums?|integrates?) to one|(?:(?:largest|smallest) )?singular(?= values?| vectors?)|
-    (?:largest|smallest)(?= variance| eigen)|
+    (?:largest|smallest)(?= variance| eigen)|(?:(?:is|are) )?left (?:to the reader|as an exercise)|
     \w+s us(?= {FORMULA})|[a-z]{{2,6}}:\w[\w:.-]*|go(?:ing)? (?:back through|(?:for|back)wards?)|
     along(?= (?:a|each|this) (?:direction|row|column))|
     turns? (?:it|this|that) into(?=[^,;.]*{DISPLAY})|without (?:any )?(?:further \w+|loss of generality)|
