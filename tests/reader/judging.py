@@ -6,3 +6,7 @@ from derive.reader.source import read_text
 
 def last(text, name="note.md"):
     return list(check_document(read_text(text, name)))[-1].judgement
+
+
+def holding(note, *choices):
+    return [last(note.replace("@", words)).verdict.holds for words in choices]

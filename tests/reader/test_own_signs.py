@@ -2,11 +2,7 @@
 
 import pytest
 
-from tests.reader.judging import last
-
-
-def holding(note, *choices):
-    return [last(note.replace("@", words)).verdict.holds for words in choices]
+from tests.reader.judging import holding, last
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.marking import some_or_all
-from tests.reader.judging import last
+from tests.reader.judging import holding, last
 
 # These are model-written, and the last step of each is false by its own words.
 FALSE = [
@@ -14,10 +14,6 @@ FALSE = [
     for note in (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
 ]
 PYTHAGORAS = r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"
-
-
-def holding(note, *choices):
-    return [last(note.replace("@", words)).verdict.holds for words in choices]
 
 
 @pytest.mark.parametrize("number", some_or_all(range(len(FALSE)), range(0, len(FALSE), 25)))
