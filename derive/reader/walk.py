@@ -57,6 +57,7 @@ class Walk:
         self.good = chain.rows[0]  # the last row that was not blamed
         self.is_sure = False  # the last link was confirmed
         self.is_tainted = False  # the last row is wrong, or follows from one that is
+        self.is_derived = False  # some link was confirmed by a definition or an earlier line
         self.has_premise = False  # some link was confirmed as a consequence of an equation, and so is one itself
 
     def findings(self, tick: Callable[[], None]) -> Iterator[Finding]:
@@ -74,6 +75,9 @@ class Walk:
             needs_facts |= bool(finding.judgement.conditions or finding.relies_on)
             self.is_sure = holds
             ledger.confirmed |= {chain.rows[at].span} if holds and not is_open else set()
+            ledger.unconditional |= (
+                {chain.rows[at].span} if holds and not (is_open or needs_facts or self.is_derived) else set()
+            )
             ledger.doubted |= {chain.rows[at].span} if self.is_tainted else set()
             ledger.unconfirmed |= {chain.rows[at].span} if is_open and Role.CLAIM in chain.roles.values() else set()
             if finding.severity == "error" or not (
@@ -157,6 +161,7 @@ class Walk:
             return self._unaffirmed(trial.bench, trial.proviso.line)
         assert trial.held and trial.judgement
         way, model, bench = trial.held.way, trial.held.model, trial.bench
+        self.is_derived |= bool(model.world.unfolded or way.equations)
         self.has_premise |= any(known.is_solved for known in way.equations)
         if sign := contested_sign(model.world, self.ledger.confirmed):
             role, reason = (

@@ -35,7 +35,11 @@ def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
 
     The formulas at the places in `usual` only spell out the usual one.
     """
-    contested = {sign for sign, origin in world.scope.signs.items() if origin.span is None or origin.span not in usual}
+    contested = {
+        sign
+        for sign, origin in world.scope.signs
+        if origin.reaches(world.scope.now) and (origin.span is None or origin.span not in usual)
+    }
     if not contested:
         return None
     bodies = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench
@@ -12,7 +13,9 @@ from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
-from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Equation, Origin, Scope, restating, value_of
+from derive.reader.meaning.dependence import run_by
+from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Declaration, Definition, Equation, Origin, Scope, value_of
+from derive.reader.meaning.world import World
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
@@ -23,11 +26,13 @@ _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 
 def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
-    whole = trial.bench.scope
+    if trial.held and (line := next(_lapsed_customs(trial.held.model.world), None)):
+        return Trial(trial.bench, proviso=Proviso("by an earlier line", trial.held.model, line=line))
+    whole = trial.bench.chain.scopes[trial.bench.at]
     while trial.held and (doubted := _doubted(trial.held, whole, ledger)):
         bench, model, readings = trial.bench, trial.held.model, trial.held.way.taken
         before, trial = trial, _without(doubted, bench, ledger)
-        lapsed = [own for own in doubted if own.seems_over(bench.scope.now)]
+        lapsed = [own for own in doubted if own.may_be_over(bench.scope.now)]
         if lapsed and trial.held and _side_conditions(trial) > _side_conditions(before):  # it has come back as one
             return Trial(bench, proviso=Proviso("by an earlier line", model, line=lapsed[0]))
         # A custom must not stand in for what the note had said.
@@ -37,6 +42,20 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
             needed = (own for own in doubted[:-1] if not _without([own], bench, ledger).held)
             return Trial(bench, proviso=Proviso("by an earlier line", model, line=next(needed, doubted[-1])))
     return trial
+
+
+def _lapsed_customs(world: World) -> Iterator[Origin]:
+    """Where the note just said that a letter stays fixed, or is real. No custom may stand in for that."""
+    scope, said = world.scope, list[Origin | None]()
+    for part in world.setting.parts:
+        is_modulus = part.kind == "bars" and part.text == "|"
+        for name in part.parts[0].names if is_modulus or run_by(part) else ():
+            declared = scope.declaration(name) or Declaration(scope.now)
+            if is_modulus:
+                said += (scope.described.get(name.text), declared.origin if declared.rank == 0 else None)
+            else:
+                said += map({**declared.guesses, **declared.traits}.get, (Trait.CONSTANT, Trait.UNAFFECTED))
+    return (own for own in said if own and own.is_close(scope.now) and own.may_be_over(scope.now))
 
 
 def _side_conditions(trial: Trial) -> int:
@@ -82,7 +101,7 @@ def _called(trees: Sequence[Tree]) -> set[str]:
 
 
 def _doubted(attempt: Attempt, whole: Scope, ledger: Ledger) -> list[Origin]:
-    """`whole` still has the definitions that are set aside."""
+    """`whole` still has the definitions that are in doubt."""
     scope = attempt.model.world.scope
     now = scope.now
     found = {
@@ -90,13 +109,9 @@ def _doubted(attempt: Attempt, whole: Scope, ledger: Ledger) -> list[Origin]:
         for origin, about in _leaned_on(attempt)
         if not origin.is_affirmed(now) or origin.may_be_over(now) or _is_freed(origin, about, scope)
     }
-    doubted = {place: own for place, own in found.items() if own.span not in ledger.confirmed}
-    stale = _stale_names(attempt, whole, ledger)
+    doubted = {place: own for place, own in found.items() if own.span not in ledger.unconditional}
     doubted |= {
-        origin.place: origin
-        for origin, about in _leaned_on(attempt)
-        for name in about
-        if (old := stale.get(name.rstrip("'"))) and _is_drawn_from(origin, old, scope)
+        own.origin.place: own.origin for own in attempt.model.world.unfolded if _is_gainsaid(own, whole, ledger)
     }
     # A line that narrows its symbols, or speaks of their law, is no surer than the supposition that it came from.
     premises = [known.origin for known in attempt.way.assumed if ledger.narrows(known)]
@@ -106,25 +121,10 @@ def _doubted(attempt: Attempt, whole: Scope, ledger: Ledger) -> list[Origin]:
     return [own for own in doubted.values() if own.place not in now.set_aside]
 
 
-def _stale_names(attempt: Attempt, scope: Scope, ledger: Ledger) -> dict[str, Origin]:
-    """The link's names whose definitions later words may have replaced. What was derived from those goes with them."""
-    found = {}
-    letters = attempt.model.world.setting.letters.union(*(known.letters for known in attempt.way.equations))
-    for name in {own.rstrip("'") for own in letters}:
-        known = next((own for own in scope.definitions_of(name) if not (own.restated or own.weak)), None)
-        if known and known.origin.span not in ledger.confirmed and known.origin.is_stipulated:
-            if known.origin.may_be_over(scope.now) or _is_freed(known.origin, [name], replace(scope, freed={})):
-                found[name] = known.origin
-    return found
-
-
-def _is_drawn_from(origin: Origin, definition: Origin, scope: Scope) -> bool:
-    """Whether it was said while the definition still stood."""
-    own, first = origin.sentence, definition.sentence
-    if own is None or first is None or not own.is_past(first):
-        return False
-    ends = [first.revised, *(later for later in scope.revised.values() if not first.is_past(later))]
-    return not any(map(own.is_past, ends))
+def _is_gainsaid(known: Definition, scope: Scope, ledger: Ledger) -> bool:
+    """Whether the name has since had a formula that does not follow. That may be no slip, but a new definition."""
+    later = takewhile(lambda own: own.origin.place != known.origin.place, scope.definitions.get(known.name.text, ()))
+    return any(own.head.key == known.head.key and own.origin.span in ledger.doubted for own in later)
 
 
 def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
@@ -133,7 +133,8 @@ def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
     if own is None or origin.passage is EVERYWHERE:
         return False
     unread = {} if origin.outlasts_words(scope.now) else scope.revised if origin.is_stipulated else scope.described
-    return any(name in later and not own.is_past(later[name]) for name in about for later in (scope.freed, unread))
+    laters = (later for name in about for later in (scope.freed.get(name), unread.get(name.rstrip("'"))))
+    return any(later and not own.is_past(later.sentence) for later in laters)
 
 
 def _narrowed_by(known: Equation) -> frozenset[str]:
@@ -153,7 +154,6 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
     yield from ((known.origin, _narrowed_by(known)) for known in attempt.way.equations)
     for known in world.unfolded:
         yield known.origin, [known.name.text] * (not known.name.indices) + [value_of(known.head)] * known.weak
-        yield known.origin, [restating(known.head)]
     stems = {key: key.partition("_")[0].partition("^")[0] for key in (*scope.declarations, *scope.laws)}
     laws = {key: law for key, law in scope.laws.items() if key in letters or stems[key] in letters}
     said: list[tuple[Origin, Iterable[str]]] = [

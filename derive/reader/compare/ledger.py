@@ -23,6 +23,7 @@ class Ledger:
         self.doubted: set[Span | None] = set()
         self.unconfirmed: set[Span | None] = set()
         self.confirmed: set[Span | None] = set()
+        self.unconditional: set[Span | None] = set()  # confirmed with no fact of the note
         self.pending: set[Span | None] = set()  # results that are stated, and whose proof is being read
         self._equations = list(given.conditions)  # the latest first
         self._imposed = set(given.conditions)

@@ -28,7 +28,6 @@ from derive.reader.outline.roles import (
     is_operator,
 )
 from derive.reader.policy import Sign
-from derive.reader.prose.asides import describes_in_words
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
@@ -150,7 +149,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         for name in names
         if (origin := world.scope.unread_words(name, Trait.DESCRIBED))
     )
-    is_described |= bench.chain.context.describes_by_pronoun() or describes_in_words(bench.chain.context)
+    is_described |= bench.chain.context.describes_in_words()
     is_general = (
         not is_described
         and (closest.left | closest.right) - {use.symbol.name for use in uses} <= closest.left & closest.right

@@ -66,21 +66,13 @@ class Utterance:
 
     From some later sentence on, the note may have `left` the setting that it spoke of, or `retracted` it. One that
     opens with "in that case" `resumes` the one before it.
-
-    Words that are not read may do the same: they have `queried` what it supposes, or `revised` what it defines. Its
-    `turn` is the latest sentence that may have ended all that was supposed before.
     """
 
     restrictions: list[Restriction] = field(default_factory=list)
     general: set[str] = field(default_factory=set)  # the letters that it speaks of all values of
-    terms: frozenset[str] = frozenset()  # the words by which later ones may refer to what it defines
     left: Utterance | None = None
     retracted: Utterance | None = None
     resumes: Utterance | None = None
-    queried: Utterance | None = None
-    revised: Utterance | None = None
-    turn: Utterance | None = None
-    sharp_turn: Utterance | None = None  # the latest one that shows a sign of doing so
     is_formal: bool = False  # it stands in a theorem's statement, or in a numbered assumption
     is_enclosed: bool = False  # it stands in a theorem or a proof with a marked end
     number: int = field(default_factory=count().__next__)
@@ -99,6 +91,7 @@ class Origin:
     It `is_guess` if the words may not say it at all, and has a `doubt` if other words may limit it or take it back.
     It `is_stipulated` if it only names a new thing, or is the line that the next ones start from.
     What was supposed before turn `since`, or in the places that are `set_aside`, is not in force here.
+    `stretch` counts the clauses before it that are not read.
     """
 
     passage: Passage = EVERYWHERE
@@ -110,6 +103,7 @@ class Origin:
     doubt: Doubt = Doubt.NONE
     is_stipulated: bool = False
     set_aside: frozenset[Place] = frozenset()
+    stretch: int = 0
 
     @property
     def restrictions(self) -> list[Restriction]:
@@ -151,17 +145,7 @@ class Origin:
 
     def may_be_over(self, now: Origin) -> bool:
         """Whether words since then, which are not read, may have taken it back."""
-        own, here = self.sentence, now.sentence
-        if not (own and here) or self.outlasts_words(now):
-            return False
-        if self.is_stipulated:
-            return here.is_past(own.revised)
-        is_queried = here.is_past(own.queried) and here is not own.queried
-        return is_queried or not (here.turn is None or own.is_past(here.turn))
-
-    def seems_over(self, now: Origin) -> bool:
-        turn = now.sentence and now.sentence.sharp_turn
-        return bool(turn and self.sentence and not self.sentence.is_past(turn)) and self.may_be_over(now)
+        return now.stretch > self.stretch and not self.outlasts_words(now)
 
     def is_close(self, now: Origin, turns: int = 2) -> bool:
         """Whether so few claims lie between that it must still be in the author's mind. It only weighs a failure."""
@@ -178,12 +162,6 @@ def pattern_of(name: Tree, stem: str | None = None) -> str:
 def value_of(quantity: Tree) -> str:
     """Its key in `Scope.freed` once it is supposed to be something else. That ends only the equations for it."""
     return f"{quantity.key} ="
-
-
-def restating(name: Tree) -> str:
-    """Its key in `Scope.revised` once it is given another formula."""
-    stem = name if name.kind == "name" else name.parts[0]
-    return f"{pattern_of(stem) if all(index.is_letter for index in stem.indices) else stem.key} :="
 
 
 def without_hat(stem: str) -> str:
@@ -346,12 +324,12 @@ class Scope:
     regularities: Mapping[tuple[str, Trait], tuple[Tree | None, Origin]] = field(
         default_factory=dict
     )  # with a constant
-    freed: Mapping[str, Utterance] = field(default_factory=dict)  # where each letter was last introduced again
-    described: Mapping[str, Utterance] = field(default_factory=dict)  # and where words that are not read last did so
-    revised: Mapping[str, Utterance] = field(default_factory=dict)  # those of them that may give it a new meaning
+    freed: Mapping[str, Origin] = field(default_factory=dict)  # where each letter was last introduced again
+    described: Mapping[str, Origin] = field(default_factory=dict)  # where it was last described
+    revised: Mapping[str, Origin] = field(default_factory=dict)  # and last given a meaning in words
     remarks: Mapping[str, Remark] = field(default_factory=dict)
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
-    signs: Mapping[str, Origin] = field(default_factory=dict)  # the standard ones that the note may have redefined
+    signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since

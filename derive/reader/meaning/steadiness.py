@@ -53,11 +53,7 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
 
 def is_in_doubt(world: World, name: Tree) -> bool:
     """Whether words that are not read may make it random. The less usual the letter, the less they need to say."""
-    prose, sentence, remark = (
-        f"{world.context.since} {world.context.lead}",
-        world.scope.now.sentence,
-        remark_on(world, name),
-    )
+    prose, remark = f"{world.context.since} {world.context.lead}", remark_on(world, name)
     unread = [own for own in re.split("[.。]", prose) if narration.has_unread_rest(own)]
     if (remark and remark.acts) or any(
         Trait.RANDOM in word.traits for own in unread if INLINE not in own for word in words_in(own)
@@ -70,7 +66,7 @@ def is_in_doubt(world: World, name: Tree) -> bool:
     is_usual |= any(name.text in part.parts[1].letters for part in parts if part.kind == "pow")
     is_usual |= any(name.text == part.parts[0].text for part in parts if part.kind == "call")
     is_usual |= name.text in (r"\mu", r"\sigma") or all(name.text not in side.letters for side in world.setting.trees)
-    return not (is_usual or is_shaped) and bool(unread or (sentence and sentence.turn))
+    return not (is_usual or is_shaped) and bool(unread or world.scope.now.stretch)
 
 
 def may_be_drawn(world: World, name: Tree) -> bool:

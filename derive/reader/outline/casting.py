@@ -57,8 +57,9 @@ class Casting:
         head, body = chain.rows[0].tree, chain.rows[1].tree
         is_fiat, is_marked = self.lead is Lead.INTRODUCES, chain.comparisons[0] == ":="
         if head and (found := signs.defined_by(head, body, is_fiat=is_fiat, is_marked=is_marked)):
-            chain.defines_a_sign = True
-            self.scope = replace(self.scope, signs={**self.scope.signs, **dict.fromkeys(found, self._origin(1))})
+            chain.defines_a_sign, origin = True, Origin(span=self._origin(1).span)
+            others = (own for own in self.scope.signs if own[0] not in found)
+            self.scope = replace(self.scope, signs=frozenset({*others, *((sign, origin) for sign in found)}))
 
     def _origin(self, at: int, base: Origin | None = None) -> Origin:
         return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)

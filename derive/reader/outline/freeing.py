@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from derive.reader.meaning.scope import Scope, restating, value_of
+from derive.reader.meaning.scope import Scope, value_of
 from derive.reader.outline import naming
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.stances import Stance
 from derive.reader.prose.affirming import Frame
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.narration import Tone
 from derive.reader.source.document import Formula
 from derive.reader.syntax.chains import Chain
 from derive.reader.syntax.phrase import Phrase
@@ -28,7 +27,6 @@ _LET = re.compile(f"t{_LIST}$")
 _SUPPOSED = re.compile("[tai][lvw]*$")
 _IS_ANY = re.compile("(?:[,&]+S)*[lvm]*[cC][lv]*d?u")  # "is arbitrary", "can be any"
 _IS_DESCRIBED = re.compile("(?:[,&]+S)*Cd?[AZ,]*[N?]")  # "be a square matrix", "be triangular"
-_MEANS = re.compile("[lv]*[cCVI]")
 _NARROWED = re.compile("[,&S]*[sWwhF]")
 
 
@@ -48,27 +46,19 @@ def freed(scope: Scope, formula: Formula, context: Context, stance: Stance) -> S
                 sentence.general.update(letters)
         if found[0].relations and _SUPPOSED.search(frame.before):
             names += map(value_of, _subjects(found[0], scope))
-    scope = _spoken_of(scope, formula, found[0], stance)
-    return replace(scope, freed={**scope.freed, **dict.fromkeys(names, sentence)}) if names else scope
+    scope = _spoken_of(scope, found[0], stance)
+    return replace(scope, freed={**scope.freed, **dict.fromkeys(names, scope.now)}) if names else scope
 
 
-def _spoken_of(scope: Scope, formula: Formula, chain: Chain, stance: Stance) -> Scope:
+def _spoken_of(scope: Scope, chain: Chain, stance: Stance) -> Scope:
     """Words that are not read may contradict what was supposed of a letter, or put another formula in its place."""
-    if formula.display and not (chain.relations and stance.tone is Tone.TURNS):
+    if chain.relations or not (stance.is_described or stance.is_revised):
         return scope
-    if chain.relations:
-        is_value = all(len(side.lexemes) == 1 for side in chain.sides[1:] if side) and stance.frame.before.endswith("i")
-        is_formula = chain.comparisons[0] in ("=", ":=", "≡") and not is_value
-        is_revised = is_formula and bool(stance.tone or stance.is_described)
-        heads = [own for own in _subjects(chain, scope) if is_revised and naming.is_name(own)]
-        names = [*map(restating, heads), *(own.text for own in heads if len(own.lowered) > 1)]  # K_ij says what K is
-    else:
-        is_revised = stance.is_revised or bool(stance.tone and _MEANS.match(stance.frame.after))
-        names = _letters(chain, scope) if is_revised or stance.is_described or stance.tone else []
-    named = dict.fromkeys(names, stance.sentence)
-    described = scope.described if chain.relations else {**scope.described, **named}
-    revised = {**scope.revised, **named} if is_revised else scope.revised
-    return replace(scope, described=described, revised=revised) if named else scope
+    named = dict.fromkeys(_stems(chain, scope), scope.now)
+    described = {**scope.described, **named} if stance.is_described else scope.described
+    return replace(
+        scope, described=described, revised={**scope.revised, **named} if stance.is_revised else scope.revised
+    )
 
 
 def _introduces(chain: Chain, frame: Frame) -> bool:
@@ -86,6 +76,10 @@ def _subjects(chain: Chain, scope: Scope) -> list[Tree]:
     is_range = chain.comparisons[:2] in (["<", "<"], ["<=", "<="])
     sides, roles = chain.sides[1:2] if is_range else (*chain.before, *chain.sides[:1]), roles_for(scope, [])
     return [tree for side in sides if side and (tree := Phrase.of(side, roles).tree)]
+
+
+def _stems(chain: Chain, scope: Scope) -> list[str]:
+    return [naming.stem(tree).text for tree in _subjects(chain, scope) if naming.is_name(tree)]
 
 
 def _letters(chain: Chain, scope: Scope) -> list[str]:

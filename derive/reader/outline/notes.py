@@ -18,14 +18,14 @@ from derive.reader.meaning.scope import (
     Origin,
     Passage,
     Scope,
+    Utterance,
     pattern_of,
 )
 from derive.reader.outline import declarations, freeing, order, quantifiers, remarks, results, spaces, ties
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
-from derive.reader.outline.lapsing import Lapses
+from derive.reader.outline.interruptions import Interruptions
 from derive.reader.outline.letters import chains_of, roles_for
-from derive.reader.outline.references import References
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
 from derive.reader.outline.signs import Mentions
 from derive.reader.outline.stances import Stance, Thread, frame_of, origin_of
@@ -80,7 +80,7 @@ class Outline:
         self.scope, self.entries = scope, cast(list[Parsed | Derivation], [])
         self._document, self._watch, self._is_lasting = document, watch, is_lasting
         self._structure = Structure(is_lasting=is_lasting)
-        self._picks, self._lapses, self._references = quantifiers.Picks(), Lapses(), References()
+        self._picks, self._interruptions = quantifiers.Picks(), Interruptions()
         self._mentions = Mentions()
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
@@ -91,9 +91,8 @@ class Outline:
             self.entries, self._open_chain, self._since = [], None, 0
             if heading:
                 self._structure.heading(heading.level)
-                self._lapses.heading(heading.text)
-                self._references.heading(heading.text, self.scope, self._turn)
-                self._contest(self._mentions.contested(heading.text, {}))
+                unread = self._interruptions.heading(heading.text)
+                self._contest(self._mentions.contested(heading.text, unread, {}, self._structure.here))
             self._read(Text(blocks, heading.text if heading else ""), hints)
             for entry in self.entries:
                 if isinstance(entry, Derivation):
@@ -103,16 +102,18 @@ class Outline:
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
         assumed: set[int] = set()
-        contested: dict[int, set[str]] = defaultdict(set)  # by the first formula that they bear on
+        contested: dict[int, set[tuple[str, Origin]]] = defaultdict(set)  # by the first formula that they bear on
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
-        references = References() if is_hint else self._references
-        thread, stances = Thread(Lapses() if is_hint else self._lapses, references), list[Stance]()
+        interruptions = Interruptions() if is_hint else self._interruptions
+        thread, stances = Thread(), list[Stance]()
         for start, end, sentence in text.sentences():
             said = {cue.name: self.scope.now for cue in _CONVENTIONS if cue.within(text.text[start:end])}
             here = EVERYWHERE if is_hint else self._structure.here
             inside = text.formulas_between(start, end)
-            placed = {text.places[at] - start: text.formulas[at] for at in inside}
-            contested[inside.start] |= self._mentions.contested(text.text[start:end], placed)
+            words, placed = text.text[start:end], text.placed(start, end)
+            utterance = Utterance(is_formal=self._structure.is_formal, is_enclosed=self._structure.is_enclosed)
+            unread = interruptions.hear(words, start, placed)
+            contested[inside.start] |= self._mentions.contested(words, unread, placed, here)
             own = (
                 here
                 if here is EVERYWHERE
@@ -129,7 +130,7 @@ class Outline:
             for number in text.formulas_between(start, end):
                 sentences[number] = (start, sentence, mentions[number], said)
                 places[number] = (here, own, self._structure.theorem)
-            taken = thread.stances(text, start, end, self._structure)
+            taken = thread.stances(text, start, end, utterance, unread, is_item=self._structure.is_item)
             if self._structure.is_assumption or thread.is_list_of_assumptions:
                 assumed.update(text.formulas_between(start, end))
             stances += (stance._replace(frame=Frame()) if is_hint else stance for stance in taken)
@@ -137,20 +138,21 @@ class Outline:
                 self.scope = replace(self.scope, conventions={**self.scope.conventions, **said})
             for _ in range(text.text.count(BREAK, start, end)):
                 self._structure.edge(*next(edges))
+        stretches: list[int] = []
         for number in order.reading_order(text):
+            stretches += (interruptions.pass_to(at, self.scope) for at in text.places[len(stretches) : number + 1])
             formula, (start, sentence, described, said) = text.formulas[number], sentences[number]
             while hints and hints[0].span.start < formula.span.start:
                 self._hint(hints.pop(0))
             self._watch(formula.span)
             self._contest(contested.pop(number, set()))
-            references.pass_to(text.places[number], self.scope, self._turn)
             context = replace(text.context(number, start, sentence), frame=stances[number].frame)
             if number in assumed and context.mood is Lead.NONE:
                 context = replace(context, mood=Lead.SUPPOSES)
             self._since = self._turn if Cue.WIDENS.within(context.lead) else self._since
             span = None if self._is_lasting else formula.span
             now = Origin(places[number][0], span, self._turn, since=self._since, sentence=stances[number].sentence)
-            now = replace(now, doubt=context.frame.doubt())
+            now = replace(now, doubt=context.frame.doubt(), stretch=stretches[number])
             if now.doubt and context.frame.is_apposed and self._is_new(formula, self.scope):
                 now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
             self.scope = replace(self.scope, now=now, conventions={**self.scope.conventions, **said})
@@ -160,7 +162,6 @@ class Outline:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))
             self._formula(formula, context, *places[number][1:], order.is_split(text, number, context))
-            references.see(formula, self.scope)
             self._eigenpair(text, number, start)
             for clause in (clause for clause, _ in stated[number] if clause.places):
                 mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
@@ -168,13 +169,13 @@ class Outline:
             for mention in described:
                 self._describe(text, sentence, mention, self._supposed(context.mood, places[number][1]), context.mood)
         self._contest(set().union(*contested.values()))
-        references.pass_to(len(text.text), self.scope, self._turn)
+        interruptions.pass_to(len(text.text), self.scope)
         for hint in hints:
             self._hint(hint)
 
-    def _contest(self, signs: set[str]) -> None:
+    def _contest(self, signs: set[tuple[str, Origin]]) -> None:
         if signs:
-            self.scope = replace(self.scope, signs={**self.scope.signs, **dict.fromkeys(signs, Origin())})
+            self.scope = replace(self.scope, signs=self.scope.signs | signs)
 
     def _eigenpair(self, text: Text, number: int, start: int) -> None:
         """The formula may be the last of the three in "v is an eigenvector of A with eigenvalue λ"."""

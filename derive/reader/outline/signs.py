@@ -6,11 +6,24 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from derive.reader.prose.notation import ANGLES, BRACKETS, INNER_PRODUCT, NORM, Shown, signs_spoken_of
+from derive.reader.meaning.scope import Origin, Passage
+from derive.reader.prose.descriptions import Clause
+from derive.reader.prose.notation import (
+    ANGLES,
+    BRACKETS,
+    INNER_PRODUCT,
+    NORM,
+    SUBSCRIPTED_NORM,
+    Shown,
+    signs_remarked_on,
+    signs_spoken_of,
+    unknown_words,
+)
 from derive.reader.source.document import Formula
 from derive.reader.syntax.lexeme import Lexeme, spell
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.parser import MEANS
+from derive.reader.syntax.spellings import FUNCTIONS
 from derive.reader.syntax.tree import Tree
 
 _BY_KIND = {
@@ -29,16 +42,19 @@ _BY_SPELLING = {
     "'": "prime",
     "!": "factorial",
     "root": "sqrt",
+    "binomial": "binomial",
     "^{-1}": "inverse",
     r"\mathbb{E}": "mean",
     **dict.fromkeys(("^{T}", "^{⊤}", "⊤"), "transpose"),
     **dict.fromkeys("∇∂", "derivative"),
     **{sign: sign for sign in ("sum", "product", "integral")},
 }
-_CALLED = {"softmax": "softmax", "relu": "relu", r"\sigma": "σ"}  # these are names, with a formula by custom
+# These are names, with a formula by custom.
+_CALLED = {"softmax": "softmax", "relu": "relu", r"\sigma": "σ", r"\gamma": "Γ"}
 _FAMILIES = {"inner": INNER_PRODUCT, "ln": "log", **dict.fromkeys(("sin", "cos", "tan"), ANGLES)}
 _ENTAILED = {INNER_PRODUCT: (NORM,), "·": (INNER_PRODUCT, NORM)}
 CONSTANTS = {"e": "e", r"\pi": "π", "I": "I"}
+_LONE = {**CONSTANTS, r"\Gamma": "Γ", r"\sigma": "σ"}
 _PRODUCTS = "*×⊙⊗·"
 _INFIX = {"+": "addition", "-": "subtraction", "/": "division", **{sign: sign for sign in _PRODUCTS}}
 _IN_DEGREES = re.compile(r"div\(mul\([\d.]+,\\pi\),180\)")  # the key of 30°, which names its own unit
@@ -48,7 +64,7 @@ _ORDER = re.compile(r"‖.‖_\{(?:1|\\infty)\}|(?:\\ell|[lL])[_^]\{(?:[013-9pq]
 def sign_of(part: Tree) -> str | None:
     match part.kind:
         case "bars":
-            return None if part.parts[1].parts else NORM if part.text == "‖" else "absolute value"
+            return SUBSCRIPTED_NORM if part.parts[1].parts else NORM if part.text == "‖" else "absolute value"
         case "function" if _IN_DEGREES.fullmatch(part.parts[-1].core.key):
             return None
         case "function" | "reduction":
@@ -74,7 +90,9 @@ def defined_by(head: Tree, body: Tree | None, *, is_fiat: bool, is_marked: bool)
     is_entry = head.kind == "entry"
     head = head.parts[0].core if is_entry or (head.kind == "pow" and head.parts[1].key == "2") else head
     sign, letters = sign_of(head), body.letters if body else frozenset()
-    operands = [part.core for part in head.parts if part.kind != "list"]
+    operands = [part.core for part in head.parts if part.kind != "list"][: 1 if sign == "inverse" else None]
+    if sign in (None, SUBSCRIPTED_NORM) and not is_marked:
+        return set()
     if sign is None or not all(part.kind == "name" for part in operands):
         return set()
     if head.kind == "mul" and not all(part.is_letter for part in operands):
@@ -96,23 +114,33 @@ class Mentions:
     def __init__(self) -> None:
         self._seen: set[str] = set()
 
-    def contested(self, sentence: str, formulas: Mapping[int, Formula]) -> set[str]:
-        """Each formula is keyed by its place in the sentence."""
+    def contested(
+        self, sentence: str, clauses: Sequence[Clause], formulas: Mapping[int, Formula], here: Passage
+    ) -> set[tuple[str, Origin]]:
+        """Each formula is keyed by its place in the sentence. Notation lasts, and a remark holds only `here`."""
         shown, first, has_order, has_order_two = list[Shown](), set[str](), False, False
-        for place, formula in formulas.items():
-            lexemes = lex(formula.tokens, frozenset())
+        lexed = {place: lex(formula.tokens, frozenset()) for place, formula in formulas.items()}
+        bare = {spell(lexemes) for lexemes in lexed.values()}
+        for place, lexemes in lexed.items():
             measures = _measures(lexemes)
-            if not (formula.display or any(lexeme.is_relation() for lexeme in lexemes)):
+            if not (formulas[place].display or any(lexeme.is_relation() for lexeme in lexemes)):
                 has_order |= bool(_ORDER.fullmatch(spell(lexemes)))
                 has_order_two |= bool(re.fullmatch(r"‖.‖_\{2\}", spell(lexemes)))
                 first |= measures - self._seen if lexemes and lexemes[-1].text in "‖⟩" else set()
                 letters = sum(own.kind in ("name", "root") and not _is_sign(own) for own in lexemes)
-                is_bare = not letters and all(own.kind != "sub" for own in lexemes)
+                is_bare = not letters and all(own.kind not in ("sub", "number") for own in lexemes)
                 if (sign := _only_sign(lexemes)) and letters <= 1 + (sign == INNER_PRODUCT):
-                    shown.append(Shown(sign, place, is_alone=is_bare or sign in (NORM, INNER_PRODUCT)))
+                    has_operand = letters and any(own.kind == "name" and own.text in bare for own in lexemes)
+                    is_general = (is_bare or bool(has_operand)) and sign not in ("I", "e")
+                    shown.append(Shown(sign, place, is_bare or sign in (NORM, INNER_PRODUCT), is_general))
             self._seen |= measures
         shown = [own for own in shown if not (own.sign == NORM and has_order_two)]
-        return signs_spoken_of(sentence, shown, first, has_order=has_order)
+        remarked = {sign for clause in clauses for sign in signs_remarked_on(sentence, clause, shown)}
+        # A name such as Var or exp is no word of prose, so the talk is of the notation.
+        spelt = (FUNCTIONS[word] for clause in clauses for word in unknown_words(sentence, clause) if word in FUNCTIONS)
+        found = {(sign, Origin(here)) for sign in remarked.union(_FAMILIES.get(name, name) for name in spelt)}
+        shown = [own for own in shown if own.sign not in ("σ", "Γ") or not own.is_alone]  # as often mere letters
+        return found | {(sign, Origin()) for sign in signs_spoken_of(sentence, shown, first, has_order=has_order)}
 
 
 def _is_sign(name: Lexeme) -> bool:
@@ -131,8 +159,10 @@ def _only_sign(lexemes: Sequence[Lexeme]) -> str | None:
         return _INFIX[lexemes[0].text]
     if lexemes and lexemes[0].text.lower() in _CALLED and lexemes[0].text.isalpha():
         lexemes = [replace(lexemes[0], kind="function", text=lexemes[0].text.lower()), *lexemes[1:]]
-    if len(lexemes) == 1 and lexemes[0].text in CONSTANTS:
-        return CONSTANTS[lexemes[0].text]
+    if len(lexemes) == 1 and lexemes[0].text in _LONE:
+        return _LONE[lexemes[0].text]
+    if lexemes and lexemes[0].kind == "function" and [own.kind for own in lexemes[1:]] == ["sup"]:
+        lexemes = lexemes[:1]
     is_bracketed = any(own.text in "‖|⟨([" for own in lexemes)
     found = {
         _FAMILIES.get(own.text, own.text)

@@ -9,14 +9,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derive.reader.meaning.scope import Origin, Utterance
-from derive.reader.outline.lapsing import Lapses
-from derive.reader.outline.references import References
-from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.descriptions import Clause, Effect
 from derive.reader.prose.lexicon import INLINE
-from derive.reader.prose.narration import Tone
 from derive.reader.prose.parts import parts_of
 from derive.reader.syntax.chains import Chain
 
@@ -26,11 +23,10 @@ _MODELS = (["~"], ["⊥"], ["∈"])  # they set things up, as a definition does
 
 
 class Stance(NamedTuple):
-    """That of one formula. Words that are not read may describe its symbols, or even give them a new meaning."""
+    """That of one formula. Its sentence may describe its symbols, or give them a new meaning."""
 
     frame: Frame
     sentence: Utterance
-    tone: Tone
     is_described: bool
     is_revised: bool
 
@@ -38,19 +34,17 @@ class Stance(NamedTuple):
 class Thread:
     """The sentences of one section so far."""
 
-    def __init__(self, lapses: Lapses, references: References) -> None:
-        self._lapses, self._references = lapses, references
+    def __init__(self) -> None:
         self.is_list_of_assumptions = False
         self._recalled: deque[tuple[Utterance, Frame]] = deque(maxlen=_RECALLED)  # each with its first frame
         self._ending = ""  # of the last sentence, from the first comma after a formula
         self._before_list = ""  # the last sentence outside a list
 
-    def stances(self, text: Text, start: int, end: int, structure: Structure) -> list[Stance]:
+    def stances(
+        self, text: Text, start: int, end: int, own: Utterance, clauses: Sequence[Clause], *, is_item: bool
+    ) -> list[Stance]:
         """For each formula of the next sentence."""
-        words, is_item = text.text[start:end], structure.is_item
-        own = Utterance(is_formal=structure.is_formal, is_enclosed=structure.is_enclosed)
-        reading = self._lapses.hear(own, words)
-        self._references.hear(text, start, end, own, reading)
+        words = text.text[start:end]
         if not is_item:
             self._before_list = words.strip(f"{BREAK} \n") or self._before_list
         lead_in = parts_of(self._before_list) if is_item and self._before_list.endswith((":", "：")) else ""
@@ -60,9 +54,10 @@ class Thread:
             self._look_back(own, words, has_setting=bool(frames) and frames[0].has_setting)
         self._ending = re.sub("^[^,;，；]*", "", words.partition(INLINE)[2])
         self._recalled.extend((own, frame) for frame in frames[:1])
+        effects = {(at, clause.effect) for clause in clauses for at in clause.formulas}
         return [
-            Stance(frame, own, reading.tone, at in reading.described, at in reading.revised)
-            for at, frame in enumerate(frames)
+            Stance(frame, own, (at, Effect.DESCRIBES) in effects, (at, Effect.RECASTS) in effects)
+            for at, frame in zip(text.placed(start, end), frames, strict=True)
         ]
 
     def _look_back(self, own: Utterance, words: str, *, has_setting: bool) -> None:

@@ -11,6 +11,7 @@ from derive.reader.prose.affirming import Frame
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead, Sentence
 from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
+from derive.reader.prose.narration import has_unread_rest
 from derive.reader.prose.parts import LIMIT, parts_in
 from derive.reader.source.document import Formula, Prose
 
@@ -24,7 +25,7 @@ _STRUCTURE = re.compile(
 )
 _MARKUP = re.compile(
     r"\]\([^)\n]{0,300}\)|https?://\S+|</?\w+[^<>\n]{0,200}>|\\(?:label|cite\w*)\{[^}\n]{0,80}\}"
-    r"|&\w{2,8};|\{#[\w:.-]{1,80}\}|\{%[^%\n]{0,200}%\}|\\[a-zA-Z]+|:\w+:|[*_`\[\]{}~\ue000-\ue002]"
+    r"|&\w{2,8};|\{#[\w:.-]{1,80}\}|\{%[^%\n]{0,200}%\}|\\[a-zA-Z]+|:\w+:|[*_`\[\]{}~\ue000-\ue002\ue004-\ue007]"
 )
 _SENTENCE_END = re.compile(
     rf"(?<!\b[a-zA-Z])(?<!\b[eE]q)[.!?](?=\s|$)|[。！？{BREAK}]|(?<={DISPLAY})(?=\s*[^\sa-z,，{DISPLAY}])|\n\s*\n"
@@ -62,10 +63,14 @@ class Context:
             Cue.DISOWNS.within(afterwards) if points_back else None
         )
 
-    def describes_by_pronoun(self) -> bool:
-        """As in "Its columns are orthonormal", where no grammar can tell which symbol is meant."""
-        clauses = _ABOUT_A_PRONOUN.findall(f"{self.since} {self.lead}")
-        return any(word.traits for clause in clauses for word in words_in(clause))
+    def describes_in_words(self) -> bool:
+        """As in "Its columns are orthonormal" or "Rewards never overlap", where no grammar can tell what is meant."""
+        if any(word.traits for own in _ABOUT_A_PRONOUN.findall(f"{self.since} {self.lead}") for word in words_in(own)):
+            return True
+        _, symbol, rest = self.since.rpartition(INLINE)
+        rest = (rest + "." * self.lead.rstrip().endswith(".")) * bool(symbol)
+        between = re.split("[,;.，；。]", rest)[1:-1]  # neither the last symbol's own clause, nor the lead-in
+        return any(len(words_in(clause)) > 2 and has_unread_rest(clause) for clause in between)
 
     def restriction(self) -> str | None:
         """A clause that limits the formula to a case, in words alone."""
@@ -114,6 +119,10 @@ class Text:
 
     def formulas_between(self, start: int, end: int) -> range:
         return range(bisect_left(self.places, start), bisect_left(self.places, end))
+
+    def placed(self, start: int, end: int) -> dict[int, Formula]:
+        """The formulas of a sentence, by their places in it."""
+        return {self.places[at] - start: self.formulas[at] for at in self.formulas_between(start, end)}
 
     def sentences(self) -> Iterator[tuple[int, int, Sentence]]:
         """Each with its start and its end. One that holds no formula is not worth parsing."""

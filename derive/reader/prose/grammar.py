@@ -181,6 +181,8 @@ class Sentence:
         if not negated and (is_apart or self.parts[places[-1]] == "f"):
             trait = Trait.INDEPENDENT if is_apart else Trait.DEPENDENT
             yield from (replace(mention, others=others) for mention in self._each(subjects, trait, is_stated))
+        elif negated and self.parts[places[-1]] == "f":
+            yield from self._each(subjects, Trait.UNAFFECTED, is_stated)
 
     def _traits(
         self, subjects: list[int], places: range, is_stated: bool, negated: bool, owners: tuple[int, ...] = ()

@@ -1,137 +1,108 @@
-"""How far a sentence goes beyond narrating the calculation, and so may change what is supposed."""
+"""Which clauses of a sentence only narrate a calculation. Any other may change what was said.
+
+Harmless words can add up to a change, as in "we use the difference", so a clause must parse whole. The patterns are
+over the kinds of `exposition`, with these for formulas: S a symbol, F another expression, E a relation, D a displayed
+relation and Q a displayed expression.
+"""
 
 from __future__ import annotations
 
 import re
-from enum import IntEnum
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import pairwise
 
-from derive.language.statements import Quality
-from derive.reader.prose.context import BREAK
-from derive.reader.prose.cues import words
-from derive.reader.prose.exposition import FORMULA, SETTING, UNREAD, has_unread_words, marked, without_phrases
-from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, Trait, Word, words_in
+from derive.reader.prose.descriptions import FREE, NO_VERB, Clause, Effect, take_descriptions
+from derive.reader.prose.exposition import CHINESE, SYMBOL, kinds_of, telling_tokens
+from derive.reader.prose.lexicon import INLINE
 
-
-class Tone(IntEnum):
-    NARRATES = 0
-    STATES = 1  # in words that are not read, it says how something is
-    TELLS = 2  # in such words, it says what something does, or is not
-    TURNS = 3  # it denies what may be a fact, contrasts, acts, or sets a time or a scene
-
-
-_SYMBOLS = rf"{INLINE}(?:(?:,|,? and|、|\s*[和与])\s*{INLINE})*"
-_REST = f"[^,;:.，；：。{INLINE}{DISPLAY}]*"
-_PLAIN_WORD = r"(?:(?!(?:and|of|to|on|in|for|it|this|that|them|we)\b)[a-z-]+ )"
-_CLAUSE = r"(?:^|(?<=[,;:，；：]))\s*(?:(?:now|next|and|then|here|where|also|so|we) )*"
-_VERB = r"(?:is|are|(?:can )?be|denotes?|has|have|stands? for)\b"
-# What is said of a symbol by name bears on that symbol alone.
-_ABOUT_SYMBOLS = re.compile(
-    rf"(?P<reason>\b(?:as|since|because) )?(?:\bthe (?:\w+ ){{1,2}})?{_SYMBOLS} {_VERB}"
-    rf"(?:(?! and\b)[^,;:.{INLINE}{DISPLAY}])*"
-    rf"|{_CLAUSE}write (?:{INLINE} for {_REST}|{_PLAIN_WORD}{{1,4}}as(?= {INLINE}))"
-    rf"|{_CLAUSE}(?:for |whatever the \w+ of )?{_PLAIN_WORD}{{0,4}}{_SYMBOLS}"
-    rf"(?: by \w+| (?:by|with) (?:\w+ )?{INLINE})?"
-    rf"(?=\s*(?:[,.:{DISPLAY}]|$))"
-    rf"|{_SYMBOLS}\s*(?:[为是]|表示|对称|正定){_REST}|对任意[^，。]{{0,4}}{_SYMBOLS}",
-    re.IGNORECASE,
+_NAMING = re.compile(rf"w?(?:td?{NO_VERB}{FREE}{{1,4}}(?:oS)?[zbc]?|d?{NO_VERB}{FREE}{{1,4}}(?:oS)?c)[ED]")
+_JOINT = re.compile(
+    r",|(?<![^,])z(?=[SE])|(?<=[DQ])|(?<=[SEYNC])(?=t[SE])|(?<![^,vktjwHu])y(?![kcj])|[2b](?=[veusOM])|"
+    r"&(?=[wvekusOMtc])|(?<=[SFE])(?=r[kc])"
 )
-_OWN_SUBJECT = re.compile(
-    rf"\s*(?:(?:when|if|let|here|where|for|and|[当若令设]|其中)\s*)?(?:the (?:\w+ ){{1,2}})?{INLINE}", re.IGNORECASE
+# Each makes a phrase into one symbol. T may spell a formula, and q is such a formula of a thing.
+_REDUCTIONS = [
+    (re.compile(phrase), result)
+    for phrase, result in (
+        ("^[fi][dr]?[aA]*N?C(?=$|w)", ""),
+        ("U(?=[SEFY])|(?<=[ve~o])U", ""),
+        ("y", "r"),
+        ("l", "L"),
+        ("(?<=[veNLB])u(?=[ELG])", "b"),
+        ("[dr]?A*N?G+[LB]?", "G"),
+        ("[dr]?[aA]*[NRC]?[LB]*([LB])", r"\1"),
+        ("[dr]?[aA]*N?R+C?", "R"),
+        ("[dr]?[aA]*[NR]?TC?", "T"),
+        ("[dr]?(?:[aA]*N?C{1,2}|A*N)", "N"),
+        ("d[aA]*([SFE])", r"\1"),
+        ("([LBGRX])[SE](?![ckj])", r"\1"),
+        ("([NRLBGSFE])(?:&[NRLBGSFE])+(?![ckjH])", r"\1"),
+        ("To[SFLBTr]", "T"),
+        ("To[NRX]", "q"),
+        ("([NRLBG])(?:o[NRLBGSFErX])+", r"\1"),
+        ("([RLG])oT", r"\1"),
+        ("~[NSFrX]|[fi@][SEFYRL]|(?<=[RLv])fN|[fW]X|(?<=[NR])@N|[bmWpih@][LBGrEY]|^h[NT]", ""),
+    )
+]
+_THING = "[NRLBSFErX]"
+_ACTION = (
+    rf"w?H?(?:[ve]+f?(?:{_THING}|T)?|uW?|M[NSr]?|um?[LBrE]+|uG+(?:2{_THING})?|"
+    rf"s[LBrEY]?(?:[2i]{_THING})?|sS(?:[2i][LB])?|"
+    r"O(?:B(?:b[SF])?|[SF][2m]B|b[SF])?|t[SXrEY]?|H)"
 )
-_SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
-
-_REPLACES = words(
-    r"""instead|rather|actually|henceforth|hereafter|today|from (?:here|now|then|this \w+) on\w*|any ?more|no longer|
-    should|else|opposite|meant|now\W*$|(?:is|are|be) now|now (?:is|are|denotes?|stands?|means?)|
-    (?:this|that) definition""",
-    "改[为成用]|换成|错|应该|此后|重新|刚才",
+_RESULT = "(?:[kjv][NRLB]?|[z2b]|c[ve][zb]?|c[us]|[cH][NRL]?(?=[ED]|$))"
+_SHOWN = "[EYDQ]*"
+# These hold where a formula follows in the sentence, and shows what was done.
+_LEADING_ON = re.compile(
+    rf"[NRLBSFr]?{_SHOWN}|{_ACTION}{_RESULT}?{_SHOWN}|(?:w|[RLBGrEF]|w?[ve]r?)?(?:k|v|[RLB]c)F|[RLB]c[FQ]|"
+    rf"[RLBrEF]?{_RESULT}{_SHOWN}|G[kj][RL]?{_SHOWN}|[NSXYTq](?:[kcH]|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT]j|"
+    r"w?t[NRLT][zbc]?[ED]|w?tS[zbc][ED]|[Wf@]|W[NT][ED]|[RLr]m[RLBGrE]|[LBr]jz[EDQF]"
 )
-_SHIFT = words(
-    r"""but|however|though|although|yet|whereas|now|later|below|afterwards?|until|so far|was|were|would|another|
-    previous|without|negative|signed|correlated|dependent|general|arbitrary|allow\w*|case|setting|assum\w+|
-    hypothes\w+|requirements?|restrictions?|conditions?""",
-    "但|却|[后时](?=\\s*[，\ue001])|对于|现在|以后|之后|原来|一般|允许|情[况形]|假设|条件",
+# These hold anywhere.
+_ON_ITS_OWN = re.compile(
+    rf"[wWfr]?|[NRLBGSFEY]|W[XY]|w?v+f?{_THING}?|w?e[Br]?|w?eL|w?MS|"
+    r"[wLr]?u[GE]|[Lr]j|j|w?t[SEYX]|[RLr]m[LBG]|w?[kvH]?[ED]"
 )
-_DENIAL = words(r"not|no|never|n?either|nor|none|\w+n['’]t", "不|没|非|无")
-_PRONOUN = words(r"its?|they|them|this|that|these|we|\w+(?:ity|ness|ence|try)", "它|这|该|此|其|性")
-_LAST_CLAUSE = re.compile(rf"[^,;，；]*(?:{FORMULA}\W*|[:：]\s*)$")
-_STATE = re.compile(r"\b(?:is|are)\b(?! (?:\w+ly )?\w+(?:ed|ing|en)\b)", re.IGNORECASE)
-# These are over a marked sentence.
-_ACTION = re.compile(
-    rf"\b(?:we|i|us) (?:(?:then|also|next|first|just|simply|will|can|shall) )*{UNREAD}"
-    rf"|{_CLAUSE}{UNREAD}(?:ing|ed| (?:the|an?|its?|their|them|this|that))\b"
+# Chinese orders its clauses otherwise, so only the company that a word keeps is checked.
+_UNSAFE_COMPANY = re.compile(
+    r"[?TMKZ]|^(?=.*[NCR]|(?!.*B).*[SFr]).*O|u(?!.*[LlBGE])|s(?!.*[EDk]|$)|^(?=.*F).*s|c(?![EDQ]|$)|t(?![EYDS]|$)|"
+    r"[NS]cQ|k[NC]|[NC].*j|j.*[NC]|G[^kED]"
 )
-_ACTS_ON_PRONOUN = re.compile(rf"{UNREAD}\w* (?:it|them|that|this)\b|let (?:it|them) {UNREAD}")
-# A case in symbols is read elsewhere, and "on" and "in" open plain clauses in other languages.
-_IN_WORDS = rf"(?! {INLINE}|(?: {UNREAD}){{3,}}\s*{DISPLAY})"
-_SCENE = re.compile(rf"{_CLAUSE}(?:(?:for|in|on|at|with|by|as|{SETTING})\b{_IN_WORDS}[^,;:]*{UNREAD}|{UNREAD}\w*,)")
-_WITH = re.compile(rf"\s*(?:with|for|{SETTING})\b[^,;:{INLINE}]*{UNREAD}[^,;:{INLINE}]*,")
+_UNSAFE_ALONE = re.compile("[Oscjk]|u(?!G)|[NC].*e|e.*[NC]")
 
 
-class Reading(NamedTuple):
-    """The numbers are those of the sentence's formulas. Words that are not read describe some of them.
+def clauses_in(sentence: str) -> Iterator[Clause]:
+    """Those that may change something."""
+    tokens = telling_tokens(sentence)
+    yield from take_descriptions(sentence, tokens)
+    kinds, is_plain = kinds_of(tokens), _is_plain_chinese if CHINESE.search(sentence) else _is_plain
+    joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(kinds)), (len(kinds), len(kinds))]
+    last_shown = max(map(kinds.rfind, "EYDQ")) if not sentence.rstrip().endswith((":", "：")) else len(kinds)
+    for (_, start), (end, _) in pairwise(joints):
+        clause = kinds[start:end].strip("&")
+        if not is_plain(clause, leads_on=start <= last_shown):
+            said = [own for own in tokens[start:end] if own.kind not in "EDQ"]
+            named = tuple(own.start for own in tokens[start:end] if own.kind in "ED" and _NAMING.fullmatch(clause))
+            yield Clause(Effect.NAMES if named else Effect.UNREAD, said[0].start, said[-1].end - 1, named)
 
-    It `replaces` if it has words that can give a name a new meaning.
-    """
 
-    tone: Tone
-    described: frozenset[int] = frozenset()
-    replaces: bool = False
-    has_scene: bool = False
-    has_own_subject: bool = False  # it opens with a symbol, or with a case in symbols
-    revised: frozenset[int] = frozenset()
+def _is_plain(clause: str, *, leads_on: bool) -> bool:
+    before = None
+    while clause != before:
+        before = clause
+        for phrase, result in _REDUCTIONS:
+            clause = phrase.sub(result, clause)
+    return all(_ON_ITS_OWN.fullmatch(own) or (leads_on and _LEADING_ON.fullmatch(own)) for own in clause.split("&"))
 
 
-def without_descriptions(sentence: str) -> str:
-    return _ABOUT_SYMBOLS.sub(f" {INLINE} ", " ".join(sentence.split()))
+def _is_plain_chinese(clause: str, *, leads_on: bool) -> bool:
+    return not _UNSAFE_COMPANY.search(clause) and (leads_on or not _UNSAFE_ALONE.search(clause))
+
+
+def only_narrates(sentence: str) -> bool:
+    return not any(clauses_in(sentence.replace(INLINE, SYMBOL)))
 
 
 def has_unread_rest(sentence: str) -> bool:
     """Whether it has words that are not read, besides those that describe a symbol by name."""
-    return has_unread_words(without_descriptions(sentence))
-
-
-def read(sentence: str) -> Reading:
-    sentence = " ".join(sentence.replace(BREAK, " ").split())
-    if not has_unread_words(sentence):
-        return Reading(Tone.NARRATES)
-    described = frozenset(
-        len(re.findall(f"[{INLINE}{DISPLAY}{SIZE}]", sentence[: clause.start() + at]))
-        for clause in _ABOUT_SYMBOLS.finditer(sentence)
-        if _may_contradict(clause)
-        for at, character in enumerate(clause[0])
-        if character == INLINE
-    )
-    rest = without_descriptions(sentence)
-    replaces, has_scene = bool(_REPLACES.search(sentence)), bool(_WITH.match(marked(rest)))
-    return Reading(_tone(rest), described, replaces, has_scene, bool(_OWN_SUBJECT.match(rest)))
-
-
-def _may_contradict(clause: re.Match[str]) -> bool:
-    is_unread = "?" in (word.part for word in words_in(clause[0])) and UNREAD in marked(clause[0])
-    has_sign = any(_SIGNS.intersection(word.traits) and word.part == "A" for word in words_in(clause[0]))
-    is_any = bool(re.search(r"\bfor real\b", clause[0], re.IGNORECASE))
-    return has_sign or is_any or (is_unread and not clause["reason"])
-
-
-def _is_quality(word: Word) -> bool:
-    return word.part == "A" and bool(word.traits)
-
-
-def _tone(sentence: str) -> Tone:
-    marks = marked(sentence)
-    if UNREAD not in marks:
-        return Tone.NARRATES
-    # The clause that leads into a formula only comments on it.
-    opening, unlisted = _LAST_CLAUSE.sub("", sentence), without_phrases(sentence)
-    is_denial, leads_in = _DENIAL.search(opening), DISPLAY in sentence or sentence.rstrip().endswith((":", "："))
-    is_pointed = opening != sentence or _PRONOUN.search(sentence) or any(map(_is_quality, words_in(sentence)))
-    has_marker = _REPLACES.search(unlisted) or _SHIFT.search(unlisted) or (is_denial and is_pointed)
-    if has_marker or _ACTION.search(marks) or _SCENE.search(marks) or _ACTS_ON_PRONOUN.search(marked(opening)):
-        return Tone.TURNS
-    if is_denial:
-        return Tone.TELLS
-    if leads_in:
-        return Tone.NARRATES
-    return Tone.STATES if _STATE.search(sentence) or INLINE in sentence else Tone.TELLS
+    return any(clause.effect is Effect.UNREAD for clause in clauses_in(sentence.replace(INLINE, SYMBOL)))

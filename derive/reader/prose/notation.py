@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from derive.reader.prose.cues import words
-from derive.reader.prose.exposition import has_unread_words, may_name_a_thing
+from derive.reader.prose.descriptions import Clause, Effect, without_descriptions
+from derive.reader.prose.exposition import UNREAD, tokens_in
 from derive.reader.prose.lexicon import DISPLAY, INLINE
-from derive.reader.prose.narration import without_descriptions
+from derive.reader.prose.narration import only_narrates
 
 NORM, INNER_PRODUCT, ANGLES, BRACKETS = "norm", "inner product", "sine and cosine", "square brackets"
+SUBSCRIPTED_NORM = "subscript of a norm"
 
 # A space has many of these, so any unread words about one may choose another.
 _MEASURES = {
@@ -20,7 +22,8 @@ _MEASURES = {
         "范数|距离|度量|长度|模长|竖线",
     ),
     INNER_PRODUCT: words(
-        r"(?:inner|dot|scalar) products?|(?:angle|angular|pointy) brackets?|the dot|pairings?|bilinear|geometry",
+        r"""(?:inner|dot|scalar) products?|(?:angle|angular|pointy) brackets?|(?:the|a|cent\w+ed) dot|pairings?|
+        bilinear|geometry""",
         "内积|点积|点乘|尖括号",
     ),
     ANGLES: words("degrees(?! of)", "角度制"),
@@ -36,20 +39,22 @@ _LEAD_IN = re.compile(rf"[^,;，；{DISPLAY}]*{DISPLAY}")
 _LAST_WORD = re.compile(r"([a-z\d]+|\w\w?)[\s-]*$")
 # The others have one meaning, which only talk of the notation itself can change.
 _OPERATIONS = {
-    "sum": words("sum(?:mation)?s?", "求和"),
+    "sum": words("sum(?:mation)?s?|(?:big|capital) sigma", "求和"),
     "product": words(r"products?|multiplications?|side by side|juxtapos\w+", "乘[法积号]|并排"),
     "addition": words("plus|additions?", "加[法号]"),
     "subtraction": words("minus|subtractions?", "减[法号]"),
     "division": words("divisions?|fractions?|quotients?|slash(?:es)?", "除[法号]|分[式数]"),
     "power": words("powers?|exponents?|superscripts?", "幂|上标"),
-    "transpose": words("transpos(?:es?|itions?)", "转置"),
-    "inverse": words("inverses?", "逆"),
+    "transpose": words("transpos(?:es?|itions?)|superscripts?", "转置"),
+    "inverse": words("inverses?|superscripts?|exponents?", "逆"),
     "derivative": words("derivatives?|gradients?|nabla", "导数|梯度"),
     "prime": words("primes?|apostrophes?|dash(?:es)?", "撇"),
     "integral": words("integra(?:ls?|tion)", "积分"),
     "mean": words("expectations?", "期望"),
     "absolute value": words("bars|absolute values?", "绝对值|竖线"),
     "variance": words("variances?", "方差"),
+    "covariance": words("covariances?", "协方差"),
+    ANGLES: words("(?:co)?sines?", "[正余]弦"),
     "trace": words("traces?", "迹"),
     "det": words("determinants?", "行列式"),
     "sqrt": words("roots?|radicals?", "根号"),
@@ -58,10 +63,12 @@ _OPERATIONS = {
     "softmax": words("softmax(?:es)?"),
     "relu": words("relus?"),
     "tanh": words("tanh"),
+    SUBSCRIPTED_NORM: words("subscripts?", "下标"),
+    "Γ": words("gamma(?! dist)"),
     "factorial": words("factorials?|exclamation", "阶乘|叹号"),
     BRACKETS: words("square brackets?", "[方中]括号"),
 }
-_OWN_NAMES = {**_MEASURES, **_OPERATIONS, "I": words("identity|unit matrix", "单位"), "e": words("base|euler", "底")}
+_OWN_NAMES = {**_OPERATIONS, **_MEASURES, "I": words("identity|unit matrix", "单位"), "e": words("base|euler", "底")}
 _OF_A_MATRIX = words("spectral|operator")
 _OF_NOTATION = words(
     r"conventions?|shorthand|abus\w+|overload\w*|redefin\w+|side by side|juxtapos\w+|superscripts?|primes?|bars|"
@@ -85,15 +92,32 @@ _OPENS_CLAUSE = re.compile(
 )
 _NEXT_WORD = re.compile(r" ?(?:[a-z]+|\w\w)")
 _AS_A_SIGN = re.compile(r" (?:signs?|symbols?|marks?|operators?) (?![,.)]|of\b|and\b)", re.IGNORECASE)
+_LEADS_ON = re.compile(rf"[\s,:，：]*{DISPLAY}|[:：]\W*$")
+_IN_GENERAL = re.compile(
+    r".* (?:of|in|on) (?:an?|every|each|any) |(?:(?:and|but|the|an?|all|every|each|any|our|my) )*", re.IGNORECASE
+)
+_AS_SUCH = re.compile(
+    rf"^(?: (?:sign|symbol|operator|function)s?| {INLINE})?"
+    r"(?: (?:on|in|over|with) (?:an?|any|this|these|our) \w+(?: names?)?)?"
+)
+_OF_PRINT = words(
+    r"su(?:b|per)scripts?|exponents?(?= on| [-−]?1)|nabla|\w+ sigma|slash|apostrophe|\w+ (?:sign|symbol)s?",
+    "[上下]标(?!为|是)|\\w{1,2}号",
+)
+_INFLECTED = re.compile(r"\w+[^\Wsu]s|do")
 _ALL_OF_THEM = re.compile(r"(?:^\W*|[,:] )(?:all|every|our|my)(?: the)? $", re.IGNORECASE)
 
 
 class Shown(NamedTuple):
-    """A formula at its `place` in a sentence, with a sign that `is_alone` or is applied to a bare letter."""
+    """A formula at its `place` in a sentence, with a sign that `is_alone` or is applied to a bare letter.
+
+    It `is_general` if it is alone, or if the sentence speaks of that letter as well, as a definition would.
+    """
 
     sign: str
     place: int
     is_alone: bool
+    is_general: bool
 
 
 def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str], *, has_order: bool) -> set[str]:
@@ -101,7 +125,7 @@ def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str
     explained = {own.sign for own in shown if _is_explained(sentence, own)}
     sentence = " ".join(sentence.split())
     named = {sign for sign in explained if sign not in _OWN_NAMES or _OWN_NAMES[sign].search(sentence)}
-    if not (has_order or has_unread_words(_USUAL.sub("", sentence))):
+    if not has_order and only_narrates(_USUAL.sub("", sentence)):
         return (explained - named) | (explained & {NORM} if _OF_A_MATRIX.search(sentence) else set())
     found = {*first, *explained - (named & {"I", "e"})}
     found.update(sign for sign, nouns in _MEASURES.items() if _has_measure(sentence, nouns, has_order=has_order))
@@ -109,6 +133,42 @@ def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str
     general = sentence if _OF_NOTATION.search(sentence) else without_descriptions(sentence)
     found.update(sign for sign, nouns in _OPERATIONS.items() if _has_operation(general, nouns))
     return found
+
+
+def signs_remarked_on(sentence: str, clause: Clause, shown: Sequence[Shown]) -> Iterator[str]:
+    """Those that an unread clause has as its subject, or speaks of as marks in print. It may show or name them."""
+    if not (clause.effect is Effect.UNREAD or unknown_words(sentence, clause)) or _LEADS_ON.match(
+        sentence, clause.end + 1
+    ):
+        return
+    for own in shown:
+        if clause.start <= own.place <= clause.end and own.is_general:
+            yield from [own.sign] * (own.is_alone or _has_verb(sentence[own.place + 1 :]))
+    said = " ".join(sentence[clause.start : clause.end + 1].split())
+    for sign, nouns in _OPERATIONS.items():
+        for noun in nouns.finditer(said):
+            rest, is_plural = _AS_SUCH.sub("", said[noun.end() :]), bool(_INFLECTED.fullmatch(noun[0]))
+            is_subject = _IN_GENERAL.fullmatch(said, 0, noun.start()) and _has_verb(rest, is_plural=is_plural)
+            if is_subject or _OF_PRINT.match(said, noun.start()):
+                yield sign
+
+
+def unknown_words(sentence: str, clause: Clause) -> list[str]:
+    said = sentence[clause.start : clause.end + 1]
+    return [said[token.start : token.end] for token in tokens_in(said) if token.kind == UNREAD]
+
+
+def _has_verb(rest: str, *, is_plural: bool = False) -> bool:
+    """Whether one may follow at once. In "gradient descent is" and "the sum of these is", the subject goes on."""
+    first = next((token for token in tokens_in(rest) if token.kind != "x"), None)
+    if first is None or first.kind in "cHvekusOjtZ":
+        return first is not None
+    is_inflected = _INFLECTED.fullmatch(rest, first.start, first.end)
+    return first.kind in "?NCTL" and bool(is_inflected or (is_plural and first.kind == UNREAD))
+
+
+def _is_unread(word: str) -> bool:
+    return any(token.kind == UNREAD for token in tokens_in(word))
 
 
 def _is_explained(sentence: str, shown: Shown) -> bool:
@@ -119,7 +179,7 @@ def _is_explained(sentence: str, shown: Shown) -> bool:
     if _USED.search(before) and after.startswith(" for "):
         return True
     verb = _NEXT_WORD.match(after)
-    is_subject = verb and has_unread_words(verb[0]) and _OPENS_CLAUSE.search(before) and len(shown.sign) > 1
+    is_subject = verb and _is_unread(verb[0]) and _OPENS_CLAUSE.search(before) and len(shown.sign) > 1
     return shown.is_alone and bool(is_subject or _IS.match(after) or _DENOTED.search(before))
 
 
@@ -138,7 +198,7 @@ def _has_measure(sentence: str, nouns: re.Pattern[str], *, has_order: bool) -> b
     lead_ins = [range(*clause.span()) for clause in _LEAD_IN.finditer(sentence)]
     for noun in nouns.finditer(sentence):
         word = _LAST_WORD.search(_USUAL.sub("the", sentence[: noun.start()]).lower())
-        is_qualified = has_order or (word and has_unread_words(word[1]) and may_name_a_thing(word[1]))
+        is_qualified = has_order or (word and _is_unread(word[1]))
         if is_qualified or not any(noun.start() in clause for clause in lead_ins):
             return True
     return False
