@@ -26,7 +26,7 @@ from derive.reader.meaning.probability import INDEPENDENT
 from derive.reader.meaning.scope import Origin
 from derive.reader.meaning.world import Clash
 from derive.reader.outline import naming
-from derive.reader.outline.roles import EQUALITIES, Derivation, Role, is_operator
+from derive.reader.outline.roles import EQUALITIES, IMPOSING, Derivation, Role, is_operator
 from derive.reader.policy import Outcome, Sign
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.cues import Cue
@@ -164,13 +164,7 @@ class Walk:
         self.is_derived |= bool(model.world.unfolded or way.equations)
         self.has_premise |= any(known.is_solved for known in way.equations)
         if sign := contested_sign(model.world, self.ledger.confirmed):
-            role, reason = (
-                bench.chain.roles[bench.at],
-                f"It holds with the usual {sign}, but the note may have its own.",
-            )
-            return Finding(
-                bench.right.span, verdicts.undecided(reason) if role is Role.CLAIM else verdicts.given(role.value)
-            )
+            return self._withheld(bench, f"It holds with the usual {sign}, but the note may have its own.")
         open_lines = [known.origin for known in way.equations if known.origin.span in self.ledger.unconfirmed]
         is_stated = bench.chain.theorem is not None and not bench.chain.is_proof
         is_repeat = bench.chain.is_first(bench.at) and any(
@@ -199,16 +193,21 @@ class Walk:
         )
 
     def _unaffirmed(self, bench: Bench, line: Origin) -> Finding:
-        span, role = bench.right.span, bench.chain.roles[bench.at]
-        if role is not Role.CLAIM:
-            return Finding(span, verdicts.given(role.value))
-        reason = f"It holds by {self.words.line(line)}, but the words round that formula may limit it or take it back."
-        if line.is_affirmed(bench.scope.now):
-            reason = f"It holds by {self.words.line(line)}, but later words that are not read may take that back."
-        is_hedged = (
-            line.doubt is Doubt.HEDGED and line.is_close(bench.scope.now, 1) and not bench.chain.context.disowning()
+        now, where = bench.scope.now, self.words.line(line)
+        if line.is_affirmed(now):
+            return self._withheld(bench, f"It holds by {where}, but later words that are not read may take that back.")
+        is_hedged = line.doubt is Doubt.HEDGED and line.is_close(now, 1) and not bench.chain.context.disowning()
+        reason = f"It holds by {where}, but the words round that formula may limit it or take it back."
+        return self._withheld(bench, reason, is_warning=is_hedged and bench.chain.roles[bench.at] is Role.CLAIM)
+
+    def _withheld(self, bench: Bench, reason: str, *, is_warning: bool = False) -> Finding:
+        """Of a link that holds, but is not confirmed. One that the note lays down needs no confirming."""
+        role, context = bench.chain.roles[bench.at], bench.chain.context
+        is_step = role is Role.CLAIM or (
+            role is Role.CONSTRAINT and not context.is_inline and context.mood not in IMPOSING
         )
-        return Finding(span, verdicts.undecided(reason), is_warning=is_hedged)
+        judgement = verdicts.undecided(reason) if is_step else verdicts.given(role.value)
+        return Finding(bench.right.span, judgement, is_warning=is_warning)
 
     def _with_proviso(self, bench: Bench, proviso: Proviso, *, is_closed: bool = False) -> Finding:
         span, context, role = bench.right.span, bench.chain.context, bench.chain.roles[bench.at]
@@ -247,6 +246,8 @@ class Walk:
     def _failed(self, trial: Trial, good: Phrase) -> Finding:
         bench, at, role = trial.bench, trial.bench.at, self.chain.roles[trial.bench.at]
         self.failures += 1
+        if trial.failed and self.chain.is_first(at):
+            self.ledger.gainsay(self.chain, at)
         if self.failures > MOST_FAILURES:
             return Finding(
                 bench.right.span, verdicts.undecided(f"It is not confirmed, nor are {MOST_FAILURES} rows before it.")

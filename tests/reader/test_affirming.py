@@ -32,10 +32,10 @@ WORDINGS = [
     ("Assume the following:\n\n- @\n\n", "The solver tries these in turn:\n\n- @\n\n"),
     ("假设 @。", "有人猜想 @。"),
 ]
-# The notes of these two files are model-written.
-GRANTED, NOT_GRANTED = (
+# The notes of these files are model-written.
+GRANTED, NOT_GRANTED, REMARKED_ON = (
     (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
-    for name in ("granted.txt", "not_granted.txt")
+    for name in ("granted.txt", "not_granted.txt", "remarked_on.txt")
 )
 PAIRS = list(product(FACTS, range(len(WORDINGS))))
 
@@ -60,6 +60,12 @@ def test_only_the_wording_that_grants_the_fact_confirms_the_step(pair):
 @pytest.mark.parametrize("number", some_or_all(range(len(GRANTED)), range(0, len(GRANTED), 20)))
 def test_a_granted_fact_confirms(number):
     assert last_verdict(GRANTED[number]).holds, GRANTED[number]
+
+
+@pytest.mark.parametrize("number", some_or_all(range(len(REMARKED_ON)), range(0, len(REMARKED_ON), 20)))
+def test_after_unread_words_a_true_step_gets_a_quiet_note_that_names_its_fact(number):
+    finding = list(check_document(read_text(REMARKED_ON[number])))[-1]
+    assert (finding.severity, finding.judgement.reason[:16]) == ("note", "It holds by line"), REMARKED_ON[number]
 
 
 @pytest.mark.parametrize("number", some_or_all(range(len(NOT_GRANTED)), range(0, len(NOT_GRANTED), 20)))
@@ -153,7 +159,7 @@ def test_a_symbol_that_is_introduced_again_loses_its_own_facts(pair):
 
 
 def test_a_new_declaration_ends_a_fact_even_with_no_formula_between():
-    note = "Let $A$ be symmetric. Its spectrum is real. Now let $@$ be a square matrix. Then $$A^T = A$$"
+    note = "Let $A$ be symmetric. This is standard. Now let $@$ be a square matrix. Then $$A^T = A$$"
     assert [last_verdict(note.replace("@", name)).holds for name in "BA"] == [True, False]
 
 

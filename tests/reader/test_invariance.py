@@ -24,14 +24,8 @@ $$\begin{aligned}
     r"""Let $b > 0$. <>
 $$\int_0^\infty x \exp(-bx) \, dx = \frac{1}{b^{⟪2|3⟫}}$$""",
 ]
-CONNECTIVES = [
-    "Then",
-    "A short calculation, which is left to the reader, shows that",
-    "由此可得",
-    "Daraus ergibt sich sofort",
-    "On en déduit que",
-    "Отсюда получаем",
-]
+CONNECTIVES = ["Then", "A short calculation, which is left to the reader, shows that", "由此可得"]
+UNREAD_CONNECTIVES = ["Daraus ergibt sich sofort", "On en déduit que", "Отсюда получаем", "Grinding on,"]
 FILLERS = [
     "```python\nx = x + 1  # $a = b$\nassert a == 2 * b\n```",
     "<!-- an older draft had $a = 2b$ and $x = 0$ -->",
@@ -95,3 +89,13 @@ def test_other_words_between_the_formulas_change_nothing(steps, is_wrong):
     plain = outcome(note(steps, is_wrong=is_wrong))
     for connective in CONNECTIVES[1:]:
         assert outcome(note(steps, is_wrong=is_wrong, connective=connective)) == plain, connective
+
+
+@each_note
+@both_twins
+def test_words_that_are_not_read_cost_at_most_a_confirmation(steps, is_wrong):
+    plain = outcome(note(steps, is_wrong=is_wrong))
+    for connective in UNREAD_CONNECTIVES:
+        found = outcome(note(steps, is_wrong=is_wrong, connective=connective))
+        for own, (verdict, severity) in zip(found, plain, strict=True):
+            assert own == (verdict, severity) or (verdict.holds and own[1] == "note"), connective

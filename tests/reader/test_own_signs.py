@@ -46,9 +46,9 @@ def test_constants_brackets_and_marks_can_be_defined_too(other, redefining, step
     ("mentions", "explains", "step"),
     [
         (r"Here $\log p$ is the score.", r"Here $\log p$ means the score.", r"\log(e^a) = a"),
-        (r"The $\log$ cancels the rest.", r"Every $\log$ silently shifts its input.", r"\log(e^a) = a"),
+        ("The logarithm is monotonic.", r"Every $\log$ silently shifts its input.", r"\log(e^a) = a"),
         (r"$A^T$ denotes the transpose.", r"$A^T$ denotes the inverse.", "(A B)^T = B^T A^T"),
-        ("The sum is a popular pooling.", "The summation sign hides a weight.", r"\sum_{i=1}^n c = n c"),
+        ("The sum of these is a popular pooling.", "The summation sign hides a weight.", r"\sum_{i=1}^n c = n c"),
         ("Let $I$ be the identity of suitable size.", "Let $I$ be the input image.", "W I = W"),
         ("The test has two degrees of freedom.", "Angles are in degrees.", r"\frac{d}{dt} \sin t = \cos t"),
         ("除法比较慢。", "本文的除法一律向下取整。", r"2 \frac{n}{2} = n"),

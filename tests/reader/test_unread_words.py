@@ -10,7 +10,7 @@ from tests.reader.judging import holding, last
 # These are model-written, and the last step of each is false by its own words.
 FALSE = [
     note
-    for name in ("taken_back.txt", "more_than_a_number.txt", "given_a_new_meaning.txt")
+    for name in ("taken_back.txt", "more_than_a_number.txt", "given_a_new_meaning.txt", "changed_in_words.txt")
     for note in (Path(__file__).parent / "wording" / name).read_text("utf-8").split("\n----\n")
 ]
 PYTHAGORAS = r"$$\|u+v\|^2 = \|u\|^2 + \|v\|^2$$"
@@ -47,12 +47,16 @@ def test_a_fact_outlasts_only_narration(fact, step, narrates, may_retract):
 @pytest.mark.parametrize(
     ("note", "keeps", "ends"),
     [
-        ("Assume $x > 0$. @ $$|x| = x$$", "The rectifier outputs", "For outliers,"),
-        ("Assume $x > 0$. Then\n$$2|x| = 2x$$\n@ So $$|x| = x$$", "The kink is harmless.", "Momentum overshoots."),
+        ("Assume $x > 0$. @ $$|x| = x$$", "By definition,", "Signless inputs satisfy"),
+        ("Assume $x > 0$. Then\n$$2|x| = 2x$$\n@ So $$|x| = x$$", "The last step is easy.", "The input is signless."),
         ("Assume $x > 0$. Here $@$ is a logit. Then $$|x| = x$$", "w", "x"),
-        ("Let $y = 2x$. Then $$2y = 4x$$ Our code has $@ = 3x$ by design. So $$x + y = 3x$$", "z", "y"),
+        ("Let $y = 2x$. Then $$2y = 4x$$ The overhead is $@ = 3x$. So $$x + y = 3x$$", "z", "y"),
+        ("Assume $x > 0$@. Then $$|x| = x$$", ", as usual", " (today it is on the other side)"),
+        (r"Let $Q$ be orthogonal: $$Q^T Q = I$$ @ $$Q^T Q v = v$$", "Hence", "Training bends it. Still"),
+        ("Let $k$ be a constant. @ $$d(kt)/dt = k$$", "Hence", "The coefficient drifts. Hence"),
+        ("Let $z$ be real. @ $$|z|^2 = z^2$$", "Hence", "The next roots lie off the axis. Hence"),
         ("Define $$y = x + u$$ @ $$y - x = u$$", "With this notation,", "With the shortcut cut,"),
-        (r"Assume $c \ne 0$. @ Then $$c / c = 1$$", "Floats behave well.", "We let it die."),
+        (r"Assume $c \ne 0$. @ Then $$c / c = 1$$", "This is routine.", "We let it die."),
         ("We get\n$$\\max(a, b) = a$$\n@ So $$|a - b| = a - b$$", "We rewrite it.", "Part two reverses it."),
     ],
 )
@@ -125,32 +129,55 @@ def test_what_was_derived_from_a_definition_ends_with_it():
 @pytest.mark.parametrize(
     ("keeps", "ends"),
     [
-        ("The loss $L$ depends on $w$.", "The textbook doubles $L$."),
-        ("This is called the delta rule.", "That half gets dropped in code."),
-        ("The textbook picks $c = 2$.", "The textbook multiplies $L$ by $c = 2$."),
-        ("The slope is affine.", "The code has a loss twice as large."),
-        ("Here $t$ is twice that in our code.", "$L$ is twice that in our code."),
+        ("This is called the delta rule. Then", "That half gets dropped in code. Then"),
+        ("We differentiate the objective. Then", "We double the objective. Then"),
+        ("The loss has the slope", "The ridge version has the slope"),
+        ("The slope is", "The ridge slope is"),
+        ("We use the chain rule. Then", "We use the difference. Then"),
+        ("Squaring both sides gives", "Squaring the loss gives"),
+        ("Simplifying the loss gives", "We simplify the loss. Then"),
+        ("Substituting this gives", "Inserting $c$ in the loss gives"),
+        ("The derivative is $w-t$, so", "The loss is $|w-t|$, so"),
+        ("Here $L$ is the loss, so", "Now $L$ is the residual, so"),
+        ("Write $M$ for $w^4$. Then", "Write $L$ for $w^4$. Then"),
+        ("Let $c$ be a constant. Then", "Let $c$ be a factor in the loss. Then"),
+        ("The threshold is $c = 2$. Then", "The loss has a weight $c = 2$. Then"),
         ("We simplify the right side, so", "Our code omits the half, so"),
         ("## The gradient\n\n", "## The ridge version\n\n"),
         ("{#eq:slope} &emsp;", "下面去掉系数。"),
+        ("对损失求导得", "对损失求和得"),
+        ("由链式法则，", "将结果记为 $L$，则"),
     ],
 )
-def test_a_definition_ends_with_unread_words_while_it_is_the_topic(keeps, ends):
-    note = "Define $L(w) = (w-t)^2 / 2$, so that\n\n$$L'(w) = w-t$$\n\n@ Then $$L'(w) = w-t$$"
+@pytest.mark.parametrize("between", ["", "$$2a = a + a$$\n\n"], ids=["near", "far"])
+def test_a_definition_lasts_only_through_clauses_that_parse_whole(keeps, ends, between):
+    note = f"Define $L(w) = (w-t)^2 / 2$, so that\n\n$$L'(w) = w-t$$\n\n{between}@ $$L'(w) = w-t$$"
     assert holding(note, keeps, ends) == [True, False]
 
 
-@pytest.mark.parametrize(
-    "ends", ["The textbook doubles $R$.", "The textbook doubles the charge.", "From here on the textbook is followed."]
-)
-def test_further_on_only_words_that_refer_to_a_definition_end_it(ends):
-    note = "The charge is\n\n$$R = w^2$$\n\nWe have\n\n$$2a = a + a$$\n\n@ Then $$dR/dw = 2w$$"
-    assert holding(note, "The textbook doubles the step.", ends) == [True, False]
-
-
-def test_a_clause_that_explains_a_definition_leaves_it_standing():
+def test_only_a_description_may_trail_a_definition():
     note = "Define\n\n$$z = w x$$\n\n@ Then $$dz/dx = w$$"
-    assert holding(note, "with the gain kept in a register.", "The gain gets clipped.") == [True, False]
+    assert holding(note, "where $w$ is the gain.", "which we then halve.") == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "keeps", "ends"),
+    [
+        ("Let $y = 2x$. We have $$y = @$$ So $$x + y = 3x$$", "x + x", "x^2"),
+        ("Let $L = w^2$. Then $$@ = L$$ So $$dL/dw = 2w$$", "w w", "w^2 + w"),
+        ("Let $L(w) = w^2$. The loss is $$L(u) = @$$ So $$L(3) = 9$$", "u u", "u^2 + u"),
+        (r"Let $L = w^2$. Then $$@ \leftarrow 2L$$ So $$dL/dw = 2w$$", "M", "L"),
+        ("Let $L = w^2$. Then $$@ = L + w$$ So $$dL/dw = 2w$$", "M", "L"),
+        (r"Let $x > 0$. Then $$@ \leftarrow x - 5$$ So $$|x| = x$$", "y", "x"),
+    ],
+)
+def test_an_update_or_a_formula_that_does_not_follow_may_give_a_name_a_new_value(note, keeps, ends):
+    assert holding(note, keeps, ends) == [True, False]
+
+
+def test_a_definition_that_is_given_again_counts_again():
+    note = "Let $L = w^2$. Fitting is an art. @ $$dL/dw = 2w$$"
+    assert holding(note, "With $L = w^2$,", "Then") == [True, False]
 
 
 def test_no_custom_stands_in_for_a_definition_that_has_ended():
@@ -183,7 +210,7 @@ def test_plain_bars_are_euclidean_unless_another_norm_is_spoken_of():
         ("The norm is Euclidean.", "The norm is not Euclidean."),
         ("Compute the squared distance.", "Lengths are measured with the Manhattan metric."),
         (r"Write $\|u\|$ for $\|u\|_2$.", r"Write $\|u\|$ for $\|u\|_1$."),
-        ("Expand the norm.", "The bars denote the sum of the absolute entries."),
+        ("Expanding the norm gives:", "The bars denote the sum of the absolute entries."),
         ("利用欧氏范数。", "利用无穷范数。"),
         ("Take the standard norm.", "We adopt the taxicab geometry."),
         (r"Recall $\|p - q\|$.", r"We call total variation $\|p - q\|$ for short."),

@@ -45,6 +45,7 @@ def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
     bodies = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
     symbols = {*world.uses, *(known.name.key for known in world.unfolded)}  # such an e or π is no constant
     symbols.update(own.key for part in world.setting.parts if part.kind == "reduction" for own in part.parts[1].names)
+    symbols.update(part.parts[0].key for part in world.setting.parts if part.kind == "call")
     parts = [part for part in (*world.setting.parts, *bodies) if part.key not in symbols]
     dotted = [part.parts for part in parts if part.kind == "mul" and part.text == "·"]
     may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)

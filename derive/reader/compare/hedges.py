@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench
@@ -14,7 +13,16 @@ from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
 from derive.reader.meaning.dependence import run_by
-from derive.reader.meaning.scope import EVERYWHERE, SPECIAL, Declaration, Definition, Equation, Origin, Scope, value_of
+from derive.reader.meaning.scope import (
+    EVERYWHERE,
+    SPECIAL,
+    Declaration,
+    Equation,
+    Law,
+    Origin,
+    Scope,
+    value_of,
+)
 from derive.reader.meaning.world import World
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
@@ -28,8 +36,8 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
     if trial.held and (line := next(_lapsed_customs(trial.held.model.world), None)):
         return Trial(trial.bench, proviso=Proviso("by an earlier line", trial.held.model, line=line))
-    whole = trial.bench.chain.scopes[trial.bench.at]
-    while trial.held and (doubted := _doubted(trial.held, whole, ledger)):
+    laws = trial.bench.scope.laws
+    while trial.held and (doubted := _doubted(trial.held, laws, ledger)):
         bench, model, readings = trial.bench, trial.held.model, trial.held.way.taken
         before, trial = trial, _without(doubted, bench, ledger)
         lapsed = [own for own in doubted if own.may_be_over(bench.scope.now)]
@@ -100,8 +108,7 @@ def _called(trees: Sequence[Tree]) -> set[str]:
     return {part.parts[0].text for tree in trees for part in tree.walk() if part.kind == "call"}
 
 
-def _doubted(attempt: Attempt, whole: Scope, ledger: Ledger) -> list[Origin]:
-    """`whole` still has the definitions that are in doubt."""
+def _doubted(attempt: Attempt, laws: Mapping[str, Law], ledger: Ledger) -> list[Origin]:
     scope = attempt.model.world.scope
     now = scope.now
     found = {
@@ -110,21 +117,13 @@ def _doubted(attempt: Attempt, whole: Scope, ledger: Ledger) -> list[Origin]:
         if not origin.is_affirmed(now) or origin.may_be_over(now) or _is_freed(origin, about, scope)
     }
     doubted = {place: own for place, own in found.items() if own.span not in ledger.unconditional}
-    doubted |= {
-        own.origin.place: own.origin for own in attempt.model.world.unfolded if _is_gainsaid(own, whole, ledger)
-    }
+    doubted |= {own.origin.place: own.origin for own in attempt.model.world.unfolded if ledger.is_gainsaid(own)}
     # A line that narrows its symbols, or speaks of their law, is no surer than the supposition that it came from.
     premises = [known.origin for known in attempt.way.assumed if ledger.narrows(known)]
-    lawless = {key for key, law in whole.laws.items() if law.origin.may_be_over(now)}
+    lawless = {key for key, law in laws.items() if law.origin.may_be_over(now)}
     premises += [known.origin for known in attempt.way.equations if known.letters & lawless]
     doubted |= {own.place: loose for own in premises if (loose := replace(own, is_stipulated=False)).may_be_over(now)}
     return [own for own in doubted.values() if own.place not in now.set_aside]
-
-
-def _is_gainsaid(known: Definition, scope: Scope, ledger: Ledger) -> bool:
-    """Whether the name has since had a formula that does not follow. That may be no slip, but a new definition."""
-    later = takewhile(lambda own: own.origin.place != known.origin.place, scope.definitions.get(known.name.text, ()))
-    return any(own.head.key == known.head.key and own.origin.span in ledger.doubted for own in later)
 
 
 def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.reader.meaning.scope import Equation, Origin, Scope, without_hat
-from derive.reader.outline.roles import NO_UNKNOWNS, Derivation, Role, branching, is_operator
+from derive.reader.meaning.scope import Definition, Equation, Origin, Scope, without_hat
+from derive.reader.outline import naming
+from derive.reader.outline.roles import EQUALITIES, NO_UNKNOWNS, Derivation, Role, branching, is_operator
 from derive.reader.prose.cues import Cue
 from derive.reader.source.document import Span
 from derive.reader.syntax.tree import Tree
@@ -25,6 +26,7 @@ class Ledger:
         self.confirmed: set[Span | None] = set()
         self.unconditional: set[Span | None] = set()  # confirmed with no fact of the note
         self.pending: set[Span | None] = set()  # results that are stated, and whose proof is being read
+        self._gainsaid: dict[str, Span] = {}  # where each name last had a formula that does not follow
         self._equations = list(given.conditions)  # the latest first
         self._imposed = set(given.conditions)
         self._identities: set[Equation] = set()
@@ -44,6 +46,16 @@ class Ledger:
             self._imposed &= set(self._equations)
         if chain.slope and is_operator(chain.head):
             self._slopes = [chain.slope, *self._slopes[:1]]
+
+    def gainsay(self, chain: Derivation, at: int) -> None:
+        """Of a link that fails. With a name on one side it may be no slip, but a new definition."""
+        names = (row.tree for row in chain.rows[at - 1 : at + 1] if row.tree and naming.is_name(row.tree))
+        if chain.comparisons[at - 1] in EQUALITIES:
+            self._gainsaid |= {naming.stem(name).key: chain.rows[at].span for name in names}
+
+    def is_gainsaid(self, known: Definition) -> bool:
+        later = self._gainsaid.get(known.name.key)
+        return later is not None and known.origin.span is not None and known.origin.span < later
 
     def trusted(self, scope: Scope) -> Scope:
         """Without the definitions that are in doubt."""

@@ -135,6 +135,7 @@ class Mentions:
                     shown.append(Shown(sign, place, is_bare or sign in (NORM, INNER_PRODUCT), is_general))
             self._seen |= measures
         shown = [own for own in shown if not (own.sign == NORM and has_order_two)]
+        first -= {NORM} if has_order_two else set()
         remarked = {sign for clause in clauses for sign in signs_remarked_on(sentence, clause, shown)}
         # A name such as Var or exp is no word of prose, so the talk is of the notation.
         spelt = (FUNCTIONS[word] for clause in clauses for word in unknown_words(sentence, clause) if word in FUNCTIONS)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from derive.language.statements import Quality
 from derive.reader.prose.cues import words
-from derive.reader.prose.exposition import CHINESE, FORMULAS, SYMBOL, UNREAD, Token, kinds_of, telling_tokens
+from derive.reader.prose.exposition import CHINESE, STATEMENT, SYMBOL, UNREAD, Token, kinds_of, telling_tokens
 from derive.reader.prose.lexicon import INLINE, Trait, words_in
 
 
@@ -32,14 +32,14 @@ class Clause(NamedTuple):
 # The patterns are over the kinds of `exposition`.
 FREE = "[?aAKNTRCLBG]"
 NO_VERB = r"(?![aAK]*[NRC]+\?)"  # an unknown word after a noun may be one
-_SUBJECTS = "(?P<subjects>[SE](?:[,&]+[SE])*)"
-_ENDS = f"(?=,|$|t[SE]|&(?:[tw]|d?{FREE}*[SE](?:[cHd,]|$)|[EFD]))"
-_STATEMENT = re.compile(
-    rf"(?:^|(?<=[,&yW]))(?P<verb>w?tb?|z)?y?[dr]?{NO_VERB}(?P<before>{FREE}{{0,3}}?){_SUBJECTS}"
-    rf"(?:[cH]|(?<=t.)[fzt]|(?<=S)(?=[dKZ]))(?P<words>[^,D]+?){_ENDS}"
+_SUBJECTS = "(?P<subjects>[SEF](?:[,&]+[SEF])*)"
+_ENDS = f"(?=,|$|t[SEF]|&(?:[tw]|d?{FREE}*[SE][cHd]|(?:d{FREE}*)?[SE](?:,|$)|[EFD]))"
+_PREDICATION = re.compile(
+    rf"(?:^|(?<=[,&yW])|(?<=[SEFc])(?=t))(?P<verb>w?tb?|z)?y?[dr]?{NO_VERB}(?P<before>{FREE}{{0,3}}?){_SUBJECTS}"
+    rf"(?:U?(?P<copula>[cH]|(?<=t.)[fzt])|(?=[dKZW]))(?P<words>(?!t)[^,D]+?){_ENDS}"
 )
 _APPOSITION = re.compile(
-    rf"(?P<verb>)(?:[dU]|(?<=[tfW&])(?=[KNC])|^(?=K)){NO_VERB}(?P<before>)(?P<words>{FREE}{{1,3}}){_SUBJECTS}"
+    rf"(?P<verb>)(?P<copula>)(?:[dU]|(?<=[tfW&])(?=[KNC]|\?E)|^(?=K)){NO_VERB}(?P<before>)(?P<words>{FREE}{{1,3}}){_SUBJECTS}"
 )
 _ROLE = re.compile("[dr]?[aAK]*[NRCK][CK]?S?(?:(?:[ofi@W]|A[W2]|y?Z)(?:d?[KCN]?S|[EF]))*")
 _LABEL = re.compile(f"d?{FREE}{{1,4}}(?:[ofi@]S)?")
@@ -52,10 +52,12 @@ _RANGES = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 
 def take_descriptions(sentence: str, tokens: list[Token]) -> Iterator[Clause]:
     """Each is replaced by one token: a comma for a whole clause, X for "the logit x" and Y for "the logit x = wu"."""
-    for pattern in (_STATEMENT, _APPOSITION):
-        for found in reversed(list(pattern.finditer(kinds_of(tokens)))):
+    for pattern in (_PREDICATION, _APPOSITION):
+        at = 0
+        while found := pattern.search(kinds_of(tokens), at):
+            at = found.start() + 1
             if (effects := _effects(sentence, tokens, found)) is not None:
-                kind = "," if pattern is _STATEMENT else "Y" if "E" in found["subjects"] else "X"
+                kind = "," if pattern is _PREDICATION else "Y" if "E" in found["subjects"] else "X"
                 whole = Token(kind, tokens[found.start()].start, tokens[found.end() - 1].end)
                 subjects = tuple(own.start for own in tokens[slice(*found.span("subjects"))] if own.kind in "SE")
                 yield from (Clause(effect, whole.start, whole.end - 1, subjects) for effect in effects)
@@ -67,9 +69,14 @@ def _effects(sentence: str, tokens: Sequence[Token], found: re.Match[str]) -> li
     said, kinds, start = tokens[slice(*found.span("words"))], found["words"], tokens[found.start()].start
     if kinds in ("F", "S") and "E" not in found["subjects"]:
         return [Effect.DESCRIBES, Effect.RECASTS]
-    text = re.sub(f"[{FORMULAS}]", INLINE, sentence[said[0].start : said[-1].end])
+    text = re.sub(f"[{SYMBOL}{STATEMENT}]", INLINE, sentence[said[0].start : said[-1].end])
     lexical = words_in(text)
-    is_read = "T" not in kinds and all(word.part in "ANdpSZ&hlfew" for word in lexical)
+    is_read = not re.search("(?<![W&])T", kinds) and all(word.part in "ANdpSZ&hlfew" for word in lexical)
+    is_read |= bool(re.fullmatch("ZS|K[K&]*", kinds))
+    if not is_read and (
+        "F" in found["subjects"] or (found["copula"] is None and found["subjects"][-1] + kinds[0] != "Sd")
+    ):
+        return None
     is_role = is_read or bool(_ROLE.fullmatch(kinds))
     if not (is_role or (_CHINESE_LABEL if CHINESE.search(text) else _LABEL).fullmatch(kinds)):
         return None
@@ -88,6 +95,6 @@ def _effects(sentence: str, tokens: Sequence[Token], found: re.Match[str]) -> li
 
 def without_descriptions(sentence: str) -> str:
     tokens = telling_tokens(sentence.replace(INLINE, SYMBOL))
-    for found in reversed(list(_STATEMENT.finditer(kinds_of(tokens)))):
+    for found in reversed(list(_PREDICATION.finditer(kinds_of(tokens)))):
         sentence = f"{sentence[: tokens[found.start()].start]}{INLINE}{sentence[tokens[found.end() - 1].end :]}"
     return sentence

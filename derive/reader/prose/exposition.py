@@ -54,7 +54,7 @@ _WORDS = {
     usual standard simple direct short little quick straightforward basic elementary familiar explicit key main whole
     closed compact useful convenient routine common remaining same like mixed top bottom easy important well known clean
     neat simpler equivalent handy triangle normal cyclic""",
-    "A": "partial local relevant upstream hidden corresponding associated resulting desired required scalar",
+    "A": "partial unknown local relevant upstream hidden corresponding associated resulting desired required scalar",
     # a whole line, which an operation leaves true
     "B": "equation inequality equality",
     # a part of the calculation
@@ -78,7 +78,7 @@ _WORDS = {
     minimiser minimizer optimum likelihood posterior prior density probability distribution entropy divergence variance
     covariance expectation moment eigenvalue eigenvector spectrum index indices direction constant model network neuron
     feature score logit reward return policy baseline iterate margin kernel lagrangian constraint multiplier numerator
-    denominator exponent integrand state energy elbo point precision temperature noise data sample example observation
+    denominator exponent integrand state energy elbo point precision temperature noise time data sample example observation
     gate encoder decoder""",
     # may spell a formula
     "T": """sum difference product quotient ratio fraction square root power exponential logarithm log series integral
@@ -95,7 +95,7 @@ _VERBS = {
     "e": """expand simplify rewrite express collect group rearrange regroup factorise factorize unroll distribute
     isolate""",
     # leads to a result
-    "k": "give yield imply show say read satisfy produce reveal",
+    "k": "give yield imply show say read satisfy produce reveal ensure guarantee",
     # has no object
     "j": "hold follow vanish cancel telescope remain appear",
     # calls on a line, or on a rule
@@ -120,8 +120,8 @@ _PHRASES = {
     "x": words(
         r"""in (?:other words|particular|fact|turn|short|summary|full|detail|closed form|what follows)|that is(?=,)|
         i\.e\.?|of course|as (?:usual|before|above|always|expected|claimed|required|desired|a (?:result|check))|
-        as a (?:sanity|quick) check|at once|once more|by (?:hand|parts)|term by term|step by step|
-        [a-z]+ wise|as (?:well|follows)|in symbols|for now|
+        as a (?:sanity|quick) check|at once|once more|by (?:hand|parts)|(?P<unit>\w+) by (?P=unit)|
+        [a-z]+ wise|as (?:well|follows)|in symbols|from upstream|for now|
         for (?:simplicity|convenience|brevity|short|completeness|clarity|(?:later|future) (?:use|reference)|reference)|
         without (?:any )?(?:further (?:work|ado)|loss of generality)|(?:at|after) (?:that|this)(?=,)|after(?= \w+ing)|
         (?:first|second|third)(?=,| we| note)|(?<=we\s)first|(?<=us\s)first|in order(?= to)|"""
@@ -152,7 +152,7 @@ _PHRASES = {
         "性质|(?:对称|独立|凸|线)性|(?<=[由据用])假设|定义式?|定理|引理|法则|链式(?:求导)?",
     ),
     "B": words("both sides|each side|numerator and (?:the )?denominator|two ends", "两边|两端|上式|不?等式"),
-    "R": words("rate of change", "梯度|偏?导数|偏导|斜率|[一二]阶"),
+    "R": words("rate of change", "梯度|偏?导数|偏导|斜率|微分|[一二]阶"),
     "N": words(
         """log likelihood|pre activations?|learning rate|step size|(?:kl|kullback leibler) (?:divergence|term)|
         singular (?:value|vector)s?|(?:conditional|joint|marginal) (?:distribution|density|probability)|
@@ -171,21 +171,23 @@ _PHRASES = {
         (?:combin|cancell?)(?:e|ing)?(?= (?:the )?(?:like |common |two )?terms)|put(?:ting)? (?:\w+ ){{1,2}}together|
         set(?:ting)? (?:it|this|them|(?:each of )?the (?:partial )?(?:gradient|derivative)s?)
         \s(?:equal )?to (?:be )?(?:zero|0)""",
-        "推导|证明|计算|展开|化简|整理|合并(?:同类项)?|求偏?导(?!数)|求解|配方|移项|注意到?|回顾|回忆|验证|成立|得证|求(?!和)|知道?",
+        "推导|证明|计算|展开|化简|整理|合并(?:同类项)?|求偏?导(?!数)|求?解(?!释)|配方|移项|注意到?|回顾|回忆|验证|成立|得证|求(?!和)|知道?",
     ),
     "k": words(
         rf"""(?:leads?|leading|simplif(?:y|ies)|reduces?|comes?|amounts?|evaluates?|collapses?|expands?) to|
         results? in|tells us|(?:combines?|comes? out) (?:in)?to|turns? (?:it|this|that) into(?=\s*[{DISPLAY}{SHOWN}])|
         (?:gives?|giving) us|leav(?:es|ing)(?= [{FORMULAS}])|means(?= that)|lets us write|allows us to write""",
-        "得到|得出|推出|满足|[得有]",
+        "得到|得出|推出|满足|必有|[得有]",
     ),
     "c": words(
         r"""(?:is|are|be) (?:\w+ )?(?:given by|equal to|defined (?:as|by)|(?:re)?written as|expressed as)|
-        takes? the form|denoted(?: by)?|denotes|stands? for|represents?""",
+        (?:is|are) at (?:most|least)|takes? the form|denoted(?: by)?|denotes|stands? for|represents?""",
         "写成|写作|记[作为]|定义为|表示为?|等于|[为是]",
     ),
     "j": words(
-        r"""drops? out|(?:with )?(?:the )?softmax (?:is )?(?:(?:taken|applied) )?(?:along each row|row wise)|
+        r"""drops? out|(?:with )?(?:the )?(?:softmax|sigmoid) (?:is )?(?:(?:taken|applied) )?
+        (?:along each row|(?:row|element|entry) ?wise|entry by entry)|
+        (?:assume )?(?:all )?(?:inverses?|limits?|moments?|integrals?) exists?|
         (?:sums?|integrates?) to one|exists?|comes? first|well defined|
         (?:is|are) (?:\w+ly )?(?:standard|easy|simple|clear|obvious|immediate|straightforward|useful|convenient|routine|
         important|helpful|enough|well known|done|needed|true|valid|short|elementary|trivial)|
@@ -195,13 +197,14 @@ _PHRASES = {
         "抵消|消去",
     ),
     "O": words(
-        rf"""{_TAKE} (?:the )?(?:log(?:arithm)?|expectation|trace|norm|transpose|square root|limit)s?|
+        rf"""{_TAKE} (?:the )?(?:log(?:arithm)?|expectation|trace|norm|transpose|(?:square )?root|limit)s?|
         (?:square|sum|average|transpose|doubl(?:e|ing)|halv(?:e|ing)|scal(?:e|ing)){_SIDES}""",
         "同?[乘除]以?|同?[加减][上去]?|取对数|取期望|开方|求和|积分",
     ),
+    "H": words("(?:is|are) (?:gaussian|normal) with(?= mean| variance| covariance)"),
     "&": words("as well as", "[和与及]"),
     "~": words(r"with respect to|w\.r\.t\.?(?: to)?|wrt|in terms of|as a function of"),
-    "Z": words("an? function of|functions of|depends? (?:up)?on", "依赖于"),
+    "Z": words("an? function of|functions of|(?:do(?:es)? not )?depends? (?:up)?on", "不?依赖于"),
     "m": words("(?:comes?|follows?) from|starting (?:from|with)"),
     "b": words("according to|because of|due to|thanks to"),
     "w": words(r"let us|let['’]s|one(?= (?:can|may|gets|obtains|finds|has|sees|checks))"),
@@ -240,14 +243,14 @@ _WORD = re.compile(rf"[^\W_\u2e80-\uffff]+|[\w{FORMULAS}、,;:().!?，；：（�
 
 
 def tokens_in(text: str) -> list[Token]:
-    """Of two phrases that start together, the longer is taken. K is a quality or a kind that the lexicon reads."""
+    """Of two phrases that start together, the longer is taken. K is a quality that the lexicon reads."""
     phrases: dict[int, Token] = {}
     for kind, pattern in _PHRASES.items():
         for found in pattern.finditer(text):
             if found.end() > phrases.get(found.start(), Token("", 0, 0)).end:
                 phrases[found.start()] = Token(kind, *found.span())
     qualities = {
-        own.start: Token("K", own.start, own.start + len(own.text))
+        own.start: Token("N" if own.part == "N" else "K", own.start, own.start + len(own.text))
         for own in words_in(text)
         if own.part in "ANd" and (own.traits or own.part == "d")
     }

@@ -17,7 +17,7 @@ from derive.reader.prose.lexicon import INLINE
 
 _NAMING = re.compile(rf"w?(?:td?{NO_VERB}{FREE}{{1,4}}(?:oS)?[zbc]?|d?{NO_VERB}{FREE}{{1,4}}(?:oS)?c)[ED]")
 _JOINT = re.compile(
-    r",|(?<![^,])z(?=[SE])|(?<=[DQ])|(?<=[SEYNC])(?=t[SE])|(?<![^,vktjwHu])y(?![kcj])|[2b](?=[veusOM])|"
+    r",|(?<![^,])z(?=[SE])|(?<=[DQ])|(?<=[SEYNCc])(?=t[SEF])|(?<=E)(?=j)|(?<![^,vktjwHu])y(?![kcj])|[2b](?=[veusOM])|"
     r"&(?=[wvekusOMtc])|(?<=[SFE])(?=r[kc])"
 )
 # Each makes a phrase into one symbol. T may spell a formula, and q is such a formula of a thing.
@@ -41,7 +41,7 @@ _REDUCTIONS = [
         ("To[NRX]", "q"),
         ("([NRLBG])(?:o[NRLBGSFErX])+", r"\1"),
         ("([RLG])oT", r"\1"),
-        ("~[NSFrX]|[fi@][SEFYRL]|(?<=[RLv])fN|[fW]X|(?<=[NR])@N|[bmWpih@][LBGrEY]|^h[NT]", ""),
+        ("~[NSFrX]|[fi@][SEFYRL]|(?<=[EY])pF|(?<=[RLv])fN|[fW]X|(?<=[NR])@N|[bmWpih@][LBGrEY]|^h[NT]", ""),
     )
 ]
 _THING = "[NRLBSFErX]"
@@ -55,18 +55,18 @@ _SHOWN = "[EYDQ]*"
 # These hold where a formula follows in the sentence, and shows what was done.
 _LEADING_ON = re.compile(
     rf"[NRLBSFr]?{_SHOWN}|{_ACTION}{_RESULT}?{_SHOWN}|(?:w|[RLBGrEF]|w?[ve]r?)?(?:k|v|[RLB]c)F|[RLB]c[FQ]|"
-    rf"[RLBrEF]?{_RESULT}{_SHOWN}|G[kj][RL]?{_SHOWN}|[NSXYTq](?:[kcH]|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT]j|"
+    rf"[RLBrEF]?{_RESULT}{_SHOWN}|G[kj][RL]?{_SHOWN}|[NSXYTq](?:[kc]|H[NRT]?|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT][je]|"
     r"w?t[NRLT][zbc]?[ED]|w?tS[zbc][ED]|[Wf@]|W[NT][ED]|[RLr]m[RLBGrE]|[LBr]jz[EDQF]"
 )
 # These hold anywhere.
 _ON_ITS_OWN = re.compile(
-    rf"[wWfr]?|[NRLBGSFEY]|W[XY]|w?v+f?{_THING}?|w?e[Br]?|w?eL|w?MS|"
-    r"[wLr]?u[GE]|[Lr]j|j|w?t[SEYX]|[RLr]m[LBG]|w?[kvH]?[ED]"
+    rf"[wWfr]?|[NRLBGSFEY]|[EY]W|W[XY]|W[KT][FS]|w?v+f?{_THING}?|w?e[BLr]?|w?MS|"
+    r"[wLr]?u[GE]|[Lr]j|j|w?t[SEYX]c?|w?tSHY|[RLr]m[LBG]|w?[kvH]?[ED]"
 )
 # Chinese orders its clauses otherwise, so only the company that a word keeps is checked.
 _UNSAFE_COMPANY = re.compile(
     r"[?TMKZ]|^(?=.*[NCR]|(?!.*B).*[SFr]).*O|u(?!.*[LlBGE])|s(?!.*[EDk]|$)|^(?=.*F).*s|c(?![EDQ]|$)|t(?![EYDS]|$)|"
-    r"[NS]cQ|k[NC]|[NC].*j|j.*[NC]|G[^kED]"
+    r"[NS]cQ|k[NC]|[NC].*j|j.*[NC]|G[^GkED]"
 )
 _UNSAFE_ALONE = re.compile("[Oscjk]|u(?!G)|[NC].*e|e.*[NC]")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from derive.reader.prose.cues import words
 from derive.reader.prose.descriptions import Clause, Effect, without_descriptions
-from derive.reader.prose.exposition import UNREAD, tokens_in
+from derive.reader.prose.exposition import UNREAD, kinds_of, telling_tokens, tokens_in
 from derive.reader.prose.lexicon import DISPLAY, INLINE
 from derive.reader.prose.narration import only_narrates
 
@@ -32,6 +32,7 @@ _USUAL = words(
     r"(?:(?:is|be|denotes?) (?:the )?)?(?:euclid\w+|frobenius|l?2|usual|standard|ordinary)|"
     rf"(?:is|be|denotes?) the {INLINE}(?= norm)|denotes?|spectral|operator|unit|layer|batch|same|squared|measure|"
     r"(?:dot|scalar|element ?wise|hadamard)(?= product)|(?:to )?(?:is|be|means?|denotes?) the natural(?= log)|"
+    r"(?:is|are) (?:strictly )?(?:con(?:vex|cave)|monoton\w+|increasing|linear|cyclic|zero)|"
     r"(?:a |the )?prime (?:denotes?|means|is|for) (?:the )?transpose",
     "欧[氏式]|欧几里[得德]|内积|点积|(?:表示)?逐元素[相乘]*积?",
 )
@@ -125,7 +126,7 @@ def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str
     explained = {own.sign for own in shown if _is_explained(sentence, own)}
     sentence = " ".join(sentence.split())
     named = {sign for sign in explained if sign not in _OWN_NAMES or _OWN_NAMES[sign].search(sentence)}
-    if not has_order and only_narrates(_USUAL.sub("", sentence)):
+    if not has_order and (only_narrates(sentence) or _is_usual(sentence)):
         return (explained - named) | (explained & {NORM} if _OF_A_MATRIX.search(sentence) else set())
     found = {*first, *explained - (named & {"I", "e"})}
     found.update(sign for sign, nouns in _MEASURES.items() if _has_measure(sentence, nouns, has_order=has_order))
@@ -135,16 +136,23 @@ def signs_spoken_of(sentence: str, shown: Sequence[Shown], first: Collection[str
     return found
 
 
+def _is_usual(sentence: str) -> bool:
+    """Whether it says no more of a sign than what is usual."""
+    rest, count = _USUAL.subn("", sentence)
+    return bool(count and not re.search(r"\?|c[^FD]", kinds_of(telling_tokens(rest))))
+
+
 def signs_remarked_on(sentence: str, clause: Clause, shown: Sequence[Shown]) -> Iterator[str]:
     """Those that an unread clause has as its subject, or speaks of as marks in print. It may show or name them."""
     if not (clause.effect is Effect.UNREAD or unknown_words(sentence, clause)) or _LEADS_ON.match(
         sentence, clause.end + 1
     ):
         return
+    if _is_usual(said := " ".join(sentence[clause.start : clause.end + 1].split())):
+        return
     for own in shown:
         if clause.start <= own.place <= clause.end and own.is_general:
             yield from [own.sign] * (own.is_alone or _has_verb(sentence[own.place + 1 :]))
-    said = " ".join(sentence[clause.start : clause.end + 1].split())
     for sign, nouns in _OPERATIONS.items():
         for noun in nouns.finditer(said):
             rest, is_plural = _AS_SUCH.sub("", said[noun.end() :]), bool(_INFLECTED.fullmatch(noun[0]))
@@ -160,7 +168,7 @@ def unknown_words(sentence: str, clause: Clause) -> list[str]:
 
 def _has_verb(rest: str, *, is_plural: bool = False) -> bool:
     """Whether one may follow at once. In "gradient descent is" and "the sum of these is", the subject goes on."""
-    first = next((token for token in tokens_in(rest) if token.kind != "x"), None)
+    first = next(iter(telling_tokens(rest)), None)
     if first is None or first.kind in "cHvekusOjtZ":
         return first is not None
     is_inflected = _INFLECTED.fullmatch(rest, first.start, first.end)
