@@ -55,7 +55,8 @@ class Walk:
         self.words = Wording(document, ledger)
         self.failures = 0
         self.good = chain.rows[0]  # the last row that was not blamed
-        self.is_sure = False  # the last link was confirmed
+        self.is_sure = False  # the last link holds
+        self.withheld: Finding | None = None  # the last one that held, but was not confirmed
         self.is_tainted = False  # the last row is wrong, or follows from one that is
         self.is_derived = False  # some link was confirmed by a definition or an earlier line
         self.has_premise = False  # some link was confirmed as a consequence of an equation, and so is one itself
@@ -73,7 +74,7 @@ class Walk:
             has_gap |= not holds and chain.roles[at].is_tried and self.good is chain.rows[at]
             is_open = has_gap or self.is_tainted or self.good is not chain.rows[at]
             needs_facts |= bool(finding.judgement.conditions or finding.relies_on)
-            self.is_sure = holds
+            self.is_sure = holds or self.withheld is finding
             ledger.confirmed |= {chain.rows[at].span} if holds and not is_open else set()
             ledger.unconditional |= (
                 {chain.rows[at].span} if holds and not (is_open or needs_facts or self.is_derived) else set()
@@ -207,7 +208,8 @@ class Walk:
             role is Role.CONSTRAINT and not context.is_inline and context.mood not in IMPOSING
         )
         judgement = verdicts.undecided(reason) if is_step else verdicts.given(role.value)
-        return Finding(bench.right.span, judgement, is_warning=is_warning)
+        self.withheld = Finding(bench.right.span, judgement, is_warning=is_warning)
+        return self.withheld
 
     def _with_proviso(self, bench: Bench, proviso: Proviso, *, is_closed: bool = False) -> Finding:
         span, context, role = bench.right.span, bench.chain.context, bench.chain.roles[bench.at]

@@ -155,6 +155,11 @@ def test_a_definition_lasts_only_through_clauses_that_parse_whole(keeps, ends, b
     assert holding(note, keeps, ends) == [True, False]
 
 
+def test_words_that_trail_a_step_count_as_its_lead_in_does():
+    note = "Let $L = w^2$. Then\n\n$$dL/dw = 2w@"
+    assert holding(note, ".$$\n\nFitting is an art.", ",$$\n\nwith the loss now halved.") == [True, False]
+
+
 def test_only_a_description_may_trail_a_definition():
     note = "Define\n\n$$z = w x$$\n\n@ Then $$dz/dx = w$$"
     assert holding(note, "where $w$ is the gain.", "which we then halve.") == [True, False]
@@ -168,6 +173,8 @@ def test_only_a_description_may_trail_a_definition():
         ("Let $L(w) = w^2$. The loss is $$L(u) = @$$ So $$L(3) = 9$$", "u u", "u^2 + u"),
         (r"Let $L = w^2$. Then $$@ \leftarrow 2L$$ So $$dL/dw = 2w$$", "M", "L"),
         ("Let $L = w^2$. Then $$@ = L + w$$ So $$dL/dw = 2w$$", "M", "L"),
+        ("Let $L = w^2$ and $@ += w$. Then $$dL/dw = 2w$$", "M", "L"),
+        (r"Let $L = w^2$. $@ \mapsto @ + w$. Then $$dL/dw = 2w$$", "M", "L"),
         (r"Let $x > 0$. Then $$@ \leftarrow x - 5$$ So $$|x| = x$$", "y", "x"),
     ],
 )

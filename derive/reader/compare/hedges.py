@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench
 from derive.reader.compare.ledger import Ledger
@@ -25,8 +26,10 @@ from derive.reader.meaning.scope import (
 )
 from derive.reader.meaning.world import World
 from derive.reader.outline.roles import INEQUALITIES, branching
+from derive.reader.outline.signs import sign_of
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.notation import ANGLES
 from derive.reader.syntax.tree import Tree, letter
 
 _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
@@ -53,14 +56,16 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
 
 
 def _lapsed_customs(world: World) -> Iterator[Origin]:
-    """Where the note just said that a letter stays fixed, or is real. No custom may stand in for that."""
+    """Where the note just said that a letter is fixed, real or whole. Such facts cannot be set aside."""
     scope, said = world.scope, list[Origin | None]()
     for part in world.setting.parts:
-        is_modulus = part.kind == "bars" and part.text == "|"
-        for name in part.parts[0].names if is_modulus or run_by(part) else ():
+        is_modulus, is_periodic = part.kind == "bars" and part.text == "|", sign_of(part) == ANGLES
+        for name in part.parts[-is_periodic].names if is_modulus or is_periodic or run_by(part) else ():
             declared = scope.declaration(name) or Declaration(scope.now)
             if is_modulus:
                 said += (scope.described.get(name.text), declared.origin if declared.rank == 0 else None)
+            elif is_periodic:
+                said.append(declared.origin if declared.kind in (Kind.INTEGER, Kind.SIZE) else None)
             else:
                 said += map({**declared.guesses, **declared.traits}.get, (Trait.CONSTANT, Trait.UNAFFECTED))
     return (own for own in said if own and own.is_close(scope.now) and own.may_be_over(scope.now))
@@ -127,10 +132,13 @@ def _doubted(attempt: Attempt, laws: Mapping[str, Law], ledger: Ledger) -> list[
 
 
 def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
-    """Whether a later sentence introduces or describes one of the letters again. A hint outlasts that."""
+    """Whether a later sentence introduces, describes or updates one of the letters again. A hint outlasts that."""
     own = origin.sentence
     if own is None or origin.passage is EVERYWHERE:
         return False
+    about = list(about)
+    if origin.span and any(origin.span < scope.updated.get(name.rstrip("'"), origin.span) for name in about):
+        return True
     unread = {} if origin.outlasts_words(scope.now) else scope.revised if origin.is_stipulated else scope.described
     laters = (later for name in about for later in (scope.freed.get(name), unread.get(name.rstrip("'"))))
     return any(later and not own.is_past(later.sentence) for later in laters)

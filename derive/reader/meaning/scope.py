@@ -325,6 +325,7 @@ class Scope:
         default_factory=dict
     )  # with a constant
     freed: Mapping[str, Origin] = field(default_factory=dict)  # where each letter was last introduced again
+    updated: Mapping[str, Span] = field(default_factory=dict)  # where it was last given a new value, as by ←
     described: Mapping[str, Origin] = field(default_factory=dict)  # where it was last described
     revised: Mapping[str, Origin] = field(default_factory=dict)  # and last given a meaning in words
     remarks: Mapping[str, Remark] = field(default_factory=dict)

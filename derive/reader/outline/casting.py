@@ -124,7 +124,7 @@ class Casting:
             return self._of_statement(at, left, right)
         is_circular = naming.mentions_itself(left, right)
         if comparison == "←" or (comparison == ":=" and is_circular):
-            return self._updated(left)
+            return Role.UPDATE
         is_new = naming.is_name(left) and not naming.has_value(self.scope, left)
         if (
             is_equality
@@ -267,13 +267,7 @@ class Casting:
         is_step = (
             any(term.core.key == name.key for term in terms_of(body)) and body.letters - NO_UNKNOWNS != name.letters
         )
-        return self._updated(name) if is_step else Role.CONDITION if self.lead in IMPOSING else Role.CONSTRAINT
-
-    def _updated(self, name: Tree) -> Role:
-        """What was said of the old value need not hold of the new one."""
-        if naming.is_name(name):
-            self.scope = replace(self.scope, freed={**self.scope.freed, naming.stem(name).text: self.scope.now})
-        return Role.UPDATE
+        return Role.UPDATE if is_step else Role.CONDITION if self.lead in IMPOSING else Role.CONSTRAINT
 
     def _names_result(self, at: int, left: Tree, name: Tree) -> bool:
         """As in ¹⁄ₙ Σ xᵢ = x̄, where the new name comes last."""

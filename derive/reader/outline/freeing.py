@@ -14,8 +14,9 @@ from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
 from derive.reader.source.document import Formula
 from derive.reader.syntax.chains import Chain
+from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, terms_of
 
 # These are over the parts of speech before the formula, or after it.
 _LIST = "(?:S[,&]+)*"
@@ -37,6 +38,8 @@ def freed(scope: Scope, formula: Formula, context: Context, stance: Stance) -> S
         return scope
     names = [name for chain in found if Cue.FOR_ALL.within(chain.lead) for name in _letters(chain, scope)]
     sentence.general.update(names)
+    if updated := {name: formula.span for chain in found for name in _updated(chain, scope)}:
+        scope = replace(scope, updated={**scope.updated, **updated})
     if _EVERY_THING.fullmatch(frame.before):
         names += (name for tree in _subjects(found[0], scope) for name in tree.letters)
     if not formula.display:
@@ -59,6 +62,21 @@ def _spoken_of(scope: Scope, chain: Chain, stance: Stance) -> Scope:
     return replace(
         scope, described=described, revised={**scope.revised, **named} if stance.is_revised else scope.revised
     )
+
+
+def _updated(chain: Chain, scope: Scope) -> list[str]:
+    """The letters that it gives new values, as x ← 2x, x ↦ x + 1, x += 1 and x = x − g do."""
+    if not (chain.relations and chain.sides[0] and chain.sides[1]):
+        return []
+    left, right = ([own.text for own in walk(side.lexemes) if own.kind == "name"] for side in chain.sides[:2] if side)
+    arrow, lexemes = chain.comparisons[0], chain.sides[0].lexemes
+    if arrow == "←" or (arrow == "=" and lexemes[-1].is_sign("+", "-", "*", "/")):
+        return left
+    if len(lexemes) > 1 or arrow not in ("=", ":=", "→", "↦") or not {*left} & {*right}:
+        return []
+    body = Phrase.of(chain.sides[1], roles_for(scope, [])).tree
+    is_step = body is not None and any(term.core.key == lexemes[0].text for term in terms_of(body))
+    return left if arrow != "=" or is_step else []
 
 
 def _introduces(chain: Chain, frame: Frame) -> bool:

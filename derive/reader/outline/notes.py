@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,7 @@ from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.clauses import Clause, Fact, clauses
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.descriptions import Effect
 from derive.reader.prose.grammar import Lead, Mention, Sentence
 from derive.reader.prose.lexicon import INLINE, Trait, words_in
 from derive.reader.source.document import Document, Formula, Hint, Span
@@ -101,7 +103,7 @@ class Outline:
 
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         edges, sentences, places = iter(text.edges), {}, {}
-        assumed: set[int] = set()
+        assumed, unread_ends = set[int](), list[int]()
         contested: dict[int, set[tuple[str, Origin]]] = defaultdict(set)  # by the first formula that they bear on
         stated: dict[int, list[tuple[Clause, Passage]]] = defaultdict(list)  # by the formula that completes each
         interruptions = Interruptions() if is_hint else self._interruptions
@@ -113,6 +115,7 @@ class Outline:
             words, placed = text.text[start:end], text.placed(start, end)
             utterance = Utterance(is_formal=self._structure.is_formal, is_enclosed=self._structure.is_enclosed)
             unread = interruptions.hear(words, start, placed)
+            unread_ends += (start + clause.end for clause in unread if clause.effect is Effect.UNREAD)
             contested[inside.start] |= self._mentions.contested(words, unread, placed, here)
             own = (
                 here
@@ -161,7 +164,12 @@ class Outline:
             for clause, passage in stated[number]:
                 if not clause.places:
                     self.scope = ties.with_tie(self.scope, ties.chain([], replace(now, passage=passage)))
+            first = len(self.entries)
             self._formula(formula, context, *places[number][1:], order.is_split(text, number, context))
+            if bisect_right(unread_ends, text.places[number]) < bisect_left(
+                unread_ends, order.end_of_tail(text, number)
+            ):
+                _interrupt(self.entries[first:])
             self._eigenpair(text, number, start)
             for clause in (clause for clause, _ in stated[number] if clause.places):
                 mood = text.context(text.formula_at(min(map(min, clause.places.values()))), start, sentence).mood
@@ -404,6 +412,15 @@ class Outline:
             )
             if mention.trait in (Trait.MEAN, Trait.VARIANCE) and others and mention.is_stated:
                 self.scope = declarations.name_moment(self.scope, subject, cast(Trait, mention.trait), others[0])
+
+
+def _interrupt(entries: Sequence[Parsed | Derivation]) -> None:
+    """Words that trail a formula may say what it is about, and so count as if they led into it."""
+    for entry in entries:
+        if isinstance(entry, Derivation):
+            entry.scopes = {
+                at: replace(own, now=replace(own.now, stretch=own.now.stretch + 1)) for at, own in entry.scopes.items()
+            }
 
 
 def _origins(scope: Scope) -> Iterator[Origin]:

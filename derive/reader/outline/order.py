@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.lexicon import words_in
+from derive.reader.prose.lexicon import DISPLAY, words_in
 from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
 
 
@@ -57,6 +58,17 @@ def is_split(text: Text, number: int, context: Context) -> bool:
     words = context.sequel[:80] if own > 0 else context.lead
     in_prose = sum(map(words.count, "(（")) - sum(map(words.count, ")）"))
     return any(_bracket_balance(other) == -own for other in near) or (not formula.display and in_prose == -own)
+
+
+def end_of_tail(text: Text, number: int) -> int:
+    """Where the words end that go on with a formula's sentence. Those that lead into a display are that one's."""
+    place = text.places[number] + 1
+    last = next((token.text for token in reversed(text.formulas[number].tokens) if token.text != " "), "")
+    sequel = text.text[place : place + 80]
+    start = place + len(sequel) - len(sequel.lstrip(f" \n{BREAK}"))
+    goes_on = last in (",", "，") or text.text[start : start + 1].islower()  # even after a blank line
+    end = text.ends[bisect_left(text.ends, min(start + 1, len(text.text)) if goes_on else place)]
+    return place if DISPLAY in text.text[place:end] else end
 
 
 def reading_order(text: Text) -> Iterator[int]:

@@ -127,7 +127,7 @@ class Mentions:
                 has_order |= bool(_ORDER.fullmatch(spell(lexemes)))
                 has_order_two |= bool(re.fullmatch(r"‖.‖_\{2\}", spell(lexemes)))
                 first |= measures - self._seen if lexemes and lexemes[-1].text in "‖⟩" else set()
-                letters = sum(own.kind in ("name", "root") and not _is_sign(own) for own in lexemes)
+                letters = sum(own.kind in ("name", "root") and not _is_sign(own) and own.text != "d" for own in lexemes)
                 is_bare = not letters and all(own.kind not in ("sub", "number") for own in lexemes)
                 if (sign := _only_sign(lexemes)) and letters <= 1 + (sign == INNER_PRODUCT):
                     has_operand = letters and any(own.kind == "name" and own.text in bare for own in lexemes)
@@ -164,6 +164,8 @@ def _only_sign(lexemes: Sequence[Lexeme]) -> str | None:
         return _LONE[lexemes[0].text]
     if lexemes and lexemes[0].kind == "function" and [own.kind for own in lexemes[1:]] == ["sup"]:
         lexemes = lexemes[:1]
+    if re.fullmatch(r"d/d.+|fraction\{d\}\{d.+\}", spell(lexemes)):
+        return "derivative"
     is_bracketed = any(own.text in "‖|⟨([" for own in lexemes)
     found = {
         _FAMILIES.get(own.text, own.text)

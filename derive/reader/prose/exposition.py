@@ -78,8 +78,8 @@ _WORDS = {
     minimiser minimizer optimum likelihood posterior prior density probability distribution entropy divergence variance
     covariance expectation moment eigenvalue eigenvector spectrum index indices direction constant model network neuron
     feature score logit reward return policy baseline iterate margin kernel lagrangian constraint multiplier numerator
-    denominator exponent integrand state energy elbo point precision temperature noise time data sample example observation
-    gate encoder decoder""",
+    denominator exponent integrand state energy elbo point precision temperature noise time data sample example
+    observation gate encoder decoder""",
     # may spell a formula
     "T": """sum difference product quotient ratio fraction square root power exponential logarithm log series integral
     limit trace determinant inverse transpose norm length distance angle mean average sigmoid softmax activation

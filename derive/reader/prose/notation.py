@@ -45,8 +45,8 @@ _OPERATIONS = {
     "addition": words("plus|additions?", "加[法号]"),
     "subtraction": words("minus|subtractions?", "减[法号]"),
     "division": words("divisions?|fractions?|quotients?|slash(?:es)?", "除[法号]|分[式数]"),
-    "power": words("powers?|exponents?|superscripts?", "幂|上标"),
-    "transpose": words("transpos(?:es?|itions?)|superscripts?", "转置"),
+    "power": words("powers?|squares?(?= of)|exponents?|superscripts?", "幂|上标"),
+    "transpose": words("transpos(?:es?|ing|itions?)|superscripts?", "转置"),
     "inverse": words("inverses?|superscripts?|exponents?", "逆"),
     "derivative": words("derivatives?|gradients?|nabla", "导数|梯度"),
     "prime": words("primes?|apostrophes?|dash(?:es)?", "撇"),
@@ -86,6 +86,7 @@ _IS_DEFINED = re.compile(rf"\s*(?:{_MEANS})", re.IGNORECASE)
 _IS = re.compile(r"\s*(?:(?:here|below|now|will) )*(?:is|are|be)\b|\s*[是为]", re.IGNORECASE)
 _WRITTEN = re.compile(r"(?:\b(?:writ\w+|read|let|our|my|symbol|mark|sign|notation)|记号|符号|记作) ?$", re.IGNORECASE)
 _MEANT = re.compile(r",? (?:(?:we|I) (?:\w+ )?(?:mean|denote)|as (?:an? )?(?:short|abbrev|stand))", re.IGNORECASE)
+_BY = re.compile(r"\bby (?:the |an? )?$", re.IGNORECASE)
 _USED = re.compile(r"\bus(?:e|es|ing) $", re.IGNORECASE)
 _DENOTED = re.compile(r"\bdenoted(?: by)? $")
 _OPENS_CLAUSE = re.compile(
@@ -99,7 +100,7 @@ _IN_GENERAL = re.compile(
 )
 _AS_SUCH = re.compile(
     rf"^(?: (?:sign|symbol|operator|function)s?| {INLINE})?"
-    r"(?: (?:on|in|over|with) (?:an?|any|this|these|our) \w+(?: names?)?)?"
+    r"(?:(?: (?:on|in|over|with))? (?:an?|any|this|these|our) \w+(?: names?)?)?"
 )
 _OF_PRINT = words(
     r"su(?:b|per)scripts?|exponents?(?= on| [-−]?1)|nabla|\w+ sigma|slash|apostrophe|\w+ (?:sign|symbol)s?",
@@ -196,6 +197,7 @@ def _has_operation(sentence: str, nouns: re.Pattern[str]) -> bool:
         _OF_NOTATION.search(sentence)
         or _AS_A_SIGN.match(sentence, noun.end())
         or _IS_DEFINED.match(sentence, noun.end())
+        or (_BY.search(sentence, 0, noun.start()) and _MEANT.search(sentence, noun.end()))
         or _ALL_OF_THEM.search(sentence[: noun.start()])
         for noun in nouns.finditer(sentence)
     )
