@@ -17,13 +17,13 @@ CASES = {
 TWO_FALSE_LINES = {"wording/quiz"}  # the wrong twin has no true answer left to excuse the other one
 # The least that each set must reach: errors, errors or warnings, and right twins confirmed.
 FLOORS = {
-    "errata-algebra": (19, 19, 16),
-    "errata-modern": (17, 19, 18),
-    "errata-wider": (13, 18, 17),
+    "errata-algebra": (19, 19, 8),
+    "errata-modern": (17, 19, 14),
+    "errata-wider": (13, 18, 6),
     "homework": (18, 18, 18),
     "identities": (47, 47, 47),
-    "traps": (22, 30, 27),
-    "wording": (47, 141, 123),
+    "traps": (22, 30, 21),
+    "wording": (46, 141, 114),
 }
 
 

@@ -202,6 +202,7 @@ _PHRASES = {
         "同?[乘除]以?|同?[加减][上去]?|取对数|取期望|开方|求和|积分",
     ),
     "H": words("(?:is|are) (?:gaussian|normal) with(?= mean| variance| covariance)"),
+    "r": words(r"the following(?=\W*:)"),
     "&": words("as well as", "[和与及]"),
     "~": words(r"with respect to|w\.r\.t\.?(?: to)?|wrt|in terms of|as a function of"),
     "Z": words("an? function of|functions of|(?:do(?:es)? not )?depends? (?:up)?on", "不?依赖于"),
