@@ -12,10 +12,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from derive.reader.prose.descriptions import FREE, NO_VERB, Clause, Effect, take_descriptions
-from derive.reader.prose.exposition import CHINESE, SYMBOL, kinds_of, telling_tokens
+from derive.reader.prose.exposition import CHINESE, FORMULAS, SYMBOL, kinds_of, telling_tokens
 from derive.reader.prose.lexicon import INLINE
 
 _NAMING = re.compile(rf"w?(?:td?{NO_VERB}{FREE}{{1,4}}(?:oS)?[zbc]?|d?{NO_VERB}{FREE}{{1,4}}(?:oS)?c)[ED]")
+_ENDS_IN_A_COLON = re.compile(rf"[:：][^\w:：{FORMULAS}]*$")
 _JOINT = re.compile(
     r",|(?<![^,])z(?=[SE])|(?<=[DQ])|(?<=[SEYNCc])(?=t[SEF])|(?<=E)(?=j)|(?<![^,vktjwHu])y(?![kcj])|[2b](?=[veusOM])|"
     r"&(?=[wvekusOMtc])|(?<=[SFE])(?=r[kc])"
@@ -77,7 +78,7 @@ def clauses_in(sentence: str) -> Iterator[Clause]:
     yield from take_descriptions(sentence, tokens)
     kinds, is_plain = kinds_of(tokens), _is_plain_chinese if CHINESE.search(sentence) else _is_plain
     joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(kinds)), (len(kinds), len(kinds))]
-    last_shown = max(map(kinds.rfind, "EYDQ")) if not sentence.rstrip().endswith((":", "：")) else len(kinds)
+    last_shown = len(kinds) if _ENDS_IN_A_COLON.search(sentence) else max(map(kinds.rfind, "EYDQ"))
     for (_, start), (end, _) in pairwise(joints):
         clause = kinds[start:end].strip("&")
         if not is_plain(clause, leads_on=start <= last_shown):
