@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench
 from derive.reader.compare.ledger import Ledger
@@ -13,23 +12,18 @@ from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
-from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.scope import (
     EVERYWHERE,
     SPECIAL,
-    Declaration,
     Equation,
     Law,
     Origin,
     Scope,
     value_of,
 )
-from derive.reader.meaning.world import World
 from derive.reader.outline.roles import INEQUALITIES, branching
-from derive.reader.outline.signs import sign_of
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
-from derive.reader.prose.notation import ANGLES
 from derive.reader.syntax.tree import Tree, letter
 
 _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
@@ -37,8 +31,6 @@ _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 
 def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
-    if trial.held and (line := next(_lapsed_customs(trial.held.model.world), None)):
-        return Trial(trial.bench, proviso=Proviso("by an earlier line", trial.held.model, line=line))
     laws = trial.bench.scope.laws
     while trial.held and (doubted := _doubted(trial.held, laws, ledger)):
         bench, model, readings = trial.bench, trial.held.model, trial.held.way.taken
@@ -53,22 +45,6 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
             needed = (own for own in doubted[:-1] if not _without([own], bench, ledger).held)
             return Trial(bench, proviso=Proviso("by an earlier line", model, line=next(needed, doubted[-1])))
     return trial
-
-
-def _lapsed_customs(world: World) -> Iterator[Origin]:
-    """Where the note just said that a letter is fixed, real or whole. Such facts cannot be set aside."""
-    scope, said = world.scope, list[Origin | None]()
-    for part in world.setting.parts:
-        is_modulus, is_periodic = part.kind == "bars" and part.text == "|", sign_of(part) == ANGLES
-        for name in part.parts[-is_periodic].names if is_modulus or is_periodic or run_by(part) else ():
-            declared = scope.declaration(name) or Declaration(scope.now)
-            if is_modulus:
-                said += (scope.described.get(name.text), declared.origin if declared.rank == 0 else None)
-            elif is_periodic:
-                said.append(declared.origin if declared.kind in (Kind.INTEGER, Kind.SIZE) else None)
-            else:
-                said += map({**declared.guesses, **declared.traits}.get, (Trait.CONSTANT, Trait.UNAFFECTED))
-    return (own for own in said if own and own.is_close(scope.now) and own.may_be_over(scope.now))
 
 
 def _side_conditions(trial: Trial) -> int:
@@ -171,6 +147,7 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
             for trait, origin in declared.traits.items()
             if trait in SPECIAL
         ),
+        *((own.origin, [use.name.text]) for use in world.uses.values() if (own := use.declaration) and own.is_number),
         *((law.origin, [key]) for key, law in laws.items()),
         *((bound.origin, [key]) for key, law in laws.items() for bound in law.bounds),
         *((bound.origin, _narrowed_by(bound)) for bound in scope.bounds if bound.letters & letters),

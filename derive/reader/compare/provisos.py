@@ -23,7 +23,9 @@ from derive.reader.outline.roles import is_constant
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
+from derive.reader.syntax.tree import Tree
 
+_BRANCHED = frozenset({"abs", "sign", "sqrt", "log", "ln", "lg", "arcsin", "arccos", "arctan"})
 _COUNTERS = frozenset("ijk")
 
 
@@ -58,7 +60,7 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         del world.customs[words]
     if words_needed := face_value.condition(world):
         return Proviso(words_needed, model)
-    return _as_scalars(bench, way, model)
+    return _as_numbers(bench, way, model) or _as_scalars(bench, way, model)
 
 
 def _is_empty(bench: Bench, way: Way, model: Model) -> bool:
@@ -66,6 +68,27 @@ def _is_empty(bench: Bench, way: Way, model: Model) -> bool:
     terms = bench.model(replace(way, depth=Depth.TERMS)) if bench.change and way.depth is Depth.WHOLE else None
     parts = [model, terms] if isinstance(terms, Model) and ZERO not in (terms.left, terms.right) else [model]
     return any(bench.look(equal(norm(part.left), 0), part.assumptions) for part in parts)
+
+
+def _as_numbers(bench: Bench, way: Way, model: Model) -> Proviso | None:
+    """A letter that the note called a number, in words that are now set aside, may be complex or a matrix."""
+    aside = bench.scope.now.set_aside
+    uses = [
+        use
+        for use in model.world.uses.values()
+        if use.declaration and use.declaration.is_number and use.declaration.origin.place in aside
+    ]
+    letters = {use.name.text for use in uses}
+    needs_reals = any(_is_for_reals(part) and part.letters & letters for part in model.world.setting.parts)
+    widened = replace(bench, scope=bench.scope.undeclaring(letters))
+    if uses and (needs_reals or _fails_at_rank(widened, way, [use.pattern for use in uses], 2)):
+        return Proviso(f"if {_listed(sorted(letters))}", model)
+    return None
+
+
+def _is_for_reals(part: Tree) -> bool:
+    """An identity between the other operations carries over to complex numbers, as they are analytic."""
+    return part.kind == "bars" or (part.kind == "function" and part.text in _BRANCHED)
 
 
 def _as_scalars(bench: Bench, way: Way, model: Model) -> Proviso | None:

@@ -158,7 +158,10 @@ def _has_formula(scope: Scope, name: Tree) -> bool:
 
 def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
     declared = scope.declaration(name)
-    return (*declared.traits, *declared.guesses.keys() & {Trait.CONSTANT}) if declared else ()
+    if declared is None:
+        return ()
+    guess = declared.guesses.get(Trait.CONSTANT)
+    return (*declared.traits, *[Trait.CONSTANT] * (guess is not None and guess.place not in scope.now.set_aside))
 
 
 def law_of(world: World, name: Tree) -> Law | None:

@@ -19,8 +19,10 @@ from derive.reader.syntax.tree import Tree
 
 # These narrow what a symbol can be, so a link may use them only where they are stated.
 SPECIAL = frozenset({
-    *Quality, Trait.CONSTANT, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE, Trait.DEVIATION
+    *Quality, Trait.CONSTANT, Trait.UNAFFECTED, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE,
+    Trait.DEVIATION,
 })  # fmt: skip
+_WHOLE = (Kind.INTEGER, Kind.COUNT, Kind.SIZE)
 _OUTLASTING = frozenset({Trait.RANDOM, Trait.ROW, Trait.SIGMOID, Trait.SMALL})
 
 
@@ -190,6 +192,10 @@ class Declaration:
     guesses: Mapping[Trait | Quality, Origin] = field(default_factory=dict)
     denied: frozenset[Trait | Quality] = frozenset()
 
+    @property
+    def is_number(self) -> bool:
+        return self.kind in _WHOLE or (self.rank == 0 and self.kind is not Kind.INDEX)
+
     def seen_from(self, now: Origin) -> Declaration:
         def stands(trait: Trait | Quality, origin: Origin) -> bool:
             return origin.is_stated(now) if trait in SPECIAL else trait in _OUTLASTING or origin.reaches(now)
@@ -197,6 +203,8 @@ class Declaration:
         traits = {trait: origin for trait, origin in self.traits.items() if stands(trait, origin)}
         guesses = {trait: origin for trait, origin in self.traits.items() if trait not in traits}
         seen = replace(self, traits=traits, guesses=guesses) if guesses else self
+        if self.origin.place in now.set_aside and self.kind in _WHOLE:
+            seen = replace(seen, kind=Kind.REAL)
         if self.origin.reaches(now):
             return seen
         kind = self.kind if self.kind is Kind.INDEX else None
@@ -377,6 +385,10 @@ class Scope:
             definitions={stem: known for stem, known in self.definitions.items() if stem not in letters},
             bounds=tuple(bound for bound in self.bounds if bound.letters.isdisjoint(letters)),
         )
+
+    def undeclaring(self, letters: Collection[str]) -> Scope:
+        kept = {key: said for key, said in self.declarations.items() if key.split("_")[0] not in letters}
+        return replace(self, declarations=kept)
 
     def setting_aside(self, places: Collection[Place]) -> Scope:
         """As if those formulas had stated nothing. What they called random stays so."""
