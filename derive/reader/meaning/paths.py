@@ -35,9 +35,11 @@ def variables(world: World, name: Tree) -> tuple[Expr, ...]:
 
 def _hidden(world: World, name: Tree) -> list[Expr]:
     """The variables of open sums, integrals, limits and optima that it moves with, though no subscript shows that."""
-    binders = {
-        key: part.kind for part in world.setting.parts if part.kind != "derivative" for key in dependence.run_by(part)
-    }
+    memory = world.setting.memory
+    if "runners" not in memory:
+        operators = (part for part in world.setting.parts if part.kind != "derivative")
+        memory["runners"] = {key: part.kind for part in operators for key in dependence.run_by(part)}
+    binders = memory["runners"]
     values = {key: world.bindings[key].value for key in sorted(binders.keys() & world.bindings.keys())}
     return [
         value

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from derive.reader.prose.cues import words
-from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
+from derive.reader.prose.lexicon import DISPLAY, INLINE, SENTENCES_KEPT, SIZE, words_in
 from derive.reader.prose.parts import COUNTED
 
 # An inline formula may stand as one of these, where its kind is known. So may a display with no relation.
@@ -243,7 +244,8 @@ _KINDS = {
 _WORD = re.compile(rf"[^\W_\u2e80-\uffff]+|[\w{FORMULAS}、,;:().!?，；：（）。！？]")
 
 
-def tokens_in(text: str) -> list[Token]:
+@lru_cache(SENTENCES_KEPT)
+def tokens_in(text: str) -> tuple[Token, ...]:
     """Of two phrases that start together, the longer is taken. K is a quality that the lexicon reads."""
     phrases: dict[int, Token] = {}
     for kind, pattern in _PHRASES.items():
@@ -262,7 +264,7 @@ def tokens_in(text: str) -> list[Token]:
             quality = qualities.get(word.start())
             tokens.append(quality if quality and (token.kind == UNREAD or quality.end > token.end) else token)
             reached = tokens[-1].end
-    return tokens
+    return tuple(tokens)
 
 
 def telling_tokens(text: str) -> list[Token]:

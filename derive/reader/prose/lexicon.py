@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from derive.language.statements import Quality, Regularity
@@ -143,6 +144,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("e", "", "的", ()),
     ("&", "and( their)?", "并且|且|和|与|及|、", ()),
 )  # fmt: skip
+SENTENCES_KEPT = 512  # each is looked at by several grammars, and again for every link near it
 _MARKS = {INLINE: "S", DISPLAY: "D", SIZE: "Z", **dict.fromkeys(",，", ","), **dict.fromkeys(";；:：(（)）", ";")}
 
 
@@ -153,15 +155,21 @@ def _pattern(english: str, chinese: str) -> str:
 
 
 _WORD = re.compile(
-    "|".join(f"(?P<row{at}>{_pattern(*row[1:3])})" for at, row in enumerate(_ROWS))
-    + rf"|[^\W\d_\u2e80-\uffff]+(?:-[a-z]+)*|[\w{''.join(_MARKS)}?？]",
+    r"(?=\S)(?:"  # or every row would be tried at every space
+    + "|".join(f"(?P<row{at}>{_pattern(*row[1:3])})" for at, row in enumerate(_ROWS))
+    + rf"|[^\W\d_\u2e80-\uffff]+(?:-[a-z]+)*|[\w{''.join(_MARKS)}?？])",
     re.IGNORECASE,
 )
 
 
 def words_in(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    return [Word(part, start + at, typed, traits) for part, at, typed, traits in _looked_up(text[start:end])]
+
+
+@lru_cache(SENTENCES_KEPT)
+def _looked_up(text: str) -> tuple[tuple[str, int, str, tuple[Trait | Quality, ...]], ...]:
     found = []
-    for match in _WORD.finditer(text, start, len(text) if end is None else end):
+    for match in _WORD.finditer(text):
         row = _ROWS[int(match.lastgroup[3:])] if match.lastgroup else (_MARKS.get(match[0], "?"), "", "", ())
-        found.append(Word(row[0], match.start(), match[0], row[3]))
-    return found
+        found.append((row[0], match.start(), match[0], row[3]))
+    return tuple(found)

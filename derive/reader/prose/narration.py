@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from derive.reader.prose.descriptions import FREE, NO_VERB, Clause, Effect, take_descriptions
 from derive.reader.prose.exposition import CHINESE, FORMULAS, SYMBOL, kinds_of, telling_tokens
-from derive.reader.prose.lexicon import INLINE
+from derive.reader.prose.lexicon import INLINE, SENTENCES_KEPT
 
 _NAMING = re.compile(rf"w?(?:td?{NO_VERB}{FREE}{{1,4}}(?:oS)?[zbc]?|d?{NO_VERB}{FREE}{{1,4}}(?:oS)?c)[ED]")
 _ENDS_IN_A_COLON = re.compile(rf"[:：][^\w:：{FORMULAS}]*$")
@@ -104,6 +105,7 @@ def only_narrates(sentence: str) -> bool:
     return not any(clauses_in(sentence.replace(INLINE, SYMBOL)))
 
 
+@lru_cache(SENTENCES_KEPT)
 def has_unread_rest(sentence: str) -> bool:
     """Whether it has words that are not read, besides those that describe a symbol by name."""
     return any(clause.effect is Effect.UNREAD for clause in clauses_in(sentence.replace(INLINE, SYMBOL)))
