@@ -22,8 +22,8 @@ from derive.reader.explain.case import Case, Surroundings
 from derive.reader.finding import Finding
 from derive.reader.meaning.definitions import FORGET
 from derive.reader.meaning.models import Model
+from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.probability import INDEPENDENT
-from derive.reader.meaning.scope import Origin
 from derive.reader.meaning.world import Clash
 from derive.reader.outline import naming
 from derive.reader.outline.roles import EQUALITIES, IMPOSING, Derivation, Role, is_operator
@@ -196,7 +196,8 @@ class Walk:
     def _unaffirmed(self, bench: Bench, line: Origin) -> Finding:
         now, where = bench.scope.now, self.words.line(line)
         if line.is_affirmed(now):
-            return self._withheld(bench, f"It holds by {where}, but later words that are not read may take that back.")
+            cause = f'the words "{now.stretch.words}" are not read, and' if line.may_be_over(now) else "a later line"
+            return self._withheld(bench, f"It holds by {where}, but {cause} may take that back. Restate it here.")
         is_hedged = line.doubt is Doubt.HEDGED and line.is_close(now, 1) and not bench.chain.context.disowning()
         reason = f"It holds by {where}, but the words round that formula may limit it or take it back."
         return self._withheld(bench, reason, is_warning=is_hedged and bench.chain.roles[bench.at] is Role.CLAIM)

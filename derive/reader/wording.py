@@ -12,7 +12,7 @@ from derive.reader.explain.case import Case
 from derive.reader.explain.echoes import Echo
 from derive.reader.finding import Account, Citation, Weighed
 from derive.reader.meaning.models import Model
-from derive.reader.meaning.scope import Origin
+from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.world import Clash
 from derive.reader.policy import Sign
 from derive.reader.prose.lexicon import Trait
@@ -104,6 +104,8 @@ class Wording:
             return f"It is no identity. {(Sign.QUOTED if Sign.QUOTED in case.signs else Sign.SOLVED_NEXT).words}"
         if case.premise:
             return f"It holds if {case.premise}, which the note does not state here."
+        if Sign.SHARED_WEIGHT in case.signs:
+            return Sign.SHARED_WEIGHT.words
         if Sign.REVERSED in case.signs:
             return "The inequality fails, and holds the other way round."
         if Sign.NOT_STRICT in case.signs:

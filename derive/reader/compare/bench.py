@@ -16,7 +16,8 @@ from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning import claims, models, ranks, rules
 from derive.reader.meaning.claims import Link
 from derive.reader.meaning.models import Model
-from derive.reader.meaning.scope import Equation, Origin, Scope
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Equation, Scope
 from derive.reader.meaning.world import Clash, Setting
 from derive.reader.outline.roles import NO_UNKNOWNS, Derivation
 from derive.reader.reading import Alternative, Reading, Unreadable

@@ -12,15 +12,8 @@ from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
-from derive.reader.meaning.scope import (
-    EVERYWHERE,
-    SPECIAL,
-    Equation,
-    Law,
-    Origin,
-    Scope,
-    value_of,
-)
+from derive.reader.meaning.origins import EVERYWHERE, Origin
+from derive.reader.meaning.scope import SPECIAL, Equation, Law, Scope, value_of
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait

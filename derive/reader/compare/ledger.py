@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.reader.meaning.scope import Definition, Equation, Origin, Scope, without_hat
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Definition, Equation, Scope, without_hat
 from derive.reader.outline import naming
 from derive.reader.outline.roles import EQUALITIES, NO_UNKNOWNS, Derivation, Role, branching, is_operator
 from derive.reader.prose.cues import Cue

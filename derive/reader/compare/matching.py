@@ -82,7 +82,17 @@ def _in_product(equation: Equation, product: Tree) -> Tree | None:
 def rewritten(
     sides: tuple[Tree, Tree], equations: Sequence[Equation]
 ) -> tuple[tuple[Tree, Tree], tuple[Equation, ...]]:
-    """The sides, with each part that only one of them has rewritten by an equation; and those equations."""
+    """The sides, with each part that only one of them has rewritten by an equation; and those equations.
+
+    What one side gains by that stays as it is in the other, or they would part again.
+    """
+    one, other = _rewritten(sides, equations), _rewritten((sides[1], sides[0]), equations)
+    return ((other[0][1], other[0][0]), other[1]) if len(other[1]) < len(one[1]) else one
+
+
+def _rewritten(
+    sides: tuple[Tree, Tree], equations: Sequence[Equation]
+) -> tuple[tuple[Tree, Tree], tuple[Equation, ...]]:
     shared = {part.key for part in sides[0].walk()} & {part.key for part in sides[1].walk()}
     letters = sides[0].letters | sides[1].letters
     fitting = [
@@ -110,8 +120,11 @@ def rewritten(
             ),
         )
 
-    left, right = (visit(side, frozenset()) for side in sides) if fitting else sides
-    return (left, right), tuple(used)
+    if not fitting:
+        return sides, ()
+    first = visit(sides[0], frozenset())
+    shared |= {part.key for part in first.walk()}
+    return (first, visit(sides[1], frozenset())), tuple(used)
 
 
 def bounds_on(sides: tuple[Tree, Tree], equations: Sequence[Equation]) -> Iterator[Equation]:

@@ -16,8 +16,8 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.meaning import ranks
 from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.models import Model
+from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.randomness import found_random
-from derive.reader.meaning.scope import Origin
 from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import is_constant
 from derive.reader.prose.cues import Cue

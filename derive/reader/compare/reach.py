@@ -9,7 +9,8 @@ from itertools import product
 from derive.caching import cached
 from derive.language.statements import Quality
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.scope import SOME, Declaration, Equation, Origin, Restriction, Scope
+from derive.reader.meaning.origins import SOME, Origin, Restriction
+from derive.reader.meaning.scope import Declaration, Equation, Scope
 from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, number
 

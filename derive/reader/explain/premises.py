@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from derive.language import build
 from derive.language.expr import ONE, Kind, Statement, Symbol
 from derive.language.printing import text
 from derive.language.statements import Quality
-from derive.reader.compare.bench import Bench
+from derive.reader.compare.bench import Bench, Way
 from derive.reader.meaning import facts
+from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.world import Use
+from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, over
 
 # The words of a hint that declares each quality.
 _QUALITIES = {
@@ -72,6 +76,25 @@ def find_premise(bench: Bench, model: Model, *, only_said: bool = False) -> Prem
             if not is_trivial:
                 return premise
     return None
+
+
+def holds_for_positive_weights(bench: Bench, way: Way) -> bool:
+    """Of an inequality. A function with no formula is drawn from all functions, though it may count or weigh things."""
+    if not bench.trees or bench.comparison not in INEQUALITIES:
+        return False
+    factors = (
+        {own.key: own for part in side.walk() if part.kind == "mul" for own in part.parts} for side in bench.trees
+    )
+    left, right = factors
+    calls = (own for key, own in left.items() if key in right and own.kind == "call")
+    weights = {own.key for own in calls if own.parts[0].text not in (*bench.scope.definitions, *PROBABILITIES)}
+
+    def unsigned(part: Tree) -> Tree | None:
+        return over("function", over("list"), part, text="abs") if part.key in weights else None
+
+    one, other = (Phrase.fixed(side.rewrite(unsigned)) for side in bench.trees)
+    model = replace(bench, left=one, right=other).model(way) if weights else None
+    return isinstance(model, Model) and bool(bench.look(model.claim, model.assumptions))
 
 
 def _is_continuous(use: Use) -> bool:

@@ -10,7 +10,8 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, ZERO, Expr, Kind, ShapeError, Statement, Symbol
 from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Quality, Regular
 from derive.reader.meaning import algebra, indices, symbols
-from derive.reader.meaning.scope import Equation, Origin, pattern_of
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Equation, pattern_of
 from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
 from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.reading import Unreadable

@@ -8,8 +8,9 @@ from typing import cast
 
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions
+from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.recurrences import is_recurrence
-from derive.reader.meaning.scope import Law, Origin, Scope, pattern_of, without_hat
+from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
 from derive.reader.meaning.steadiness import is_in_doubt, looks_constant, may_be_drawn
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait

@@ -1,17 +1,16 @@
-"""What a note has said so far, and where each thing holds. It is kept as syntax, and given a meaning for each link."""
+"""What a note has said so far. It is kept as syntax, and given a meaning for each link."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import Literal
 
 from derive.caching import cached
 from derive.language.expr import Kind
 from derive.language.independence import Independence
 from derive.language.statements import Quality
-from derive.reader.prose.affirming import Doubt
+from derive.reader.meaning.origins import Origin, Place
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
 from derive.reader.syntax.phrase import Phrase
@@ -24,134 +23,6 @@ SPECIAL = frozenset({
 })  # fmt: skip
 _WHOLE = (Kind.INTEGER, Kind.COUNT, Kind.SIZE)
 _OUTLASTING = frozenset({Trait.RANDOM, Trait.ROW, Trait.SIGMOID, Trait.SMALL})
-
-
-@dataclass(eq=False)
-class Passage:
-    """A section, a theorem with its proof, a list item or a sentence.
-
-    One that makes a claim `keeps` its facts to itself. One that makes none only sets up what follows it.
-    """
-
-    parent: Passage | None = None
-    keeps: bool = False
-    is_sentence: bool = False
-
-    @cached
-    def lineage(self) -> frozenset[Passage]:
-        return frozenset({self}) | (self.parent.lineage if self.parent else frozenset())
-
-    def reaches(self, other: Passage) -> bool:
-        return self in other.lineage or (not self.keeps and self.parent is not None and self.parent.reaches(other))
-
-
-EVERYWHERE = Passage()  # of hints and --given files
-
-
-SOME = "some"
-
-
-@dataclass(frozen=True)
-class Restriction:
-    """On a letter: it compares so with the limit, or else it has only `SOME` value."""
-
-    letter: str
-    comparison: str
-    limit: Tree | None = None
-    is_case: bool = False  # it follows "for" or "if", and so limits what else the sentence says
-    is_presumed: bool = False  # no word says so, and none says otherwise; a new name is then defined for all values
-
-
-@dataclass(eq=False)
-class Utterance:
-    """One sentence. Its restrictions often come last in it, so that list grows until it has been read.
-
-    From some later sentence on, the note may have `left` the setting that it spoke of, or `retracted` it. One that
-    opens with "in that case" `resumes` the one before it.
-    """
-
-    restrictions: list[Restriction] = field(default_factory=list)
-    general: set[str] = field(default_factory=set)  # the letters that it speaks of all values of
-    left: Utterance | None = None
-    retracted: Utterance | None = None
-    resumes: Utterance | None = None
-    is_formal: bool = False  # it stands in a theorem's statement, or in a numbered assumption
-    is_enclosed: bool = False  # it stands in a theorem or a proof with a marked end
-    number: int = field(default_factory=count().__next__)
-
-    def is_past(self, other: Utterance | None) -> bool:
-        return other is not None and self.number >= other.number
-
-
-Place = Span | Utterance | None  # in another file, only the sentence tells two formulas apart
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where something was said. `turn` counts the formulas with a claim before it; `span` is None in another file.
-
-    It `is_guess` if the words may not say it at all, and has a `doubt` if other words may limit it or take it back.
-    It `is_stipulated` if it only names a new thing, or is the line that the next ones start from.
-    What was supposed before turn `since`, or in the places that are `set_aside`, is not in force here.
-    `stretch` counts the clauses before it that are not read.
-    """
-
-    passage: Passage = EVERYWHERE
-    span: Span | None = None
-    turn: int = 0
-    is_guess: bool = False
-    since: int = 0
-    sentence: Utterance | None = None
-    doubt: Doubt = Doubt.NONE
-    is_stipulated: bool = False
-    set_aside: frozenset[Place] = frozenset()
-    stretch: int = 0
-
-    @property
-    def restrictions(self) -> list[Restriction]:
-        return self.sentence.restrictions if self.sentence else []
-
-    @property
-    def general(self) -> Collection[str]:
-        return self.sentence.general if self.sentence else ()
-
-    @property
-    def place(self) -> Place:
-        return self.span or self.sentence
-
-    def shares_sentence(self, now: Origin) -> bool:
-        is_same = self.sentence is not None and self.sentence is now.sentence and self.turn == now.turn
-        return is_same or self.span == now.span
-
-    def reaches(self, now: Origin) -> bool:
-        return self.passage.reaches(now.passage)
-
-    def is_stated(self, now: Origin) -> bool:
-        is_current = self.turn >= now.since or self.passage is EVERYWHERE
-        return not self.is_guess and self.reaches(now) and is_current and self.place not in now.set_aside
-
-    def is_affirmed(self, now: Origin) -> bool:
-        """Words that are not read leave a fact standing within its own sentence, and a stipulation beyond it."""
-        own, here = self.sentence or Utterance(), now.sentence or Utterance()
-        if here.is_past(own.retracted):
-            return False
-        if here.is_past(own.left):
-            return self.is_stipulated and not self.doubt
-        is_tolerant = self.is_stipulated or own in (here, here.resumes)
-        return self.doubt <= (Doubt.UNREAD if is_tolerant else Doubt.NONE)
-
-    def outlasts_words(self, now: Origin) -> bool:
-        """No remark takes back a hint, or a theorem's hypothesis within its proof."""
-        own, here = self.sentence, now.sentence
-        return not (own and here) or self.passage is EVERYWHERE or (own.is_formal and here.is_enclosed)
-
-    def may_be_over(self, now: Origin) -> bool:
-        """Whether words since then, which are not read, may have taken it back."""
-        return now.stretch > self.stretch and not self.outlasts_words(now)
-
-    def is_close(self, now: Origin, turns: int = 2) -> bool:
-        """Whether so few claims lie between that it must still be in the author's mind. It only weighs a failure."""
-        return self.reaches(now) and (now.turn - self.turn <= turns or self.passage is EVERYWHERE)
 
 
 def pattern_of(name: Tree, stem: str | None = None) -> str:
@@ -318,7 +189,7 @@ class Remark:
 class Scope:
     """It never changes: the outline makes a new one for each thing that the note says."""
 
-    now: Origin = Origin()
+    now: Origin = field(default_factory=Origin)
     declarations: Mapping[str, Declaration] = field(default_factory=dict)
     definitions: Mapping[str, tuple[Definition, ...]] = field(default_factory=dict)  # the latest first
     functions: Mapping[str, Declaration] = field(default_factory=dict)

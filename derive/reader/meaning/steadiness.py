@@ -66,7 +66,7 @@ def is_in_doubt(world: World, name: Tree) -> bool:
     is_usual |= any(name.text in part.parts[1].letters for part in parts if part.kind == "pow")
     is_usual |= any(name.text == part.parts[0].text for part in parts if part.kind == "call")
     is_usual |= name.text in (r"\mu", r"\sigma") or all(name.text not in side.letters for side in world.setting.trees)
-    return not (is_usual or is_shaped) and bool(unread or world.scope.now.stretch)
+    return not (is_usual or is_shaped) and bool(unread or world.scope.now.stretch.number)
 
 
 def may_be_drawn(world: World, name: Tree) -> bool:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from derive.language.statements import Quality
 from derive.reader.meaning import adjoints, decompositions, definitions, information, spectra, variables
 from derive.reader.meaning.algebra import COMPARISONS
-from derive.reader.meaning.scope import Equation, Origin, Scope, without_hat
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Equation, Scope, without_hat
 from derive.reader.outline import declarations, hypotheses, naming, signs, ties
 from derive.reader.outline.roles import (
     EQUALITIES,

@@ -9,8 +9,9 @@ from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.meaning import laws, moments
 from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.ranks import is_capital
-from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Origin, Scope, pattern_of
+from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Scope, pattern_of
 from derive.reader.outline import spaces
 from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.syntax.phrase import Phrase

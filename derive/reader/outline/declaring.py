@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from derive.language.expr import Kind
 from derive.reader.meaning import definitions, laws, spectra
 from derive.reader.meaning.algebra import COMPARISONS
-from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Origin, Scope
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Scope
 from derive.reader.outline import declarations, naming, ties
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive.reader.meaning.scope import Scope, value_of
 from derive.reader.outline import naming
-from derive.reader.outline.letters import chains_of, roles_for
+from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.outline.stances import Stance
 from derive.reader.prose.affirming import Frame
 from derive.reader.prose.context import Context
@@ -90,10 +90,8 @@ def _introduces(chain: Chain, frame: Frame) -> bool:
 
 
 def _subjects(chain: Chain, scope: Scope) -> list[Tree]:
-    """What stands before its first relation, or in the middle of a range."""
-    is_range = chain.comparisons[:2] in (["<", "<"], ["<=", "<="])
-    sides, roles = chain.sides[1:2] if is_range else (*chain.before, *chain.sides[:1]), roles_for(scope, [])
-    return [tree for side in sides if side and (tree := Phrase.of(side, roles).tree)]
+    roles = roles_for(scope, [])
+    return [tree for side in subjects_of(chain) if (tree := Phrase.of(side, roles).tree)]
 
 
 def _stems(chain: Chain, scope: Scope) -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from derive.reader.meaning.scope import Equation, Origin, Scope
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Equation, Scope
 from derive.reader.outline import declarations
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree, factors_of, mul_of, terms_of

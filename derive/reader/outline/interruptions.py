@@ -7,11 +7,12 @@ from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from derive.reader.meaning.origins import Stretch
 from derive.reader.meaning.scope import Scope
 from derive.reader.outline import naming
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.prose.descriptions import Clause, Effect
-from derive.reader.prose.exposition import SHOWN, STATEMENT, SYMBOL
+from derive.reader.prose.exposition import FORMULAS, SHOWN, STATEMENT, SYMBOL
 from derive.reader.prose.lexicon import DISPLAY, INLINE
 from derive.reader.prose.narration import clauses_in
 from derive.reader.source.document import Formula
@@ -19,11 +20,13 @@ from derive.reader.syntax.lexeme import Lexeme, walk
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
 
+_LONGEST_QUOTE = 50
 _SYMBOLS = re.compile(r"x[_']*(?:\([^()]*\))?(?:,(?:x[_']*(?:\([^()]*\))?|[.…]))*")
 
 
 class _Waiting(NamedTuple):
     place: int
+    words: str
     excused_by: Formula | None  # if it defines a new name
 
 
@@ -31,12 +34,12 @@ class Interruptions:
     """They cut a note into stretches. A section is heard before its formulas are read, so each waits for its place."""
 
     def __init__(self) -> None:
-        self.stretch = 0
+        self.stretch = Stretch()
         self._waiting: deque[_Waiting] = deque()
 
     def heading(self, words: str) -> list[Clause]:
         clauses = list(clauses_in(words))
-        self.stretch += bool(clauses)
+        self.stretch = self.stretch.after(quoted(words, clauses[0])) if clauses else self.stretch
         return clauses
 
     def hear(self, words: str, start: int, formulas: Mapping[int, Formula]) -> list[Clause]:
@@ -46,10 +49,13 @@ class Interruptions:
             marked[place] = _stand_in(formula) if words[place] in (INLINE, DISPLAY) else words[place]
         clauses = list(clauses_in("".join(marked)))
         found = [
-            _Waiting(start + at, None) for own in clauses if own.effect is Effect.UNREAD for at in (own.start, own.end)
+            _Waiting(start + at, quoted(words, own), None)
+            for own in clauses
+            if own.effect is Effect.UNREAD
+            for at in (own.start, own.end)
         ]
         found += (
-            _Waiting(start + own.formulas[0], formulas[at])
+            _Waiting(start + own.formulas[0], quoted(words, own), formulas[at])
             for own in clauses
             if own.effect is Effect.NAMES
             for at in own.formulas
@@ -57,11 +63,18 @@ class Interruptions:
         self._waiting += sorted(found, key=lambda own: own.place)
         return clauses
 
-    def pass_to(self, place: int, scope: Scope) -> int:
+    def pass_to(self, place: int, scope: Scope) -> Stretch:
         while self._waiting and self._waiting[0].place <= place:
-            formula = self._waiting.popleft().excused_by
-            self.stretch += not (formula and _defines_new_names(formula, scope))
+            _, words, formula = self._waiting.popleft()
+            if not (formula and _defines_new_names(formula, scope)):
+                self.stretch = self.stretch.after(words)
         return self.stretch
+
+
+def quoted(sentence: str, clause: Clause) -> str:
+    """Enough of it for its author to find it by."""
+    words = " ".join(re.sub(f"[{FORMULAS}]", "…", sentence[clause.start : clause.end + 1]).split())
+    return words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE].rsplit(maxsplit=1)[0]} …"
 
 
 def _stand_in(formula: Formula) -> str:

@@ -12,7 +12,7 @@ from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import ChainRoles, Declaration, Scope
 from derive.reader.source.document import Formula
-from derive.reader.syntax.chains import Chain, chains
+from derive.reader.syntax.chains import Chain, Side, chains
 from derive.reader.syntax.lexeme import Lexeme, spell, walk
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.parser import MEANS
@@ -133,3 +133,9 @@ def _iterates(chain: Chain) -> set[str]:
             is_sum = any(lexeme.is_sign("+", "-") for lexeme in chain.sides[1].lexemes)
             return raised if is_sum else set()
     return set()
+
+
+def subjects_of(chain: Chain) -> list[Side]:
+    """What stands before its first relation, or in the middle of a range."""
+    is_range = chain.comparisons[:2] in (["<", "<"], ["<=", "<="])
+    return [side for side in (chain.sides[1:2] if is_range else (*chain.before, *chain.sides[:1])) if side]

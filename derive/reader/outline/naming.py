@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from derive.reader.meaning import definitions, densities, models, ranks
-from derive.reader.meaning.scope import Declaration, Definition, Origin, Scope, pattern_of
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
 from derive.reader.meaning.world import Clash, World
 from derive.reader.outline import declarations, spaces
 from derive.reader.prose.context import Context

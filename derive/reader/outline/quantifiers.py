@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.scope import SOME, Origin, Restriction
+from derive.reader.meaning.origins import SOME, Origin, Restriction
 from derive.reader.prose.affirming import Frame
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue

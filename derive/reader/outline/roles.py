@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from derive.reader.meaning import variables
-from derive.reader.meaning.scope import ChainRoles, Equation, Passage, Scope
+from derive.reader.meaning.origins import Passage
+from derive.reader.meaning.scope import ChainRoles, Equation, Scope
 from derive.reader.prose.context import Context
 from derive.reader.prose.grammar import Lead
 from derive.reader.source.document import Span

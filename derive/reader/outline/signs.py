@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from derive.reader.meaning.scope import Origin, Passage
+from derive.reader.meaning.origins import Origin, Passage
 from derive.reader.prose.descriptions import Clause
 from derive.reader.prose.notation import (
     ANGLES,

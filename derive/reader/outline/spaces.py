@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from derive.language.expr import Kind
 from derive.language.statements import Quality
-from derive.reader.meaning.scope import Declaration, Origin
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Declaration
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over

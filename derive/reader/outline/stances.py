@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from derive.reader.meaning.scope import Origin, Utterance
+from derive.reader.meaning.origins import Origin, Utterance
 from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue

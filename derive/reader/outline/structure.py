@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derive.reader.meaning.scope import EVERYWHERE, Passage
+from derive.reader.meaning.origins import EVERYWHERE, Passage
 
 _RESULTS = ("theorem", "thm", "lemma", "lem", "proposition", "prop", "corollary", "cor", "claim", "定理", "引理")
 _ASSUMPTIONS = ("assumption", "assump", "hypothesis")

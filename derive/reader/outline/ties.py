@@ -8,7 +8,8 @@ from dataclasses import replace
 from derive.language.independence import Independence, Names, of_chain, of_mutual
 from derive.reader.meaning import variables
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.scope import Origin, Scope, Tie
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Scope, Tie
 from derive.reader.meaning.variables import name_of
 from derive.reader.outline.declarations import REMEMBERED
 from derive.reader.syntax.times import time_of
