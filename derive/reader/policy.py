@@ -71,7 +71,7 @@ class Sign(Enum):
     OTHER_READING = -9, "It holds under an unusual reading.", True
     FAR_FETCHED_READING = -2, "It holds under an unusual reading, which its neighbours do not need.", True
     PREMISE = -3, "A premise that is often left unsaid makes it hold.", True
-    SHARED_WEIGHT = -7, "It holds if a factor that both sides share is not negative.", True
+    WEIGHTS = -7, "It holds if its weights are not negative, and its probabilities at most 1.", True
     RARE_PREMISE = -1, "A premise that is seldom left unsaid makes it hold.", True
     PREMISE_SAID = -7, "A premise that the prose may state makes it hold.", True
 

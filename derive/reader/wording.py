@@ -104,8 +104,8 @@ class Wording:
             return f"It is no identity. {(Sign.QUOTED if Sign.QUOTED in case.signs else Sign.SOLVED_NEXT).words}"
         if case.premise:
             return f"It holds if {case.premise}, which the note does not state here."
-        if Sign.SHARED_WEIGHT in case.signs:
-            return Sign.SHARED_WEIGHT.words
+        if Sign.WEIGHTS in case.signs:
+            return Sign.WEIGHTS.words
         if Sign.REVERSED in case.signs:
             return "The inequality fails, and holds the other way round."
         if Sign.NOT_STRICT in case.signs:

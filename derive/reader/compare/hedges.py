@@ -12,11 +12,14 @@ from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
+from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import EVERYWHERE, Origin
+from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.scope import SPECIAL, Equation, Law, Scope, value_of
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, letter
 
 _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
@@ -25,7 +28,7 @@ _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
     """Of a link that holds. If it cannot do without a doubted fact, the trial has a proviso that names its line."""
     laws = trial.bench.scope.laws
-    while trial.held and (doubted := _doubted(trial.held, laws, ledger)):
+    while trial.held and (doubted := _doubted(trial.held, laws, ledger) or _overruled(trial.held, trial.bench)):
         bench, model, readings = trial.bench, trial.held.model, trial.held.way.taken
         before, trial = trial, _without(doubted, bench, ledger)
         lapsed = [own for own in doubted if own.may_be_over(bench.scope.now)]
@@ -100,6 +103,29 @@ def _doubted(attempt: Attempt, laws: Mapping[str, Law], ledger: Ledger) -> list[
     return [own for own in doubted.values() if own.place not in now.set_aside]
 
 
+def _overruled(attempt: Attempt, bench: Bench) -> list[Origin]:
+    """Suppositions that a later value or condition may contradict, as x = −1 does x > 0, where the link ignored it."""
+    scope, world = bench.scope, attempt.model.world
+    used = {known.origin.place for known in attempt.way.equations} | {known.origin.place for known in world.unfolded}
+    values = (known for name in sorted(world.setting.letters) for known in scope.definitions_of(name))
+    stated = [Equation(Phrase.fixed(own.head), "=", own.body, own.origin) for own in values if own.head.is_letter]
+    stated += (known for known in scope.conditions if known.origin.reaches(scope.now))
+    pairs = [
+        (origin, known)
+        for origin, about in _leaned_on(attempt)
+        for known in stated
+        if used.isdisjoint((origin.place, known.origin.place)) and origin.place not in scope.now.set_aside
+        if origin.precedes(known.origin) and not known.letters.isdisjoint(about)
+    ]
+    later = tuple(dict.fromkeys(known for _, known in pairs))
+    # An equation cannot be imposed on a variable that a mean runs over, so there it cannot be tried.
+    if later and not any(known.letters & found_random(world) for known in later):
+        model = bench.model(replace(attempt.way, assumed=attempt.way.assumed + later))
+        if isinstance(model, Model) and bench.look(model.claim, model.assumptions):
+            return []
+    return [origin for origin, _ in pairs]
+
+
 def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
     """Whether a later sentence introduces, describes or updates one of the letters again. A hint outlasts that."""
     own = origin.sentence
@@ -141,6 +167,11 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
             if trait in SPECIAL
         ),
         *((own.origin, [use.name.text]) for use in world.uses.values() if (own := use.declaration) and own.is_number),
+        *(
+            (origin, [name])
+            for name, origin in scope.steady.items()
+            if name in letters and origin.may_be_over(scope.now)
+        ),
         *((law.origin, [key]) for key, law in laws.items()),
         *((bound.origin, [key]) for key, law in laws.items() for bound in law.bounds),
         *((bound.origin, _narrowed_by(bound)) for bound in scope.bounds if bound.letters & letters),

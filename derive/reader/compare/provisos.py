@@ -80,10 +80,19 @@ def _as_numbers(bench: Bench, way: Way, model: Model) -> Proviso | None:
     ]
     letters = {use.name.text for use in uses}
     needs_reals = any(_is_for_reals(part) and part.letters & letters for part in model.world.setting.parts)
-    widened = replace(bench, scope=bench.scope.undeclaring(letters))
-    if uses and (needs_reals or _fails_at_rank(widened, way, [use.pattern for use in uses], 2)):
-        return Proviso(f"if {_listed(sorted(letters))}", model)
-    return None
+    if not uses:
+        return None
+    shapes = {**bench.shapes, **dict.fromkeys((use.pattern for use in uses), 2)}
+    widened = replace(bench, scope=bench.scope.undeclaring(letters), shapes=shapes)
+    is_number_needed = needs_reals or _fails_as_posed(widened, way) or _only_starts_as_posed(widened, way)
+    return Proviso(f"if {_listed(sorted(letters))}", model) if is_number_needed else None
+
+
+def _only_starts_as_posed(bench: Bench, way: Way) -> bool:
+    """Whether the left side has a meaning with these shapes, and the right side has none."""
+    models = (own.model(replace(way, depth=Depth.WHOLE)) for own in (bench, replace(bench, right=bench.left)))
+    fits = (isinstance(own, Model) and not own.demoted for own in models)
+    return not next(fits) and next(fits)
 
 
 def _is_for_reals(part: Tree) -> bool:
@@ -162,7 +171,11 @@ def _listed(names: list[str]) -> str:
 
 
 def _fails_at_rank(bench: Bench, way: Way, patterns: list[str], rank: int) -> bool:
-    general = replace(bench, shapes={**bench.shapes, **dict.fromkeys(patterns, rank)}).model(way)
+    return _fails_as_posed(replace(bench, shapes={**bench.shapes, **dict.fromkeys(patterns, rank)}), way)
+
+
+def _fails_as_posed(bench: Bench, way: Way) -> bool:
+    general = bench.model(way)
     return (
         isinstance(general, Model) and not general.demoted and bench.look(general.claim, general.assumptions) is False
     )

@@ -153,6 +153,9 @@ def _ways(trial: Trial, ledger: Ledger, is_quick: bool) -> Iterator[Way]:
     matched = matching.rewritten(trees, sound)[1]
     if matched:
         yield from (Way(Depth.CHANGE, True, matched), Way(matched=matched))[: 1 + (trial.problem is None)]
+    # A line that is given again is the same, whatever other lines say of its parts.
+    if len(matched) > 1 and (repeated := tuple(own for own in matched if own.trees[0].key == trees[0].key)):
+        yield Way(matched=repeated)
     if (
         change
         and change.comparison != "="

@@ -306,7 +306,7 @@ def _of_innocence(case: Case, bench: Bench) -> None:
             Sign.SOLVED_NEXT, not is_operator(left) and any(_solves(other, bench) for other in _later(case, chain))
         )
     if case.closest and Sign.NOT_STRICT not in case.signs:
-        case.note(Sign.SHARED_WEIGHT, premises.holds_for_positive_weights(bench, case.closest.way))
+        case.note(Sign.WEIGHTS, premises.holds_for_weights(bench, case.closest.way))
     if (
         case.closest
         and not (case.premise or Sign.NOT_STRICT in case.signs)  # a probe seldom meets a tie, so any premise would do

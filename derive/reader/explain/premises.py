@@ -18,7 +18,7 @@ from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, over
+from derive.reader.syntax.tree import Tree, number, over
 
 # The words of a hint that declares each quality.
 _QUALITIES = {
@@ -78,7 +78,7 @@ def find_premise(bench: Bench, model: Model, *, only_said: bool = False) -> Prem
     return None
 
 
-def holds_for_positive_weights(bench: Bench, way: Way) -> bool:
+def holds_for_weights(bench: Bench, way: Way) -> bool:
     """Of an inequality. A function with no formula is drawn from all functions, though it may count or weigh things."""
     if not bench.trees or bench.comparison not in INEQUALITIES:
         return False
@@ -89,11 +89,13 @@ def holds_for_positive_weights(bench: Bench, way: Way) -> bool:
     calls = (own for key, own in left.items() if key in right and own.kind == "call")
     weights = {own.key for own in calls if own.parts[0].text not in (*bench.scope.definitions, *PROBABILITIES)}
 
-    def unsigned(part: Tree) -> Tree | None:
+    def in_range(part: Tree) -> Tree | None:
+        if part.kind == "call" and part.parts[0].text in ("P", r"\mathbb{P}"):
+            return over("function", over("list"), part, number(1), text="min")
         return over("function", over("list"), part, text="abs") if part.key in weights else None
 
-    one, other = (Phrase.fixed(side.rewrite(unsigned)) for side in bench.trees)
-    model = replace(bench, left=one, right=other).model(way) if weights else None
+    one, other = (Phrase.fixed(side.rewrite(in_range)) for side in bench.trees)
+    model = replace(bench, left=one, right=other).model(way) if (one.tree, other.tree) != bench.trees else None
     return isinstance(model, Model) and bool(bench.look(model.claim, model.assumptions))
 
 

@@ -10,8 +10,7 @@ from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree, bound_letters
 
-_UNREAD = frozenset({Trait.NAMED, Trait.DESCRIBED, Trait.UNAFFECTED})
-_FIXED = (Trait.CONSTANT, Trait.UNAFFECTED)
+_UNREAD = frozenset({Trait.NAMED, Trait.DESCRIBED})
 _OF_CHANCE = frozenset({Quality.PROBABILITY, Trait.MEAN, Trait.VARIANCE})  # the names of operators as well
 _TIMES = ("t", "x")  # by which a dot or a prime differentiates
 
@@ -53,18 +52,11 @@ def is_unasked(world: World, name: Tree, variable: str) -> bool:
     return not is_asked and _is_suspect(world, name, variable, is_total=False)
 
 
-def was_fixed(world: World, name: Tree) -> bool:
-    """Whether the note called it so, in words that are now set aside. The custom must not stand in for them."""
-    declared, aside = world.scope.declaration(name), world.scope.now.set_aside
-    said = filter(None, map(declared.guesses.get, _FIXED)) if declared else ()
-    return any(origin.place in aside for origin in said)
-
-
 def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> bool:
     scope, remark = world.scope, remark_on(world, name)
     is_tied = remark is not None and (variable in remark.letters or remark.acts)
     has_rate = remark is not None and is_total and remark.has_rate and variable in _TIMES
-    if not (is_tied or has_rate or was_fixed(world, name)) or name.indices or world.knows("kind", name.key):
+    if not (is_tied or has_rate or scope.was_steady(name)) or name.indices or world.knows("kind", name.key):
         return False
     if name.key == variable or any(name.key in run_by(part) for part in world.setting.parts):
         return False

@@ -119,6 +119,10 @@ class Origin:
         is_same = self.sentence is not None and self.sentence is now.sentence and self.turn == now.turn
         return is_same or self.span == now.span
 
+    def precedes(self, other: Origin) -> bool:
+        """Whether it stands in an earlier sentence."""
+        return bool(self.sentence and other.sentence and self.sentence.number < other.sentence.number)
+
     def reaches(self, now: Origin) -> bool:
         return self.passage.reaches(now.passage)
 

@@ -161,8 +161,7 @@ def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
     declared = scope.declaration(name)
     if declared is None:
         return ()
-    guess = declared.guesses.get(Trait.CONSTANT)
-    return (*declared.traits, *[Trait.CONSTANT] * (guess is not None and guess.place not in scope.now.set_aside))
+    return (*declared.traits, *(() if scope.was_steady(name) else declared.guesses.keys() & {Trait.CONSTANT}))
 
 
 def law_of(world: World, name: Tree) -> Law | None:

@@ -18,8 +18,7 @@ from derive.reader.syntax.tree import Tree
 
 # These narrow what a symbol can be, so a link may use them only where they are stated.
 SPECIAL = frozenset({
-    *Quality, Trait.CONSTANT, Trait.UNAFFECTED, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE,
-    Trait.DEVIATION,
+    *Quality, Trait.CONSTANT, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE, Trait.DEVIATION
 })  # fmt: skip
 _WHOLE = (Kind.INTEGER, Kind.COUNT, Kind.SIZE)
 _OUTLASTING = frozenset({Trait.RANDOM, Trait.ROW, Trait.SIGMOID, Trait.SMALL})
@@ -207,6 +206,7 @@ class Scope:
     updated: Mapping[str, Span] = field(default_factory=dict)  # where it was last given a new value, as by ←
     described: Mapping[str, Origin] = field(default_factory=dict)  # where it was last described
     revised: Mapping[str, Origin] = field(default_factory=dict)  # and last given a meaning in words
+    steady: Mapping[str, Origin] = field(default_factory=dict)  # and last stood in a sentence on what stays fixed
     remarks: Mapping[str, Remark] = field(default_factory=dict)
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
@@ -240,6 +240,10 @@ class Scope:
         """Where the prose says something of the name that the grammar cannot parse."""
         traits = declared.traits if (declared := self.declaration(name)) else {}
         return next((traits[grade] for grade in grades or (Trait.DESCRIBED, Trait.NAMED) if grade in traits), None)
+
+    def was_steady(self, name: Tree) -> bool:
+        """Whether words that are now set aside held it fixed. The custom must not stand in for them."""
+        return name.text in self.steady and self.steady[name.text].place in self.now.set_aside
 
     def definitions_of(self, stem: str) -> Iterator[Definition]:
         """The latest first. A value for the moment ends with its passage."""

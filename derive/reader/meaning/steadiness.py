@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from derive.reader.meaning.dependence import remark_on, was_fixed
+from derive.reader.meaning.dependence import remark_on
 from derive.reader.meaning.ranks import COEFFICIENTS, SCALAR_CAPITALS, is_capital
 from derive.reader.meaning.scope import without_hat
 from derive.reader.meaning.world import World
@@ -55,7 +55,7 @@ def is_in_doubt(world: World, name: Tree) -> bool:
     """Whether words that are not read may make it random. The less usual the letter, the less they need to say."""
     prose, remark = f"{world.context.since} {world.context.lead}", remark_on(world, name)
     unread = [own for own in re.split("[.。]", prose) if narration.has_unread_rest(own)]
-    if was_fixed(world, name) or (remark and remark.acts):
+    if world.scope.was_steady(name) or (remark and remark.acts):
         return True
     if any(Trait.RANDOM in word.traits for own in unread if INLINE not in own for word in words_in(own)):
         return True

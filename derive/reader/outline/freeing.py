@@ -49,6 +49,8 @@ def freed(scope: Scope, formula: Formula, context: Context, stance: Stance) -> S
                 sentence.general.update(letters)
         if found[0].relations and _SUPPOSED.search(frame.before):
             names += map(value_of, _subjects(found[0], scope))
+    if stance.is_on_steadiness and not formula.display:
+        scope = replace(scope, steady={**scope.steady, **dict.fromkeys(_stems(found[0], scope), scope.now)})
     scope = _spoken_of(scope, found[0], stance)
     return replace(scope, freed={**scope.freed, **dict.fromkeys(names, scope.now)}) if names else scope
 

@@ -31,6 +31,11 @@ class Cue(Enum):
         "错误的|是错|常见错误|错误地|笔误|误以为|误写|不成立|不正确|不对|有误|诱人|误区|不能写成|是否成立|反例|反证|找出错误|"
         r"(没有|不一定有?|不满足|并非|未必有?|不能(得到|推出|说))\W*$",
     )
+    STEADY = words(
+        r"""constants?|fix(ed)?|frozen|deterministic|non random|independent(ly)?|unchang\w+|invariant|static|shared|
+        (the )?same (for|at|in|across)|(not|never|\w+n't) (depend|vary|change)\w*|no function""",
+        "常[数量向矩]|固定|确定|不变|无关|不依赖|不随|独立|共享",
+    )
     POINTS_BACK = words(
         "this|that|which|but|however|above|it|these|unfortunately", "上式|上面|上述|这|该|此|但|然而|其实|实际上|不过"
     )

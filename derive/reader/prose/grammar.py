@@ -144,7 +144,7 @@ class Sentence:
             if not (is_attached or words[0] in "cCnAd" or (parsed and following != "S")):
                 return
             if parsed and following == "S" and words[-1] in "pf":
-                yield from self._related(subjects, places, is_plain, bool(parsed["denial"]))
+                yield from self._related(subjects, places, is_plain and not parsed["denial"], bool(parsed["denial"]))
             if is_first and words.startswith("pZ"):  # x of shape N × D
                 yield from self._traits(subjects, places[:2], "n" not in clause, False)
             if words[0] in "pslaite" and not re.match("l+[cC]", words):
@@ -181,8 +181,6 @@ class Sentence:
         if not negated and (is_apart or self.parts[places[-1]] == "f"):
             trait = Trait.INDEPENDENT if is_apart else Trait.DEPENDENT
             yield from (replace(mention, others=others) for mention in self._each(subjects, trait, is_stated))
-        elif negated and self.parts[places[-1]] == "f":
-            yield from self._each(subjects, Trait.UNAFFECTED, is_stated)
 
     def _traits(
         self, subjects: list[int], places: range, is_stated: bool, negated: bool, owners: tuple[int, ...] = ()

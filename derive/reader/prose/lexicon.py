@@ -43,7 +43,6 @@ class Trait(Enum):
     VARIANCE = "a variance"
     DEVIATION = "a standard deviation"
     DEPENDENT = "a function of another symbol"
-    UNAFFECTED = "no function of another symbol"
     NAMED = "named in words that are not read"
     DESCRIBED = "described in words that are not read"
 
