@@ -115,7 +115,7 @@ def _overruled(attempt: Attempt, bench: Bench) -> list[Origin]:
         for origin, about in _leaned_on(attempt)
         for known in stated
         if used.isdisjoint((origin.place, known.origin.place)) and origin.place not in scope.now.set_aside
-        if origin.precedes(known.origin) and not known.letters.isdisjoint(about)
+        if origin.precedes(known.origin) and not (known.letters - _called(known.trees)).isdisjoint(about)
     ]
     later = tuple(dict.fromkeys(known for _, known in pairs))
     # An equation cannot be imposed on a variable that a mean runs over, so there it cannot be tried.
@@ -169,7 +169,7 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
         *((own.origin, [use.name.text]) for use in world.uses.values() if (own := use.declaration) and own.is_number),
         *(
             (origin, [name])
-            for name, origin in scope.steady.items()
+            for (name, _), origin in scope.narrowed.items()
             if name in letters and origin.may_be_over(scope.now)
         ),
         *((law.origin, [key]) for key, law in laws.items()),

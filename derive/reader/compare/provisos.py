@@ -76,7 +76,8 @@ def _as_numbers(bench: Bench, way: Way, model: Model) -> Proviso | None:
     uses = [
         use
         for use in model.world.uses.values()
-        if use.declaration and use.declaration.is_number and use.declaration.origin.place in aside
+        if (use.declaration and use.declaration.is_number and use.declaration.origin.place in aside)
+        or (use.symbol.is_scalar and bench.scope.was_narrowed(use.name, Cue.NUMERIC))
     ]
     letters = {use.name.text for use in uses}
     needs_reals = any(_is_for_reals(part) and part.letters & letters for part in model.world.setting.parts)

@@ -6,6 +6,7 @@ from derive.language.statements import Quality
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import Remark
 from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree, bound_letters
@@ -56,7 +57,11 @@ def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> b
     scope, remark = world.scope, remark_on(world, name)
     is_tied = remark is not None and (variable in remark.letters or remark.acts)
     has_rate = remark is not None and is_total and remark.has_rate and variable in _TIMES
-    if not (is_tied or has_rate or scope.was_steady(name)) or name.indices or world.knows("kind", name.key):
+    if (
+        not (is_tied or has_rate or scope.was_narrowed(name, Cue.STEADY))
+        or name.indices
+        or world.knows("kind", name.key)
+    ):
         return False
     if name.key == variable or any(name.key in run_by(part) for part in world.setting.parts):
         return False

@@ -13,6 +13,7 @@ from derive.reader.meaning.recurrences import is_recurrence
 from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
 from derive.reader.meaning.steadiness import is_in_doubt, looks_constant, may_be_drawn
 from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree, bound_letters, letter, over
 
@@ -161,7 +162,9 @@ def _traits(scope: Scope, name: Tree) -> Iterable[Trait | Quality]:
     declared = scope.declaration(name)
     if declared is None:
         return ()
-    return (*declared.traits, *(() if scope.was_steady(name) else declared.guesses.keys() & {Trait.CONSTANT}))
+    elsewhere = declared.guesses.get(Trait.CONSTANT)
+    is_constant = elsewhere is not None and not (elsewhere.is_guess or scope.was_narrowed(name, Cue.STEADY))
+    return (*declared.traits, *[Trait.CONSTANT] * is_constant)
 
 
 def law_of(world: World, name: Tree) -> Law | None:

@@ -11,6 +11,7 @@ from derive.language.expr import Kind
 from derive.language.independence import Independence
 from derive.language.statements import Quality
 from derive.reader.meaning.origins import Origin, Place
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
 from derive.reader.syntax.phrase import Phrase
@@ -206,7 +207,7 @@ class Scope:
     updated: Mapping[str, Span] = field(default_factory=dict)  # where it was last given a new value, as by ←
     described: Mapping[str, Origin] = field(default_factory=dict)  # where it was last described
     revised: Mapping[str, Origin] = field(default_factory=dict)  # and last given a meaning in words
-    steady: Mapping[str, Origin] = field(default_factory=dict)  # and last stood in a sentence on what stays fixed
+    narrowed: Mapping[tuple[str, Cue], Origin] = field(default_factory=dict)  # and last stood near such a word
     remarks: Mapping[str, Remark] = field(default_factory=dict)
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
@@ -241,9 +242,10 @@ class Scope:
         traits = declared.traits if (declared := self.declaration(name)) else {}
         return next((traits[grade] for grade in grades or (Trait.DESCRIBED, Trait.NAMED) if grade in traits), None)
 
-    def was_steady(self, name: Tree) -> bool:
-        """Whether words that are now set aside held it fixed. The custom must not stand in for them."""
-        return name.text in self.steady and self.steady[name.text].place in self.now.set_aside
+    def was_narrowed(self, name: Tree, cue: Cue) -> bool:
+        """Whether words that are now set aside held it fixed, or called it a number. No custom stands in for them."""
+        said = self.narrowed.get((name.text, cue))
+        return said is not None and said.may_be_over(self.now) and said.place in self.now.set_aside
 
     def definitions_of(self, stem: str) -> Iterator[Definition]:
         """The latest first. A value for the moment ends with its passage."""

@@ -13,6 +13,7 @@ from derive.reader.meaning.ranks import COEFFICIENTS, SCALAR_CAPITALS, is_capita
 from derive.reader.meaning.scope import without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose import narration
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import INLINE, Trait, words_in
 from derive.reader.syntax.spellings import GREEK
 from derive.reader.syntax.tree import Tree
@@ -55,7 +56,7 @@ def is_in_doubt(world: World, name: Tree) -> bool:
     """Whether words that are not read may make it random. The less usual the letter, the less they need to say."""
     prose, remark = f"{world.context.since} {world.context.lead}", remark_on(world, name)
     unread = [own for own in re.split("[.。]", prose) if narration.has_unread_rest(own)]
-    if world.scope.was_steady(name) or (remark and remark.acts):
+    if world.scope.was_narrowed(name, Cue.STEADY) or (remark and remark.acts):
         return True
     if any(Trait.RANDOM in word.traits for own in unread if INLINE not in own for word in words_in(own)):
         return True

@@ -198,6 +198,9 @@ def describe(
         return _regular(scope, subject, trait, size, replace(origin, is_guess=True) if negated else origin)
     if subject.kind == "call" and trait in (Trait.FUNCTION, Trait.SIGMOID, Trait.DESCRIBED, Trait.NAMED):
         subject = subject.parts[0]
+    if trait is Trait.UNIT:  # a vector is then orthonormal, and a matrix is not
+        is_matrix = subject.kind == "name" and (is_capital(subject.text) or _known(scope, subject).rank == 2)
+        trait = Trait.DESCRIBED if is_matrix else Quality.ORTHONORMAL
     if subject.kind != "name":
         is_property = isinstance(trait, Quality) and not negated and subject.kind in ("add", "mul", "grid")
         found = ((trait, subject, origin),) if is_property and isinstance(trait, Quality) else ()

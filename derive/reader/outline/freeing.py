@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import product
 
 from derive.reader.meaning.scope import Scope, value_of
 from derive.reader.outline import naming
@@ -49,8 +50,9 @@ def freed(scope: Scope, formula: Formula, context: Context, stance: Stance) -> S
                 sentence.general.update(letters)
         if found[0].relations and _SUPPOSED.search(frame.before):
             names += map(value_of, _subjects(found[0], scope))
-    if stance.is_on_steadiness and not formula.display:
-        scope = replace(scope, steady={**scope.steady, **dict.fromkeys(_stems(found[0], scope), scope.now)})
+    if stance.narrowing and not formula.display:
+        narrowed = dict.fromkeys(product(_stems(found[0], scope), stance.narrowing), scope.now)
+        scope = replace(scope, narrowed={**scope.narrowed, **narrowed})
     scope = _spoken_of(scope, found[0], stance)
     return replace(scope, freed={**scope.freed, **dict.fromkeys(names, scope.now)}) if names else scope
 

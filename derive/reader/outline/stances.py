@@ -23,13 +23,13 @@ _MODELS = (["~"], ["⊥"], ["∈"])  # they set things up, as a definition does
 
 
 class Stance(NamedTuple):
-    """That of one formula. Its sentence may describe its symbols, give them a new meaning, or say what stays fixed."""
+    """That of one formula. Its sentence may describe its symbols, give them a new meaning, or narrow what they are."""
 
     frame: Frame
     sentence: Utterance
     is_described: bool
     is_revised: bool
-    is_on_steadiness: bool
+    narrowing: list[Cue]
 
 
 class Thread:
@@ -56,9 +56,9 @@ class Thread:
         self._ending = re.sub("^[^,;，；]*", "", words.partition(INLINE)[2])
         self._recalled.extend((own, frame) for frame in frames[:1])
         effects = {(at, clause.effect) for clause in clauses for at in clause.formulas}
-        is_steady = bool(Cue.STEADY.within(words))
+        narrowing = [cue for cue in (Cue.STEADY, Cue.NUMERIC) if cue.within(words)]
         return [
-            Stance(frame, own, (at, Effect.DESCRIBES) in effects, (at, Effect.RECASTS) in effects, is_steady)
+            Stance(frame, own, (at, Effect.DESCRIBES) in effects, (at, Effect.RECASTS) in effects, narrowing)
             for at, frame in zip(text.placed(start, end), frames, strict=True)
         ]
 

@@ -36,6 +36,9 @@ class Cue(Enum):
         (the )?same (for|at|in|across)|(not|never|\w+n't) (depend|vary|change)\w*|no function""",
         "常[数量向矩]|固定|确定|不变|无关|不依赖|不随|独立|共享",
     )
+    NUMERIC = words(
+        r"reals?|scalars?|integ(ers?|ral valued)|numbers?(?! of)|whole|even|odd", "实[数值]|标量|[整奇偶]数|自然数"
+    )
     POINTS_BACK = words(
         "this|that|which|but|however|above|it|these|unfortunately", "上式|上面|上述|这|该|此|但|然而|其实|实际上|不过"
     )

@@ -54,7 +54,7 @@ _WORDS = {
     "a": """first second third last final above following preceding left right inner outer middle cross two three one
     usual standard simple direct short little quick straightforward basic elementary familiar explicit key main whole
     closed compact useful convenient routine common remaining same like mixed top bottom easy important well known clean
-    neat simpler equivalent handy triangle normal cyclic""",
+    neat simpler equivalent handy triangle normal cyclic previous""",
     "A": "partial unknown local relevant upstream hidden corresponding associated resulting desired required scalar",
     # a whole line, which an operation leaves true
     "B": "equation inequality equality",
@@ -62,7 +62,7 @@ _WORDS = {
     "L": """step line side lhs rhs identity formula expression result answer proof derivation calculation computation
     algebra argument remark expansion form notation bracket parenthesis parentheses substitution induction construction
     word consequence reason goal relation relationship calculus differentiation simplification rearrangement
-    manipulation inspection exercise claim method arithmetic way setup background preliminary summary svd
+    manipulation application inspection exercise claim method arithmetic way setup background preliminary summary svd
     decomposition""",
     # may be cited, but is the subject or the object of nothing else
     "G": """assumption hypothesis hypotheses property symmetry linearity convexity concavity independence smoothness
@@ -121,10 +121,12 @@ _PHRASES = {
     "x": words(
         r"""in (?:other words|particular|fact|turn|short|summary|full|detail|closed form|what follows)|that is(?=,)|
         i\.e\.?|of course|as (?:usual|before|above|always|expected|claimed|required|desired|a (?:result|check))|
-        as a (?:sanity|quick) check|at once|once more|by (?:hand|parts)|(?P<unit>\w+) by (?P=unit)|
+        or equivalently|(?<=rule\s)twice|after (?:some |a little |a bit of )?(?:algebra|simplification|rearrangement)|
+        as a (?:consequence|(?:sanity|quick) check)|at once|once more|by (?:hand|parts)|(?P<unit>\w+) by (?P=unit)|
         [a-z]+ wise|as (?:well|follows)|in symbols|from upstream|for now|
         for (?:simplicity|convenience|brevity|short|completeness|clarity|(?:later|future) (?:use|reference)|reference)|
-        without (?:any )?(?:further (?:work|ado)|loss of generality)|(?:at|after) (?:that|this)(?=,)|after(?= \w+ing)|
+        without (?:any )?(?:further (?:work|ado)|loss of generality)|(?:at|after) (?:that|this)(?=,)|
+        (?:after|(?:up)?on)(?= \w+ing)|it can be (?:shown|seen|checked|verified)|
         (?:first|second|third)(?=,| we| note)|(?<=we\s)first|(?<=us\s)first|in order(?= to)|"""
         rf"""(?:for (?:each|one|a single)|per) (?:{COUNTED})(?=,)|
         (?:go(?:ing)?|work(?:ing)?) (?:for|back)wards?|going(?= back through)|(?<=\W)th|
@@ -161,28 +163,33 @@ _PHRASES = {
         "对数似然|期望|均值|协?方差|密度|概率|似然|损失|目标|代价|函数|矩阵|向量|残差|误差|参数|权重|偏置|输[入出]|预测值?|二次型|项",
     ),
     "K": words(
-        "real(?: valued)?(?: numbers?)?|strictly|continuously|integrable|mutually|conditionally", "有限|条件(?=独立)"
+        r"""real(?: valued)?(?: numbers?)?|(?<=is\s)(?:fixed|square)|(?<=are\s)(?:fixed|square)|strictly|continuously|
+        integrable|mutually|conditionally""",
+        "有限|条件(?=独立)",
     ),
     "T": words("square roots?|(?:inner|dot|outer) products?|absolute values?", "对数|范数|平方|转置|行列式"),
     "v": words(
         rf"""differentiat\w+ twice|{_TAKE}(?= (?:the |a |its )?(?:first |second |partial )*(?:deriv|grad|differential))|
         complet(?:e|es|ing) the square|(?:multipl(?:y|ying|ied)|writ(?:e|ing)|work(?:ing)?|spell(?:ing)?) (?:it )?out|
         (?:factor(?:ing)?|pull(?:ing)?) out|factor(?= (?:the|this|it)\b)|look(?:ing)? at|turn(?:ing)? to|
+        carr(?:y|ying) out|work(?:ing)? through|(?:are|am) interested in|
         arriv(?:e|es|ing) at|end(?:s|ing)? up with|(?:are|is) left with|read(?:ing)? off|
         (?:combin|cancell?)(?:e|ing)?(?= (?:the )?(?:like |common |two )?terms)|put(?:ting)? (?:\w+ ){{1,2}}together|
-        set(?:ting)? (?:it|this|them|(?:each of )?the (?:partial )?(?:gradient|derivative)s?)
+        set(?:ting)? (?:it|this|that|them|(?:each of )?(?:the|this|that|these) (?:partial )?(?:gradient|derivative)s?)
         \s(?:equal )?to (?:be )?(?:zero|0)""",
         "推导|证明|计算|展开|化简|整理|合并(?:同类项)?|求偏?导(?!数)|求?解(?!释)|配方|移项|注意到?|回顾|回忆|验证|成立|得证|求(?!和)|知道?",
     ),
     "k": words(
         rf"""(?:leads?|leading|simplif(?:y|ies)|reduces?|comes?|amounts?|evaluates?|collapses?|expands?) to|
         results? in|tells us|(?:combines?|comes? out) (?:in)?to|turns? (?:it|this|that) into(?=\s*[{DISPLAY}{SHOWN}])|
-        (?:gives?|giving) us|leav(?:es|ing)(?= [{FORMULAS}])|means(?= that)|lets us write|allows us to write""",
+        (?:gives?|giving) us|leav(?:es|ing)(?= [{FORMULAS}])|
+        (?<=we\s)claim|mean(?:s|ing)(?= that| {STATEMENT})|lets us write|allows us to write""",
         "得到|得出|推出|满足|必有|[得有]",
     ),
     "c": words(
-        r"""(?:is|are|be) (?:\w+ )?(?:given by|equal to|defined (?:as|by)|(?:re)?written as|expressed as)|
-        (?:is|are) at (?:most|least)|takes? the form|denoted(?: by)?|denotes|stands? for|represents?""",
+        r"""(?:is|are|be) (?:\w+ )?(?:given by|equ(?:al|ivalent) to|defined (?:as|by)|(?:re)?written as|expressed as)|
+        (?:is|are) at (?:most|least)|takes? the form|turns? out to be|
+        denoted(?: by)?|denotes|stands? for|represents?""",
         "写成|写作|记[作为]|定义为|表示为?|等于|[为是]",
     ),
     "j": words(
@@ -214,7 +221,7 @@ _PHRASES = {
         rf"(?:if|when|such that|(?:in the )?case|whatever)(?= [{FORMULAS}])", "[设令记]|考虑|假设|已知|给定|[若当取]|时"
     ),
     "u": words("makes? use of", "根据|利用|应用|结合|使用"),
-    "s": words("plugg(?:ed|ing) in(?=,)", "[代带]入"),
+    "s": words("plugg(?:ed|ing) (?:(?:it|this|that|these|them) )?in(?=,| gives| yields| we)", "[代带]入"),
 }
 
 

@@ -26,6 +26,8 @@ _PREDICATE = re.compile(
 )
 _OWNED = re.compile(r"Cp?S(?:[,&]+S)*e[dAN?]*N")  # y 是 x 的函数
 _OF_A_PART = re.compile(r"e[dAN?]*(?:C[dAN?]+|\?p?\??|A)(?:[,;]|$)")  # x 的均值为零
+_OF_TWO = re.compile(r"S?pS[&h]S(?![cCd])")  # the covariance of x and y is no variance
+_SHAPES = frozenset({Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.FUNCTION, Trait.CONSTANT})
 _LEAD_BACKWARDS = re.compile(r",?(?:[lwdANZe;]|hl)*(?P<word>.?)")
 
 
@@ -58,6 +60,13 @@ class Mention:
     size: int | None = None
     others: tuple[int, ...] = ()
     is_past_commas: bool = False  # only commas tie its subject to the last one, and the verb may be singular
+
+
+def _has_one_head(words: list[Word]) -> bool:
+    """Only a shape may follow a noun. In "a unit variance signal" and "X 方差均为 1", the noun is a part of the thing."""
+    telling = [word for word in words if word.traits]
+    is_mixed = {Trait.UNIT, Quality.POSITIVE, Trait.VARIANCE} <= {trait for word in telling for trait in word.traits}
+    return not is_mixed and all(one.part != "N" or _SHAPES >= {*own.traits} for one, own in pairwise(telling))
 
 
 class Sentence:
@@ -135,11 +144,12 @@ class Sentence:
             )
         if _OF_A_PART.match(self.parts, at):
             yield from self._each(subjects, Trait.DESCRIBED, True)
-        is_first = True
+        is_first, is_had = True, False
         while (piece := _PIECE.match(self.parts, at)) and piece["words"]:
             words, at, following = piece["words"], piece.end(), self.parts[piece.end() : piece.end() + 1]
             places = range(*piece.span("words"))
             parsed = _PREDICATE.fullmatch(words)
+            is_had = "h" in piece["joint"] or (is_had and not re.match("l*[cC]", words))
             is_attached = bool(re.search("[wh]", piece["joint"])) or (is_first and not piece["joint"])
             if not (is_attached or words[0] in "cCnAd" or (parsed and following != "S")):
                 return
@@ -162,13 +172,22 @@ class Sentence:
                 places = range(
                     places[0] + parsed.start("phrase"), places[0] + parsed.end("phrase") + 2 * (complement == "pZ")
                 )
-                yield from self._traits(subjects, places, is_plain, bool(parsed["denial"]))
+                is_own = not is_had or self._is_of_the_whole(places)
+                yield from self._traits(subjects, places, is_plain and is_own, bool(parsed["denial"]))
                 yield from self._each(subjects, Trait.NAMED, True) if "?" in words else ()
             else:
                 is_whole = following == "S" and parsed is not None and parsed["complement"] == "p"
                 yield from () if "n" in words or is_whole else self._traits(subjects, places, False, False)
                 yield from () if is_whole else self._each(subjects, Trait.DESCRIBED, True)
             is_first = False
+
+    def _is_of_the_whole(self, places: range) -> bool:
+        """Of what a thing has. "Full rank" and "positive entries" tell what it is, but "positive variance" does not."""
+        words = self.words[places.start : places.stop]
+        telling = [word for word in words if word.traits]
+        if words and words[-1].text.lower() == "entries":
+            return all(word.part == "A" and Quality.DIAGONAL not in word.traits for word in telling)
+        return not telling or (len(telling) == 1 and telling[0].part == "A" and telling[0] is words[-1])
 
     def _related(self, subjects: list[int], places: range, is_stated: bool, negated: bool) -> Iterator[Mention]:
         """ "y depends on x" and "ε is independent of x and z"."""
@@ -188,6 +207,8 @@ class Sentence:
         words = self.words[places.start : places.stop]
         size = next((word.start for word in words if word.part == "Z"), None)
         traits = [trait for word in words for trait in word.traits]
+        is_stated &= _has_one_head(words)
+        is_stated &= not (Quality.POSITIVE_DEFINITE in traits and _OF_TWO.match(self.parts, places.stop))
         if size is not None and not traits:
             traits = [Trait.MATRIX]
         if any(word.text.lower() == "real" for word in words[-1:]):

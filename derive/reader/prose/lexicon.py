@@ -33,6 +33,7 @@ class Trait(Enum):
     LIPSCHITZ = "Lipschitz"
     SIGMOID = "the sigmoid"
     RANDOM = "random"
+    UNIT = "of length 1"
     INDEPENDENT = "independent"
     CONSTANT = "constant"
     SMALL = "small"
@@ -81,7 +82,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "orthogonal", "正交", (Quality.ORTHONORMAL, Trait.SQUARE, Trait.PERPENDICULAR)),
     ("A", "orthonormal( columns)?", "", (Quality.ORTHONORMAL, Trait.PERPENDICULAR)),
     ("A", "perpendicular", "垂直", (Trait.PERPENDICULAR,)),
-    ("A", "unit( length| norm)?", "单位(?=列?向量)", (Quality.ORTHONORMAL,)),
+    ("A", "unit( length| norm)?", "单位(?=列?向量)", (Trait.UNIT,)),
     ("N", "identity( matri(x|ces))?", "单位矩?阵", (Trait.IDENTITY,)),
     ("N", "all ones( vector)?|(vector|column) of (all )?(ones|1s)", r"全为?\s*1|均为\s*1", (Trait.ONES,)),
     ("A", "one hot", "独热", (Quality.ONE_HOT,)),

@@ -19,8 +19,8 @@ from derive.reader.prose.lexicon import INLINE, SENTENCES_KEPT
 _NAMING = re.compile(rf"w?(?:td?{NO_VERB}{FREE}{{1,4}}(?:oS)?[zbc]?|d?{NO_VERB}{FREE}{{1,4}}(?:oS)?c)[ED]")
 _ENDS_IN_A_COLON = re.compile(rf"[:：][^\w:：{FORMULAS}]*$")
 _JOINT = re.compile(
-    r",|(?<![^,])z(?=[SE])|(?<=[DQ])|(?<=[SEYNCc])(?=t[SEF])|(?<=E)(?=j)|(?<![^,vktjwHu])y(?![kcj])|[2b](?=[veusOM])|"
-    r"&(?=[wvekusOMtc])|(?<=[SFE])(?=r[kc])"
+    r",|(?<![^,])z(?=[SE])|(?<=[DQ])|(?<=[SEYNCc])(?=t[SEF])|(?<=E)(?=j)|(?<![^,vktjwHuG])y(?![kcj])|[2b](?=[veusOM])|"
+    r"(?<=E)m(?=rw)|&(?=[wvekusOMtc])|(?<=[SFE])(?=r[kc])"
 )
 # Each makes a phrase into one symbol. T may spell a formula, and q is such a formula of a thing.
 _REDUCTIONS = [
@@ -29,7 +29,9 @@ _REDUCTIONS = [
         ("^[fi][dr]?[aA]*N?C(?=$|w)", ""),
         ("U(?=[SEFY])|(?<=[ve~o])U", ""),
         ("y", "r"),
+        ("^r(?=w)|(?<=[suve])U(?=[aA]*[LB])", ""),
         ("l", "L"),
+        ("(?<=[LB])a(?![aANRCTLBGSFE])", ""),
         ("(?<=[veNLB])u(?=[ELG])", "b"),
         ("[dr]?A*N?G+[LB]?", "G"),
         ("[dr]?[aA]*[NRC]?[LB]*([LB])", r"\1"),
@@ -49,21 +51,21 @@ _REDUCTIONS = [
 _THING = "[NRLBSFErX]"
 _ACTION = (
     rf"w?H?(?:[ve]+f?(?:{_THING}|T)?|uW?|M[NSr]?|um?[LBrE]+|uG+(?:2{_THING})?|"
-    rf"s[LBrEY]?(?:[2i]{_THING})?|sS(?:[2i][LB])?|"
-    r"O(?:B(?:b[SF])?|[SF][2m]B|b[SF])?|t[SXrEY]?|H)"
+    rf"s[LBGrEY]?(?:[2i]{_THING})?|sS(?:[2i][LB])?|"
+    r"O(?:o?B(?:b[SF])?|[SF][2m]B|b[SF])?|t[SXrEY]?|H)"
 )
-_RESULT = "(?:[kjv][NRLB]?|[z2b]|c[ve][zb]?|c[us]|[cH][NRL]?(?=[ED]|$))"
+_RESULT = "(?:[kjv][NRLB]?|[z2b]|c[ve][z2b]?|c[us]|[cH][NRL]?(?=[ED]|$))"
 _SHOWN = "[EYDQ]*"
 # These hold where a formula follows in the sentence, and shows what was done.
 _LEADING_ON = re.compile(
     rf"[NRLBSFr]?{_SHOWN}|{_ACTION}{_RESULT}?{_SHOWN}|(?:w|[RLBGrEF]|w?[ve]r?)?(?:k|v|[RLB]c)F|[RLB]c[FQ]|"
-    rf"[RLBrEF]?{_RESULT}{_SHOWN}|G[kj][RL]?{_SHOWN}|[NSXYTq](?:[kc]|H[NRT]?|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT][je]|"
+    rf"[RLBrEF]?{_RESULT}{_SHOWN}|[Gw]k[RL]?{_SHOWN}|Gj[RL]?{_SHOWN}|[NSXYTq](?:[kc]|H[NRT]?|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT][je]|"
     r"w?t[NRLT][zbc]?[ED]|w?tS[zbc][ED]|[Wf@]|W[NT][ED]|[RLr]m[RLBGrE]|[LBr]jz[EDQF]"
 )
 # These hold anywhere.
 _ON_ITS_OWN = re.compile(
     rf"[wWfr]?|[NRLBGSFEY]|[EY]W|W[XY]|W[KT][FS]|w?v+f?{_THING}?|w?e[BLr]?|w?MS|"
-    r"[wLr]?u[GE]|[Lr]j|j|w?t[SEYX]c?|w?tSHY|[RLr]m[LBG]|w?[kvH]?[ED]"
+    r"[wLr]?u[GE]|[Lr]j|LcG|j|w?t[SEYX]c?|w?tSHY|[RLr]m[LBG]|w?[kvH]?[ED]"
 )
 # Chinese orders its clauses otherwise, so only the company that a word keeps is checked.
 _UNSAFE_COMPANY = re.compile(
