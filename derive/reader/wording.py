@@ -104,8 +104,8 @@ class Wording:
             return f"It is no identity. {(Sign.QUOTED if Sign.QUOTED in case.signs else Sign.SOLVED_NEXT).words}"
         if case.premise:
             return f"It holds if {case.premise}, which the note does not state here."
-        if Sign.WEIGHTS in case.signs:
-            return Sign.WEIGHTS.words
+        if sign := next((own for own in (Sign.OUT_OF_RANGE, Sign.WEIGHTS) if own in case.signs), None):
+            return sign.words
         if Sign.REVERSED in case.signs:
             return "The inequality fails, and holds the other way round."
         if Sign.NOT_STRICT in case.signs:

@@ -11,7 +11,7 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
+from derive.reader.meaning.definitions import FIRST_FORMS, FORGET, PROBABILITIES
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import EVERYWHERE, Origin
 from derive.reader.meaning.randomness import found_random
@@ -65,7 +65,27 @@ def may_be_mistaken(attempt: Attempt) -> bool:
         if kind is Trait.INDEPENDENT and letters >= {*names}
     ]
     is_left_out = any(origin.is_guess and origin.is_close(scope.now, 0) for origin in guesses)
-    return is_left_out or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
+    return (
+        is_left_out
+        or _ignores_facts_on_calls(attempt)
+        or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
+    )
+
+
+def _ignores_facts_on_calls(attempt: Attempt) -> bool:
+    """A condition on probabilities, or a relation between events, cannot be met at random, and so was left out."""
+    world = attempt.model.world
+    scope, called = world.scope, _called(world.setting.trees) & PROBABILITIES
+    used = {known.origin.place for known in attempt.way.equations} | {known.origin.place for known in world.unfolded}
+    values = [(known.origin, [known.head]) for stem in called for known in scope.definitions_of(stem) if known.weak]
+    facts = [*values, *((known.origin, list(known.trees)) for known in scope.conditions)]
+    origins = [
+        origin
+        for origin, trees in facts
+        if called & _called(trees) and all(tree.free_letters <= world.setting.letters for tree in trees)
+    ]
+    events = (scope.unread_words(letter(name), Trait.RELATED) for name in world.setting.letters if called)
+    return any(own.place not in used and own.is_close(scope.now, 1) for own in (*origins, *filter(None, events)))
 
 
 def turns_on_a_functions_sign(scope: Scope, sides: Sequence[Tree]) -> bool:

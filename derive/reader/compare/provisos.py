@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from derive.judge import Judgement
 from derive.language.build import equal, norm
-from derive.language.calculus import Integral, Reduction
-from derive.language.expr import ONE, ZERO, Constant, Relation
-from derive.language.printing import text
-from derive.language.statements import Property, Quality
-from derive.reader.compare import face_value
+from derive.language.expr import ONE, ZERO
+from derive.reader.compare import face_value, ranges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.meaning import ranks
@@ -18,7 +14,6 @@ from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.randomness import found_random
-from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import is_constant
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
@@ -58,6 +53,8 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         if not (isinstance(general, Model) and is_clear and bench.look(general.claim, general.assumptions)):
             return Proviso(f"with {words}", model)
         del world.customs[words]
+    if ranges.leaves_a_domain(bench, way, model):
+        return Proviso("if a formula holds beyond the range that it was given for", model)
     if words_needed := face_value.condition(world):
         return Proviso(words_needed, model)
     return _as_numbers(bench, way, model) or _as_scalars(bench, way, model)
@@ -180,34 +177,3 @@ def _fails_as_posed(bench: Bench, way: Way) -> bool:
     return (
         isinstance(general, Model) and not general.demoted and bench.look(general.claim, general.assumptions) is False
     )
-
-
-def _is_any_real(use: Use, now: Origin) -> bool:
-    said = use.declaration
-    is_ranged = said is not None and ((said.firm and said.rank == 0) or Trait.BOUNDED in said.traits)
-    return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
-
-
-def outside_domain(bench: Bench, model: Model, judgement: Judgement) -> Proviso | None:
-    """A side condition is a blemish only where the note has just said that the symbol ranges further."""
-    free = {use.symbol for use in model.world.uses.values() if _is_any_real(use, bench.scope.now)}
-    for condition in judgement.conditions:
-        is_order = isinstance(condition, Relation) and condition.comparison not in ("=", "!=")
-        is_order |= isinstance(condition, Property) and condition.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)
-        if (
-            is_order
-            and condition not in model.assumptions
-            and condition.free_symbols <= free
-            and bench.look(condition, model.assumptions) is False
-        ):
-            return Proviso(f"where {text(condition)}", model)
-    endless = [
-        part
-        for part in model.claim.walk()
-        if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
-    ]
-    is_limited = any(isinstance(known, Relation) and known.comparison not in ("=", "!=") for known in model.assumptions)
-    is_limited |= any(isinstance(known, Property) for known in model.assumptions)
-    if not is_limited and "diverges" in judgement.reason and any(part.free_symbols & free for part in endless):
-        return Proviso("where it converges", model)
-    return None

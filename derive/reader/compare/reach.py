@@ -8,8 +8,10 @@ from itertools import product
 
 from derive.caching import cached
 from derive.language.statements import Quality
+from derive.reader.meaning.dependence import run_by
+from derive.reader.meaning.domains import arguments_of, limits_on
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.origins import SOME, Origin, Restriction
+from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
 from derive.reader.meaning.scope import Declaration, Equation, Scope
 from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, number
@@ -49,7 +51,20 @@ class Reach:
         )
 
     def covers(self, equation: Equation) -> bool:
-        return self._is_covered(equation.origin, equation.trees)
+        return self._is_covered(equation.origin, equation.trees) and not self._leaves_range(equation)
+
+    def _leaves_range(self, equation: Equation) -> bool:
+        """What is said of f(x) for a range of x serves for that x, and not for another, or for one that runs."""
+        calls = [part for tree in equation.trees for part in tree.walk() if part.kind == "call"]
+        calls = [call for call in calls if any(limits_on(arguments_of(call), equation.origin, self._scope))]
+        uses = {
+            part.key for part in self._parts for call in calls if part.kind == "call" and _stem(part) == _stem(call)
+        }
+        running = {name for part in self._parts if part.kind != "derivative" for name in run_by(part)}
+        is_run = any(running & arguments_of(call) for call in calls)
+        is_left = is_run or not uses <= {part.key for tree in equation.trees for part in tree.walk()}
+        self.exceeded += [equation.origin] * is_left
+        return is_left
 
     @cached
     def _letters(self) -> frozenset[str]:
@@ -76,7 +91,7 @@ class Reach:
         return is_covered
 
     def _exceeds(self, restriction: Restriction, fact: Sequence[Tree]) -> bool:
-        if not any(restriction.letter in tree.free_letters for tree in fact):
+        if restriction.comparison == WHERE or not any(restriction.letter in tree.free_letters for tree in fact):
             return False
         members = [part for tree in fact for part in tree.walk() if restriction.letter in _places(part, restriction)]
         kinds = {(member.kind, _stem(member)) for member in members}

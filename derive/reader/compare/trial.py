@@ -11,7 +11,7 @@ from derive.language.calculus import Arbitrary, Expectation
 from derive.language.expr import Expr, Kind, Statement
 from derive.language.information import Information, as_independence
 from derive.language.statements import Regular
-from derive.reader.compare import matching, provisos
+from derive.reader.compare import matching, provisos, ranges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
@@ -109,8 +109,8 @@ def _attempt(trial: Trial, way: Way, ledger: Ledger, is_quick: bool) -> None:
         return
     if holds and not is_quick:
         judgement = judge(model.claim, model.assumptions, seed=bench.seed)
-        if judgement.verdict.holds and (proviso := provisos.outside_domain(bench, model, judgement)):
-            trial.proviso = trial.proviso or proviso
+        if judgement.verdict.holds and (words := ranges.narrower_range(bench, way, model, judgement)):
+            trial.proviso = trial.proviso or Proviso(words, model)
             return
         trial.judgement = judgement
         holds = True if judgement.verdict.holds else False if judgement.verdict.is_error else None

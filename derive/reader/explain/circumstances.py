@@ -185,6 +185,10 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         and isinstance(closest.model.claim, Relation),
     )
     case.note(Sign.DESCRIBED, is_described and is_first)
+    # "Distinct" and "non-zero" are not modelled. They leave out only ties, which refute nothing else.
+    is_whole_number = any(use.symbol.kind is not Kind.REAL for use in world.uses.values())
+    is_said_apart = Cue.APART.within(bench.chain.context.since) and (is_whole_number or bench.comparison in ("<", ">"))
+    case.note(Sign.PREMISE_SAID, is_said_apart)
     case.note(Sign.NOT_MODELLED, is_rough)
     case.note(Sign.ROUGH, bench.comparison == "≈" and isinstance(closest.model.claim, Relation))
     case.note(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from derive.language.expr import Kind, Relation, Symbol
 from derive.language.statements import Quality
 from derive.reader import policy
-from derive.reader.compare import changes
+from derive.reader.compare import changes, ranges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.trial import Trial
 from derive.reader.effort import FOR_A_LIKELY_SLIP, FOR_EVIDENCE, Effort
@@ -305,6 +305,8 @@ def _of_innocence(case: Case, bench: Bench) -> None:
         case.note(
             Sign.SOLVED_NEXT, not is_operator(left) and any(_solves(other, bench) for other in _later(case, chain))
         )
+    if case.closest:
+        case.note(Sign.OUT_OF_RANGE, ranges.leaves_a_domain(bench, case.closest.way, case.closest.model))
     if case.closest and Sign.NOT_STRICT not in case.signs:
         case.note(Sign.WEIGHTS, premises.holds_for_weights(bench, case.closest.way))
     if (

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import cast
 
 from derive.language import build
 from derive.language.calculus import Recurrence
-from derive.language.expr import ONE, SCALAR, ZERO, Comparison, Entry, Expr, Filled, Kind, Symbol, linear_terms, relate
+from derive.language.expr import ONE, SCALAR, ZERO, Entry, Expr, Filled, Kind, Symbol, linear_terms
 from derive.language.matrices import Stack
-from derive.reader.meaning import indices, symbols
+from derive.reader.meaning import domains, indices, symbols
 from derive.reader.meaning.recurrences import counter_and_shift, is_recurrence, previous_of, with_index
 from derive.reader.meaning.scope import Definition, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
@@ -197,19 +196,10 @@ def unfold(world: World, use: Tree) -> Expr | None:
     if is_recurrence(definition):
         return _recurrence(world, definition, use)
     bindings = {own.key: _binding(world, definition, own, given) for own, given in pairs}
-    _assume_domain(world, definition, bindings)
     if len(pairs) == 1 and _acts_on_entries(definition, pairs[0][0], bindings[pairs[0][0].key].value):
         return _entry_by_entry(world, definition, pairs[0][0], world.value(pairs[0][1]))
-    return body_of(world, definition, bindings)
-
-
-def _assume_domain(world: World, definition: Definition, bindings: dict[str, Binding]) -> None:
-    """A formula that is given "for x > 0" needs that of its argument. One that runs is left to its sum or integral."""
-    for own in definition.origin.restrictions if definition.head.kind == "call" and not world.bindings else ():
-        value = bindings[own.letter].value if own.letter in bindings else None
-        if isinstance(value, Expr) and value.is_scalar and own.limit and not own.limit.letters:
-            if own.comparison in ("<", "<=", ">", ">=") and (limit := world.value(own.limit)).is_scalar:
-                world.assume(relate(cast(Comparison, own.comparison), value, limit))
+    value = body_of(world, definition, bindings)
+    return domains.confined(world, definition, bindings, value, is_running=bool(world.bindings or world.sealed))
 
 
 def _yields(world: World, definition: Definition, use: Tree, passed: tuple[Definition, ...]) -> bool:
@@ -312,10 +302,12 @@ def _entry_by_entry(world: World, definition: Definition, parameter: Tree, argum
         symbols.bound_variable(world, letter(name), Kind.INDEX, size)
         for name, size in ((r"\imath", rows), (r"\jmath", columns))
     )
+    picks = (row,) if columns == ONE else (column,) if rows == ONE else (row, column)
+    bindings = {parameter.key: Binding(Entry(argument, picks))}
+    entry = domains.confined(world, definition, bindings, body_of(world, definition, bindings), is_running=True)
     if columns == ONE:
-        return Stack(body_of(world, definition, {parameter.key: Binding(Entry(argument, (row,)))}), row, rows)
-    picks = (column,) if rows == ONE else (row, column)
-    line = Stack(body_of(world, definition, {parameter.key: Binding(Entry(argument, picks))}), column, columns).T
+        return Stack(entry, row, rows)
+    line = Stack(entry, column, columns).T
     return line if rows == ONE else Stack(line, row, rows)
 
 

@@ -11,7 +11,7 @@ from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree, bound_letters
 
-_UNREAD = frozenset({Trait.NAMED, Trait.DESCRIBED})
+_UNREAD = frozenset({Trait.RELATED, Trait.NAMED, Trait.DESCRIBED})
 _OF_CHANCE = frozenset({Quality.PROBABILITY, Trait.MEAN, Trait.VARIANCE})  # the names of operators as well
 _TIMES = ("t", "x")  # by which a dot or a prime differentiates
 

@@ -81,6 +81,8 @@ def qualities_of(world: World, use: Use) -> list[Quality]:
     stem = use.name.text
     if Trait.SQUARE in traits and ONE in use.symbol.shape:
         traits -= {Quality.ORTHONORMAL}  # orthogonal vectors may have any length
+    if not traits.isdisjoint((Quality.SIGN, Trait.CENTRED)):
+        traits -= {Quality.BINARY}  # it has two values, but they are not 0 and 1
     is_own = not traits.isdisjoint(Quality)
     counted = not use.name.indices or all(indices.is_index(world, index) for index in use.name.indices)
     if not is_own and (counted or stem == r"\sigma"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from derive.language.calculus import Arbitrary, Expectation
@@ -138,9 +138,30 @@ def spelling_of(below: tuple[Tree, ...], given: tuple[Tree, ...]) -> str:
     return ",".join(part.key for part in (*below, *given))
 
 
+def measure_of(below: Sequence[Tree], averaged: Collection[str]) -> str:
+    """The laws that the subscript of a mean names. A letter that is `averaged` names a variable instead."""
+    named = (item.parts[1] if item.kind == "relation" else item for item in below)
+    heads = (item.parts[0] if item.kind == "call" and not laws.is_normal(item) else item for item in named)
+    return ",".join(item.key for item in heads if item.text not in averaged and item.text.lower() not in averaged)
+
+
+def _keep_to_one_law(world: World, use: Use, law: Law | None, below: Sequence[Tree]) -> None:
+    """What is known of a variable under one law says nothing of it under another."""
+    is_known = law is not None and (law.mean or law.covariance or law.named)
+    own = [item for item in below if item.kind == "name" or use.name.text in _subscript_variables(item)]
+    measure = measure_of(
+        own, {other.name.text for other in world.uses.values() if other.name.text in random_letters(world)}
+    )
+    if measure and (is_known or Trait.CENTRED in symbols.traits_of(world, use.name)):
+        first = (law and law.measure) or world.knows("measure", use.name.text) or measure
+        world.guess.learned["measure", use.name.text] = first
+        if measure != first:
+            raise Unreadable(f"the note does not give the law of {use.name.key} under {measure}")
+
+
 def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mean:
     # A mean given the past, as E_t is, runs over just the variables whose moments the note has stated under it.
-    spelling = spelling_of(below, given)
+    spelling, subscript = spelling_of(below, given), below
     owners = [law.variables[0] for law in world.scope.laws.values() if spelling and law.under == spelling]
     below, given = (tuple(letter(name.text) for name in owners), ()) if owners else (below, given)
     stated = frozenset[str]().union(*map(_subscript_variables, below))
@@ -192,10 +213,14 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
         lawless = []
         for use in random:
             law = inline.get(use.name.key) or law_of(world, use.name)
+            if use.name.key not in inline and use.symbol in body.free_symbols:
+                _keep_to_one_law(world, use, law, subscript)
             known = _under_law(world, body, law, use, fixed, is_alone=len(random) == 1) if law else None
             if known is None:
                 lawless.append(use.symbol)
                 _note_centre(world, use, law)
+            elif law and use.symbol in body.free_symbols and not _ignores(world, use, law, given):
+                raise Unreadable("the note does not give the joint distribution in symbols")
             elif law and use.symbol in body.free_symbols and _has_partner(world, use, law, random, body):
                 if not world.custom(UNRELATED, contested=True):
                     raise Unreadable("the note does not give the joint distribution in symbols")
@@ -262,6 +287,21 @@ def _note_centre(world: World, use: Use, law: Law | None) -> None:
     elif use.name.text == r"\epsilon" or (use.declaration and Trait.CENTRED in use.declaration.guesses):
         if world.instead(f"{use.name.key} having mean zero", Standing.DOUBTFUL):
             world.learn("centre", use.symbol.name, value=_ZERO)
+
+
+def _ignores(world: World, use: Use, law: Law, given: Sequence[Tree]) -> bool:
+    """Whether the law still holds once these are given. In a model such as y = Xβ + ε, it does by custom."""
+    own = frozenset[str]().union(
+        *(tree.letters for tree in (*law.variables, law.named, law.mean, law.covariance) if tree)
+    )
+    others = [name for name in given if name.text not in own and not are_apart(world, use.name, name)]
+    models = [known.letters for known in world.unfolded if use.name.text in known.letters]
+    return all(
+        world.custom(
+            f"{use.name.key} independent of {name.key}", contested=not any(name.text in each for each in models)
+        )
+        for name in others
+    )
 
 
 def _has_partner(world: World, use: Use, law: Law, random: list[Use], body: Expr) -> bool:

@@ -17,7 +17,7 @@ from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
-_UNREAD = {Trait.NAMED, Trait.DESCRIBED, Trait.CONSTANT}
+_UNREAD = {Trait.RELATED, Trait.NAMED, Trait.DESCRIBED, Trait.CONSTANT}
 
 
 def name(world: World, tree: Tree) -> Expr:

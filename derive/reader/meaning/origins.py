@@ -35,12 +35,13 @@ class Passage:
 EVERYWHERE = Passage()  # of hints and --given files
 
 
-SOME = "some"
+SOME, WHERE = "some", "where"
+ANY_ARGUMENT = ""  # the letter of an interval that stands alone, as in "f(x) = x on [0, 1]"
 
 
 @dataclass(frozen=True)
 class Restriction:
-    """On a letter: it compares so with the limit, or else it has only `SOME` value."""
+    """On a letter: it compares so with the limit, has only `SOME` value, or is one `WHERE` the limit is true."""
 
     letter: str
     comparison: str

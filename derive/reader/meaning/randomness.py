@@ -15,6 +15,7 @@ from derive.reader.meaning.steadiness import is_in_doubt, looks_constant, may_be
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, over
 
 _MOMENTS = frozenset({r"\mu", r"\sigma", r"\Sigma"})
@@ -181,7 +182,25 @@ def law_of(world: World, name: Tree) -> Law | None:
 
 def are_apart(world: World, one: Tree, other: Tree) -> bool:
     """Whether the note states that the two, or the members of their families, are independent."""
-    return _parted_at(world, one, other) is not None
+    if _parted_at(world, one, other) is None:
+        return False
+    is_of_family = one.text == other.text and (Trait.INDEPENDENT, one.key, other.key) not in world.scope.relations
+    if is_of_family and one.key != other.key and _may_coincide(world.scope, one, other):
+        return world.custom(f"{one.key} and {other.key} different members", contested=True)
+    return True
+
+
+def _may_coincide(scope: Scope, one: Tree, other: Tree) -> bool:
+    """X_i may be X_j, unless the note keeps i from j. It is never X_{i+1}."""
+    if len(one.indices) != len(other.indices):
+        return False
+    stated = (known for known in (*scope.conditions, *scope.bounds) if known.origin.is_stated(scope.now))
+    apart = [{tree.key for tree in known.trees} for known in stated if known.comparison in ("!=", "<", ">")]
+    for own, theirs in zip(one.indices, other.indices, strict=True):
+        is_shifted = own.key != theirs.key and time_of(own).base == time_of(theirs).base
+        if is_shifted or {own.key, theirs.key} in apart:
+            return False
+    return True
 
 
 def are_jointly_apart(world: World, groups: Sequence[Sequence[Tree]]) -> bool:

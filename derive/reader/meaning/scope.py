@@ -137,7 +137,8 @@ class Equation:
 class Law:
     """`variables`, stacked, have the distribution `named`. Of one with no name, only moments may be known.
 
-    `bounds` are on other means of it. `under` spells the subscript and conditions of the mean that was stated.
+    `bounds` are on other means of it. `under` spells the subscript and conditions of the mean that was stated,
+    and `measure` names the law in that subscript, as p does in E_p[x].
     """
 
     variables: tuple[Tree, ...]
@@ -147,6 +148,7 @@ class Law:
     named: Tree | None = None
     bounds: tuple[Equation, ...] = ()
     under: str = ""
+    measure: str = ""
 
 
 @dataclass(frozen=True)

@@ -144,6 +144,8 @@ def declare_sign(scope: Scope, subjects: Sequence[Tree], bound: Sequence[str], o
         return None
     for name in names:
         scope = describe(scope, name, quality, origin)
+        for end in (Trait.ABOVE_ZERO, Trait.BELOW_ONE) if [*bound[:2]] == ["<", "<"] else ():
+            scope = describe(scope, name, end, origin)
     return scope
 
 
@@ -285,6 +287,12 @@ def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> Scope | None:
         return None
     law = scope.laws.get(owner.key)
     law = law if law and law.origin.reaches(scope.now) else Law((owner,), None, None, scope.now)
+    measure = moments.measure_of(quantity.parts[1 if is_mean else 0].parts, subject.letters)
+    if measure and law.measure not in ("", measure):
+        return None
+    if measure:
+        law = replace(law, measure=measure)
+        scope = with_law(scope, owner, law)
     if law.named or (law.mean if is_mean and subject.kind == "name" else law.covariance):
         return None
     if subject.kind == "name" and is_mean and is_gradient:

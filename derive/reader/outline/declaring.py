@@ -70,6 +70,10 @@ class Declaring:
             return self._independence()
         if len(trees) < len(self.phrases):
             return None
+        if comparisons == ["other"] and all(tree.is_letter for tree in trees):  # as in A ⊆ B
+            for event in trees:
+                scope = declarations.describe(scope, event, Trait.RELATED, scope.now)
+            return scope
         if comparisons == ["="] and self.chain.after:
             last = self._trees(self.chain.after[-1:])
             for counter in (*self._trees(self.chain.before), trees[0]):

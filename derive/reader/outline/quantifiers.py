@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.origins import SOME, Origin, Restriction
+from derive.reader.meaning.origins import ANY_ARGUMENT, SOME, WHERE, Origin, Restriction
 from derive.reader.prose.affirming import Frame
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
@@ -16,7 +16,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import Roles
 from derive.reader.syntax.chains import Chain
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, over
 
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!="}
 # These are over the parts of speech before a letter, or after it.
@@ -69,7 +69,12 @@ def _restrictions(chain: Chain, roles: Roles, frame: Frame, context: Context) ->
     trees = [Phrase.of(side, roles).tree if side else None for side in short]
     sides, last = trees[: len(chain.sides)], trees[-1] if chain.after else None
     first = sides[0] if sides else None
-    if first and first.is_letter and _is_picked(first.text, chain, frame):
+    if first and first.kind == "tuple" and len(first.parts) == 2 and chain.comparisons in ([], ["→"]):
+        is_interval = "[" in first.text or "]" in first.text or first.letters <= {r"\infty", r"\pi"}
+        yield from [Restriction(ANY_ARGUMENT, "∈", first)] * is_interval
+    elif first and first.kind == "group" and first.core.kind == "relation":  # a side condition in brackets
+        yield from (Restriction(name, WHERE, own) for own in _links(first.core) for name in sorted(own.free_letters))
+    elif first and first.is_letter and _is_picked(first.text, chain, frame):
         listed = (Phrase.of(side, roles).tree for side in chain.before)
         is_presumed = not (_EXISTS.search(frame.before) or _NARROWS.match(frame.after))
         letters = (own.text for own in (first, *listed) if own and own.is_letter)
@@ -85,7 +90,8 @@ def _restrictions(chain: Chain, roles: Roles, frame: Frame, context: Context) ->
         )
     else:
         is_limiting = bool(Cue.IN_A_CASE.within(lead) or Cue.FOR_ALL.within(lead[-12:]))
-        yield from (replace(own, is_case=is_limiting) for own in _compared(sides, chain.comparisons))
+        found = (own for own in _compared(sides, chain.comparisons) if is_limiting or own.comparison != WHERE)
+        yield from (replace(own, is_case=is_limiting) for own in found)
 
 
 def _compared(sides: Sequence[Tree | None], comparisons: Sequence[str]) -> Iterator[Restriction]:
@@ -96,6 +102,22 @@ def _compared(sides: Sequence[Tree | None], comparisons: Sequence[str]) -> Itera
             yield Restriction(left.text, comparison, right)
         if left and right and right.is_letter and comparison in _TURNED:
             yield Restriction(right.text, _TURNED[comparison], left)
+        is_of_a_size = (
+            left and right and not (left.is_letter or right.is_letter or left.has("call") or right.has("call"))
+        )
+        if left and right and is_of_a_size and comparison in _TURNED.keys() - {"!="}:
+            whole = over("relation", left, right, text=comparison)
+            yield from (Restriction(name, WHERE, whole) for name in sorted(whole.free_letters))
+
+
+def _links(relation: Tree) -> Iterator[Tree]:
+    """Those of 0 ≤ x ≤ 1."""
+    left, right = relation.parts
+    if left.kind == "relation":
+        yield from _links(left)
+        left = left.parts[1]
+    if relation.text in _TURNED.keys() - {"!="}:
+        yield over("relation", left, right, text=relation.text)
 
 
 def _between(counter: Tree, first: Tree, last: Tree) -> Iterator[Restriction]:

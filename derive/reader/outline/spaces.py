@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from derive.language.expr import Kind
 from derive.language.statements import Quality
@@ -73,7 +74,11 @@ def _number_set(now: Origin, base: Tree) -> Declaration | None:
     if base.kind == "set" and (quality := _VALUE_SETS.get(",".join(sorted(part.key for part in base.parts)))):
         return numbers(quality, firm=False)
     if base.kind == "tuple" and len(base.parts) == 2 and base.parts[0].key == "0":
-        return numbers(Quality.PROBABILITY if base.parts[1].key == "1" else Quality.POSITIVE, firm=False)
+        is_open = [bracket in "()" for bracket in base.text[:2]]
+        if base.parts[1].key != "1":
+            return numbers(Quality.POSITIVE if is_open[0] else Quality.NONNEGATIVE, firm=False)
+        ends = compress((Trait.ABOVE_ZERO, Trait.BELOW_ONE), is_open)
+        return Declaration(now, rank=0, traits=dict.fromkeys((Quality.PROBABILITY, *ends), now))
     return None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from derive.language.statements import Quality
 from derive.reader.meaning import decompositions
 from derive.reader.meaning.origins import Origin, Passage
 from derive.reader.meaning.scope import Equation, Scope
@@ -116,7 +117,8 @@ def _with_mention(scope: Scope, text: Text, sentence: Sentence, mention: Mention
     is_unread = mention.trait in (Trait.NAMED, Trait.DESCRIBED)
     origin = scope.now if is_unread else replace(origin, is_guess=not mention.is_stated or lead is Lead.DOUBTS)
     # In "β > 0, X ∈ ℝⁿˣⁿ is orthogonal", what comes before the comma is a clause of its own.
-    if mention.is_past_commas and not is_unread:
+    # And in "y = ±1 is binary", the formula says which two values.
+    if (mention.is_past_commas and not is_unread) or mention.trait is Quality.BINARY:
         found, _ = chains_of(text.formulas[text.formula_at(mention.subject)], scope)
         origin = replace(origin, is_guess=True) if any(chain.relations for chain in found) else origin
     subjects, others = named(mention.subject, of_equation=not is_unread), named(*mention.others)

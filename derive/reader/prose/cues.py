@@ -39,6 +39,9 @@ class Cue(Enum):
     NUMERIC = words(
         r"reals?|scalars?|integ(ers?|ral valued)|numbers?(?! of)|whole|even|odd", "实[数值]|标量|[整奇偶]数|自然数"
     )
+    APART = words(
+        "distinct|different|unequal|non zero|nonzero|not (equal|zero)", "非零|不为零|不[同等]|互异|不相[同等]"
+    )
     POINTS_BACK = words(
         "this|that|which|but|however|above|it|these|unfortunately", "上式|上面|上述|这|该|此|但|然而|其实|实际上|不过"
     )

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from derive.language.statements import Quality
+from derive.language.statements import SQUARE_QUALITIES, Quality
 from derive.reader.prose.lexicon import REGULARITIES, Trait, Word
 
 # The patterns are over the parts of speech of `lexicon`; S is a formula in running text, D a display and Z a size.
@@ -26,7 +26,12 @@ _PREDICATE = re.compile(
 )
 _OWNED = re.compile(r"Cp?S(?:[,&]+S)*e[dAN?]*N")  # y 是 x 的函数
 _OF_A_PART = re.compile(r"e[dAN?]*(?:C[dAN?]+|\?p?\??|A)(?:[,;]|$)")  # x 的均值为零
-_OF_TWO = re.compile(r"S?pS[&h]S(?![cCd])")  # the covariance of x and y is no variance
+# A word has another sense where its sentence goes on so.
+_OTHER_SENSES = {
+    Quality.POSITIVE_DEFINITE: re.compile(r"S?pS[&h]S(?![cCd])"),  # the covariance of x and y
+    Quality.BINARY: re.compile("S?,?(?:h|pS)"),  # with entries ±1
+    Quality.ONE_HOT: re.compile("S?,?hNS"),
+}
 _SHAPES = frozenset({Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.FUNCTION, Trait.CONSTANT})
 _LEAD_BACKWARDS = re.compile(r",?(?:[lwdANZe;]|hl)*(?P<word>.?)")
 
@@ -62,11 +67,19 @@ class Mention:
     is_past_commas: bool = False  # only commas tie its subject to the last one, and the verb may be singular
 
 
-def _has_one_head(words: list[Word]) -> bool:
-    """Only a shape may follow a noun. In "a unit variance signal" and "X 方差均为 1", the noun is a part of the thing."""
+def _is_plainly_said(words: list[Word], sequel: str) -> bool:
+    """Whether the words of a phrase have their usual senses, and are all about its subject."""
     telling = [word for word in words if word.traits]
-    is_mixed = {Trait.UNIT, Quality.POSITIVE, Trait.VARIANCE} <= {trait for word in telling for trait in word.traits}
-    return not is_mixed and all(one.part != "N" or _SHAPES >= {*own.traits} for one, own in pairwise(telling))
+    traits = {trait for word in telling for trait in word.traits}
+    # Only a shape follows a noun. In "a constant variance signal" and "X 方差均为 1", it is a part of the thing.
+    if Trait.DESCRIBED in traits or any(a.part == "N" and not {*b.traits} <= _SHAPES for a, b in pairwise(telling)):
+        return False
+    if {Quality.BINARY, Trait.CENTRED} <= traits:  # its two values are not 0 and 1
+        return False
+    is_no_matrix = Trait.MATRIX not in traits and not traits.isdisjoint((Trait.VECTOR, Trait.RANDOM))
+    if is_no_matrix and not traits.isdisjoint(SQUARE_QUALITIES):  # it is the law that is symmetric or diagonal
+        return False
+    return not any(quality in traits and goes_on.match(sequel) for quality, goes_on in _OTHER_SENSES.items())
 
 
 class Sentence:
@@ -207,8 +220,7 @@ class Sentence:
         words = self.words[places.start : places.stop]
         size = next((word.start for word in words if word.part == "Z"), None)
         traits = [trait for word in words for trait in word.traits]
-        is_stated &= _has_one_head(words)
-        is_stated &= not (Quality.POSITIVE_DEFINITE in traits and _OF_TWO.match(self.parts, places.stop))
+        is_stated &= _is_plainly_said(words, self.parts[places.stop :])
         if size is not None and not traits:
             traits = [Trait.MATRIX]
         if any(word.text.lower() == "real" for word in words[-1:]):

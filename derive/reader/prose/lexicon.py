@@ -26,6 +26,8 @@ class Trait(Enum):
     INTEGER = "an integer"
     SIZE = "a positive integer"
     NEGATIVE = "negative"
+    ABOVE_ZERO = "above 0"
+    BELOW_ONE = "below 1"
     BOUNDED = "within limits"
     FUNCTION = "a function"
     CONVEX = "convex"
@@ -44,6 +46,7 @@ class Trait(Enum):
     VARIANCE = "a variance"
     DEVIATION = "a standard deviation"
     DEPENDENT = "a function of another symbol"
+    RELATED = "in a relation that is not read"
     NAMED = "named in words that are not read"
     DESCRIBED = "described in words that are not read"
 
@@ -64,7 +67,7 @@ class Word(NamedTuple):
 # N is a noun and A an adjective; the other parts are named where they are listed.
 _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("l", "(with|has|have) finite(ly many)? ((second )?moments?|variances?|values|outcomes)", "", ()),  # taken anyway
-    ("A", "complex( valued)?|unitary|hermitian|quaternions?",
+    ("A", "complex( valued)?|unitary|hermitian|gaussian integers?|quaternions?",
      "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米", (Trait.COMPLEX,)),
     ("A", "bijective|bijection|diffeomorphism", "双射", (Trait.FUNCTION, Quality.INVERTIBLE)),
     ("A", "invertible|non singular|nonsingular", "可逆|非奇异", (Quality.INVERTIBLE,)),
@@ -82,7 +85,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "orthogonal", "正交", (Quality.ORTHONORMAL, Trait.SQUARE, Trait.PERPENDICULAR)),
     ("A", "orthonormal( columns)?", "", (Quality.ORTHONORMAL, Trait.PERPENDICULAR)),
     ("A", "perpendicular", "垂直", (Trait.PERPENDICULAR,)),
-    ("A", "unit( length| norm)?", "单位(?=列?向量)", (Trait.UNIT,)),
+    ("A", "unit( length| norm|(?= (column |row )?vector))", "单位(?=列?向量)", (Trait.UNIT,)),
+    ("A", "unit", "", (Trait.DESCRIBED,)),  # as its variance or its entries may be
     ("N", "identity( matri(x|ces))?", "单位矩?阵", (Trait.IDENTITY,)),
     ("N", "all ones( vector)?|(vector|column) of (all )?(ones|1s)", r"全为?\s*1|均为\s*1", (Trait.ONES,)),
     ("A", "one hot", "独热", (Quality.ONE_HOT,)),

@@ -1,0 +1,129 @@
+"""A link may hold for most values, and fail at some that the note allows or even gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.judge import Judgement, Verdict
+from derive.language.build import equal, norm
+from derive.language.calculus import Integral, Reduction
+from derive.language.definitions import substitute
+from derive.language.expr import ZERO, Constant, Expr, Filled, Kind, Relation, Symbol, as_expr
+from derive.language.printing import text
+from derive.language.statements import Property, Quality
+from derive.reader.compare.bench import Bench, Way
+from derive.reader.meaning.definitions import VALUES
+from derive.reader.meaning.domains import ANYTHING_ELSEWHERE
+from derive.reader.meaning.models import Model
+from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.world import Use
+from derive.reader.prose.lexicon import Trait
+from derive.reader.reading import Alternative, Standing
+
+
+def leaves_a_domain(bench: Bench, way: Way, model: Model) -> bool:
+    """Whether a side depends on what a function is outside the range that its formula was given for."""
+    if ANYTHING_ELSEWHERE not in model.reading.offered:
+        return False
+    general = bench.model(replace(way, taken=way.taken | {ANYTHING_ELSEWHERE}), model)
+    if not isinstance(general, Model):
+        return True
+    pairs = ((model.left, general.left), (model.right, general.right))
+    return not all(own == other or bench.look(equal(own, other), general.assumptions) for own, other in pairs)
+
+
+def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -> str | None:
+    """Words that complete "It holds only …", for a link that the judge has confirmed."""
+    found = (_side_conditions(bench, model, judgement), _values(bench, way, model, judgement))
+    return next((words for each in (*found, _ends(bench, model, judgement)) for words in each), None)
+
+
+def _is_any_real(use: Use, now: Origin) -> bool:
+    said = use.declaration
+    is_ranged = said is not None and ((said.firm and said.rank == 0) or Trait.BOUNDED in said.traits)
+    return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
+
+
+def _ranged(model: Model) -> set[Symbol]:
+    """The symbols that the note has just given a range."""
+    said = (
+        (use.symbol, origin)
+        for use in model.world.uses.values()
+        if use.declaration
+        for trait, origin in use.declaration.traits.items()
+        if trait in (Quality.POSITIVE, Quality.NONNEGATIVE)
+    )
+    return {symbol for symbol, origin in said if origin.is_close(model.world.scope.now, 0)}
+
+
+def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
+    """One is a blemish only where the note has just said that the symbol ranges further."""
+    free = {use.symbol for use in model.world.uses.values() if _is_any_real(use, bench.scope.now)}
+    for condition in judgement.conditions:
+        is_order = isinstance(condition, Relation) and condition.comparison not in ("=", "!=")
+        is_order |= isinstance(condition, Property) and condition.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)
+        is_unstated = is_order and condition not in model.assumptions and condition.free_symbols <= free
+        if is_unstated and bench.look(condition, model.assumptions) is False:
+            yield f"where {text(condition)}"
+    endless = [
+        part
+        for part in model.claim.walk()
+        if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
+    ]
+    if "diverges" in judgement.reason and any(part.free_symbols & (free | _ranged(model)) for part in endless):
+        yield "where it converges"
+
+
+def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
+    """A link that holds only for some values must hold for those that the note has just given."""
+    scope = bench.scope
+    is_partial = "diverges" in judgement.reason or not {*judgement.conditions} <= {*model.assumptions}
+    values = [known for name in sorted(model.world.setting.letters) for known in scope.definitions_of(name)]
+    given = [known for known in values if known.head.is_letter and known.origin.is_close(scope.now, 1)]
+    if is_partial and (given := [known for known in given if known not in model.world.unfolded]):
+        readings = {Alternative(VALUES, standing) for standing in (Standing.ORDINARY, Standing.DOUBTFUL)}
+        exact = bench.model(replace(way, abstract=False, taken=way.taken | readings))
+        if isinstance(exact, Model) and not _holds_in_earnest(bench, exact):
+            yield f"for other values of {given[0].name.key}"
+
+
+def _holds_in_earnest(bench: Bench, model: Model) -> bool:
+    """A series that diverges still has a value where a factor of it is 0."""
+    if not bench.look(model.claim, model.assumptions):
+        return False
+    return model.right == ZERO or not bench.look(equal(norm(model.right), 0), [*model.assumptions, model.claim])
+
+
+def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
+    """A probability is modelled as strictly between 0 and 1, and random trials miss the end of any range."""
+    is_sampled = judgement.verdict is not Verdict.PROVED
+    is_sharp = bench.comparison in ("<", ">") or model.world.mentions("limit")
+    for use in model.world.uses.values():
+        symbol = use.symbol
+        if symbol.kind is not Kind.REAL or symbol not in model.claim.free_symbols:
+            continue
+        for end in _closed_ends(use, model, is_sampled=is_sampled):
+            if symbol.axes:  # no value stands for a whole family, but any other claim holds at its end by continuity
+                yield from [f"where no {use.name.key} is {text(end)}"] * is_sharp
+                continue
+            at_end = {symbol: end}
+            kept = [substitute(known, at_end) for known in model.assumptions if not _is_quality_of(symbol, known)]
+            if bench.look(substitute(model.claim, at_end), kept) is False:
+                yield f"where {use.name.key} is not {text(end)}"
+
+
+def _is_quality_of(symbol: Symbol, known: object) -> bool:
+    return known in (Property(Quality.PROBABILITY, symbol), Property(Quality.NONNEGATIVE, symbol))
+
+
+def _closed_ends(use: Use, model: Model, *, is_sampled: bool) -> Iterator[Expr]:
+    symbol, traits = use.symbol, use.declaration.traits if use.declaration else {}
+    numbers = [0] * (is_sampled and Property(Quality.NONNEGATIVE, symbol) in model.assumptions)
+    if Property(Quality.PROBABILITY, symbol) in model.assumptions:
+        numbers += (end for end, trait in enumerate((Trait.ABOVE_ZERO, Trait.BELOW_ONE)) if trait not in traits)
+    yield from (as_expr(end) if symbol.is_scalar else Filled(Fraction(end), symbol.shape) for end in numbers)
+    for known in model.assumptions if is_sampled and symbol.is_scalar else ():
+        if isinstance(known, Relation) and known.comparison in ("<=", ">=") and symbol in (known.left, known.right):
+            yield from (side for side in (known.left, known.right) if not side.free_symbols)
