@@ -66,7 +66,7 @@ def test_where_the_words_stand_and_what_they_name_decides(note, keeps, ends):
 
 def test_the_step_names_the_line_and_a_hint_settles_it():
     note = "Assume $x > 0$.\nLengths behave so.\n@\nThen $$|x| = x$$"
-    assert "line 1, but later words" in last(note.replace("@", "")).reason
+    assert 'line 1, but the words "Lengths behave" are not read' in last(note.replace("@", "")).reason
     assert holding(note, "<!-- derive: $x > 0$ -->", "") == [True, False]
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.judge import Judgement, Verdict
-from derive.language.build import equal, norm
+from derive.judge import Judgement, Verdict, judge
+from derive.language.build import equal
 from derive.language.calculus import Integral, Reduction
 from derive.language.definitions import substitute
-from derive.language.expr import ZERO, Constant, Expr, Filled, Kind, Relation, Symbol, as_expr
+from derive.language.expr import Constant, Expr, Filled, Kind, Relation, Symbol, as_expr
 from derive.language.printing import text
 from derive.language.statements import Property, Quality
 from derive.reader.compare.bench import Bench, Way
@@ -46,16 +46,9 @@ def _is_any_real(use: Use, now: Origin) -> bool:
     return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
 
 
-def _ranged(model: Model) -> set[Symbol]:
-    """The symbols that the note has just given a range."""
-    said = (
-        (use.symbol, origin)
-        for use in model.world.uses.values()
-        if use.declaration
-        for trait, origin in use.declaration.traits.items()
-        if trait in (Quality.POSITIVE, Quality.NONNEGATIVE)
-    )
-    return {symbol for symbol, origin in said if origin.is_close(model.world.scope.now, 0)}
+def _is_just_signed(use: Use, now: Origin) -> bool:
+    traits = use.declaration.traits if use.declaration else {}
+    return any(traits[own].is_close(now, 0) for own in traits.keys() & {Quality.POSITIVE, Quality.NONNEGATIVE})
 
 
 def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
@@ -72,7 +65,8 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
         for part in model.claim.walk()
         if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
     ]
-    if "diverges" in judgement.reason and any(part.free_symbols & (free | _ranged(model)) for part in endless):
+    free |= {use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now)}
+    if "diverges" in judgement.reason and any(part.free_symbols & free for part in endless):
         yield "where it converges"
 
 
@@ -85,15 +79,8 @@ def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Itera
     if is_partial and (given := [known for known in given if known not in model.world.unfolded]):
         readings = {Alternative(VALUES, standing) for standing in (Standing.ORDINARY, Standing.DOUBTFUL)}
         exact = bench.model(replace(way, abstract=False, taken=way.taken | readings))
-        if isinstance(exact, Model) and not _holds_in_earnest(bench, exact):
+        if isinstance(exact, Model) and not judge(exact.claim, exact.assumptions, seed=bench.seed).verdict.holds:
             yield f"for other values of {given[0].name.key}"
-
-
-def _holds_in_earnest(bench: Bench, model: Model) -> bool:
-    """A series that diverges still has a value where a factor of it is 0."""
-    if not bench.look(model.claim, model.assumptions):
-        return False
-    return model.right == ZERO or not bench.look(equal(norm(model.right), 0), [*model.assumptions, model.claim])
 
 
 def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
