@@ -157,6 +157,13 @@ class Walk:
         return "".join(self.document.text[slice(*span)].split()) if span else ""
 
     def _confirmed(self, trial: Trial) -> Finding:
+        assert trial.held
+        if (
+            trial.held.model.assumptions
+            or trial.held.way.assumed
+            or any(own.weak for own in trial.held.model.world.unfolded)
+        ):
+            self.ledger.conditional.update(row.span for row in self.chain.rows[trial.bench.at :])
         trial = without_doubts(trial, self.ledger)
         if not trial.held and trial.proviso and trial.proviso.line:
             return self._unaffirmed(trial.bench, trial.proviso.line)

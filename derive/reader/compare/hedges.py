@@ -11,7 +11,7 @@ from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.definitions import FIRST_FORMS, FORGET, PROBABILITIES
+from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import EVERYWHERE, Origin
 from derive.reader.meaning.randomness import found_random
@@ -65,27 +65,8 @@ def may_be_mistaken(attempt: Attempt) -> bool:
         if kind is Trait.INDEPENDENT and letters >= {*names}
     ]
     is_left_out = any(origin.is_guess and origin.is_close(scope.now, 0) for origin in guesses)
-    return (
-        is_left_out
-        or _ignores_facts_on_calls(attempt)
-        or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
-    )
-
-
-def _ignores_facts_on_calls(attempt: Attempt) -> bool:
-    """A condition on probabilities, or a relation between events, cannot be met at random, and so was left out."""
-    world = attempt.model.world
-    scope, called = world.scope, _called(world.setting.trees) & PROBABILITIES
-    used = {known.origin.place for known in attempt.way.equations} | {known.origin.place for known in world.unfolded}
-    values = [(known.origin, [known.head]) for stem in called for known in scope.definitions_of(stem) if known.weak]
-    facts = [*values, *((known.origin, list(known.trees)) for known in scope.conditions)]
-    origins = [
-        origin
-        for origin, trees in facts
-        if called & _called(trees) and all(tree.free_letters <= world.setting.letters for tree in trees)
-    ]
-    events = (scope.unread_words(letter(name), Trait.RELATED) for name in world.setting.letters if called)
-    return any(own.place not in used and own.is_close(scope.now, 1) for own in (*origins, *filter(None, events)))
+    is_left_out |= any(law.origin.doubt > Doubt.UNREAD for key, law in scope.laws.items() if key in letters)
+    return is_left_out or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
 
 
 def turns_on_a_functions_sign(scope: Scope, sides: Sequence[Tree]) -> bool:
@@ -114,7 +95,7 @@ def _doubted(attempt: Attempt, laws: Mapping[str, Law], ledger: Ledger) -> list[
         if not origin.is_affirmed(now) or origin.may_be_over(now) or _is_freed(origin, about, scope)
     }
     doubted = {place: own for place, own in found.items() if own.span not in ledger.unconditional}
-    doubted |= {own.origin.place: own.origin for own in attempt.model.world.unfolded if ledger.is_gainsaid(own)}
+    doubted |= {own.origin.place: own.origin for own in attempt.model.world.unfolded if not ledger.stands(own)}
     # A line that narrows its symbols, or speaks of their law, is no surer than the supposition that it came from.
     premises = [known.origin for known in attempt.way.assumed if ledger.narrows(known)]
     lawless = {key for key, law in laws.items() if law.origin.may_be_over(now)}

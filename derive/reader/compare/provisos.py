@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from derive.language.build import equal, norm
-from derive.language.expr import ONE, ZERO
+from derive.language.expr import ONE, ZERO, Relation
+from derive.language.statements import Property
 from derive.reader.compare import face_value, ranges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.ledger import Ledger
@@ -76,6 +77,9 @@ def _as_numbers(bench: Bench, way: Way, model: Model) -> Proviso | None:
         if (use.declaration and use.declaration.is_number and use.declaration.origin.place in aside)
         or (use.symbol.is_scalar and bench.scope.was_narrowed(use.name, Cue.NUMERIC))
     ]
+    # One that counts is a number by its place, and one that is still compared with a number is real.
+    compared = {name for own in model.assumptions if isinstance(own, Relation | Property) for name in own.free_symbols}
+    uses = [use for use in uses if use.symbol not in compared and not model.world.knows("kind", use.name.key)]
     letters = {use.name.text for use in uses}
     needs_reals = any(_is_for_reals(part) and part.letters & letters for part in model.world.setting.parts)
     if not uses:

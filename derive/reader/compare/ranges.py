@@ -10,10 +10,12 @@ from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
 from derive.language.calculus import Integral, Reduction
 from derive.language.definitions import substitute
-from derive.language.expr import Constant, Expr, Filled, Kind, Relation, Symbol, as_expr
+from derive.language.expr import Constant, Expr, Filled, Inverse, Kind, Relation, Symbol, as_expr
+from derive.language.matrices import Determinant
 from derive.language.printing import text
-from derive.language.statements import Property, Quality
+from derive.language.statements import SQUARE_QUALITIES, Property, Quality
 from derive.reader.compare.bench import Bench, Way
+from derive.reader.compare.omissions import left_out
 from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.domains import ANYTHING_ELSEWHERE
 from derive.reader.meaning.models import Model
@@ -36,7 +38,11 @@ def leaves_a_domain(bench: Bench, way: Way, model: Model) -> bool:
 
 def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -> str | None:
     """Words that complete "It holds only …", for a link that the judge has confirmed."""
-    found = (_side_conditions(bench, model, judgement), _values(bench, way, model, judgement))
+    found = (
+        _side_conditions(bench, model, judgement),
+        _of_matrices(way, model, judgement),
+        _values(bench, way, model, judgement),
+    )
     return next((words for each in (*found, _ends(bench, model, judgement)) for words in each), None)
 
 
@@ -68,6 +74,23 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
     free |= {use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now)}
     if "diverges" in judgement.reason and any(part.free_symbols & free for part in endless):
         yield "where it converges"
+
+
+def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
+    """Who writes an inverse says that there is one. Any other quality of a matrix just described must be stated."""
+    world, now = model.world, model.world.scope.now
+    is_inverted = any(isinstance(part, Inverse | Determinant) for part in model.claim.walk())
+    omitted = {name for _, about in left_out(world, way.equations) for name in about}
+    said = [(use, own) for use in world.uses.values() if (own := use.declaration) and not use.symbol.is_scalar]
+    described = {
+        use.symbol for use, own in said if any(at.is_close(now, 0) for at in (own.origin, *own.traits.values()))
+    }
+    doubted = {use.symbol for use in world.uses.values() if use.name.text in omitted}
+    doubted |= set() if is_inverted else described
+    for condition in judgement.conditions:
+        is_quality = isinstance(condition, Property) and condition.quality in SQUARE_QUALITIES
+        if is_quality and condition not in model.assumptions and condition.free_symbols & doubted:
+            yield f"if {text(condition)}"
 
 
 def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Iterator[str]:

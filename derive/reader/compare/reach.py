@@ -12,8 +12,8 @@ from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.domains import arguments_of, limits_on
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
-from derive.reader.meaning.scope import Declaration, Equation, Scope
-from derive.reader.syntax.times import time_of
+from derive.reader.meaning.scope import Declaration, Definition, Equation, Law, Scope
+from derive.reader.syntax.times import Time, time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, number
 
 _COUNTERS = frozenset("ijklst")
@@ -30,7 +30,7 @@ class Reach:
         """Without what falls short; the very same one if nothing does."""
         scope, letters = self._scope, self._letters
         definitions = {
-            stem: tuple(known for known in found if self._is_covered(known.origin, [known.head]))
+            stem: tuple(known for known in found if self._is_covered(known.origin, _members_in(known)))
             for stem in letters
             if (found := scope.definitions.get(stem))
         }
@@ -41,6 +41,11 @@ class Reach:
             if (said := scope.declarations.get(key))
         }
         bounds = tuple(known for known in scope.bounds if known.letters.isdisjoint(letters) or self.covers(known))
+        laws = {
+            key: Law(law.variables, None, None, law.origin)
+            for key, law in scope.laws.items()
+            if law.variables[0].text in letters and not self._is_covered(law.origin, law.variables)
+        }
         if not self.exceeded:
             return scope
         return replace(
@@ -48,6 +53,7 @@ class Reach:
             definitions={**scope.definitions, **definitions},
             declarations={**scope.declarations, **declarations},
             bounds=bounds,
+            laws={**scope.laws, **laws},
         )
 
     def covers(self, equation: Equation) -> bool:
@@ -118,10 +124,29 @@ class Reach:
             if restriction.letter in own.letters
         ]
         running = frozenset[str]().union(*(pick.letters for pick in picks))
-        is_alone = all(restriction.letter in (index.key for index in member.indices) for member in members)
-        if is_alone and any(_is_past(pick, restriction) for pick in picks if pick.kind == "number"):
+        if any(_is_no_member(use, members, restriction) for use in uses):
             return True
         return any(_runs_past(total, restriction) for total in sums if running & bound_letters(total))
+
+
+def _members_in(known: Definition) -> list[Tree]:
+    """A recurrence also reaches the member before its first."""
+    return [
+        known.head,
+        *(own for own in (known.body.tree.names if known.body.tree else ()) if own.text == known.head.text),
+    ]
+
+
+def _is_no_member(use: Tree, members: Sequence[Tree], restriction: Restriction) -> bool:
+    """Whether it lies past the limit whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
+    shifted = [
+        Time(time_of(pick).base, time_of(pick).shift - time_of(own).shift)
+        for member in members
+        if len(member.indices) == len(use.indices) and _stem(member) == _stem(use)
+        for own, pick in zip(member.indices, use.indices, strict=True)
+        if time_of(own).base == restriction.letter
+    ]
+    return bool(shifted) and all(_is_past(time, restriction) for time in shifted)
 
 
 def _stem(part: Tree) -> str:
@@ -165,11 +190,11 @@ def _runs_past(total: Tree, restriction: Restriction) -> bool:
         ends = [end for end in total.parts[2].parts if end.letters.isdisjoint({restriction.letter, *"ijt"})]
     base = time_of(restriction.limit).base
     is_comparable = base or "<" in restriction.comparison  # a sum to n passes any number
-    return any(_is_past(end, restriction) or (is_comparable and time_of(end).base != base) for end in ends)
+    return any(_is_past(time_of(end), restriction) or (is_comparable and time_of(end).base != base) for end in ends)
 
 
-def _is_past(index: Tree, restriction: Restriction) -> bool:
+def _is_past(own: Time, restriction: Restriction) -> bool:
     assert restriction.limit
-    own, limit = time_of(index), time_of(restriction.limit)
+    limit = time_of(restriction.limit)
     room = (own.shift - limit.shift) * (1 if ">" in restriction.comparison else -1)
     return restriction.comparison != "∈" and own.base == limit.base and room < ("=" not in restriction.comparison)

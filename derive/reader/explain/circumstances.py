@@ -10,6 +10,7 @@ from derive.language.expr import ONE, Kind, Relation, Symbol, relate, same_shape
 from derive.language.statements import Expansion, Proportional, Regular, UpToConstant
 from derive.reader.compare import changes, hedges
 from derive.reader.compare.bench import Bench, Depth, Way
+from derive.reader.compare.omissions import left_out
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
 from derive.reader.meaning import definitions
@@ -72,6 +73,10 @@ def of_place(case: Case, bench: Bench) -> None:
     )
     case.note(Sign.PREMISE_SAID, bench.exceeded or (case.closest and hedges.may_be_mistaken(case.closest)))
     case.note(Sign.PREMISE_SAID, hedges.turns_on_a_functions_sign(bench.scope, bench.trees or ()))
+    omitted = [
+        {own.place for own, _ in left_out(known.model.world, known.way.equations)} for known in case.trial.failed
+    ]
+    case.note(Sign.PREMISE_SAID, omitted and set.intersection(*omitted))
     case.note(Sign.DISOWNED, context.disowning())
     # Words of approximation are no excuse for a claim that allows for it already.
     is_loose = bench.comparison == "≈" or any(
@@ -186,7 +191,9 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     )
     case.note(Sign.DESCRIBED, is_described and is_first)
     # "Distinct" and "non-zero" are not modelled. They leave out only ties, which refute nothing else.
-    is_whole_number = any(use.symbol.kind is not Kind.REAL for use in world.uses.values())
+    is_whole_number = any(
+        use.symbol.kind is not Kind.REAL and not world.knows("kind", key) for key, use in world.uses.items()
+    )
     is_said_apart = Cue.APART.within(bench.chain.context.since) and (is_whole_number or bench.comparison in ("<", ">"))
     case.note(Sign.PREMISE_SAID, is_said_apart)
     case.note(Sign.NOT_MODELLED, is_rough)

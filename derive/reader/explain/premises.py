@@ -114,6 +114,9 @@ def _candidates(bench: Bench, model: Model) -> Iterator[Premise]:
     if len(free := [use.symbol for use in uses if use.symbol.kind is Kind.INDEX and not use.symbol.axes]) == 2:
         for relate, sign in ((build.equal, "="), (build.unequal, r"\neq")):
             yield Premise((relate(*free),), f"suppose ${free[0].name} {sign} {free[1].name}$", ())
+    for use in (own for own in uses if own.declaration and Trait.FACTOR in own.declaration.traits):
+        is_square = build.equal(use.symbol * use.symbol.T, build.identity(use.symbol.shape[0]))
+        yield Premise((is_square,), f"${use.name.key}$ orthogonal", (use,), Quality.ORTHONORMAL)
     uses = [use for use in uses if use.symbol.kind is Kind.REAL and use.name.text in letters]
     said = [
         quality for quality in _QUALITIES if any(use.declaration and quality in use.declaration.guesses for use in uses)

@@ -10,6 +10,7 @@ from derive.reader.prose.lexicon import INLINE, Trait
 from derive.reader.syntax.tree import Tree
 
 _SINGULAR = words("SVD|singular value decomposition", "奇异值分解")
+_ANY = words(r"\w*decomposition|factori[sz]ation", "分解")
 _THIN = words("thin|reduced|compact|economy( size)?", "紧|瘦|精简")
 _EIGEN = words("(eigen ?|eigen|eigenvalue |spectral )decomposition", "特征值?分解|谱分解")
 _EIGENPAIR = (
@@ -29,8 +30,14 @@ def eigenpair(clause: str) -> tuple[str, ...] | None:
 
 
 def qualities(product: Tree, prose: str) -> list[tuple[Tree, Quality | Trait]]:
-    """Each factor with each of its qualities; none unless the product has the form and the prose the name."""
-    if product.kind != "mul" or len(product.parts) != 3 or product.parts[2].kind != "transpose":
+    """Each factor with each of its qualities. Those of a decomposition that is not modelled are only described."""
+    found = _of_three(product, prose) if product.kind == "mul" and len(product.parts) == 3 else []
+    is_unknown = not found and product.kind == "mul" and _ANY.search(prose)
+    return [(name, Trait.DESCRIBED) for name in product.names] if is_unknown else found
+
+
+def _of_three(product: Tree, prose: str) -> list[tuple[Tree, Quality | Trait]]:
+    if product.parts[2].kind != "transpose":
         return []
     left, values, right = *product.parts[:2], product.parts[2].parts[0]
     if not all(factor.kind == "name" for factor in (left, values, right)):
@@ -41,5 +48,6 @@ def qualities(product: Tree, prose: str) -> list[tuple[Tree, Quality | Trait]]:
         return []
     found: list[tuple[Tree, Quality | Trait]] = [(left, Quality.ORTHONORMAL), (right, Quality.ORTHONORMAL)]
     found += [(values, quality) for quality in (Quality.DIAGONAL, Quality.DESCENDING, Quality.NONNEGATIVE)]
+    found += [(left, Trait.FACTOR), (right, Trait.FACTOR)]  # one of the two is square
     # In the full form U and V are square and Σ is not, so a link that fails for the thin one may be right.
     return found + ([] if _THIN.search(prose) else [(factor, Trait.DESCRIBED) for factor in (left, values, right)])

@@ -362,13 +362,31 @@ def _takes_one_step(world: World) -> bool:
     is_usual = is_passed_on or (
         any(name.key != head.key for name, head in found) and not world.mentions("derivative", "expectation")
     )
-    return is_usual != world.instead("the recurrence unrolled" if is_usual else "one step of the recurrence")
+    if is_usual:
+        return not world.instead("the recurrence unrolled")
+    # One step holds the member before it fixed. Only a ∂ by a letter of that step may do so.
+    direct = {
+        name.key
+        for known in (find(world.scope, name) for name, _ in found)
+        if known and (body := known[0].body.tree)
+        for name in body.names
+    }
+    slopes = [part for part in world.setting.parts if part.kind == "derivative"]
+    is_total = any(
+        own.parts[-1].parts[0].key not in {previous_of(head).key for _, head in found}
+        and (own.text == "d" or own.parts[-1].parts[0].key not in direct)
+        for own in slopes
+    )
+    return world.instead("one step of the recurrence", Standing.DOUBTFUL if is_total else Standing.ORDINARY)
 
 
 def _recurrence(world: World, definition: Definition, use: Tree) -> Expr:
     head = definition.head
     counter, shift = counter_and_shift(head)
     first = int(find(world.scope, with_index(head, number(1)), (definition,)) is not None)
+    ends = (with_index(head, number(first)).key, previous_of(head).key)
+    if any(key.startswith(tuple(head.text + mark for mark in "_^")) and key not in ends for key in world.bindings):
+        raise Unreadable(f"a derivative by a member of the sequence {head.text} is read for one step only")
     steps = indices.shifted(indices.size(world, use.indices[0]), -first)
     if linear_terms(steps).keys() <= {ONE} and linear_terms(steps).get(ONE, 0) < 0:
         raise Unreadable(f"{use.key} comes before the start of its sequence")

@@ -61,7 +61,10 @@ def customary(world: World, name: Tree) -> Expr | None:
     owner = next((other for side in world.setting.trees for other in side.names if [other.key] == owners), None)
     if owner is None or owner.text not in random or law_of(world, owner):
         return None
-    if not world.instead("μ the mean, and σ² or Σ the variance"):
+    is_contested = any(world.scope.unread_words(own, Trait.DESCRIBED) for own in (owner, name))
+    if not world.instead(
+        "μ the mean, and σ² or Σ the variance", Standing.DOUBTFUL if is_contested else Standing.ORDINARY
+    ):
         return None
     mean, value = _mean(world, (), ()), world.value(owner)
     return mean(value) if name.text == r"\mu" else spread(mean, value, value)
@@ -153,10 +156,48 @@ def _keep_to_one_law(world: World, use: Use, law: Law | None, below: Sequence[Tr
         own, {other.name.text for other in world.uses.values() if other.name.text in random_letters(world)}
     )
     if measure and (is_known or Trait.CENTRED in symbols.traits_of(world, use.name)):
+        is_own = law is None or law.named is None or measure.startswith("p") or law.named.letters >= {measure}
+        if not (is_own or all(item.kind == "name" and item.text not in definitions.PROBABILITIES for item in own)):
+            if not world.custom(f"{measure} the law of {use.name.key}", contested=True):
+                raise Unreadable(f"the note does not give the law of {use.name.key} under {measure}")
         first = (law and law.measure) or world.knows("measure", use.name.text) or measure
         world.guess.learned["measure", use.name.text] = first
         if measure != first:
             raise Unreadable(f"the note does not give the law of {use.name.key} under {measure}")
+
+
+def _is_drawn(world: World, name: str) -> bool:
+    return law_of(world, letter(name)) is not None or Trait.RANDOM in symbols.traits_of(world, letter(name))
+
+
+def _refuse_moving_parameters(world: World, law: Law | None, fixed: Collection[str], moving: Collection[str]) -> None:
+    """A parameter may be drawn itself. And a law with no formula changes in an unknown way with its parameters."""
+    if law is None or law.named is None:
+        return
+    parameters = law.named.letters - {name.text for name in law.variables} - {*laws.NORMALS, "U", r"\mathcal{U}"}
+    if laws.is_normal(law.named) or laws.family_of(law.named):
+        parameters = frozenset().union(*(part.letters for part in law.named.parts[1:]))
+        if drawn := [name for name in sorted(parameters) if name not in fixed and _is_drawn(world, name)]:
+            raise Unreadable(f"a distribution whose parameter {drawn[0]} is random is not read")
+    elif not parameters.isdisjoint(moving):
+        raise Unreadable("a mean under a law that varies is read only beside its density")
+
+
+def _refuse_random_counts(world: World, stated: Collection[str] | None, fixed: Collection[str]) -> None:
+    """The limit of a sum and an index are never averaged over."""
+    parts = (part for mean in world.setting.parts if is_moment(mean) for part in mean.walk())
+    counts = {
+        name
+        for part in parts
+        for index in (part.indices if part.kind == "name" else part.parts[2:] * (part.kind == "reduction"))
+        for name in index.letters
+    }
+    for name in sorted(counts.intersection(counts if stated is None else stated).difference(fixed)):
+        sources = world.scope.reached_letters(letter(name)) | {
+            own for known in world.scope.definitions_of(name) for own in known.letters
+        }
+        if any(_is_drawn(world, source) for source in sources):
+            raise Unreadable(f"a mean over a random count or index, such as {name}, is not read")
 
 
 def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mean:
@@ -200,6 +241,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     def mean(body: Expr) -> Expr:
         letters = _with_followers(world, stated) or random_letters(world)
         _note_counts(world, letters)
+        _refuse_random_counts(world, letters if stated else None, fixed)
         random = [
             use
             for use in list(world.uses.values())
@@ -215,6 +257,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             law = inline.get(use.name.key) or law_of(world, use.name)
             if use.name.key not in inline and use.symbol in body.free_symbols:
                 _keep_to_one_law(world, use, law, subscript)
+                _refuse_moving_parameters(world, law, {*fixed, *world.setting.letters} if stated else fixed, moving)
             known = _under_law(world, body, law, use, fixed, is_alone=len(random) == 1) if law else None
             if known is None:
                 lawless.append(use.symbol)
@@ -295,7 +338,11 @@ def _ignores(world: World, use: Use, law: Law, given: Sequence[Tree]) -> bool:
         *(tree.letters for tree in (*law.variables, law.named, law.mean, law.covariance) if tree)
     )
     others = [name for name in given if name.text not in own and not are_apart(world, use.name, name)]
-    models = [known.letters for known in world.unfolded if use.name.text in known.letters]
+    models = [
+        known.letters
+        for known in world.unfolded
+        if use.name.text in known.letters and not (known.body.tree and any(map(is_moment, known.body.tree.walk())))
+    ]
     return all(
         world.custom(
             f"{use.name.key} independent of {name.key}", contested=not any(name.text in each for each in models)

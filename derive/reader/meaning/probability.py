@@ -20,6 +20,7 @@ from derive.reader.meaning.outcomes import is_named_after, is_whole, label_of
 from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, mul_of, over, running_in, running_names
 
@@ -165,6 +166,8 @@ def summed_in(world: World, parts: Sequence[Tree]) -> Summed:
 
 def probability(world: World, call: Tree) -> Expr:
     asked, given = split(call)
+    if world.scope.unread_words(call.parts[0], Trait.UNNORMALISED):
+        raise Unreadable(f"{call.parts[0].key} is not normalised, and so is no probability")
     if not world.unfolding and world.setting.has_tails:
         return events.tail(world, call)
     if call.parts[0].text.startswith(r"\pi") and len(asked) == 1 and given:

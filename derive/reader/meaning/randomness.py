@@ -192,8 +192,11 @@ def are_apart(world: World, one: Tree, other: Tree) -> bool:
 
 def _may_coincide(scope: Scope, one: Tree, other: Tree) -> bool:
     """X_i may be X_j, unless the note keeps i from j. It is never X_{i+1}."""
-    if len(one.indices) != len(other.indices):
-        return False
+    # Two entries of one member, as x_{i1} and x_{i2} or x_{11} and x_{12} are, need not be independent.
+    is_entry = any(len(index.key) > 1 and index.key.isdigit() for name in (one, other) for index in name.indices)
+    is_said = all((said := scope.declaration(name)) and Trait.INDEPENDENT in said.traits for name in (one, other))
+    if is_entry or len(one.indices) != len(other.indices) or (len(one.indices) > 1 and not is_said):
+        return True
     stated = (known for known in (*scope.conditions, *scope.bounds) if known.origin.is_stated(scope.now))
     apart = [{tree.key for tree in known.trees} for known in stated if known.comparison in ("!=", "<", ">")]
     for own, theirs in zip(one.indices, other.indices, strict=True):

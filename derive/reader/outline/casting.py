@@ -30,6 +30,12 @@ from derive.reader.syntax.tree import Tree, letter, number, over, terms_of
 _RESERVED = frozenset({"I", "e", r"\pi", r"\delta", *definitions.PROBABILITIES})
 
 
+def _is_at_a_point(scope: Scope, call: Tree) -> bool:
+    """Once f(x) has a formula, to suppose one for f(a) is to say something of a."""
+    found = definitions.find(scope, call)
+    return found is not None and found[0].head.kind == "call" and bool(found[1])
+
+
 class Casting:
     """Gives the links of one chain their roles, and makes the scope that follows it.
 
@@ -209,6 +215,8 @@ class Casting:
             return Role.CONDITION if is_fiat else Role.VALUE
         if name.kind == "call" and not is_new and any(part.kind in ("number", "call") for part in name.parts[1:]):
             return Role.CONDITION if is_fiat else Role.CLAIM  # f(1) and f(g(x)) are values of f, and never a new f
+        if self.lead in (Lead.SUPPOSES, Lead.CASE) and name.kind == "call" and _is_at_a_point(self.scope, name):
+            return Role.CONDITION
         through = self.scope.reached_letters(body) - body.letters
         if (
             name.kind == "call"

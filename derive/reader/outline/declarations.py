@@ -13,6 +13,7 @@ from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Scope, pattern_of
 from derive.reader.outline import spaces
+from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, factors_of, mul_of, number, over
@@ -158,7 +159,23 @@ def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> Scope:
     for subject in spaces.gathered(subjects):
         variables = tuple(row.parts[0] for row in subject.parts) if subject.kind == "grid" else (subject,)
         for name in variables if all(variable.kind == "name" for variable in variables) else ():
-            scope = with_law(scope, name, Law(variables, mean, covariance, scope.now, law))
+            old = scope.laws.get(name.key)
+            # Two laws with no claim between them are for different cases or members.
+            is_mixed = (
+                old is not None
+                and old.named is not None
+                and old.named.key != law.key
+                and old.origin.turn == scope.now.turn
+                and old.origin.reaches(scope.now)
+                and (laws.is_normal(old.named) or laws.family_of(old.named))
+            )
+            scope = with_law(
+                scope,
+                name,
+                Law(
+                    variables, mean, covariance, replace(scope.now, doubt=Doubt.LIMITED) if is_mixed else scope.now, law
+                ),
+            )
     for factor in factors_of(covariance.core) if covariance else ():
         named = factor.parts[0] if factor.kind == "pow" and factor.parts[1].key == "-1" else factor
         is_matrix = named.kind == "grid" or (named.kind == "name" and is_capital(named.text))
@@ -198,7 +215,13 @@ def describe(
         subject = subject.parts[0]  # calling σ² a variance says that σ is positive, by custom
     if isinstance(trait, Trait) and trait in REGULARITIES:
         return _regular(scope, subject, trait, size, replace(origin, is_guess=True) if negated else origin)
-    if subject.kind == "call" and trait in (Trait.FUNCTION, Trait.SIGMOID, Trait.DESCRIBED, Trait.NAMED):
+    if subject.kind == "call" and trait in (
+        Trait.FUNCTION,
+        Trait.SIGMOID,
+        Trait.UNNORMALISED,
+        Trait.DESCRIBED,
+        Trait.NAMED,
+    ):
         subject = subject.parts[0]
     if trait is Trait.UNIT:  # a vector is then orthonormal, and a matrix is not
         is_matrix = subject.kind == "name" and (is_capital(subject.text) or _known(scope, subject).rank == 2)

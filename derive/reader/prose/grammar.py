@@ -137,6 +137,14 @@ class Sentence:
         if "?" in phrase or "e" in run[0]:
             yield from self._each(subjects, Trait.NAMED, True)
         owner = re.match(r".*?(S)[^SD]*[he]", self.parts[:start])
+        # In "x, whose logarithm has mean μ", the mean is another thing's.
+        between = self.words[owner.end(1) : start] if owner else []
+        is_of_another = any(
+            one.part == "?" and (two.part in "cC" or two.text in ("has", "have")) for one, two in pairwise(between)
+        )
+        if owner and is_of_another:
+            yield from self._each([owner.start(1)], Trait.DESCRIBED, True)
+        owner = None if is_of_another else owner
         owners = (self.words[owner.start(1)].start,) if owner else ()
         yield from self._traits(subjects, range(start, end), "?" not in phrase and "n" not in clause, False, owners)
 
@@ -209,6 +217,7 @@ class Sentence:
         others = tuple(word.start for word in self.words[slice(*listed.span())] if word.part == "S")
         # In "x is independent of z, and y is …", the list has run on into the next clause.
         others = others[:1] if re.match("l*[cChf?]", self.parts[listed.end() :]) else others
+        is_stated &= _is_plainly_said(self.words[places.start : places.stop], "")
         is_apart = len(places) > 1 and Trait.INDEPENDENT in self.words[places[-2]].traits
         if not negated and (is_apart or self.parts[places[-1]] == "f"):
             trait = Trait.INDEPENDENT if is_apart else Trait.DEPENDENT

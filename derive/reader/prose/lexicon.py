@@ -40,6 +40,8 @@ class Trait(Enum):
     CONSTANT = "constant"
     SMALL = "small"
     CENTRED = "of mean zero"
+    UNNORMALISED = "not normalised"
+    FACTOR = "a factor of a decomposition"
     COMPLEX = "complex"
     TENSOR = "a tensor"
     MEAN = "a mean"
@@ -69,6 +71,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("l", "(with|has|have) finite(ly many)? ((second )?moments?|variances?|values|outcomes)", "", ()),  # taken anyway
     ("A", "complex( valued)?|unitary|hermitian|gaussian integers?|quaternions?",
      "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米", (Trait.COMPLEX,)),
+    ("A", "un normali[sz]ed|unnormali[sz]ed|improper", "[未非]归一化", (Trait.UNNORMALISED,)),
     ("A", "bijective|bijection|diffeomorphism", "双射", (Trait.FUNCTION, Quality.INVERTIBLE)),
     ("A", "invertible|non singular|nonsingular", "可逆|非奇异", (Quality.INVERTIBLE,)),
     ("A", "positive semi definite|positive semidefinite|PSD", "半正定", (Quality.POSITIVE_SEMIDEFINITE,)),

@@ -60,12 +60,12 @@ _SHOWN = "[EYDQ]*"
 _LEADING_ON = re.compile(
     rf"[NRLBSFr]?{_SHOWN}|{_ACTION}{_RESULT}?{_SHOWN}|(?:w|[RLBGrEF]|w?[ve]r?)?(?:k|v|[RLB]c)F|[RLB]c[FQ]|"
     rf"[RLBrEF]?{_RESULT}{_SHOWN}|[Gw]k[RL]?{_SHOWN}|Gj[RL]?{_SHOWN}|[NSXYTq](?:[kc]|H[NRT]?|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT][je]|"
-    r"w?t[NRLT][zbc]?[ED]|w?tS[zbc][ED]|[Wf@]|W[NT][ED]|[RLr]m[RLBGrE]|[LBr]jz[EDQF]"
+    r"ezN|w?t[NRLT][zbc]?[ED]|w?tS[zbc][ED]|[Wf@]|W[NT][ED]|[RLr]m[RLBGrE]|[LBr]jz[EDQF]"
 )
 # These hold anywhere.
 _ON_ITS_OWN = re.compile(
     rf"[wWfr]?|[NRLBGSFEY]|[EY]W|W[XY]|W[KT][FS]|w?v+f?{_THING}?|w?e[BLr]?|w?MS|"
-    r"[wLr]?u[GE]|[Lr]j|LcG|j|w?t[SEYX]c?|w?tSHY|[RLr]m[LBG]|w?[kvH]?[ED]"
+    r"[wLr]?u[GE]|[Lr]j|LcG|KoN|j|w?t[SEYX]c?|w?tSHY|[RLr]m[LBG]|w?[kvH]?[ED]"
 )
 # Chinese orders its clauses otherwise, so only the company that a word keeps is checked.
 _UNSAFE_COMPANY = re.compile(

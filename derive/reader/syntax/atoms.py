@@ -17,6 +17,7 @@ from derive.reader.syntax.tree import Tree, add_of, letter, mul_of, number, over
 
 # Letters that are usually functions, so that brackets after them hold an argument.
 _FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O")
+_UNIFORM = spelt(r"Uniform Unif U \mathcal{U}")
 _INDEX = re.compile(r"[a-zA-Z]'?([+-]\d)?|\d+|\\(ell|tau)")
 
 
@@ -186,6 +187,8 @@ class AtomParser(Cursor):
         if following.kind == "bracket" and may_call and self._is_call(name, following):
             if is_inverse:
                 name, power = replace(name, text=name.text + "^{-1}"), None
+            if following.text == "{}" and name.text in _UNIFORM:
+                raise Unreadable("a uniform distribution over a set is not modelled")
             arguments, separators = self.arguments(self.take())
             name = replace(over("call", name, *arguments, text=separators), end=self.last.end)
         return self._powered(name, power) if power else name
