@@ -222,6 +222,7 @@ class Walk:
     def _with_proviso(self, bench: Bench, proviso: Proviso, *, is_closed: bool = False) -> Finding:
         span, context, role = bench.right.span, bench.chain.context, bench.chain.roles[bench.at]
         account = self.words.account(Way(), proviso.model)
+        self.ledger.conditional.update(row.span for row in bench.chain.rows[bench.at :] if role is Role.CLAIM)
         if proviso.line and proviso.line.span in self.ledger.doubted | self.ledger.pending:
             self.is_tainted = True
             reason = f"It follows from {self.words.line(proviso.line)}, which is in doubt."

@@ -159,6 +159,10 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
         yield known.origin, [known.name.text] * (not known.name.indices) + [value_of(known.head)] * known.weak
     stems = {key: key.partition("_")[0].partition("^")[0] for key in (*scope.declarations, *scope.laws)}
     laws = {key: law for key, law in scope.laws.items() if key in letters or stems[key] in letters}
+    customary = [
+        (use.name.text, own.origin) for use in world.uses.values() if (own := use.declaration) and own.is_number
+    ]
+    customary += ((name, origin) for (name, _), origin in scope.narrowed.items() if name in letters)
     said: list[tuple[Origin, Iterable[str]]] = [
         *(
             (origin, [stems[key]])
@@ -167,12 +171,7 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
             for trait, origin in declared.traits.items()
             if trait in SPECIAL
         ),
-        *((own.origin, [use.name.text]) for use in world.uses.values() if (own := use.declaration) and own.is_number),
-        *(
-            (origin, [name])
-            for (name, _), origin in scope.narrowed.items()
-            if name in letters and origin.may_be_over(scope.now)
-        ),
+        *((origin, [name]) for name, origin in customary if origin.is_followed_by_words(scope.now)),
         *((law.origin, [key]) for key, law in laws.items()),
         *((bound.origin, [key]) for key, law in laws.items() for bound in law.bounds),
         *((bound.origin, _narrowed_by(bound)) for bound in scope.bounds if bound.letters & letters),

@@ -26,7 +26,7 @@ class Ledger:
         self.unconfirmed: set[Span | None] = set()
         self.confirmed: set[Span | None] = set()
         self.unconditional: set[Span | None] = set()  # confirmed with no fact of the note
-        self.conditional: set[Span | None] = set()  # they hold, but only by a supposition or a value
+        self.conditional: set[Span | None] = set()  # they hold at best for some values
         self.pending: set[Span | None] = set()  # results that are stated, and whose proof is being read
         self._gainsaid: dict[str, Span] = {}  # where each name last had a formula that does not follow
         self._equations = list(given.conditions)  # the latest first
@@ -53,12 +53,13 @@ class Ledger:
         """Of a link that fails. With a name on one side it may be no slip, but a new definition."""
         names = (row.tree for row in chain.rows[at - 1 : at + 1] if row.tree and naming.is_name(row.tree))
         if chain.comparisons[at - 1] in EQUALITIES:
+            self.conditional |= {chain.rows[at].span} if chain.roles[at] is Role.CLAIM else set()
             self._gainsaid |= {naming.stem(name).key: chain.rows[at].span for name in names}
 
     def stands(self, known: Definition) -> bool:
         """A later form that held only by some facts is derived again. If it failed, either form may be the one."""
         later, own = self._gainsaid.get(known.name.key), known.origin.span
-        is_gainsaid = later is not None and own is not None and (own < later or (own == later and known.restated))
+        is_gainsaid = later is not None and own is not None and own < later
         return not (is_gainsaid or (known.restated and own in self.conditional))
 
     def trusted(self, scope: Scope) -> Scope:

@@ -5,28 +5,48 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from derive.reader.meaning.definitions import PROBABILITIES
+from derive.reader.meaning.information import looks_like_measure
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
-from derive.reader.outline.roles import NO_UNKNOWNS
+from derive.reader.outline.roles import NO_UNKNOWNS, is_constant
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import letter
 
 _COUNTERS = frozenset("ijklmn")
+Omission = tuple[Origin, frozenset[str]]  # with the letters that it is about
 
 
-def left_out(world: World, used: Sequence[Equation]) -> Iterator[tuple[Origin, frozenset[str]]]:
-    """Equations on probabilities or entries, or for all x, cannot be met at random. Each comes with its letters."""
+def left_out(world: World, used: Sequence[Equation]) -> list[Omission]:
+    """Much cannot be met at random, such as an equation on probabilities, on a rank, or for all x."""
+    called = {part.parts[0].text for part in world.setting.parts if part.kind == "call"}
+    letters = world.setting.letters - NO_UNKNOWNS - _COUNTERS - (called & PROBABILITIES)
+    places = {known.origin.place for known in used if known.letters - _COUNTERS - NO_UNKNOWNS <= world.setting.letters}
+    places |= {known.origin.place for known in world.unfolded}
+    found = [*(own for own in _facts(world) if own[0].place not in places), *_of_parts(world)]
+    return [(own, about & letters) for own, about in found if own.is_close(world.scope.now, 0) and about & letters]
+
+
+def _facts(world: World) -> Iterator[Omission]:
     scope = world.scope
-    letters = world.setting.letters - NO_UNKNOWNS - _COUNTERS - PROBABILITIES
-    whole = (known for known in used if not (known.letters - letters).intersection(known.origin.general))
-    places = {known.origin.place for known in whole} | {known.origin.place for known in world.unfolded}
-    facts = [(known.origin, known.letters) for known in scope.conditions if known.comparison == "="]
+    yield from ((known.origin, known.letters) for known in scope.conditions if known.comparison == "=")
+    for known in (known for stem in scope.definitions for known in scope.definitions_of(stem)):
+        if known.head.kind == "call" and known.body.tree and is_constant(known.body.tree):
+            yield known.origin, known.head.free_letters - {known.name.text}
+        elif known.head.is_letter and not known.weak and any(map(looks_like_measure, world.setting.parts)):
+            yield known.origin, known.head.letters
     for stem in sorted(world.setting.letters):
-        parts = (known for known in scope.definitions_of(stem) if known.head.kind == "call" or known.head.indices)
-        facts += ((known.origin, known.head.free_letters) for known in parts if known.weak or stem in known.letters)
         if origin := scope.unread_words(letter(stem), Trait.RELATED):
-            facts.append((origin, frozenset({stem})))
-    for origin, about in facts:
-        if origin.place not in places and origin.is_close(scope.now, 0) and about & letters:
-            yield origin, about & letters
+            yield origin, frozenset({stem})
+
+
+def _of_parts(world: World) -> Iterator[Omission]:
+    """A vector does not see what is said of some of its entries, nor do they see its law."""
+    names = [name for side in world.setting.trees for name in side.names]
+    wholes, parts = ({name.text for name in names if bool(name.indices) is is_part} for is_part in (False, True))
+    for stem in sorted(wholes):
+        entries = (known for known in world.scope.definitions_of(stem) if known.head.indices)
+        yield from ((known.origin, frozenset({stem})) for known in entries if known.weak or stem in known.letters)
+    for stem in sorted((parts - wholes) & world.scope.laws.keys()):
+        if not any(name.indices for name in world.scope.laws[stem].variables):
+            yield world.scope.laws[stem].origin, frozenset({stem})

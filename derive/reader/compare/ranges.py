@@ -10,8 +10,7 @@ from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
 from derive.language.calculus import Integral, Reduction
 from derive.language.definitions import substitute
-from derive.language.expr import Constant, Expr, Filled, Inverse, Kind, Relation, Symbol, as_expr
-from derive.language.matrices import Determinant
+from derive.language.expr import Constant, Expr, Filled, Kind, Relation, Statement, Symbol, as_expr
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
 from derive.reader.compare.bench import Bench, Way
@@ -21,8 +20,11 @@ from derive.reader.meaning.domains import ANYTHING_ELSEWHERE
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.world import Use
+from derive.reader.outline.signs import sign_of
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
+from derive.reader.syntax.tree import Tree
 
 
 def leaves_a_domain(bench: Bench, way: Way, model: Model) -> bool:
@@ -57,11 +59,15 @@ def _is_just_signed(use: Use, now: Origin) -> bool:
     return any(traits[own].is_close(now, 0) for own in traits.keys() & {Quality.POSITIVE, Quality.NONNEGATIVE})
 
 
+def _is_order(statement: Statement) -> bool:
+    return isinstance(statement, Relation) and statement.comparison not in ("=", "!=")
+
+
 def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
     """One is a blemish only where the note has just said that the symbol ranges further."""
     free = {use.symbol for use in model.world.uses.values() if _is_any_real(use, bench.scope.now)}
     for condition in judgement.conditions:
-        is_order = isinstance(condition, Relation) and condition.comparison not in ("=", "!=")
+        is_order = _is_order(condition)
         is_order |= isinstance(condition, Property) and condition.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)
         is_unstated = is_order and condition not in model.assumptions and condition.free_symbols <= free
         if is_unstated and bench.look(condition, model.assumptions) is False:
@@ -71,7 +77,10 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
         for part in model.claim.walk()
         if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
     ]
-    free |= {use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now)}
+    if any(isinstance(part, Reduction) for part in endless):
+        free |= {use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now)}
+    elif any(_is_order(known) or isinstance(known, Property) for known in model.assumptions):
+        return  # an integral often only seems to diverge
     if "diverges" in judgement.reason and any(part.free_symbols & free for part in endless):
         yield "where it converges"
 
@@ -79,7 +88,9 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
 def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     """Who writes an inverse says that there is one. Any other quality of a matrix just described must be stated."""
     world, now = model.world, model.world.scope.now
-    is_inverted = any(isinstance(part, Inverse | Determinant) for part in model.claim.walk())
+    trees = [*world.setting.trees, *filter(None, (known.body.tree for known in world.unfolded))]
+    is_inverted = any(_is_inverse(part) for tree in trees for part in tree.walk())
+    is_inverted &= not Cue.DEFICIENT.within(world.context.since)
     omitted = {name for _, about in left_out(world, way.equations) for name in about}
     said = [(use, own) for use in world.uses.values() if (own := use.declaration) and not use.symbol.is_scalar]
     described = {
@@ -91,6 +102,12 @@ def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
         is_quality = isinstance(condition, Property) and condition.quality in SQUARE_QUALITIES
         if is_quality and condition not in model.assumptions and condition.free_symbols & doubted:
             yield f"if {text(condition)}"
+
+
+def _is_inverse(part: Tree) -> bool:
+    """Or a determinant, or a negative power such as −T."""
+    is_negative = part.kind == "pow" and part.parts[1].core.key.startswith(("-", "div(-", "mul(-"))
+    return is_negative or sign_of(part) in ("det", "logdet", "absolute value")
 
 
 def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
@@ -109,14 +126,15 @@ def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Itera
 def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
     """A probability is modelled as strictly between 0 and 1, and random trials miss the end of any range."""
     is_sampled = judgement.verdict is not Verdict.PROVED
+    # Any other claim holds at an end by continuity.
     is_sharp = bench.comparison in ("<", ">") or model.world.mentions("limit")
-    for use in model.world.uses.values():
+    for use in model.world.uses.values() if is_sharp and isinstance(model.claim, Relation) else ():
         symbol = use.symbol
         if symbol.kind is not Kind.REAL or symbol not in model.claim.free_symbols:
             continue
         for end in _closed_ends(use, model, is_sampled=is_sampled):
-            if symbol.axes:  # no value stands for a whole family, but any other claim holds at its end by continuity
-                yield from [f"where no {use.name.key} is {text(end)}"] * is_sharp
+            if symbol.axes:  # no value stands for a whole family
+                yield f"where no {use.name.key} is {text(end)}"
                 continue
             at_end = {symbol: end}
             kept = [substitute(known, at_end) for known in model.assumptions if not _is_quality_of(symbol, known)]
@@ -124,7 +142,7 @@ def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
                 yield f"where {use.name.key} is not {text(end)}"
 
 
-def _is_quality_of(symbol: Symbol, known: object) -> bool:
+def _is_quality_of(symbol: Symbol, known: Statement) -> bool:
     return known in (Property(Quality.PROBABILITY, symbol), Property(Quality.NONNEGATIVE, symbol))
 
 

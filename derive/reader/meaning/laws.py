@@ -154,6 +154,10 @@ def is_normal(tree: Tree) -> bool:
     return tree.kind == "call" and tree.parts[0].text in NORMALS and len(tree.parts) == 3
 
 
+def is_modelled(law: Tree) -> bool:
+    return is_normal(law) or family_of(law) is not None
+
+
 def parameters(world: World, value: Expr, mean: Tree, covariance: Tree) -> Normal:
     centre = algebra.alike(world, [value, world.value(mean)])[1]
     width = world.value(covariance)

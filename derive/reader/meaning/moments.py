@@ -61,7 +61,9 @@ def customary(world: World, name: Tree) -> Expr | None:
     owner = next((other for side in world.setting.trees for other in side.names if [other.key] == owners), None)
     if owner is None or owner.text not in random or law_of(world, owner):
         return None
+    said = world.scope.declaration(owner)
     is_contested = any(world.scope.unread_words(own, Trait.DESCRIBED) for own in (owner, name))
+    is_contested |= said is not None and not {*said.traits, *said.guesses}.isdisjoint((Trait.MEAN, Trait.VARIANCE))
     if not world.instead(
         "μ the mean, and σ² or Σ the variance", Standing.DOUBTFUL if is_contested else Standing.ORDINARY
     ):
@@ -170,17 +172,11 @@ def _is_drawn(world: World, name: str) -> bool:
     return law_of(world, letter(name)) is not None or Trait.RANDOM in symbols.traits_of(world, letter(name))
 
 
-def _refuse_moving_parameters(world: World, law: Law | None, fixed: Collection[str], moving: Collection[str]) -> None:
-    """A parameter may be drawn itself. And a law with no formula changes in an unknown way with its parameters."""
-    if law is None or law.named is None:
-        return
-    parameters = law.named.letters - {name.text for name in law.variables} - {*laws.NORMALS, "U", r"\mathcal{U}"}
-    if laws.is_normal(law.named) or laws.family_of(law.named):
-        parameters = frozenset().union(*(part.letters for part in law.named.parts[1:]))
-        if drawn := [name for name in sorted(parameters) if name not in fixed and _is_drawn(world, name)]:
-            raise Unreadable(f"a distribution whose parameter {drawn[0]} is random is not read")
-    elif not parameters.isdisjoint(moving):
-        raise Unreadable("a mean under a law that varies is read only beside its density")
+def _refuse_random_parameters(world: World, law: Law | None, fixed: Collection[str]) -> None:
+    parameters = law.named.parts[1:] if law and law.named and laws.is_modelled(law.named) else ()
+    for name in sorted(frozenset[str]().union(*(part.letters for part in parameters)).difference(fixed)):
+        if _is_drawn(world, name):
+            raise Unreadable(f"a distribution whose parameter {name} is random is not read")
 
 
 def _refuse_random_counts(world: World, stated: Collection[str] | None, fixed: Collection[str]) -> None:
@@ -257,7 +253,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             law = inline.get(use.name.key) or law_of(world, use.name)
             if use.name.key not in inline and use.symbol in body.free_symbols:
                 _keep_to_one_law(world, use, law, subscript)
-                _refuse_moving_parameters(world, law, {*fixed, *world.setting.letters} if stated else fixed, moving)
+                _refuse_random_parameters(world, law, world.setting.letters if stated else fixed)
             known = _under_law(world, body, law, use, fixed, is_alone=len(random) == 1) if law else None
             if known is None:
                 lawless.append(use.symbol)

@@ -150,6 +150,10 @@ class Origin:
         """Whether words since then, which are not read, may have taken it back."""
         return now.stretch.number > self.stretch.number and not self.outlasts_words(now)
 
+    def is_followed_by_words(self, now: Origin) -> bool:
+        """Likewise, but not counting the rest of its own clause."""
+        return self.may_be_over(now) and now.stretch != self.stretch.after(self.stretch.words)
+
     def is_close(self, now: Origin, turns: int = 2) -> bool:
         """Whether so few claims lie between that it must still be in the author's mind. It only weighs a failure."""
         return self.reaches(now) and (now.turn - self.turn <= turns or self.passage is EVERYWHERE)

@@ -247,7 +247,7 @@ class Scope:
     def was_narrowed(self, name: Tree, cue: Cue) -> bool:
         """Whether words that are now set aside held it fixed, or called it a number. No custom stands in for them."""
         said = self.narrowed.get((name.text, cue))
-        return said is not None and said.may_be_over(self.now) and said.place in self.now.set_aside
+        return said is not None and said.is_followed_by_words(self.now) and said.place in self.now.set_aside
 
     def definitions_of(self, stem: str) -> Iterator[Definition]:
         """The latest first. A value for the moment ends with its passage."""

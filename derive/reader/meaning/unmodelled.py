@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from derive.reader.meaning import symbols
+from derive.reader.meaning import laws, symbols
+from derive.reader.meaning.dependence import run_by
+from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
@@ -20,6 +22,8 @@ def refuse(world: World) -> None:
         raise Unreadable("a tensor of three or more indices is read only entry by entry")
     if any(part.kind == "div" for part in parts) and Cue.WHOLE_DIVISION.within(world.context.lead):
         raise Unreadable("a division that rounds is not modelled")
+    if any(_has_varying_law(world, part) for part in parts if part.kind == "derivative"):
+        raise Unreadable("a mean under a law that varies is read only beside its density")
     products = [part for part in parts if part.kind == "mul"]
     if any("×" in product.text for product in products) and Cue.CROSS_PRODUCT.within(world.context.around):
         raise Unreadable(CROSS_PRODUCT)
@@ -27,6 +31,17 @@ def refuse(world: World) -> None:
         raise Unreadable("a convolution is read only when written out, as a sum or an integral")
     if any(_is_composition(world, product) for product in products):
         raise Unreadable("a composition of functions is read only when written out, as f(g(x))")
+
+
+def _has_varying_law(world: World, derivative: Tree) -> bool:
+    """A law with no formula, such as q_φ, changes in an unknown way with its parameters."""
+    moving, means = run_by(derivative), (part for part in derivative.walk() if is_moment(part))
+    unsaid = (mean for mean in means if not moving & mean.parts[mean.kind == "expectation"].letters)
+    found = ((name, world.scope.laws.get(name)) for name in world.scope.reached_letters(*unsaid))
+    return any(
+        law and law.named and not laws.is_modelled(law.named) and (law.named.letters - {name}) & moving
+        for name, law in found
+    )
 
 
 def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:

@@ -167,7 +167,7 @@ def declare_law(scope: Scope, subjects: Sequence[Tree], law: Tree) -> Scope:
                 and old.named.key != law.key
                 and old.origin.turn == scope.now.turn
                 and old.origin.reaches(scope.now)
-                and (laws.is_normal(old.named) or laws.family_of(old.named))
+                and laws.is_modelled(old.named)
             )
             scope = with_law(
                 scope,

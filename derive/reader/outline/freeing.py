@@ -50,7 +50,7 @@ def freed(scope: Scope, formula: Formula, context: Context, stance: Stance) -> S
                 sentence.general.update(letters)
         if found[0].relations and _SUPPOSED.search(frame.before):
             names += map(value_of, _subjects(found[0], scope))
-    if stance.narrowing and not formula.display:
+    if stance.narrowing and not (formula.display or found[0].relations):
         narrowed = dict.fromkeys(product(_stems(found[0], scope), stance.narrowing), scope.now)
         scope = replace(scope, narrowed={**scope.narrowed, **narrowed})
     scope = _spoken_of(scope, found[0], stance)
