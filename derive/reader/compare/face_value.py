@@ -7,7 +7,7 @@ from itertools import product
 
 from derive.reader.meaning import dependence
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.randomness import is_moment
+from derive.reader.meaning.randomness import found_random, is_drawn, is_moment
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
 from derive.reader.outline.signs import sign_of
@@ -25,7 +25,11 @@ def condition(world: World) -> str | None:
     """Words that complete "It holds only …"."""
     sides = world.setting.trees[:2]
     return next(
-        (words for found in (_factors, _constants, _draws, _powers, _transposes) for words in found(world, *sides)),
+        (
+            words
+            for found in (_factors, _constants, _optima, _draws, _powers, _transposes)
+            for words in found(world, *sides)
+        ),
         None,
     )
 
@@ -85,6 +89,27 @@ def _constants(world: World, left: Tree, right: Tree) -> Iterator[str]:
         for name, variable in product(operator.parts[0].names, sorted(dependence.run_by(operator))):
             if name.key not in heads and dependence.is_unasked(world, name, variable):
                 yield f"with {dependence.fixed(name, variable)}"
+
+
+def _optima(world: World, *sides: Tree) -> Iterator[str]:
+    """An optimum or a solution is kept as a letter, but it moves with what it was found from."""
+    scope, operators = world.scope, [part for side in sides for part in side.walk()]
+    for stem in sorted(frozenset[str]().union(*(side.free_letters for side in sides))):
+        known = next(scope.definitions_of(stem), None)
+        if known is None or not known.weak or known.head.kind != "name":
+            continue
+        sources = scope.reached_letters(*filter(None, [known.body.tree])) - known.head.letters
+        running = {
+            name
+            for part in operators
+            if part.kind == "derivative" and stem in part.parts[0].letters
+            for name in dependence.run_by(part)
+        }
+        if known not in world.unfolded and (moving := running & sources):
+            yield f"with {dependence.fixed(known.head, min(moving))}"
+        drawn = {name for name in sources if is_drawn(world, name)} if any(map(is_moment, operators)) else set()
+        if drawn and not (drawn if known in world.unfolded else {stem}) <= found_random(world):
+            yield f"with {stem} not random"
 
 
 def _draws(world: World, *sides: Tree) -> Iterator[str]:

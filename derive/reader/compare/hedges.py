@@ -171,7 +171,11 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
             for trait, origin in declared.traits.items()
             if trait in SPECIAL
         ),
-        *((origin, [name]) for name, origin in customary if origin.is_followed_by_words(scope.now)),
+        *(
+            (origin, [name])
+            for name, origin in customary
+            if origin.is_followed_by_words(scope.now) or any(scope.definitions_of(name))
+        ),
         *((law.origin, [key]) for key, law in laws.items()),
         *((bound.origin, [key]) for key, law in laws.items() for bound in law.bounds),
         *((bound.origin, _narrowed_by(bound)) for bound in scope.bounds if bound.letters & letters),

@@ -51,13 +51,13 @@ class Ledger:
 
     def gainsay(self, chain: Derivation, at: int) -> None:
         """Of a link that fails. With a name on one side it may be no slip, but a new definition."""
-        names = (row.tree for row in chain.rows[at - 1 : at + 1] if row.tree and naming.is_name(row.tree))
+        names = [row.tree for row in chain.rows[at - 1 : at + 1] if row.tree and naming.is_name(row.tree)]
         if chain.comparisons[at - 1] in EQUALITIES:
-            self.conditional |= {chain.rows[at].span} if chain.roles[at] is Role.CLAIM else set()
+            self.conditional |= {chain.rows[at].span} if len(names) == 2 else set()  # f(x) = g(x) is to be solved
             self._gainsaid |= {naming.stem(name).key: chain.rows[at].span for name in names}
 
     def stands(self, known: Definition) -> bool:
-        """A later form that held only by some facts is derived again. If it failed, either form may be the one."""
+        """A later form that held only by some facts is derived again."""
         later, own = self._gainsaid.get(known.name.key), known.origin.span
         is_gainsaid = later is not None and own is not None and own < later
         return not (is_gainsaid or (known.restated and own in self.conditional))

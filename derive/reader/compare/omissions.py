@@ -21,7 +21,7 @@ def left_out(world: World, used: Sequence[Equation]) -> list[Omission]:
     """Much cannot be met at random, such as an equation on probabilities, on a rank, or for all x."""
     called = {part.parts[0].text for part in world.setting.parts if part.kind == "call"}
     letters = world.setting.letters - NO_UNKNOWNS - _COUNTERS - (called & PROBABILITIES)
-    places = {known.origin.place for known in used if known.letters - _COUNTERS - NO_UNKNOWNS <= world.setting.letters}
+    places = {known.origin.place for known in used if (known.letters - letters).isdisjoint(known.origin.general)}
     places |= {known.origin.place for known in world.unfolded}
     found = [*(own for own in _facts(world) if own[0].place not in places), *_of_parts(world)]
     return [(own, about & letters) for own, about in found if own.is_close(world.scope.now, 0) and about & letters]
@@ -29,7 +29,10 @@ def left_out(world: World, used: Sequence[Equation]) -> list[Omission]:
 
 def _facts(world: World) -> Iterator[Omission]:
     scope = world.scope
-    yield from ((known.origin, known.letters) for known in scope.conditions if known.comparison == "=")
+    for said in (own for own in scope.conditions if own.comparison == "="):
+        others = said.letters - world.setting.letters - PROBABILITIES - NO_UNKNOWNS - _COUNTERS
+        if others.issubset(said.origin.general) and not any(tree.has("derivative") for tree in said.trees):
+            yield said.origin, said.letters
     for known in (known for stem in scope.definitions for known in scope.definitions_of(stem)):
         if known.head.kind == "call" and known.body.tree and is_constant(known.body.tree):
             yield known.origin, known.head.free_letters - {known.name.text}
@@ -44,7 +47,7 @@ def _of_parts(world: World) -> Iterator[Omission]:
     """A vector does not see what is said of some of its entries, nor do they see its law."""
     names = [name for side in world.setting.trees for name in side.names]
     wholes, parts = ({name.text for name in names if bool(name.indices) is is_part} for is_part in (False, True))
-    for stem in sorted(wholes):
+    for stem in sorted(own for own in wholes if own in world.uses and not world.uses[own].symbol.is_scalar):
         entries = (known for known in world.scope.definitions_of(stem) if known.head.indices)
         yield from ((known.origin, frozenset({stem})) for known in entries if known.weak or stem in known.letters)
     for stem in sorted((parts - wholes) & world.scope.laws.keys()):

@@ -15,6 +15,7 @@ from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.randomness import found_random
+from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import is_constant
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
@@ -48,6 +49,8 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
         return Proviso(f"with {model.reading.describe()}", model)
     if model.demoted:
         return Proviso(f"if {model.demoted[0].removesuffix('()')} is a scalar", model)
+    if shrunk := [use.name.text for use in world.uses.values() if _is_shrunk(use, now)]:
+        return Proviso(f"if {_listed(shrunk)}", model)
     for words in [words for words, is_contested in world.customs.items() if is_contested]:
         general = bench.model(replace(way, taken=way.taken | {Alternative(words, Standing.WAIVER)}))
         is_clear = isinstance(general, Model) and general.world.customs.keys() <= world.customs.keys()
@@ -59,6 +62,12 @@ def before_judging(bench: Bench, way: Way, model: Model, ledger: Ledger) -> Prov
     if words_needed := face_value.condition(world):
         return Proviso(words_needed, model)
     return _as_numbers(bench, way, model) or _as_scalars(bench, way, model)
+
+
+def _is_shrunk(use: Use, now: Origin) -> bool:
+    """Whether it was just called a matrix, and fits the link only as a number."""
+    said = use.declaration.traits.get(Trait.MATRIX) if use.declaration and not use.name.indices else None
+    return said is not None and said.is_close(now, 0) and use.symbol.is_scalar
 
 
 def _is_empty(bench: Bench, way: Way, model: Model) -> bool:

@@ -26,6 +26,8 @@ from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree
 
+_PAST_ONE = 2  # where a geometric series has stopped converging
+
 
 def leaves_a_domain(bench: Bench, way: Way, model: Model) -> bool:
     """Whether a side depends on what a function is outside the range that its formula was given for."""
@@ -77,12 +79,17 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
         for part in model.claim.walk()
         if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
     ]
-    if any(isinstance(part, Reduction) for part in endless):
-        free |= {use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now)}
-    elif any(_is_order(known) or isinstance(known, Property) for known in model.assumptions):
-        return  # an integral often only seems to diverge
-    if "diverges" in judgement.reason and any(part.free_symbols & free for part in endless):
+    if "diverges" not in judgement.reason:
+        return
+    is_limited = any(_is_order(known) or isinstance(known, Property) for known in model.assumptions)
+    if not is_limited and any(part.free_symbols & free for part in endless):
         yield "where it converges"
+    signed = (use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now))
+    for symbol in (own for own in signed if own.is_scalar and not own.axes):
+        large = [*model.assumptions, symbol > _PAST_ONE]
+        is_in_series = any(isinstance(part, Reduction) and symbol in part.free_symbols for part in endless)
+        if is_in_series and bench.look(equal(symbol, symbol), large) and not bench.look(model.claim, large):
+            yield "where it converges"
 
 
 def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:

@@ -13,12 +13,13 @@ from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.omissions import left_out
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
-from derive.reader.meaning import definitions
+from derive.reader.meaning import definitions, functions
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.claims import UNKNOWN_FUNCTION
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.probability import EVERY_VALUE, INDEPENDENT
+from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.world import Clash, Use, World
 from derive.reader.outline import naming
 from derive.reader.outline.roles import (
@@ -194,8 +195,12 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     is_whole_number = any(
         use.symbol.kind is not Kind.REAL and not world.knows("kind", key) for key, use in world.uses.items()
     )
-    is_said_apart = Cue.APART.within(bench.chain.context.since) and (is_whole_number or bench.comparison in ("<", ">"))
+    may_turn_on_ties = is_whole_number or bench.comparison in ("<", ">") or _counts_cases(bench)
+    is_said_apart = Cue.APART.within(bench.chain.context.since) and may_turn_on_ties
     case.note(Sign.PREMISE_SAID, is_said_apart)
+    drawn = [tree.letters & found_random(world) for tree in bench.trees or ()]
+    is_exchanged = bool(drawn) and bool(drawn[0] - drawn[1]) and bool(drawn[1] - drawn[0])
+    case.note(Sign.PREMISE_SAID, is_exchanged and Cue.SAME_LAW.within(bench.chain.context.since))
     case.note(Sign.NOT_MODELLED, is_rough)
     case.note(Sign.ROUGH, bench.comparison == "≈" and isinstance(closest.model.claim, Relation))
     case.note(
@@ -208,6 +213,12 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     )
     if is_inequality:
         _of_bounds(case, bench, closest, is_concluded=is_concluded)
+
+
+def _counts_cases(bench: Bench) -> bool:
+    """Whether it has an indicator."""
+    calls = (part for tree in bench.trees or () for part in tree.walk() if part.kind == "call")
+    return any(functions.is_known(call) and call.has("relation") for call in calls)
 
 
 def _compared_functions(world: World) -> list[Tree]:

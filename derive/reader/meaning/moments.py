@@ -25,6 +25,7 @@ from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.randomness import (
     are_apart,
     are_jointly_apart,
+    is_drawn,
     is_known_member,
     is_moment,
     law_of,
@@ -168,14 +169,10 @@ def _keep_to_one_law(world: World, use: Use, law: Law | None, below: Sequence[Tr
             raise Unreadable(f"the note does not give the law of {use.name.key} under {measure}")
 
 
-def _is_drawn(world: World, name: str) -> bool:
-    return law_of(world, letter(name)) is not None or Trait.RANDOM in symbols.traits_of(world, letter(name))
-
-
 def _refuse_random_parameters(world: World, law: Law | None, fixed: Collection[str]) -> None:
     parameters = law.named.parts[1:] if law and law.named and laws.is_modelled(law.named) else ()
     for name in sorted(frozenset[str]().union(*(part.letters for part in parameters)).difference(fixed)):
-        if _is_drawn(world, name):
+        if is_drawn(world, name):
             raise Unreadable(f"a distribution whose parameter {name} is random is not read")
 
 
@@ -192,7 +189,7 @@ def _refuse_random_counts(world: World, stated: Collection[str] | None, fixed: C
         sources = world.scope.reached_letters(letter(name)) | {
             own for known in world.scope.definitions_of(name) for own in known.letters
         }
-        if any(_is_drawn(world, source) for source in sources):
+        if any(is_drawn(world, source) for source in sources):
             raise Unreadable(f"a mean over a random count or index, such as {name}, is not read")
 
 
@@ -270,7 +267,11 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             return _given_one(world, body, lawless, condition, is_fixed=bool(fixed))
         if lawless and (fixed or any(symbol.axes for symbol in lawless)):
             world.doubts.append("the note does not give the joint distribution in symbols")
-        return _under_any_law(world, body, lawless, measure + "|".join(sorted(fixed)), partial=bool(stated or fixed))
+        # Independent variables are tied by a condition that may depend on them, such as their sum.
+        names = [use.name for use in random if use.symbol in lawless]
+        are_tied = not all(are_apart(world, name, other) for name in names for other in given)
+        spelt = measure + "|".join(sorted(fixed))
+        return _under_any_law(world, body, lawless, spelt, partial=bool(stated or fixed), are_tied=are_tied)
 
     return mean
 
@@ -407,14 +408,16 @@ def _subscript_variables(item: Tree) -> frozenset[str]:
     return item.letters - definitions.PROBABILITIES - {r"\theta", r"\phi"}
 
 
-def _under_any_law(world: World, body: Expr, random: list[Symbol], measure: str, *, partial: bool) -> Expr:
+def _under_any_law(
+    world: World, body: Expr, random: list[Symbol], measure: str, *, partial: bool, are_tied: bool
+) -> Expr:
     """All variables without a law share one, so each expectation must bind the same ones."""
     if not partial:
         world.random |= {symbol.name: symbol for symbol in random}
         random = list(world.knows("random") or random)
     if body.free_symbols.isdisjoint(random):
         return body
-    groups = _groups(world, random)
+    groups = [tuple(random)] if are_tied else _groups(world, random)
     if len(groups) < len(random) and not world.knows("has covariance") and world.instead(UNRELATED, Standing.DOUBTFUL):
         groups = [(symbol,) for symbol in random]
     for variables in groups:

@@ -180,6 +180,12 @@ def law_of(world: World, name: Tree) -> Law | None:
     return law
 
 
+def is_drawn(world: World, stem: str) -> bool:
+    """Whether the note says that the letter, or the members of its family, are random."""
+    traits = (*_traits(world.scope, letter(stem)), *_traits(world.scope, letter(stem, letter("i"))))
+    return Trait.RANDOM in traits or law_of(world, letter(stem)) is not None
+
+
 def are_apart(world: World, one: Tree, other: Tree) -> bool:
     """Whether the note states that the two, or the members of their families, are independent."""
     if _parted_at(world, one, other) is None:

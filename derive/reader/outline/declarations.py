@@ -223,6 +223,11 @@ def describe(
         Trait.NAMED,
     ):
         subject = subject.parts[0]
+    if subject.kind == "call" and trait in (Trait.MATRIX, Trait.SQUARE, Trait.VECTOR) and not negated:
+        shaped = Declaration(scope.now, rank=1 if trait is Trait.VECTOR else 2)
+        known = scope.functions.get(subject.parts[0].text)
+        if (known is None or known.rank is None) and all(part.is_letter for part in subject.parts):
+            scope = replace(scope, functions={**scope.functions, subject.parts[0].text: shaped})
     if trait is Trait.UNIT:  # a vector is then orthonormal, and a matrix is not
         is_matrix = subject.kind == "name" and (is_capital(subject.text) or _known(scope, subject).rank == 2)
         trait = Trait.DESCRIBED if is_matrix else Quality.ORTHONORMAL

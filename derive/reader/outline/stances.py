@@ -22,7 +22,7 @@ _RECALLED = 2  # sentences with formulas, which a contrast may point back to
 _NEIGHBOURS = 4  # chains on each side
 # Words may say that a law has other parameters or values than usual, or holds in one case. Its moments may be named.
 _QUALIFIES_A_LAW = re.compile(
-    rf"[\s,]*(?:given|conditional|conditioned|tak\w+|with\s+(?![{FORMULAS}]|(?:\w+\s+)?(?:mean|(?:co)?variance|density|param)))",
+    rf"[\s,]*(?:given|conditional|conditioned|tak\w+|with\s+(?![{FORMULAS}]|(?:\w+\s+)?(?:mean|(?:co)?variance|density|param|shape|rate|scale)))",
     re.IGNORECASE,
 )
 _MODELS = (["~"], ["⊥"], ["∈"])  # they set things up, as a definition does

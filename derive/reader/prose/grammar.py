@@ -67,12 +67,16 @@ class Mention:
     is_past_commas: bool = False  # only commas tie its subject to the last one, and the verb may be singular
 
 
+def _is_a_part(word: Word) -> bool:
+    return word.part == "N" and not {*word.traits} <= _SHAPES | {Trait.RANDOM}
+
+
 def _is_plainly_said(words: list[Word], sequel: str) -> bool:
     """Whether the words of a phrase have their usual senses, and are all about its subject."""
     telling = [word for word in words if word.traits]
     traits = {trait for word in telling for trait in word.traits}
     # Only a shape follows a noun. In "a constant variance signal" and "X 方差均为 1", it is a part of the thing.
-    if Trait.DESCRIBED in traits or any(a.part == "N" and not {*b.traits} <= _SHAPES for a, b in pairwise(telling)):
+    if Trait.DESCRIBED in traits or any(_is_a_part(a) and not {*b.traits} <= _SHAPES for a, b in pairwise(telling)):
         return False
     if {Quality.BINARY, Trait.CENTRED} <= traits:  # its two values are not 0 and 1
         return False
