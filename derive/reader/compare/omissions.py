@@ -50,6 +50,11 @@ def _of_parts(world: World) -> Iterator[Omission]:
     for stem in sorted(own for own in wholes if own in world.uses and not world.uses[own].symbol.is_scalar):
         entries = (known for known in world.scope.definitions_of(stem) if known.head.indices)
         yield from ((known.origin, frozenset({stem})) for known in entries if known.weak or stem in known.letters)
+    for name in names:  # a constant sequence has equal members, and a constant random variable has one value
+        said = world.scope.unread_words(name, Trait.CONSTANT)
+        has_others = bool(name.indices) and len({own.key for own in names if own.text == name.text}) > 1
+        if said and (has_others or world.scope.unread_words(name, Trait.RANDOM)):
+            yield said, frozenset({name.text})
     for stem in sorted((parts - wholes) & world.scope.laws.keys()):
         if not any(name.indices for name in world.scope.laws[stem].variables):
             yield world.scope.laws[stem].origin, frozenset({stem})

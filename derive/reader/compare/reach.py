@@ -146,7 +146,15 @@ def _is_no_member(use: Tree, members: Sequence[Tree], restriction: Restriction) 
         for own, pick in zip(member.indices, use.indices, strict=True)
         if time_of(own).base == restriction.letter
     ]
-    return bool(shifted) and all(_is_past(time, restriction) for time in shifted)
+    return bool(shifted) and all(_is_past(time, restriction) or _is_another_end(time, restriction) for time in shifted)
+
+
+def _is_another_end(own: Time, restriction: Restriction) -> bool:
+    """A size n may lie past m. A counter is taken to stay inside."""
+    assert restriction.limit
+    limit = time_of(restriction.limit).base
+    is_size = own.base not in (*_COUNTERS, "", restriction.letter) and own.base.upper() != limit.upper()
+    return is_size and bool(limit) and restriction.comparison in ("<", "<=") and own.base in "mnMNLT"
 
 
 def _stem(part: Tree) -> str:

@@ -60,17 +60,35 @@ def confined(
     cases = {own.letter for own in origin.restrictions if own.is_case} & definition.letters - INDEX_LETTERS
     names = arguments_of(head) if head.kind == "call" else cases
     limits = list(limits_on(names, origin, world.scope))
-    if not limits or not (is_running or bindings):
+    is_running |= bool(
+        world.scope.running & {name for own in bindings.values() if own.tree for name in own.tree.letters}.union(names)
+    )
+    is_moved = is_running or bool(bindings)
+    if definition.is_pointwise and is_moved and not limits and _is_waived(world):
+        return Arbitrary(definition.name.key, _values(world, head.parts[1:], bindings), value.shape)
+    if not limits or not is_moved:
         return value
     with world.binding(bindings):
         conditions = [found for limit in limits if (found := _condition(world, limit)) is not None]
-        arguments = tuple(world.value(letter(name)) for name in sorted(names))
-    if not is_running:
+    # "Let x > 0 and f(x) = |x|" may or may not limit f, so it is no reason to assume anything of another argument.
+    if not is_running and any(own.is_case and own.letter in names for own in origin.restrictions):
         for condition in conditions:
             world.assume(condition)
-    elif conditions and world.instead(ANYTHING_ELSEWHERE.words, ANYTHING_ELSEWHERE.standing):
-        return Cases(((value, All(tuple(conditions))),), Arbitrary(definition.name.key, arguments, value.shape))
+    elif conditions and _is_waived(world):
+        return Cases(
+            ((value, All(tuple(conditions))),),
+            Arbitrary(definition.name.key, _values(world, map(letter, sorted(names)), bindings), value.shape),
+        )
     return value
+
+
+def _is_waived(world: World) -> bool:
+    return world.instead(ANYTHING_ELSEWHERE.words, ANYTHING_ELSEWHERE.standing)
+
+
+def _values(world: World, arguments: Iterable[Tree], bindings: Mapping[str, Binding]) -> tuple[Expr, ...]:
+    with world.binding(bindings):
+        return tuple(world.value(part) for part in arguments if part.kind == "name")
 
 
 def _condition(world: World, limit: Tree) -> Statement | None:

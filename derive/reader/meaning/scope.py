@@ -95,6 +95,7 @@ class Definition:
     ranks: dict[str, int]
     weak: bool = False
     restated: bool = False
+    is_pointwise: bool = False  # it may hold at one argument only, as f(a) = 0 and g(w) = w may
     labels: frozenset[str] = frozenset()  # letters in the head that only label, as c does where m_c uses Σ_c
 
     @property
@@ -216,6 +217,7 @@ class Scope:
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
+    running: frozenset[str] = frozenset()  # the letters of sums and integrals round the part that is compared
     typed_bold: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()
     iterates: frozenset[str] = frozenset()
@@ -263,6 +265,7 @@ class Scope:
             declarations={**self.declarations, **bare},
             definitions={stem: known for stem, known in self.definitions.items() if stem not in letters},
             bounds=tuple(bound for bound in self.bounds if bound.letters.isdisjoint(letters)),
+            running=frozenset(letters),
         )
 
     def undeclaring(self, letters: Collection[str]) -> Scope:

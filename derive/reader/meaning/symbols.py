@@ -104,6 +104,9 @@ def shape_of(world: World, name: Tree, key: str) -> Shape:
         return (ONE, rows)
     if rank == 2 and not traits.isdisjoint((*SQUARE_QUALITIES, Trait.SQUARE)):
         world.unite(rows, columns)
+    is_oblong = declared is not None and len({size.key for size in declared.sizes if size}) > 1
+    if is_oblong and not traits.isdisjoint((Quality.SYMMETRIC, Quality.POSITIVE_DEFINITE)):
+        raise Unreadable(f"{name.key} must be square, and is declared with two sizes")
     if rank == 2 and Trait.OBLONG in traits and rows == columns:
         raise ShapeError(f"{name.key} would have to be square, and the note says that it is not")
     return (rows, columns)

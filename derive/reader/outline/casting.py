@@ -86,6 +86,7 @@ class Casting:
             origin,
             weak=weak or (is_case and head.kind == "name" and (is_value or self.lead is Lead.DOUBTS)),
             restated=restated,
+            is_fiat=self.lead in (Lead.INTRODUCES, Lead.NONE) or self.chain.is_general,
         )
 
     def _is_new_matter(self, head: Tree, body: Phrase) -> bool:

@@ -73,7 +73,14 @@ def mentions_itself(name: Tree, body: Tree | None) -> bool:
 
 
 def define(
-    scope: Scope, head: Tree, body: Phrase, origin: Origin, *, weak: bool = False, restated: bool = False
+    scope: Scope,
+    head: Tree,
+    body: Phrase,
+    origin: Origin,
+    *,
+    weak: bool = False,
+    restated: bool = False,
+    is_fiat: bool = True,
 ) -> Scope:
     tree = body.tree
     if mentions_itself(head, tree):
@@ -87,8 +94,20 @@ def define(
     is_constant = tree is not None and tree.letters <= {r"\mathbf{0}"} and not tree.has("grid", "tuple")
     is_general = head.kind == "name" or (head.kind == "call" and all(part.kind == "name" for part in head.parts))
     is_passing = (is_general and is_constant) or (tree is not None and tree.core.kind == "optimum")
-    definition = Definition(head, body, origin, found, weak or is_passing, restated, _labels(scope, head, tree))
+    is_pointwise = head.kind == "call" and tree is not None and _is_mere_value(head, tree.core, is_fiat=is_fiat)
+    definition = Definition(
+        head, body, origin, found, weak or is_passing, restated, is_pointwise, _labels(scope, head, tree)
+    )
     return declarations.with_definition(scope, definition)
+
+
+def _is_mere_value(call: Tree, body: Tree, *, is_fiat: bool) -> bool:
+    """A constant. Or, with no word such as "let", the argument itself or another function's value there."""
+    arguments = [part.key for part in call.parts[1:]]
+    if not body.letters or (body.kind == "name" and body.text not in call.letters):
+        return True
+    is_other_call = body.kind == "call" and [part.key for part in body.parts[1:]] == arguments
+    return not is_fiat and (is_other_call or [body.key] == arguments)
 
 
 def _labels(scope: Scope, head: Tree, body: Tree | None) -> frozenset[str]:
@@ -99,4 +118,9 @@ def _labels(scope: Scope, head: Tree, body: Tree | None) -> frozenset[str]:
         is_fixed = found is not None and (part.letters - {part.text}).isdisjoint(found[0].letters - found[0].labels)
         return over("dots") if is_fixed else None
 
-    return head.letters - body.rewrite(hide).free_letters if body and head.kind == "name" else frozenset()
+    if body is None or head.kind != "name":
+        return frozenset()
+    # A capital that only picks members is the last of them, as L is in δ_L = a_L − y.
+    bare = body.rewrite(lambda part: over("dots") if part.kind == "name" and part.indices else None).letters
+    last = {index.text for index in head.indices if index.is_letter and index.text.isupper()} - bare
+    return (head.letters - body.rewrite(hide).free_letters) | (last if head.text not in body.letters else set())
