@@ -53,7 +53,6 @@ WELL_BEHAVED = (
     "No proof was found. It held for the functions tried, but those are all small and vanish or fall far out."
 )
 FEW_OUTCOMES = "No proof was found. It held where it was tried, but only a rare outcome could show it false."
-SMALL_VALUES = "No proof was found. It held where it was tried, but only extreme values could test so wide a bound."
 EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 
@@ -262,8 +261,6 @@ def _unrefuted(
         return undecided(WELL_BEHAVED)
     if any(part.may_turn_on_rare_outcomes for part, _ in hearings):
         return undecided(FEW_OUTCOMES)
-    if not theorem and any(part.may_turn_on_extremes for part, _ in hearings):
-        return undecided(SMALL_VALUES)
     count = sum(trials.evidence.trials for _, trials in hearings)
     theorem = theorem or _by_sympy(claim, assumptions)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"

@@ -14,6 +14,7 @@ from derive.reader.compare.face_value import contested_sign
 from derive.reader.compare.hedges import without_doubts
 from derive.reader.compare.ledger import Ledger
 from derive.reader.compare.provisos import Proviso
+from derive.reader.compare.ranges import is_beyond_trials
 from derive.reader.compare.reach import Reach
 from derive.reader.compare.trial import Trial, try_link
 from derive.reader.effort import FOR_A_FIX, Effort
@@ -173,6 +174,8 @@ class Walk:
         self.has_premise |= any(known.is_solved for known in way.equations)
         if sign := contested_sign(model.world, self.ledger.confirmed):
             return self._withheld(bench, f"It holds with the usual {sign}, but the note may have its own.")
+        if is_beyond_trials(model, trial.judgement):
+            return self._withheld(bench, "No proof was found, and only extreme values could test so wide a bound.")
         open_lines = [known.origin for known in way.equations if known.origin.span in self.ledger.unconfirmed]
         is_stated = bench.chain.theorem is not None and not bench.chain.is_proof
         is_repeat = bench.chain.is_first(bench.at) and any(

@@ -38,6 +38,7 @@ def test_a_fact_that_is_left_out_keeps_a_true_step_from_being_an_error(number):
         (r"Let $p(x) = 1$ on $[0, 1]$. Then $$\int_0^@ p(x) \, dx = @$$", "1", "2"),
         (r"@ $g(w) = w$. Then $$g'(w) = 1$$", "Define", "Suppose"),
         (r"Let $\delta_@ = a_@ - y$. Then $$\delta_1 = a_1 - y$$", "l", "L"),
+        (r"Let $z \sim N(0, 1)$ and $x \sim N(\mu_@, 1)$. Then $$Var(x) = 1$$", "x", "z"),
         (r"Let $x_{t+1} = x_t / 2$ for $t < @$. Then $$x_5 = x_4 / 2$$", "9", "3"),
         (r"Let $\epsilon_t \sim N(0, 1)$ for $t > 1$. Then $$E[\epsilon_@^2] = 1$$", "2", "1"),
         (r"Let $f(x) = |x|$. For $x > 0$, $$f(x) = x$$ For $x @ 0$, $$2 f(x) = 2x$$", ">", "<"),

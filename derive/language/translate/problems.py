@@ -14,11 +14,9 @@ from derive.language.calculus import Arbitrary, Derivative, Expectation, Integra
 from derive.language.definitions import fresh, substitute, unfold
 from derive.language.expr import (
     Kind,
-    Number,
     Relation,
     Statement,
     Symbol,
-    linear_terms,
 )
 from derive.language.matrices import Indicator
 from derive.language.node import Node
@@ -56,9 +54,6 @@ KINDS = {
     Kind.SIZE: Domain(1, whole=True),
     Kind.INDEX: Domain(1, whole=True),
 }
-
-_MOST_ROOM = 4  # as a term or a factor of a bound that trials alone may confirm
-_LARGE = 10  # as a number anywhere in one
 
 
 def obligations(claim: Statement, assumptions: Sequence[Statement]) -> Iterator[Obligation]:
@@ -225,16 +220,6 @@ class Obligation:
             return False
         means = (part for part in unfold(self.claim).walk() if isinstance(part, Expectation) and not part.law)
         return any(isinstance(part, Indicator) for mean in means for part in mean.walk())
-
-    @property
-    def may_turn_on_extremes(self) -> bool:
-        """Whether a bound has more room than small values can use up. The harmonic sum passes 10 only at n = 12,367."""
-        claim = self.claim
-        if not (isinstance(claim, Relation) and claim.comparison not in ("=", "!=") and claim.free_symbols):
-            return False
-        sides = (side for side in (claim.left, claim.right) if side.is_scalar)
-        is_roomy = any(abs(factor) > _MOST_ROOM for side in sides for factor in linear_terms(side).values())
-        return is_roomy or any(isinstance(part, Number) and abs(part.value) >= _LARGE for part in claim.walk())
 
     def _is_never_met(self, tie: Relation) -> bool:
         """A random function or real number never takes just the value that is asked of it."""

@@ -10,7 +10,18 @@ from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
 from derive.language.calculus import Integral, Reduction
 from derive.language.definitions import substitute
-from derive.language.expr import Constant, Expr, Filled, Kind, Relation, Statement, Symbol, as_expr
+from derive.language.expr import (
+    Constant,
+    Expr,
+    Filled,
+    Kind,
+    Number,
+    Relation,
+    Statement,
+    Symbol,
+    as_expr,
+    linear_terms,
+)
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
 from derive.reader.compare.bench import Bench, Way
@@ -26,6 +37,8 @@ from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree
 
+_MOST_ROOM = 4  # as a term or a factor of a bound that trials alone may confirm
+_LARGE = 10  # as a number anywhere in one
 _PAST_ONE = 2  # where a geometric series has stopped converging
 
 
@@ -48,6 +61,16 @@ def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -
         _values(bench, way, model, judgement),
     )
     return next((words for each in (*found, _ends(bench, model, judgement)) for words in each), None)
+
+
+def is_beyond_trials(model: Model, judgement: Judgement) -> bool:
+    """Whether a bound with no proof has more room than trials can use up. The harmonic sum passes 10 at n = 12,367."""
+    claim = model.claim
+    if judgement.verdict is Verdict.PROVED or not (_is_order(claim) and claim.free_symbols):
+        return False
+    sides = (side for side in (model.left, model.right) if side.is_scalar)
+    is_roomy = any(abs(factor) > _MOST_ROOM for side in sides for factor in linear_terms(side).values())
+    return is_roomy or any(isinstance(part, Number) and abs(part.value) >= _LARGE for part in claim.walk())
 
 
 def _is_any_real(use: Use, now: Origin) -> bool:

@@ -171,7 +171,8 @@ def _keep_to_one_law(world: World, use: Use, law: Law | None, below: Sequence[Tr
 
 def _refuse_random_parameters(world: World, law: Law | None, fixed: Collection[str]) -> None:
     parameters = law.named.parts[1:] if law and law.named and laws.is_modelled(law.named) else ()
-    for name in sorted(frozenset[str]().union(*(part.letters for part in parameters)).difference(fixed)):
+    own = [name.text for name in law.variables] if law else []  # the x of μ_x is only a label
+    for name in sorted(frozenset[str]().union(*(part.letters for part in parameters)).difference(fixed, own)):
         if is_drawn(world, name):
             raise Unreadable(f"a distribution whose parameter {name} is random is not read")
 
