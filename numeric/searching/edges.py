@@ -15,6 +15,7 @@ from numeric.drawing.gaps import EQUATION, LOOSE, STRICT, gaps
 from numeric.drawing.problem import PIECEWISE_FUNCTIONS, Points, Problem
 from numeric.drawing.sampling import MIXED, Sampler
 from numeric.drawing.sizes import Sizes, large_plans
+from numeric.searching.trends import Gaps
 from numeric.tree import ZERO, Term, compare, walk
 from numeric.values.arrays import Array
 
@@ -28,7 +29,7 @@ MAX_BORDERS = 4
 FINEST_STRIDE = 1e-9
 
 
-def at_large_sizes(sampler: Sampler) -> Proposals:
+def at_large_sizes(sampler: Sampler, trend: Gaps) -> Proposals:
     problem, rng = sampler.problem, sampler.rng
     wholes = [variable for variable in problem.unknowns if variable.is_scalar and variable.domain.whole]
     if not problem.sizes and not wholes:
@@ -42,7 +43,9 @@ def at_large_sizes(sampler: Sampler) -> Proposals:
                 low = int(max(-high, min(variable.domain.low, high)))
                 indices[variable.name] = rng.permutation([low, high, *rng.integers(low, high + 1, count - 2)]) + 0.0
             points = sampler.unchecked(sizes, count, LARGE_STYLES, indices)
-            yield problem.loosened, _admitted(sampler, _partly_plain(sampler, points, np.arange(count) >= count // 2))
+            points = _admitted(sampler, _partly_plain(sampler, points, np.arange(count) >= count // 2))
+            yield problem.loosened, points
+            trend.record(large, points, sampler.budget)
 
 
 def _partly_plain(sampler: Sampler, points: Points, chosen: Array) -> Points:

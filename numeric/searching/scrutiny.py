@@ -28,6 +28,7 @@ from numeric.evaluating.evaluation import ACCURACY, arithmetic, at_each_point, t
 from numeric.searching import edges
 from numeric.searching.confirmation import Confirmation, confirm
 from numeric.searching.shrinking import fails_clearly
+from numeric.searching.trends import Gaps, closes_far_out
 from numeric.searching.trials import Trials
 from numeric.tree import Term
 from numeric.values import arrays
@@ -95,8 +96,9 @@ def _try_edges(trials: Trials) -> None:
         for sizes in [smallest, *[sizes for sizes in others if 1 not in sizes.values()][:1]]
         for tactic in (edges.at_borders, edges.at_sparse_values, edges.far_out)
     ]
-    confirming = trials.allowance.part(RECHECK_WORK)
-    for tactic in (*tactics, edges.at_large_sizes):
+    confirming, trend = trials.allowance.part(RECHECK_WORK), Gaps(trials.problem)
+    tactics.append(partial(edges.at_large_sizes, trend=trend))
+    for tactic in tactics:
         sampler = replace(trials.sampler, rng=generator(trials.seed, 3), budget=trials.allowance.part(EDGE_WORK))
         with suppress(NoValue):
             for problem, points in tactic(sampler):
@@ -104,6 +106,9 @@ def _try_edges(trials: Trials) -> None:
                     if found := _counterexample(problem, points[[place]], trials.seed, confirming):
                         trials.evidence.counterexample = found
                         return
+    starts = trials.evidence.agreeing[0]
+    if trend.are_closing or closes_far_out(trials.problem, starts, trials.allowance.part(EDGE_WORK)):
+        raise NoValue("its sides are still closing in at the most extreme values that were tried")
 
 
 def _suspects(problem: Problem, points: Points, budget: Budget) -> list[int]:

@@ -123,9 +123,9 @@ def test_no_sentence_of_the_chinese_edition_is_missing_or_stale(monkeypatch):
     assert (wanted - translated, translated - wanted) == (set(), set())
 
 
-@pytest.mark.parametrize("seeds", some_or_all([range(1, 2), range(2, 20)], [range(1, 2)]), ids=["1", "2-19"])
+@pytest.mark.exhaustive
 @each_chapter
-def test_other_seeds_give_the_same_verdicts(chapter, seeds):
+def test_other_seeds_give_the_same_verdicts(chapter):
     """Seed 0 is the guide's own. The tests above confirm its errata and remarks."""
     steps = [step for result in chapter.results for step in claims(result.id)]
     expected = {(step.formula, step.assumptions, step.theorem): step.verdict for step in steps}
@@ -135,7 +135,7 @@ def test_other_seeds_give_the_same_verdicts(chapter, seeds):
         return [(entry.confirmed, entry.judgement and entry.judgement.verdict) for entry in entries]
 
     first = asides(GUIDE)
-    for seed in seeds:
+    for seed in range(1, 20):
         changed = [
             text(claim)
             for (claim, assumptions, theorem), verdict in expected.items()

@@ -37,7 +37,7 @@ def test_every_step_is_proved():
 
 @pytest.mark.parametrize(
     ("right", "wrong"),
-    [pytest.param(*slip, marks=[pytest.mark.exhaustive] * bool(at % 4)) for at, slip in enumerate(SLIPS)],
+    [pytest.param(*slip, marks=[pytest.mark.exhaustive] * bool(at % 10)) for at, slip in enumerate(SLIPS)],
 )
 def test_a_slip_is_caught_on_its_line(right, wrong):
     assert NOTE.count(right) == 1

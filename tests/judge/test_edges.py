@@ -97,3 +97,18 @@ def test_a_normal_mean_is_tried_in_many_dimensions():
 
 def test_digits_lost_at_large_sizes_refute_nothing():
     assert judge(equal(L.det(100 * A * B) - L.det(100 * B * A), 0)).verdict is Verdict.CHECKED
+
+
+@pytest.mark.parametrize(
+    ("false", "true"),
+    [
+        (total(1 / i, i) / 9 <= 2, total(1 / i**2, i) <= 2),
+        (total(1 / ((i + 1) * log(i + 1)), i) <= 9, total(1 / i, i) <= 3 + log(m)),
+        (norm(u, "1") <= 729 * norm(u), norm(u, "1") <= 2 * sqrt(n) * norm(u)),
+        (log(1 + log(1 + x**2)) <= 9, log(1 + x**2 / (1 + x**2)) <= 1),
+        (log(1 + log(1 + 1 / x**2)) <= 9, log(1 + x**2) <= 1 + log(2 + x**2)),
+    ],
+)
+def test_a_bound_that_is_running_out_where_the_trials_end_does_not_pass(false, true):
+    assert "closing in" in judge(false).reason
+    assert judge(true).verdict is Verdict.CHECKED

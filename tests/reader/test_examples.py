@@ -9,6 +9,7 @@ import pytest
 from derive.reader.check import check_document
 from derive.reader.outline.roles import Role
 from derive.reader.source import read_text
+from tests.marking import some_or_all
 
 PATHS = sorted((Path(__file__).parents[2] / "examples").glob("*.md"))
 # The steps that such a slip leaves true: a bound only gets looser, twice 0 is 0, and -b is a baseline too.
@@ -30,7 +31,7 @@ def with_slip(side):
     return "1" if side == "0" else f"2 {side}"
 
 
-@pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", some_or_all(PATHS, PATHS[::2]), ids=lambda path: path.stem)
 def test_every_step_is_confirmed(path):
     found = steps(path.read_text("utf-8"))
     assert len(found) > 3

@@ -56,7 +56,12 @@ def renamed(text, seed):
     return re.sub(r"\$\$.*?\$\$|\$.*?\$", in_formula, text, flags=re.DOTALL)
 
 
-NOTES = [*(pytest.param([step], id=f"short-{at}") for at, step in enumerate(STEPS))]
+NOTES = [
+    *(
+        pytest.param([step], id=f"short-{at}", marks=[pytest.mark.exhaustive] * (at % 2))
+        for at, step in enumerate(STEPS)
+    )
+]
 NOTES.append(pytest.param(STEPS * 8, id="long", marks=pytest.mark.exhaustive))
 each_note = pytest.mark.parametrize("steps", NOTES)
 both_twins = pytest.mark.parametrize("is_wrong", [False, True])

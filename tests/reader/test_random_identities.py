@@ -7,14 +7,14 @@ import pytest
 from benchmarks.identities import FAULTS, SETTLED, Outcome, assess, trials
 from benchmarks.random_notes.notes import random_note
 from derive.checking import check_text
+from tests.marking import some_or_all
 
-SEEDS = range(60)
 
-
-def test_no_false_identity_passes_and_no_true_one_is_an_error():
-    done = list(trials(SEEDS, jobs=1))
+@pytest.mark.parametrize("count", some_or_all([20, 60], [20]))
+def test_no_false_identity_passes_and_no_true_one_is_an_error(count):
+    done = list(trials(range(count), jobs=1))
     assert [(trial.note.text, trial.reason) for trial in done if trial.outcome in FAULTS] == []
-    assert sum(trial.outcome in SETTLED for trial in done) >= 0.9 * len(SEEDS)
+    assert sum(trial.outcome in SETTLED for trial in done) >= 0.9 * count
 
 
 @pytest.mark.parametrize(("seed", "fault"), [(2, Outcome.PASSED), (3, Outcome.FALSE_ALARM)])

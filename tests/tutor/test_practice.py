@@ -25,7 +25,7 @@ from tests.marking import some_or_all
 
 ROOT = Path(__file__).parents[2]
 RESULTS = [result.id for chapter in chapters.load() for result in chapter.results]
-each_result = pytest.mark.parametrize("id", some_or_all(RESULTS, RESULTS[::4]))
+each_result = pytest.mark.parametrize("id", some_or_all(RESULTS, RESULTS[::8]))
 
 
 @pytest.fixture

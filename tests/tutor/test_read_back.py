@@ -15,8 +15,10 @@ from derive.language.node import Node
 from derive.language.statements import All, Property, Quality
 from derive.reader.expressions import CannotRead, Vocabulary
 from derive.report.guide import formulas
+from tests.marking import some_or_all
 
 CHAPTERS = chapters.load()
+RESULTS = [result.id for chapter in CHAPTERS for result in chapter.results]
 PRINTERS = {"latex": formulas.latex, "unicode": formulas.text}
 
 
@@ -85,7 +87,7 @@ def misread(printed_formulas):
     return faults
 
 
-@pytest.mark.parametrize("id", [result.id for chapter in CHAPTERS for result in chapter.results])
+@pytest.mark.parametrize("id", some_or_all(RESULTS, RESULTS[::4]))
 def test_every_line_of_a_result_reads_back(guide, id):
     assert not misread(of_result(guide, id))
 

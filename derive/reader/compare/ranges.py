@@ -31,6 +31,7 @@ from derive.reader.meaning.domains import ANYTHING_ELSEWHERE
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.world import Use
+from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.outline.signs import sign_of
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
@@ -85,7 +86,7 @@ def _is_just_signed(use: Use, now: Origin) -> bool:
 
 
 def _is_order(statement: Statement) -> bool:
-    return isinstance(statement, Relation) and statement.comparison not in ("=", "!=")
+    return isinstance(statement, Relation) and statement.comparison in INEQUALITIES
 
 
 def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
@@ -116,22 +117,28 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
 
 
 def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
-    """Who writes an inverse says that there is one. Any other quality of a matrix just described must be stated."""
+    """Any quality of a matrix just described must be stated.
+
+    Who writes an inverse says that there is one, unless words that are not read describe the matrix.
+    """
+    needed = [own for own in judgement.conditions if isinstance(own, Property) and own.quality in SQUARE_QUALITIES]
+    if not (needed := [own for own in needed if own not in model.assumptions]):
+        return
     world, now = model.world, model.world.scope.now
     trees = [*world.setting.trees, *filter(None, (known.body.tree for known in world.unfolded))]
     is_inverted = any(_is_inverse(part) for tree in trees for part in tree.walk())
     is_inverted &= not Cue.DEFICIENT.within(world.context.since)
     omitted = {name for _, about in left_out(world, way.equations) for name in about}
-    said = [(use, own) for use in world.uses.values() if (own := use.declaration) and not use.symbol.is_scalar]
-    described = {
-        use.symbol for use, own in said if any(at.is_close(now, 0) for at in (own.origin, *own.traits.values()))
-    }
     doubted = {use.symbol for use in world.uses.values() if use.name.text in omitted}
-    doubted |= set() if is_inverted else described
-    for condition in judgement.conditions:
-        is_quality = isinstance(condition, Property) and condition.quality in SQUARE_QUALITIES
-        if is_quality and condition not in model.assumptions and condition.free_symbols & doubted:
-            yield f"if {text(condition)}"
+    regular = (Quality.INVERTIBLE, Quality.POSITIVE_DEFINITE)
+    vouched_for = {name for own, tree, _ in world.scope.properties if own in regular for name in tree.letters}
+    for use in world.uses.values():
+        if (said := use.declaration) and not use.symbol.is_scalar:
+            recent = [at for at in (said.origin, *said.traits.values()) if at.is_close(now, 0)]
+            is_contested = world.scope.unread_words(use.name) in recent and use.name.text not in vouched_for
+            if recent and (is_contested or not is_inverted):
+                doubted.add(use.symbol)
+    yield from (f"if {text(own)}" for own in needed if own.free_symbols & doubted)
 
 
 def _is_inverse(part: Tree) -> bool:
@@ -173,12 +180,13 @@ def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
 
 
 def _is_quality_of(symbol: Symbol, known: Statement) -> bool:
-    return known in (Property(Quality.PROBABILITY, symbol), Property(Quality.NONNEGATIVE, symbol))
+    return any(known == Property(own, symbol) for own in (Quality.PROBABILITY, Quality.NONNEGATIVE, Quality.POSITIVE))
 
 
 def _closed_ends(use: Use, model: Model, *, is_sampled: bool) -> Iterator[Expr]:
     symbol, traits = use.symbol, use.declaration.traits if use.declaration else {}
     numbers = [0] * (is_sampled and Property(Quality.NONNEGATIVE, symbol) in model.assumptions)
+    numbers += [0] * (Trait.MAY_BE_ZERO in traits)
     if Property(Quality.PROBABILITY, symbol) in model.assumptions:
         numbers += (end for end, trait in enumerate((Trait.ABOVE_ZERO, Trait.BELOW_ONE)) if trait not in traits)
     yield from (as_expr(end) if symbol.is_scalar else Filled(Fraction(end), symbol.shape) for end in numbers)

@@ -8,15 +8,14 @@ from itertools import product
 
 from derive.caching import cached
 from derive.language.statements import Quality
+from derive.reader.compare.members import COUNTERS, is_past, may_be_outside
 from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.domains import arguments_of, limits_on
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
 from derive.reader.meaning.scope import Declaration, Definition, Equation, Law, Scope
-from derive.reader.syntax.times import Time, time_of
+from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, number
-
-_COUNTERS = frozenset("ijklst")
 
 
 class Reach:
@@ -37,7 +36,7 @@ class Reach:
         declarations = {
             key: self._with_covered_qualities(stem, said)
             for stem in letters
-            for key in (f"{stem}_.", f"{stem}^.", *(f"{stem}_{{{name}}}" for name in _COUNTERS))
+            for key in (f"{stem}_.", f"{stem}^.", *(f"{stem}_{{{name}}}" for name in COUNTERS))
             if (said := scope.declarations.get(key))
         }
         bounds = tuple(known for known in scope.bounds if known.letters.isdisjoint(letters) or self.covers(known))
@@ -84,7 +83,7 @@ class Reach:
 
     def _with_covered_qualities(self, stem: str, said: Declaration) -> Declaration:
         def stands(origin: Origin) -> bool:
-            members = [letter(stem, letter(own.letter)) for own in origin.restrictions if own.letter in _COUNTERS]
+            members = [letter(stem, letter(own.letter)) for own in origin.restrictions if own.letter in COUNTERS]
             return self._is_covered(origin, members)
 
         kept = {trait: at for trait, at in said.traits.items() if not isinstance(trait, Quality) or stands(at)}
@@ -92,11 +91,11 @@ class Reach:
 
     def _is_covered(self, origin: Origin, fact: Sequence[Tree]) -> bool:
         binding = (own for own in origin.restrictions if not (own.is_presumed and origin.is_stipulated))
-        is_covered = not any(self._exceeds(restriction, fact) for restriction in binding)
+        is_covered = not any(self._exceeds(restriction, fact, origin) for restriction in binding)
         self.exceeded += [origin] * (not is_covered)
         return is_covered
 
-    def _exceeds(self, restriction: Restriction, fact: Sequence[Tree]) -> bool:
+    def _exceeds(self, restriction: Restriction, fact: Sequence[Tree], said: Origin) -> bool:
         if restriction.comparison == WHERE or not any(restriction.letter in tree.free_letters for tree in fact):
             return False
         members = [part for tree in fact for part in tree.walk() if restriction.letter in _places(part, restriction)]
@@ -124,9 +123,22 @@ class Reach:
             if restriction.letter in own.letters
         ]
         running = frozenset[str]().union(*(pick.letters for pick in picks))
-        if any(_is_no_member(use, members, restriction) for use in uses):
+        if any(self._is_no_member(use, members, restriction, said) for use in uses):
             return True
         return any(_runs_past(total, restriction) for total in sums if running & bound_letters(total))
+
+    def _is_no_member(self, use: Tree, members: Sequence[Tree], restriction: Restriction, said: Origin) -> bool:
+        """Whether it lies outside whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
+        running = frozenset[str]().union(*map(bound_letters, self._parts))
+        outside = [
+            may_be_outside(pick, -time_of(own).shift, restriction, said, self._scope)
+            and time_of(pick).base not in running
+            for member in members
+            if len(member.indices) == len(use.indices) and _stem(member) == _stem(use)
+            for own, pick in zip(member.indices, use.indices, strict=True)
+            if time_of(own).base == restriction.letter
+        ]
+        return bool(outside) and all(outside)
 
 
 def _members_in(known: Definition) -> list[Tree]:
@@ -135,26 +147,6 @@ def _members_in(known: Definition) -> list[Tree]:
         known.head,
         *(own for own in (known.body.tree.names if known.body.tree else ()) if own.text == known.head.text),
     ]
-
-
-def _is_no_member(use: Tree, members: Sequence[Tree], restriction: Restriction) -> bool:
-    """Whether it lies past the limit whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
-    shifted = [
-        Time(time_of(pick).base, time_of(pick).shift - time_of(own).shift)
-        for member in members
-        if len(member.indices) == len(use.indices) and _stem(member) == _stem(use)
-        for own, pick in zip(member.indices, use.indices, strict=True)
-        if time_of(own).base == restriction.letter
-    ]
-    return bool(shifted) and all(_is_past(time, restriction) or _is_another_end(time, restriction) for time in shifted)
-
-
-def _is_another_end(own: Time, restriction: Restriction) -> bool:
-    """A size n may lie past m. A counter is taken to stay inside."""
-    assert restriction.limit
-    limit = time_of(restriction.limit).base
-    is_size = own.base not in (*_COUNTERS, "", restriction.letter) and own.base.upper() != limit.upper()
-    return is_size and bool(limit) and restriction.comparison in ("<", "<=") and own.base in "mnMNLT"
 
 
 def _stem(part: Tree) -> str:
@@ -176,7 +168,7 @@ def _is_about_others(restriction: Restriction) -> bool:
         return True
     if restriction.comparison == "∈":
         return False
-    return limit is not None and limit.is_letter and limit.text.rstrip("'") in _COUNTERS - {"k", "t"}
+    return limit is not None and limit.is_letter and limit.text.rstrip("'") in COUNTERS - {"k", "t"}
 
 
 def _leaves_some_out(total: Tree) -> bool:
@@ -198,11 +190,4 @@ def _runs_past(total: Tree, restriction: Restriction) -> bool:
         ends = [end for end in total.parts[2].parts if end.letters.isdisjoint({restriction.letter, *"ijt"})]
     base = time_of(restriction.limit).base
     is_comparable = base or "<" in restriction.comparison  # a sum to n passes any number
-    return any(_is_past(time_of(end), restriction) or (is_comparable and time_of(end).base != base) for end in ends)
-
-
-def _is_past(own: Time, restriction: Restriction) -> bool:
-    assert restriction.limit
-    limit = time_of(restriction.limit)
-    room = (own.shift - limit.shift) * (1 if ">" in restriction.comparison else -1)
-    return restriction.comparison != "∈" and own.base == limit.base and room < ("=" not in restriction.comparison)
+    return any(is_past(time_of(end), restriction) or (is_comparable and time_of(end).base != base) for end in ends)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from derive.language.calculus import Arbitrary, Expectation
@@ -22,10 +22,16 @@ from derive.reader.meaning import (
     symbols,
 )
 from derive.reader.meaning.degrees import degree
+from derive.reader.meaning.measures import (
+    keep_to_one_law,
+    laws_below,
+    refuse_random_counts,
+    refuse_random_parameters,
+    subscript_variables,
+)
 from derive.reader.meaning.randomness import (
     are_apart,
     are_jointly_apart,
-    is_drawn,
     is_known_member,
     is_moment,
     law_of,
@@ -103,7 +109,7 @@ def weighted_mean(world: World, tree: Tree) -> Expr:
     if (density := probability.density_of(world, tree)) and world.knows("probabilities"):
         return world.value(probability.summed_over(density, body))
     world.learn("weighted means")
-    named = frozenset[str]().union(*map(_subscript_variables, below.parts)) & world.scope.reached_letters(body)
+    named = frozenset[str]().union(*map(subscript_variables, below.parts)) & world.scope.reached_letters(body)
     bound = {key for key, binding in world.bindings.items() if isinstance(binding.value, Expr)}
     random = named - bound or random_letters(world) - bound - {part.text for part in given.parts if part.is_letter}
     return outcomes.mean(world, over("list", below, given), sorted(random), lambda: world.value(body))
@@ -144,76 +150,17 @@ def spelling_of(below: tuple[Tree, ...], given: tuple[Tree, ...]) -> str:
     return ",".join(part.key for part in (*below, *given))
 
 
-def measure_of(below: Sequence[Tree], averaged: Collection[str]) -> str:
-    """The laws that the subscript of a mean names. A letter that is `averaged` names a variable instead."""
-    named = (item.parts[1] if item.kind == "relation" else item for item in below)
-    heads = (item.parts[0] if item.kind == "call" and not laws.is_normal(item) else item for item in named)
-    return ",".join(item.key for item in heads if item.text not in averaged and item.text.lower() not in averaged)
-
-
-def _keep_to_one_law(world: World, use: Use, law: Law | None, below: Sequence[Tree]) -> None:
-    """What is known of a variable under one law says nothing of it under another."""
-    is_known = law is not None and (law.mean or law.covariance or law.named)
-    own = [item for item in below if item.kind == "name" or use.name.text in _subscript_variables(item)]
-    measure = measure_of(
-        own, {other.name.text for other in world.uses.values() if other.name.text in random_letters(world)}
-    )
-    if measure and (is_known or Trait.CENTRED in symbols.traits_of(world, use.name)):
-        is_own = law is None or law.named is None or measure.startswith("p") or law.named.letters >= {measure}
-        if not (is_own or all(item.kind == "name" and item.text not in definitions.PROBABILITIES for item in own)):
-            if not world.custom(f"{measure} the law of {use.name.key}", contested=True):
-                raise Unreadable(f"the note does not give the law of {use.name.key} under {measure}")
-        first = (law and law.measure) or world.knows("measure", use.name.text) or measure
-        world.guess.learned["measure", use.name.text] = first
-        if measure != first:
-            raise Unreadable(f"the note does not give the law of {use.name.key} under {measure}")
-
-
-def _refuse_random_parameters(world: World, law: Law | None, fixed: Collection[str]) -> None:
-    parameters = law.named.parts[1:] if law and law.named and laws.is_modelled(law.named) else ()
-    own = [name.text for name in law.variables] if law else []  # the x of μ_x is only a label
-    for name in sorted(frozenset[str]().union(*(part.letters for part in parameters)).difference(fixed, own)):
-        if is_drawn(world, name):
-            raise Unreadable(f"a distribution whose parameter {name} is random is not read")
-
-
-def _refuse_random_counts(world: World, stated: Collection[str] | None, fixed: Collection[str]) -> None:
-    """The limit of a sum and an index are never averaged over."""
-    parts = (part for mean in world.setting.parts if is_moment(mean) for part in mean.walk())
-    counts = {
-        name
-        for part in parts
-        for index in (part.indices if part.kind == "name" else part.parts[2:] * (part.kind == "reduction"))
-        for name in index.letters
-    }
-    for name in sorted(counts.intersection(counts if stated is None else stated).difference(fixed)):
-        sources = world.scope.reached_letters(letter(name)) | {
-            own for known in world.scope.definitions_of(name) for own in known.letters
-        }
-        if any(is_drawn(world, source) for source in sources):
-            raise Unreadable(f"a mean over a random count or index, such as {name}, is not read")
-
-
 def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mean:
     # A mean given the past, as E_t is, runs over just the variables whose moments the note has stated under it.
     spelling, subscript = spelling_of(below, given), below
     owners = [law.variables[0] for law in world.scope.laws.values() if spelling and law.under == spelling]
     below, given = (tuple(letter(name.text) for name in owners), ()) if owners else (below, given)
-    stated = frozenset[str]().union(*map(_subscript_variables, below))
+    stated = frozenset[str]().union(*map(subscript_variables, below))
     sides = [side.rewrite(_without_subscript) for side in world.setting.trees]
     if stated.isdisjoint(world.scope.reached_letters(*sides)) and not world.unfolding:
         # The X of E_X[x] names the variable whose value is x, and the D of E_D[f] what f was drawn with.
         stated = frozenset(map(str.lower, stated)) & world.scope.reached_letters(*sides)
-    measures = [item.parts[1] if item.kind == "relation" else item for item in below]
-    measures = [
-        item.parts[0] if item.kind == "call" and not item.text and not laws.is_normal(item) else item
-        for item in measures
-    ]
-    measures = [
-        item
-        for item in measures
-        if item.text.lower() not in stated and not (laws.is_normal(item) or laws.family_of(item))
-    ]
+    measures = [item for item in laws_below(below, stated) if not (laws.is_normal(item) or laws.family_of(item))]
     measure = ",".join(item.key for item in measures)
     moving = {
         part.parts[-1].parts[0].text for part in world.setting.parts if part.kind == "derivative"
@@ -235,7 +182,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
     def mean(body: Expr) -> Expr:
         letters = _with_followers(world, stated) or random_letters(world)
         _note_counts(world, letters)
-        _refuse_random_counts(world, letters if stated else None, fixed)
+        refuse_random_counts(world, letters if stated else None, fixed)
         random = [
             use
             for use in list(world.uses.values())
@@ -250,8 +197,8 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
         for use in random:
             law = inline.get(use.name.key) or law_of(world, use.name)
             if use.name.key not in inline and use.symbol in body.free_symbols:
-                _keep_to_one_law(world, use, law, subscript)
-                _refuse_random_parameters(world, law, world.setting.letters if stated else fixed)
+                keep_to_one_law(world, use, law, subscript)
+                refuse_random_parameters(world, law, world.setting.letters if stated else fixed)
             known = _under_law(world, body, law, use, fixed, is_alone=len(random) == 1) if law else None
             if known is None:
                 lawless.append(use.symbol)
@@ -399,14 +346,6 @@ def _given_one(world: World, body: Expr, random: list[Symbol], condition: Symbol
         values: dict[Symbol, Expr] = {y: Arbitrary(y.name, causes, y.shape) for y in others}
         body = Expectation(substitute(body, values), (noise,))
     return body if is_fixed or condition not in body.free_symbols else Expectation(body, (condition,))
-
-
-def _subscript_variables(item: Tree) -> frozenset[str]:
-    if item.kind == "relation":
-        return item.parts[0].letters
-    if item.kind == "call":
-        return item.parts[1].letters
-    return item.letters - definitions.PROBABILITIES - {r"\theta", r"\phi"}
 
 
 def _under_any_law(

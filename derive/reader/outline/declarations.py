@@ -9,6 +9,7 @@ from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.meaning import laws, moments
 from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.measures import measure_of
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Scope, pattern_of
@@ -218,9 +219,11 @@ def describe(
     if subject.kind == "call" and trait in (
         Trait.FUNCTION,
         Trait.SIGMOID,
+        Trait.LAW,
         Trait.UNNORMALISED,
         Trait.DESCRIBED,
         Trait.NAMED,
+        Trait.IDENTIFIED,
     ):
         subject = subject.parts[0]
     if subject.kind == "call" and trait in (Trait.MATRIX, Trait.SQUARE, Trait.VECTOR) and not negated:
@@ -315,7 +318,7 @@ def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> Scope | None:
         return None
     law = scope.laws.get(owner.key)
     law = law if law and law.origin.reaches(scope.now) else Law((owner,), None, None, scope.now)
-    measure = moments.measure_of(quantity.parts[1 if is_mean else 0].parts, subject.letters)
+    measure = measure_of(quantity.parts[1 if is_mean else 0].parts, subject.letters)
     if measure and law.measure not in ("", measure):
         return None
     if measure:

@@ -16,6 +16,7 @@ from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over
 
 _REALS = (r"\mathbb{R}", "R", r"\mathcal{R}")
 _NUMBER_SETS = {r"\mathbb{N}": Kind.SIZE, r"\mathbb{Z}": Kind.INTEGER}
+_PLUS: tuple[Trait | Quality, ...] = (Quality.POSITIVE, Trait.MAY_BE_ZERO)  # authors differ on whether ℝ₊ holds 0
 _VALUE_SETS = {"0,1": Quality.BINARY, "-1,1": Quality.SIGN}
 
 
@@ -24,7 +25,8 @@ def element_of(now: Origin, space: Tree) -> Declaration | None:
         space = over("pow", replace(space, parts=(over("list"), space.parts[1])), space.raised[0])
     if space.kind == "function" and space.text == "pseudoinverse":  # ℝ^+
         found = element_of(now, space.parts[1])
-        return found and replace(found, traits={Quality.POSITIVE: now}, kind=found.kind and Kind.SIZE)
+        traits = (Quality.POSITIVE,) if found and found.kind else _PLUS
+        return found and replace(found, traits=dict.fromkeys(traits, now), kind=found.kind and Kind.SIZE)
     base, power = (space.parts[0].core, space.parts[1].core) if space.kind == "pow" else (space, None)
     if space.kind == "transpose":
         base, power = space.parts[0], letter("T")
@@ -61,6 +63,8 @@ def _number_set(now: Origin, base: Tree) -> Declaration | None:
         return numbers(
             {"++": Quality.POSITIVE_DEFINITE, "+": Quality.POSITIVE_SEMIDEFINITE}.get(marks, Quality.SYMMETRIC)
         )
+    if base.kind == "name" and base.text in _REALS and marks == "+":
+        return replace(numbers(), traits=dict.fromkeys(_PLUS, now))
     if base.kind == "name" and base.text in _REALS:
         return numbers((Quality.NONNEGATIVE if "=" in marks else Quality.POSITIVE) if marks else None)
     if base.kind == "name" and base.text == r"\mathbb{C}":

@@ -13,18 +13,13 @@ from derive.reader.prose.affirming import Doubt, Frame
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.descriptions import Clause, Effect
-from derive.reader.prose.exposition import FORMULAS
+from derive.reader.prose.law_tails import leaves_the_law
 from derive.reader.prose.lexicon import INLINE
 from derive.reader.prose.parts import parts_of
 from derive.reader.syntax.chains import Chain
 
 _RECALLED = 2  # sentences with formulas, which a contrast may point back to
 _NEIGHBOURS = 4  # chains on each side
-# Words may say that a law has other parameters or values than usual, or holds in one case. Its moments may be named.
-_QUALIFIES_A_LAW = re.compile(
-    rf"[\s,]*(?:given|conditional|conditioned|tak\w+|with\s+(?![{FORMULAS}]|(?:\w+\s+)?(?:mean|(?:co)?variance|density|param|shape|rate|scale)))",
-    re.IGNORECASE,
-)
 _MODELS = (["~"], ["⊥"], ["∈"])  # they set things up, as a definition does
 
 
@@ -97,7 +92,7 @@ def origin_of(chain: Chain, frame: Frame, context: Context, now: Origin, is_new:
     """`now` is that of the whole formula, whose subjects may be new."""
     is_disowned = chain.relations and context.disowning()
     doubt = frame.doubt() or (Doubt.UNREAD if is_disowned else Doubt.NONE)
-    if chain.comparisons == ["~"] and _QUALIFIES_A_LAW.match(context.sequel.partition(".")[0]):
+    if chain.comparisons == ["~"] and not leaves_the_law(frame, context):
         return replace(now, doubt=max(doubt, Doubt.LIMITED))
     if doubt and frame.is_apposed and is_new():
         return replace(now, doubt=Doubt.UNREAD, is_stipulated=True)

@@ -184,6 +184,8 @@ class Sentence:
                 yield from self._traits(subjects, places[:2], "n" not in clause, False)
             if words[0] in "pslaite" and not re.match("l+[cC]", words):
                 return
+            if not parsed and re.match("l*[cC]l*d", words):
+                yield from self._each(subjects, Trait.IDENTIFIED, True)
             if following == "S" and not parsed:
                 grade = (
                     Trait.NAMED if "h" in piece["joint"] and len(words) == 1 else Trait.DESCRIBED

@@ -40,7 +40,9 @@ class Trait(Enum):
     CONSTANT = "constant"
     SMALL = "small"
     CENTRED = "of mean zero"
+    LAW = "a probability law"
     UNNORMALISED = "not normalised"
+    MAY_BE_ZERO = "positive by one convention, and perhaps 0 by the other"
     FACTOR = "a factor of a decomposition"
     COMPLEX = "complex"
     TENSOR = "a tensor"
@@ -49,6 +51,7 @@ class Trait(Enum):
     DEVIATION = "a standard deviation"
     DEPENDENT = "a function of another symbol"
     RELATED = "in a relation that is not read"
+    IDENTIFIED = "said to be something that is not read"
     NAMED = "named in words that are not read"
     DESCRIBED = "described in words that are not read"
 
@@ -105,6 +108,9 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "standard deviations?", "标准差", (Quality.POSITIVE, Trait.DEVIATION)),
     ("N", "learning rate|step size", "学习率|步长", (Quality.POSITIVE,)),
     ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE,)),
+    ("N", "((probability|conditional|joint|marginal|variational|approximate|true|prior|posterior) ){0,2}"
+     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?|pdf|pmf|posterior|prior)",
+     "(概率|条件|联合|边缘|先验|后验|变分)*(密度(函数)?|分布(?!函数))", (Trait.LAW,)),
     ("N", "(success )?probability|success rate", "概率", (Quality.PROBABILITY,)),
     ("A", "zero mean|mean (zero|0)|cent(re|ere)d", r"零均值|均值为\s*(0|零)|中心化", (Trait.CENTRED,)),
     ("N", "mean( vector)?|expectation", "均值(向量)?|期望", (Trait.MEAN,)),
@@ -123,7 +129,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "(column )?vectors?", "列?向量", (Trait.VECTOR,)),
     ("A", "square", "方阵", (Trait.SQUARE,)),
     ("A", "tall|wide|rectangular|non square", "", (Trait.MATRIX, Trait.OBLONG)),
-    ("N", "matri(x|ces)", "矩阵", (Trait.MATRIX,)),
+    ("N", "((design|data|feature) )?matri(x|ces)", "(设计|数据)?矩阵", (Trait.MATRIX,)),
     ("N", "scalars?|(real )?numbers?|reals", "标量|实?数(?!据|量|值|目)", (Trait.SCALAR,)),
     ("N", "variables?|parameters?|labels?|weights?|entries", "变量|参数", ()),
     ("t", "let( us)?|define|denote by|set|put|write|take|consider|where|here|given",

@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 import shutil
 import subprocess
@@ -7,11 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from derive import chapters
 from derive.cli import main
 from derive.derivation import A, Chapter, Erratum, Measurement, Quoted, Remark, Update
 from derive.language import build as b
+from tests.marking import some_or_all
 
 ROOT = Path(__file__).parents[3]
 HOSTILE = '<script>alert(1)</script> & 100% #1 a_b ^ ~ {x} \\input{secret} [bold] "θ ≤ 中文" ☃'
@@ -31,8 +34,15 @@ def build():
 
 @pytest.fixture(scope="session")
 def built(build, tmp_path_factory):
-    out = tmp_path_factory.mktemp("guide")
-    return out, build(out, "--jobs", "2")
+    """The folder and the run. It takes half a minute, so the processes of one test run share it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    out, record = shared / "guide", shared / "guide.json"
+    with FileLock(shared / "guide.lock"):
+        if not record.exists():
+            run = build(out, "--jobs", "2")
+            record.write_text(json.dumps([run.returncode, run.stdout, run.stderr]))
+    return out, subprocess.CompletedProcess("derive all", *json.loads(record.read_text()))
 
 
 @pytest.fixture(scope="session")
@@ -177,7 +187,7 @@ def marionette(tmp_path_factory):
         gc.collect()  # or its profile would be tidied up while Python exits, with a traceback
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=some_or_all(["chromium", "firefox"], ["chromium"]))
 def browser(request):
     """A browser that remembers nothing of the guide."""
     is_chromium = request.param == "chromium"

@@ -19,6 +19,7 @@ def complaints(pdflatex, folder):
     return re.findall(r"^(?:Overfull|Missing character|LaTeX Warning|Package hyperref Warning).*|\w+\.\d+pk", log, re.M)
 
 
+@pytest.mark.exhaustive
 def test_the_guide_compiles_cleanly(pdflatex, guide, tmp_path):
     assert complaints(pdflatex, shutil.copytree(guide, tmp_path / "copy")) == []
     assert "[U+" not in (guide / "guide.tex").read_text(encoding="utf-8")

@@ -1,0 +1,34 @@
+"""The words after x ∼ N(μ, τ) may give the law other parameters or values than usual, or keep it to one case.
+
+They may do so in any way, so the pattern lists what leaves it as it is. It is over the letters of `parts`.
+"""
+
+from __future__ import annotations
+
+import re
+
+from derive.reader.prose.affirming import Frame
+from derive.reader.prose.context import Context
+from derive.reader.prose.cues import words
+from derive.reader.prose.lexicon import INLINE, SIZE
+from derive.reader.prose.parts import parts_of
+
+# These name the parameters as usual, or are read where the law is; "given" has the part of speech of "let".
+_USUAL = words(
+    rf"""(mean|(co)?variance|density|parameters?|shape|rate|scale|kernel|standard deviation)
+    ( vector| matrix)?(?=\s+[{INLINE}{SIZE}])|
+    independently( of {INLINE})?|independent of {INLINE}"""
+)
+_CONDITION = words("given", "给定")
+_HARMLESS = re.compile(
+    "(?:[,&()]*(?:[lvAK]++(?![?NS])|W?S|[sp][duxANKZ]*S|[sp]u[NK]+))*+"  # "for all i"
+    "(?:,?w?[cC][dANKZ]*+(?:[?V]{1,2}+[NK]*+)?(?:pd[ANK?V]++)?)?"  # "is the noise of the sensor"
+    "[,()]*(?:$|[;:DRkb]|&(?![?NA]+S)|[ta][dANKZ?]*S|(?<=,)(?:l|(?:d[ANK?V]*)?S?[lv]*[cChF]))"  # or another clause
+)
+
+
+def leaves_the_law(frame: Frame, context: Context) -> bool:
+    """`frame` is that of the chain, and so begins with the words inside its formula."""
+    inside = frame.after.removesuffix(context.frame.after)
+    sequel = re.split(r"[.。](?!\w)|。", context.sequel.replace("i.i.d.", "iid"))[0] if context.frame.after else ""
+    return bool(_HARMLESS.match(inside + parts_of(_CONDITION.sub("at", _USUAL.sub("", sequel)))))
