@@ -31,6 +31,7 @@ from derive.reader.outline.roles import EQUALITIES, IMPOSING, Derivation, Role, 
 from derive.reader.policy import Outcome, Sign
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.cues import Cue
+from derive.reader.prose.grammar import Lead
 from derive.reader.reading import Alternative
 from derive.reader.source.document import Document, Span
 from derive.reader.syntax.phrase import Phrase
@@ -290,7 +291,8 @@ class Walk:
         )
         self.is_tainted |= (is_no_identity and is_put_forward) or Sign.DISOWNED in case.signs
         if outcome is Outcome.NOTE:
-            is_given = role is not Role.CLAIM and bench.trees is not None
+            is_concluded = self.chain.is_first(at) and self.chain.context.mood is Lead.CONCLUDES
+            is_given = role is not Role.CLAIM and bench.trees is not None and not is_concluded
             return Finding(
                 bench.right.span,
                 verdicts.given(role.value) if is_given else verdicts.undecided(self.words.why_open(case)),

@@ -29,7 +29,8 @@ class Gaps:
     least: dict[float, Array] = field(default_factory=dict)
 
     def record(self, magnitude: float, points: Points, budget: Budget) -> None:
-        if _is_bound(self.problem) and points.count:
+        """Not for a bound on each entry: the least of more entries is less by chance alone."""
+        if _is_bound(self.problem) and points.count and _is_between_numbers(self.problem, points, budget):
             found = _gaps(self.problem, points, budget).min(axis=0)
             self.least[magnitude] = np.minimum(found, self.least.get(magnitude, found))
 
@@ -51,6 +52,11 @@ def closes_far_out(problem: Problem, points: Points, budget: Budget) -> bool:
 
 def _is_bound(problem: Problem) -> bool:
     return problem.claim.op == "compare" and problem.claim.data in STRICT + LOOSE
+
+
+def _is_between_numbers(problem: Problem, points: Points, budget: Budget) -> bool:
+    frame = points[:1].frame(budget)
+    return all(at_each_point(frame, side).size == 1 for side in problem.claim.args)
 
 
 def _scaled(problem: Problem, starts: Points) -> Iterator[Points]:

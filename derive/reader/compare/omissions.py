@@ -23,7 +23,7 @@ def left_out(world: World, used: Sequence[Equation]) -> list[Omission]:
     letters = world.setting.letters - NO_UNKNOWNS - _COUNTERS - (called & PROBABILITIES)
     places = {known.origin.place for known in used if (known.letters - letters).isdisjoint(known.origin.general)}
     places |= {known.origin.place for known in world.unfolded}
-    found = [*(own for own in _facts(world) if own[0].place not in places), *_of_parts(world)]
+    found = [*(own for own in _facts(world) if own[0].place not in places), *_of_parts(world), *_of_order(world)]
     return [(own, about & letters) for own, about in found if own.is_close(world.scope.now, 0) and about & letters]
 
 
@@ -58,3 +58,18 @@ def _of_parts(world: World) -> Iterator[Omission]:
     for stem in sorted((parts - wholes) & world.scope.laws.keys()):
         if not any(name.indices for name in world.scope.laws[stem].variables):
             yield world.scope.laws[stem].origin, frozenset({stem})
+
+
+def _of_order(world: World) -> Iterator[Omission]:
+    """The members of a family are drawn in any order. That matters where one of them is ranked against the rest."""
+    scope, parts = world.scope, world.setting.parts
+    is_ranked = world.knows("inequality") or any(part.text in ("max", "min") for part in parts)
+    members = [part for part in parts if part.kind == "name" and part.indices] if is_ranked else []
+    for stem in sorted({name.text for name in members}):
+        own = {name.key: name for name in members if name.text == stem}
+        if len(own) > 1:
+            said = [known.origin for known in scope.bounds if all(stem in tree.letters for tree in known.trees)]
+            said += filter(None, map(scope.unread_words, own.values()))
+            declared = filter(None, map(scope.declaration, own.values()))
+            said += (known.origin for known in declared if known.origin.is_followed_by_words(scope.now))
+            yield from ((origin, frozenset({stem})) for origin in said)

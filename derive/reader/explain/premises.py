@@ -95,7 +95,8 @@ def holds_for_weights(bench: Bench, way: Way) -> bool:
         return over("function", over("list"), part, text="abs") if part.key in weights else None
 
     one, other = (Phrase.fixed(side.rewrite(in_range)) for side in bench.trees)
-    model = replace(bench, left=one, right=other).model(way) if (one.tree, other.tree) != bench.trees else None
+    is_changed = any(in_range(part) for side in bench.trees for part in side.walk())
+    model = replace(bench, left=one, right=other).model(way) if is_changed else None
     return isinstance(model, Model) and bool(bench.look(model.claim, model.assumptions))
 
 

@@ -210,7 +210,10 @@ class Casting:
         )
         if (variables.is_probability(name) and has_probability(body)) or (is_customary and is_new):
             return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
-        if information.looks_like_measure(name) and any(map(information.looks_like_measure, body.walk())):
+        is_evaluated = self.lead is Lead.CONCLUDES and is_new and body.letters.isdisjoint(name.letters)
+        if information.looks_like_measure(name) and (
+            is_evaluated or any(map(information.looks_like_measure, body.walk()))
+        ):
             return Role.CONDITION if is_fiat else Role.CLAIM if self.is_asserted else Role.VALUE
         if name.kind == "call" and any(self._is_one_point(part, body) for part in name.parts[1:]):
             return Role.CONDITION if is_fiat else Role.VALUE

@@ -88,11 +88,18 @@ def frame_of(chain: Chain, found: Sequence[Chain], context: Context) -> Frame:
     return frame.within(before.lstrip(","), after + parts_of((chain, *later)[-1].tail))
 
 
+def _ends_in_a_letter(chain: Chain) -> bool:
+    """As N(μ, σ) and N(μ, σ²) do."""
+    inside = chain.sides[1].lexemes[-1].inside if chain.sides[1] else ()
+    kinds = [own.text if own.is_sign(",") else own.kind for own in inside]
+    return [kind for kind in kinds if kind not in ("sub", "sup")][-2:] == [",", "name"]
+
+
 def origin_of(chain: Chain, frame: Frame, context: Context, now: Origin, is_new: Callable[[], bool]) -> Origin:
     """`now` is that of the whole formula, whose subjects may be new."""
     is_disowned = chain.relations and context.disowning()
     doubt = frame.doubt() or (Doubt.UNREAD if is_disowned else Doubt.NONE)
-    if chain.comparisons == ["~"] and not leaves_the_law(frame, context):
+    if chain.comparisons == ["~"] and not leaves_the_law(frame, context, ends_in_a_letter=_ends_in_a_letter(chain)):
         return replace(now, doubt=max(doubt, Doubt.LIMITED))
     if doubt and frame.is_apposed and is_new():
         return replace(now, doubt=Doubt.UNREAD, is_stipulated=True)

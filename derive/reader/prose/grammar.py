@@ -176,6 +176,7 @@ class Sentence:
             parsed = _PREDICATE.fullmatch(words)
             is_had = "h" in piece["joint"] or (is_had and not re.match("l*[cC]", words))
             is_attached = bool(re.search("[wh]", piece["joint"])) or (is_first and not piece["joint"])
+            is_attached |= not is_first and piece["joint"].endswith("&") and words == "?" and following != "S"
             if not (is_attached or words[0] in "cCnAd" or (parsed and following != "S")):
                 return
             if parsed and following == "S" and words[-1] in "pf":

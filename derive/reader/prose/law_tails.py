@@ -14,11 +14,12 @@ from derive.reader.prose.lexicon import INLINE, SIZE
 from derive.reader.prose.parts import parts_of
 
 # These name the parameters as usual, or are read where the law is; "given" has the part of speech of "let".
+_NAMED = rf"(?=\s+[{INLINE}{SIZE}])"
 _USUAL = words(
-    rf"""(mean|(co)?variance|density|parameters?|shape|rate|scale|kernel|standard deviation)
-    ( vector| matrix)?(?=\s+[{INLINE}{SIZE}])|
-    independently( of {INLINE})?|independent of {INLINE}"""
+    f"""(mean|(co)?variance|density|parameters?|shape|rate|scale|kernel)( vector| matrix)?{_NAMED}|
+    independent(ly)? of {INLINE}|independently"""
 )
+_DEVIATION = words(f"standard deviation{_NAMED}")
 _CONDITION = words("given", "给定")
 _HARMLESS = re.compile(
     "(?:[,&()]*(?:[lvAK]++(?![?NS])|W?S|[sp][duxANKZ]*S|[sp]u[NK]+))*+"  # "for all i"
@@ -27,8 +28,9 @@ _HARMLESS = re.compile(
 )
 
 
-def leaves_the_law(frame: Frame, context: Context) -> bool:
-    """`frame` is that of the chain, and so begins with the words inside its formula."""
+def leaves_the_law(frame: Frame, context: Context, *, ends_in_a_letter: bool) -> bool:
+    """`frame` begins with the words inside the formula. Only a letter can be recorded as a standard deviation."""
     inside = frame.after.removesuffix(context.frame.after)
-    sequel = re.split(r"[.。](?!\w)|。", context.sequel.replace("i.i.d.", "iid"))[0] if context.frame.after else ""
-    return bool(_HARMLESS.match(inside + parts_of(_CONDITION.sub("at", _USUAL.sub("", sequel)))))
+    sequel = re.split(r"\.(?!\w)|。", context.sequel.replace("i.i.d.", "iid"))[0] if context.frame.after else ""
+    sequel = _USUAL.sub("", _DEVIATION.sub("", sequel) if ends_in_a_letter else sequel)
+    return bool(_HARMLESS.match(inside + parts_of(_CONDITION.sub("at", sequel))))

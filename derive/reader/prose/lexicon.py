@@ -109,8 +109,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "learning rate|step size", "学习率|步长", (Quality.POSITIVE,)),
     ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE,)),
     ("N", "((probability|conditional|joint|marginal|variational|approximate|true|prior|posterior) ){0,2}"
-     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?|pdf|pmf|posterior|prior)",
-     "(概率|条件|联合|边缘|先验|后验|变分)*(密度(函数)?|分布(?!函数))", (Trait.LAW,)),
+     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?|pdf|pmf|posterior|prior|polic(y|ies))",
+     "(概率|条件|联合|边缘|先验|后验|变分)*(密度(函数)?|分布(?!函数)|策略)", (Trait.LAW,)),
     ("N", "(success )?probability|success rate", "概率", (Quality.PROBABILITY,)),
     ("A", "zero mean|mean (zero|0)|cent(re|ere)d", r"零均值|均值为\s*(0|零)|中心化", (Trait.CENTRED,)),
     ("N", "mean( vector)?|expectation", "均值(向量)?|期望", (Trait.MEAN,)),
