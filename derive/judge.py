@@ -29,6 +29,7 @@ from derive.language.translate import (
 from derive.prover import Proof, Unproved, by_antiderivatives, by_telescoping, prove
 from numeric.budget import CLAIM_WORK, PROBE_WORK, TRIAL_WORK, Budget, NoValue, OverBudget
 from numeric.searching.confirmation import Confirmation
+from numeric.searching.divergence import diverges_somewhere
 from numeric.searching.glance import glance, seems_impossible
 from numeric.searching.scrutiny import scrutinise
 from numeric.searching.trials import Evidence, Trials
@@ -95,6 +96,7 @@ class Judgement:
     counterexample: Counterexample | None = None
     trials: int = 0
     laws: tuple[str, ...] = ()  # the named rules that a proof applied
+    diverges: bool = False  # an integral or a series in it was seen to, at values that the assumptions allow
 
 
 def judge(
@@ -267,7 +269,9 @@ def _unrefuted(
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))
     proviso = CONVERGENCE * any(part.problem.may_diverge for part, _ in hearings)
     proviso += EXISTENCE * any(part.problem.may_lack_a_solution for part, _ in hearings)
-    return Judgement(Verdict.CHECKED, f"{basis}; {_agreement(hearings, count)}.{proviso}", used, trials=count)
+    reason = f"{basis}; {_agreement(hearings, count)}.{proviso}"
+    diverges = any(diverges_somewhere(trials) for _, trials in hearings)
+    return Judgement(Verdict.CHECKED, reason, used, trials=count, diverges=diverges)
 
 
 def _by_sympy(claim: Statement, assumptions: Sequence[Statement]) -> str | None:

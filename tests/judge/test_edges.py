@@ -112,3 +112,16 @@ def test_digits_lost_at_large_sizes_refute_nothing():
 def test_a_bound_that_is_running_out_where_the_trials_end_does_not_pass(false, true):
     assert "closing in" in judge(false).reason
     assert judge(true).verdict is Verdict.CHECKED
+
+
+@pytest.mark.parametrize(
+    ("claim", "wide", "narrow"),
+    [
+        (equal(integral(x**-a, x, 1, infinity), 1 / (a - 1)), [a > 0], [a > 1]),
+        (equal(integral(x**-a, x, 0, 1), 1 / (1 - a)), [a > 0], [a < 1]),
+        (equal(total(k * a**k, k, 0, infinity), a / (1 - a) ** 2), [a > 0], [a > 0, a < 1]),
+    ],
+)
+def test_divergence_is_told_from_slow_convergence(claim, wide, narrow):
+    found = [judge(claim, assumptions) for assumptions in (wide, narrow)]
+    assert [(own.verdict, own.diverges) for own in found] == [(Verdict.CHECKED, True), (Verdict.CHECKED, False)]

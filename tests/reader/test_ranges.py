@@ -76,6 +76,11 @@ def test_a_fact_that_is_left_out_keeps_a_true_step_from_being_an_error(number):
         (r"Let $q(z \mid x)$ be @. Then $$\int q(z \mid x) \, c \, dz = c$$", "the posterior", "an unscaled score"),
         (r"Let $X \in \mathbb{R}^{n \times d}$ @. Then $$(X^T X)^{-1} X^T X = I$$", "be a matrix", "have tied columns"),
         (r"Let $x \in \mathbb{R}_{@}$. Then $$x^2 > 0$$", "++", "+"),
+        (r"Let $p > @$. Then $$\int_1^\infty x^{-p} \, dx = \frac{1}{p - 1}$$", "1", "0"),
+        (r"Let $@$. Then $$\sum_{k=0}^\infty (-x)^k = \frac{1}{1 + x}$$", "|x| < 1", "|x| < 2"),
+        (r"Let $x \in [0, @]$. Then $$\frac{1}{1 - x} \le 1 + 2x$$", "1/2", "2/3"),
+        (r"Let $x \in (1, 2@$. Then $$x^2 < 2x$$", ")", "]"),
+        (r"Let $x$ be real. Then $$|x| = x$$ since $x$ is not @.", "negative", "positive"),
     ],
 )
 def test_a_fact_confirms_a_step_within_its_range_and_not_beyond(note, within, beyond):
@@ -89,6 +94,11 @@ def test_a_fact_confirms_a_step_within_its_range_and_not_beyond(note, within, be
         (r"Let $x \in \mathbb{R}^3$@. Then $$\|x\|^2 = x_1^2 + x_2^2$$", " with $x_3 = 0$", ""),
         (r"Let $a, b$ be @ real numbers. Then $$a^2 + b^2 > 2ab$$", "distinct", "two"),
         (r"Let $a, b \in \mathbb{R}$. Then $$@ (a^2 + b^2) \ge 2 @ a b + @ 0$$", "n(x)", "(-1)"),
+        (r"Let $x_1, \dots, x_n$ be real numbers@. Then $$\frac1n \sum_{i=1}^n x_i \le x_n$$", ", sorted upwards", ""),
+        (r"Let $@$ be real numbers. Then $$\frac1n \sum_{i=1}^n x_i \le x_n$$", r"x_1 \le \dots \le x_n", "x_i"),
+        (r"Let $Q \in \mathbb{R}^{n \times n}$@. Then $$Q^T Q = I$$", " (orthogonal)", ""),
+        (r"Let $x$ be real.@ Then $$x^2 \le x$$", " It lies in $[0, 1]$.", ""),
+        (r"Let $a$ and $b$ be real numbers@. Then $$|a - b| = |a| + |b|$$", " of opposite signs", ""),
     ],
 )
 def test_only_what_may_excuse_a_step_does(note, excusing, plain):
@@ -106,3 +116,8 @@ def test_a_line_that_is_given_again_is_not_rewritten_on_one_side_only():
     rule = r"$$q(z) = \frac{\sum_{i=1}^n c_i \, g(z, i)}{@}$$"
     note = rule.replace("@", "m") + r" Then $$g(z, i) = h(z) k_i$$ Then " + rule
     assert [last(note.replace("@", below)).verdict.holds for below in ("m", "2m")] == [True, False]
+
+
+@pytest.mark.parametrize("formula", [r"H(X \mid Y) = 0", r"\nabla f(x^*) = 0"])
+def test_a_conclusion_that_does_not_follow_is_not_taken_as_given(formula):
+    assert [last(f"{words} $${formula}$$").verdict for words in ("Suppose", "Then")] == ["given", "undecided"]

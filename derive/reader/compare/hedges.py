@@ -46,7 +46,7 @@ def without_doubts(trial: Trial, ledger: Ledger) -> Trial:
 def _side_conditions(trial: Trial) -> int:
     assert trial.held and trial.judgement
     unstated = [condition for condition in trial.judgement.conditions if condition not in trial.held.model.assumptions]
-    return len(unstated) + ("diverges" in trial.judgement.reason)
+    return len(unstated) + trial.judgement.diverges
 
 
 def _without(origins: Sequence[Origin], bench: Bench, ledger: Ledger) -> Trial:

@@ -8,10 +8,8 @@ from fractions import Fraction
 
 from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
-from derive.language.calculus import Integral, Reduction
 from derive.language.definitions import substitute
 from derive.language.expr import (
-    Constant,
     Expr,
     Filled,
     Kind,
@@ -40,7 +38,6 @@ from derive.reader.syntax.tree import Tree
 
 _MOST_ROOM = 4  # as a term or a factor of a bound that trials alone may confirm
 _LARGE = 10  # as a number anywhere in one
-_PAST_ONE = 2  # where a geometric series has stopped converging
 
 
 def leaves_a_domain(bench: Bench, way: Way, model: Model) -> bool:
@@ -58,6 +55,7 @@ def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -
     """Words that complete "It holds only …", for a link that the judge has confirmed."""
     found = (
         _side_conditions(bench, model, judgement),
+        ["where it converges"] * judgement.diverges,
         _of_matrices(way, model, judgement),
         _values(bench, way, model, judgement),
     )
@@ -80,11 +78,6 @@ def _is_any_real(use: Use, now: Origin) -> bool:
     return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
 
 
-def _is_just_signed(use: Use, now: Origin) -> bool:
-    traits = use.declaration.traits if use.declaration else {}
-    return any(traits[own].is_close(now, 0) for own in traits.keys() & {Quality.POSITIVE, Quality.NONNEGATIVE})
-
-
 def _is_order(statement: Statement) -> bool:
     return isinstance(statement, Relation) and statement.comparison in INEQUALITIES
 
@@ -98,22 +91,6 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
         is_unstated = is_order and condition not in model.assumptions and condition.free_symbols <= free
         if is_unstated and bench.look(condition, model.assumptions) is False:
             yield f"where {text(condition)}"
-    endless = [
-        part
-        for part in model.claim.walk()
-        if isinstance(part, Integral | Reduction) and part.high == Constant("infinity")
-    ]
-    if "diverges" not in judgement.reason:
-        return
-    is_limited = any(_is_order(known) or isinstance(known, Property) for known in model.assumptions)
-    if not is_limited and any(part.free_symbols & free for part in endless):
-        yield "where it converges"
-    signed = (use.symbol for use in model.world.uses.values() if _is_just_signed(use, bench.scope.now))
-    for symbol in (own for own in signed if own.is_scalar and not own.axes):
-        large = [*model.assumptions, symbol > _PAST_ONE]
-        is_in_series = any(isinstance(part, Reduction) and symbol in part.free_symbols for part in endless)
-        if is_in_series and bench.look(equal(symbol, symbol), large) and not bench.look(model.claim, large):
-            yield "where it converges"
 
 
 def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
@@ -150,7 +127,7 @@ def _is_inverse(part: Tree) -> bool:
 def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     """A link that holds only for some values must hold for those that the note has just given."""
     scope = bench.scope
-    is_partial = "diverges" in judgement.reason or not {*judgement.conditions} <= {*model.assumptions}
+    is_partial = judgement.diverges or not {*judgement.conditions} <= {*model.assumptions}
     values = [known for name in sorted(model.world.setting.letters) for known in scope.definitions_of(name)]
     given = [known for known in values if known.head.is_letter and known.origin.is_close(scope.now, 1)]
     if is_partial and (given := [known for known in given if known not in model.world.unfolded]):

@@ -115,7 +115,9 @@ def is_free(use: Use, world: World) -> bool:
         return True
     if said is None or said.guesses or Trait.DESCRIBED in said.traits:
         return False
-    origins = [origin for trait, origin in said.traits.items() if trait is not Trait.NAMED]
+    origins = [
+        origin for trait, origin in said.traits.items() if trait not in (Trait.NAMED, Trait.IDENTIFIED, Trait.LAW)
+    ]
     return any(
         origin.is_close(world.scope.now, 6) for origin in (*origins, *([said.origin] if said.rank is not None else []))
     )

@@ -7,11 +7,11 @@ from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import Remark
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree, bound_letters
 
-_UNREAD = frozenset({Trait.RELATED, Trait.NAMED, Trait.DESCRIBED})
+_UNREAD = UNREAD_TRAITS | {Trait.LAW}
 _OF_CHANCE = frozenset({Quality.PROBABILITY, Trait.MEAN, Trait.VARIANCE})  # the names of operators as well
 _TIMES = ("t", "x")  # by which a dot or a prime differentiates
 

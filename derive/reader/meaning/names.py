@@ -12,12 +12,12 @@ from derive.reader.meaning import definitions, indices, moments, processes, stan
 from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
-_UNREAD = {Trait.RELATED, Trait.NAMED, Trait.DESCRIBED, Trait.CONSTANT}
+_UNREAD = UNREAD_TRAITS | {Trait.LAW, Trait.CONSTANT}
 
 
 def name(world: World, tree: Tree) -> Expr:

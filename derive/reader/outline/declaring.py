@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from derive.language.expr import Kind
@@ -9,7 +10,7 @@ from derive.reader.meaning import definitions, laws, spectra
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Scope
-from derive.reader.outline import declarations, naming, ties
+from derive.reader.outline import declarations, naming, spaces, ties
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax import dots
@@ -48,9 +49,12 @@ class Declaring:
         anew = (
             self.lead in (Lead.INTRODUCES, Lead.SUPPOSES) and self.chain.comparisons[0] == "∈" and not self.chain.lead
         )
-        return declarations.declare(
-            self.scope, [*self._trees(self.chain.before), first.tree], space.tree, self.origin, anew=anew
-        )
+        subjects = [*self._trees(self.chain.before), first.tree]
+        scope = declarations.declare(self.scope, subjects, space.tree, self.origin, anew=anew)
+        for name in (own for own in spaces.gathered(subjects) if own.kind == "name"):
+            if links := spaces.limits_of(name, space.tree.core):
+                scope = declarations.describe(self._with_bounds(scope, links), name, Trait.BOUNDED, self.origin)
+        return scope
 
     def declared(self) -> Scope | None:
         """The scope after the chain, if it only declares."""
@@ -143,7 +147,10 @@ class Declaring:
             scope, subjects, [*comparisons, *(limit.key for limit in limits)], self.origin
         ):
             return signed
-        links = zip(trees, comparisons, trees[1:], strict=False)
+        scope = self._with_bounds(scope, zip(trees, comparisons, trees[1:], strict=False))
+        return declarations.describe(scope, names[0], Trait.BOUNDED, self.origin) if len(names) == 1 else scope
+
+    def _with_bounds(self, scope: Scope, links: Iterable[tuple[Tree, str, Tree]]) -> Scope:
         new = [
             Equation(Phrase.fixed(a), sign, Phrase.fixed(b), self.origin) for a, sign, b in links if sign in COMPARISONS
         ]
@@ -152,5 +159,4 @@ class Declaring:
             for old in scope.bounds
             if all(old.letters != bound.letters for bound in new) or old.origin.span == self.origin.span
         ]
-        scope = replace(scope, bounds=(*new, *kept)[: 2 * declarations.REMEMBERED])
-        return declarations.describe(scope, names[0], Trait.BOUNDED, self.origin) if len(names) == 1 else scope
+        return replace(scope, bounds=(*new, *kept)[: 2 * declarations.REMEMBERED])

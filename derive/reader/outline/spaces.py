@@ -31,6 +31,8 @@ def element_of(now: Origin, space: Tree) -> Declaration | None:
     if space.kind == "transpose":
         base, power = space.parts[0], letter("T")
     found = _number_set(now, base)
+    if power is not None and _is_interval(base) and limits_of(power, base):  # the limits of a box are not modelled
+        found = found and replace(found, traits={**found.traits, Trait.DESCRIBED: now})
     if found is None or power is None:
         return found
     sizes = dimensions(power)
@@ -83,7 +85,21 @@ def _number_set(now: Origin, base: Tree) -> Declaration | None:
             return numbers(Quality.POSITIVE if is_open[0] else Quality.NONNEGATIVE, firm=False)
         ends = compress((Trait.ABOVE_ZERO, Trait.BELOW_ONE), is_open)
         return Declaration(now, rank=0, traits=dict.fromkeys((Quality.PROBABILITY, *ends), now))
-    return None
+    return numbers(firm=False) if _is_interval(base) else None
+
+
+def limits_of(name: Tree, interval: Tree) -> list[tuple[Tree, str, Tree]]:
+    """What x ∈ (a, b] says beyond the quality that `element_of` finds in it."""
+    if not _is_interval(interval) or [end.key for end in interval.parts] == ["0", "1"]:
+        return []
+    (low, high), (after, before) = interval.parts, ("<" if own in "()" else "<=" for own in interval.text[:2])
+    links = [(low, after, name)] * (low.key != "0") + [(name, before, high)]
+    return [link for link in links if r"\infty" not in link[0].letters | link[2].letters]
+
+
+def _is_interval(space: Tree) -> bool:
+    is_pair = space.kind == "tuple" and len(space.parts) == 2 and space.text[0] in "([" and space.text[1] in ")]"
+    return is_pair and not space.has("dots", "unread", "label")
 
 
 def listed_length(name: Tree, listing: Tree) -> Tree | None:

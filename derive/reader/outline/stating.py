@@ -16,7 +16,7 @@ from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.prose.clauses import Clause, Fact
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead, Mention, Sentence
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.source.document import Formula
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
@@ -114,7 +114,7 @@ def _with_mention(scope: Scope, text: Text, sentence: Sentence, mention: Mention
         formulas = (text.formulas[text.formula_at(at)] for at in places)
         return [tree for formula in formulas for tree in _names(formula, scope, of_equation=of_equation)]
 
-    is_unread = mention.trait in (Trait.NAMED, Trait.DESCRIBED)
+    is_unread = mention.trait in UNREAD_TRAITS
     origin = scope.now if is_unread else replace(origin, is_guess=not mention.is_stated or lead is Lead.DOUBTS)
     # In "β > 0, X ∈ ℝⁿˣⁿ is orthogonal", what comes before the comma is a clause of its own.
     # And in "y = ±1 is binary", the formula says which two values.

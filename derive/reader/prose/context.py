@@ -32,6 +32,7 @@ _SENTENCE_END = re.compile(
     rf"|(?<={INLINE})(?=\s+(?:The|This|We|With|For|In|So|Then|Now|Our|To|At)\b|\s+(?:接下来|下面|现在))"  # no full stop
 )
 _ABOUT_A_PRONOUN = re.compile(rf"(?:\b(?:its?|they|their)\b|它|其(?!中))[^.,;。，；{INLINE}]{{,60}}", re.IGNORECASE)
+_SAID_OF_A_PRONOUN = re.compile(rf"(?:\b(?:Its?|They|Their)\b|它)[^.。]{{,60}}{INLINE}")  # "It lies in [0, 1]"
 _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
 _SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:(?:strongly\sconvex|smooth|lipschitz)\b|强凸|光滑))", re.IGNORECASE)
@@ -56,6 +57,10 @@ class Context:
     def around(self) -> str:
         return f"{self.since} {self.lead} {self.sequel}"
 
+    @property
+    def rest_of_sentence(self) -> str:
+        return _SENTENCE_END.split(self.sequel)[0] if self.frame.after else ""
+
     def disowning(self) -> str | None:
         afterwards = _SENTENCE_END.split(self.sequel.lstrip(" \n.,。，"))[0]
         points_back = Cue.POINTS_BACK.within(afterwards[:24]) and not Cue.LEADS_ON.within(afterwards[-12:])
@@ -66,6 +71,8 @@ class Context:
     def describes_in_words(self) -> bool:
         """As in "Its columns are orthonormal" or "Rewards never overlap", where no grammar can tell what is meant."""
         if any(word.traits for own in _ABOUT_A_PRONOUN.findall(f"{self.since} {self.lead}") for word in words_in(own)):
+            return True
+        if any(map(has_unread_rest, _SAID_OF_A_PRONOUN.findall(self.since.removesuffix(self.lead)))):
             return True
         _, symbol, rest = self.since.rpartition(INLINE)
         rest = (rest + "." * self.lead.rstrip().endswith(".")) * bool(symbol)

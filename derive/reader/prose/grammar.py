@@ -25,6 +25,7 @@ _PREDICATE = re.compile(
     r"[ld]*[cC]*l*(?:[^n]*e(?=[dZAN]*N$))?(?P<denial>n[cC]*)?(?P<phrase>[dZANel]*)(?P<complement>[psf].*)?"
 )
 _OWNED = re.compile(r"Cp?S(?:[,&]+S)*e[dAN?]*N")  # y 是 x 的函数
+_GLOSS = re.compile(";([dlnAN?,&]{1,4});")  # "Q (orthogonal)"
 _OF_A_PART = re.compile(r"e[dAN?]*(?:C[dAN?]+|\?p?\??|A)(?:[,;]|$)")  # x 的均值为零
 # A word has another sense where its sentence goes on so.
 _OTHER_SENSES = {
@@ -169,6 +170,10 @@ class Sentence:
             )
         if _OF_A_PART.match(self.parts, at):
             yield from self._each(subjects, Trait.DESCRIBED, True)
+        if (gloss := _GLOSS.match(self.parts, at)) and self.words[at].text in "(（":
+            is_read = bool(re.fullmatch("d?[AN][AN,&]*", gloss[1]))
+            yield from self._traits(subjects[-1:], range(*gloss.span(1)), is_read and "n" not in clause, False)
+            yield from () if is_read else self._each(subjects, Trait.DESCRIBED, True)
         is_first, is_had = True, False
         while (piece := _PIECE.match(self.parts, at)) and piece["words"]:
             words, at, following = piece["words"], piece.end(), self.parts[piece.end() : piece.end() + 1]
@@ -194,7 +199,13 @@ class Sentence:
                 yield from self._each(subjects, grade, True) if is_attached else ()
                 return
             if following == "S" and words[-1] in "ANdZ":
-                return  # these words belong to the next symbol
+                # These words belong to the next symbol, but for the start of "a density over a discrete z".
+                head = (
+                    range(places[0], places[0] + parsed.end("phrase")) if parsed and parsed["complement"] else range(0)
+                )
+                said = self._traits(subjects, head, is_plain, False)
+                yield from (own for own in said if own.trait is Trait.LAW and "n" not in words)
+                return
             complement = parsed["complement"] if parsed else None
             if parsed and (not complement or parsed["phrase"].endswith("N") or complement in ("pZ", "f", "s")):
                 places = range(
@@ -202,12 +213,21 @@ class Sentence:
                 )
                 is_own = not is_had or self._is_of_the_whole(places)
                 yield from self._traits(subjects, places, is_plain and is_own, bool(parsed["denial"]))
-                yield from self._each(subjects, Trait.NAMED, True) if "?" in words else ()
+                # A vector "of weights" is only named, but not numbers "of opposite signs".
+                is_narrowed = bool(complement and re.search(r"[?A][?AN]|\?[&p]", complement)) and self._are_shapes(
+                    places
+                )
+                yield from (
+                    self._each(subjects, Trait.DESCRIBED if is_narrowed else Trait.NAMED, True) if "?" in words else ()
+                )
             else:
                 is_whole = following == "S" and parsed is not None and parsed["complement"] == "p"
                 yield from () if "n" in words or is_whole else self._traits(subjects, places, False, False)
                 yield from () if is_whole else self._each(subjects, Trait.DESCRIBED, True)
             is_first = False
+
+    def _are_shapes(self, places: range) -> bool:
+        return any(not _SHAPES.isdisjoint(word.traits) for word in self.words[places.start : places.stop])
 
     def _is_of_the_whole(self, places: range) -> bool:
         """Of what a thing has. "Full rank" and "positive entries" tell what it is, but "positive variance" does not."""

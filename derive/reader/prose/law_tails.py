@@ -24,13 +24,14 @@ _CONDITION = words("given", "给定")
 _HARMLESS = re.compile(
     "(?:[,&()]*(?:[lvAK]++(?![?NS])|W?S|[sp][duxANKZ]*S|[sp]u[NK]+))*+"  # "for all i"
     "(?:,?w?[cC][dANKZ]*+(?:[?V]{1,2}+[NK]*+)?(?:pd[ANK?V]++)?)?"  # "is the noise of the sensor"
-    "[,()]*(?:$|[;:DRkb]|&(?![?NA]+S)|[ta][dANKZ?]*S|(?<=,)(?:l|(?:d[ANK?V]*)?S?[lv]*[cChF]))"  # or another clause
+    # And then the end, or another clause.
+    "[,()]*(?:$|[;:DRkb]|&(?![?NA]+S)|(?<=S)[fF]|[ta][dANKZ?]*S|(?<=,)(?:l|(?:d[ANK?V]*)?S?[lv]*[cChF]))"
 )
 
 
 def leaves_the_law(frame: Frame, context: Context, *, ends_in_a_letter: bool) -> bool:
     """`frame` begins with the words inside the formula. Only a letter can be recorded as a standard deviation."""
     inside = frame.after.removesuffix(context.frame.after)
-    sequel = re.split(r"\.(?!\w)|。", context.sequel.replace("i.i.d.", "iid"))[0] if context.frame.after else ""
+    sequel = context.rest_of_sentence
     sequel = _USUAL.sub("", _DEVIATION.sub("", sequel) if ends_in_a_letter else sequel)
     return bool(_HARMLESS.match(inside + parts_of(_CONDITION.sub("at", sequel))))

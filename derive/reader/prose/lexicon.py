@@ -56,6 +56,7 @@ class Trait(Enum):
     DESCRIBED = "described in words that are not read"
 
 
+UNREAD_TRAITS = frozenset({Trait.RELATED, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED})
 REGULARITIES = {Trait[regularity.name]: regularity for regularity in Regularity}
 
 
@@ -102,13 +103,14 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "0 or 1|1 or 0|binary", r"0\s*或\s*1|1\s*或\s*0|二值", (Quality.BINARY,)),
     ("N", "positive integers?|natural numbers?|number(?= of)", "正整数|个数|样本数", (Trait.SIZE,)),
     ("N", "integers?", "整数", (Trait.INTEGER,)),
-    ("A", "non negative|nonnegative", "非负", (Quality.NONNEGATIVE,)),
+    ("A", "no[nt] negative|nonnegative", "非负", (Quality.NONNEGATIVE,)),
     ("A", "negative", "负(?=实?数)", (Trait.NEGATIVE,)),
     ("N", "variances?", "方差", (Quality.POSITIVE, Trait.VARIANCE)),
     ("N", "standard deviations?", "标准差", (Quality.POSITIVE, Trait.DEVIATION)),
     ("N", "learning rate|step size", "学习率|步长", (Quality.POSITIVE,)),
     ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE,)),
-    ("N", "((probability|conditional|joint|marginal|variational|approximate|true|prior|posterior) ){0,2}"
+    ("N", "((probability|other|discrete|continuous|conditional|joint|marginal|variational|approximate|true|"
+     "prior|posterior) ){0,2}"
      "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?|pdf|pmf|posterior|prior|polic(y|ies))",
      "(概率|条件|联合|边缘|先验|后验|变分)*(密度(函数)?|分布(?!函数)|策略)", (Trait.LAW,)),
     ("N", "(success )?probability|success rate", "概率", (Quality.PROBABILITY,)),
