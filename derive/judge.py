@@ -96,7 +96,7 @@ class Judgement:
     counterexample: Counterexample | None = None
     trials: int = 0
     laws: tuple[str, ...] = ()  # the named rules that a proof applied
-    diverges: bool = False  # an integral or a series in it was seen to, at values that the assumptions allow
+    diverges: bool = False  # an integral, series or limit in it was seen to, at values that the assumptions allow
 
 
 def judge(

@@ -165,7 +165,7 @@ class Walk:
             or trial.held.way.assumed
             or any(own.weak for own in trial.held.model.world.unfolded)
         ):
-            self.ledger.conditional.update(row.span for row in self.chain.rows[trial.bench.at :])
+            self.ledger.qualify(self.chain, trial.bench.at)
         trial = without_doubts(trial, self.ledger)
         if not trial.held and trial.proviso and trial.proviso.line:
             return self._unaffirmed(trial.bench, trial.proviso.line)
@@ -226,7 +226,8 @@ class Walk:
     def _with_proviso(self, bench: Bench, proviso: Proviso, *, is_closed: bool = False) -> Finding:
         span, context, role = bench.right.span, bench.chain.context, bench.chain.roles[bench.at]
         account = self.words.account(Way(), proviso.model)
-        self.ledger.conditional.update(row.span for row in bench.chain.rows[bench.at :] if role is Role.CLAIM)
+        if role is Role.CLAIM:
+            self.ledger.qualify(bench.chain, bench.at)
         if proviso.line and proviso.line.span in self.ledger.doubted | self.ledger.pending:
             self.is_tainted = True
             reason = f"It follows from {self.words.line(proviso.line)}, which is in doubt."

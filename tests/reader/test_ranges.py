@@ -81,6 +81,12 @@ def test_a_fact_that_is_left_out_keeps_a_true_step_from_being_an_error(number):
         (r"Let $x \in [0, @]$. Then $$\frac{1}{1 - x} \le 1 + 2x$$", "1/2", "2/3"),
         (r"Let $x \in (1, 2@$. Then $$x^2 < 2x$$", ")", "]"),
         (r"Let $x$ be real. Then $$|x| = x$$ since $x$ is not @.", "negative", "positive"),
+        (r"Let $p(x) = e^{-x^2}@$. Then $$\int_{-\infty}^\infty p(x) \, dx = 1$$", r"/ \sqrt{\pi}", ""),
+        (r"Let $p$ be a density and $q(x) = @ p(x)$. Then $$\int q(x) \, dx = 1$$", "", "2"),
+        (r"Let $w_i \ge 0$ for $i \in S$. Then for $j @ S$, $$2 w_j \ge 0$$", r"\in", r"\notin"),
+        (r"Let $0 < \eta < @$. Then $$\lim_{t \to \infty} (1 - \eta)^t = 0$$", "2", "3"),
+        (r"Let $X \sim N(0, 1)$ and $t < @$. Then $$E[e^{t X^2}] = (1 - 2t)^{-1/2}$$", "1/4", "2"),
+        (r"We @assume that $X \sim N(0, 1)$. Then $$E[X^2] = 1$$", "", "no longer "),
     ],
 )
 def test_a_fact_confirms_a_step_within_its_range_and_not_beyond(note, within, beyond):

@@ -26,8 +26,8 @@ class Ledger:
         self.unconfirmed: set[Span | None] = set()
         self.confirmed: set[Span | None] = set()
         self.unconditional: set[Span | None] = set()  # confirmed with no fact of the note
-        self.conditional: set[Span | None] = set()  # they hold at best for some values
         self.pending: set[Span | None] = set()  # results that are stated, and whose proof is being read
+        self._conditional: set[Span | None] = set()  # they hold at best for some values
         self._gainsaid: dict[str, Span] = {}  # where each name last had a formula that does not follow
         self._equations = list(given.conditions)  # the latest first
         self._imposed = set(given.conditions)
@@ -49,18 +49,22 @@ class Ledger:
         if chain.slope and is_operator(chain.head):
             self._slopes = [chain.slope, *self._slopes[:1]]
 
+    def qualify(self, chain: Derivation, at: int) -> None:
+        """Of a link that holds only by some facts, as the rows after it then do."""
+        self._conditional.update(row.span for row in chain.rows[at:])
+
     def gainsay(self, chain: Derivation, at: int) -> None:
         """Of a link that fails. With a name on one side it may be no slip, but a new definition."""
         names = [row.tree for row in chain.rows[at - 1 : at + 1] if row.tree and naming.is_name(row.tree)]
         if chain.comparisons[at - 1] in EQUALITIES:
-            self.conditional |= {chain.rows[at].span} if len(names) == 2 else set()  # f(x) = g(x) is to be solved
+            self._conditional |= {chain.rows[at].span} if len(names) == 2 else set()  # f(x) = g(x) is to be solved
             self._gainsaid |= {naming.stem(name).key: chain.rows[at].span for name in names}
 
     def stands(self, known: Definition) -> bool:
         """A later form that held only by some facts is derived again."""
         later, own = self._gainsaid.get(known.name.key), known.origin.span
         is_gainsaid = later is not None and own is not None and own < later
-        return not (is_gainsaid or (known.restated and own in self.conditional))
+        return not (is_gainsaid or (known.restated and own in self._conditional))
 
     def trusted(self, scope: Scope) -> Scope:
         """Without the definitions that are in doubt."""

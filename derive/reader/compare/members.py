@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from derive.reader.meaning.origins import Origin, Restriction
 from derive.reader.meaning.scope import Scope
+from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.times import Time, time_of
 from derive.reader.syntax.tree import Tree, letter, terms_of
 
@@ -25,6 +26,8 @@ def may_be_outside(pick: Tree, shift: int, restriction: Restriction, said: Origi
     """Of the index `pick` plus `shift`. A counter that the note is silent on is taken to stay inside."""
     assert restriction.limit
     own, end = time_of(pick), time_of(restriction.limit).base
+    if restriction.comparison == "∈" and pick.is_letter:
+        return _is_placed_again(pick, restriction, said, scope)
     if not own.base or own.base == end or restriction.comparison not in _TURNED:
         return is_past(Time(own.base, own.shift + shift), restriction)
     is_upper = "<" in restriction.comparison
@@ -45,6 +48,19 @@ def may_be_outside(pick: Tree, shift: int, restriction: Restriction, said: Origi
             return True
         is_held |= is_inward
     return is_upper and not (is_held or own.base.rstrip("'") in (*COUNTERS, restriction.letter, end.lower()))
+
+
+def _is_placed_again(pick: Tree, restriction: Restriction, said: Origin, scope: Scope) -> bool:
+    """Whether the note puts the index in a set, or out of one, and this sentence does not name the same set."""
+    assert restriction.limit
+    sets = [
+        own.limit.key
+        for own in scope.now.restrictions
+        if (own.letter, own.comparison) == (pick.text, "∈") and own.limit
+    ]
+    placed = filter(None, (scope.unread_words(pick, trait) for trait in (Trait.RELATED, Trait.DESCRIBED)))
+    is_other = pick.text != restriction.letter
+    return restriction.limit.key not in sets and any(is_other or said.precedes(own) for own in placed)
 
 
 def _known_of(name: str, after: Origin | None, scope: Scope) -> Iterator[tuple[str, Tree]]:

@@ -28,6 +28,7 @@ from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.domains import ANYTHING_ELSEWHERE
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.scope import Equation, Remark
 from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.outline.signs import sign_of
@@ -55,7 +56,6 @@ def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -
     """Words that complete "It holds only …", for a link that the judge has confirmed."""
     found = (
         _side_conditions(bench, model, judgement),
-        ["where it converges"] * judgement.diverges,
         _of_matrices(way, model, judgement),
         _values(bench, way, model, judgement),
     )
@@ -96,7 +96,7 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
 def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     """Any quality of a matrix just described must be stated.
 
-    Who writes an inverse says that there is one, unless words that are not read describe the matrix.
+    Who writes an inverse says that there is one, unless the note says more of the matrix than the link used.
     """
     needed = [own for own in judgement.conditions if isinstance(own, Property) and own.quality in SQUARE_QUALITIES]
     if not (needed := [own for own in needed if own not in model.assumptions]):
@@ -107,13 +107,17 @@ def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     is_inverted &= not Cue.DEFICIENT.within(world.context.since)
     omitted = {name for _, about in left_out(world, way.equations) for name in about}
     doubted = {use.symbol for use in world.uses.values() if use.name.text in omitted}
+    used = {known.origin.place for known in way.equations}
+    unused = [own for own in world.scope.conditions if own.comparison == "=" and own.origin.place not in used]
+    said_of: list[Equation | Remark] = [*unused, *world.scope.remarks.values()]
+    spoken_of = {name for own in said_of if own.origin.is_close(now, 0) for name in own.letters}
     regular = (Quality.INVERTIBLE, Quality.POSITIVE_DEFINITE)
     vouched_for = {name for own, tree, _ in world.scope.properties if own in regular for name in tree.letters}
     for use in world.uses.values():
         if (said := use.declaration) and not use.symbol.is_scalar:
             recent = [at for at in (said.origin, *said.traits.values()) if at.is_close(now, 0)]
-            is_contested = world.scope.unread_words(use.name) in recent and use.name.text not in vouched_for
-            if recent and (is_contested or not is_inverted):
+            is_contested = world.scope.unread_words(use.name) in recent or use.name.text in spoken_of
+            if recent and ((is_contested and use.name.text not in vouched_for) or not is_inverted):
                 doubted.add(use.symbol)
     yield from (f"if {text(own)}" for own in needed if own.free_symbols & doubted)
 
@@ -125,7 +129,7 @@ def _is_inverse(part: Tree) -> bool:
 
 
 def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
-    """A link that holds only for some values must hold for those that the note has just given."""
+    """A link that holds only for some values must hold for those that the note has just given, or else allows."""
     scope = bench.scope
     is_partial = judgement.diverges or not {*judgement.conditions} <= {*model.assumptions}
     values = [known for name in sorted(model.world.setting.letters) for known in scope.definitions_of(name)]
@@ -133,8 +137,11 @@ def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Itera
     if is_partial and (given := [known for known in given if known not in model.world.unfolded]):
         readings = {Alternative(VALUES, standing) for standing in (Standing.ORDINARY, Standing.DOUBTFUL)}
         exact = bench.model(replace(way, abstract=False, taken=way.taken | readings))
-        if isinstance(exact, Model) and not judge(exact.claim, exact.assumptions, seed=bench.seed).verdict.holds:
+        judgement = judge(exact.claim, exact.assumptions, seed=bench.seed) if isinstance(exact, Model) else judgement
+        if not judgement.verdict.holds:
             yield f"for other values of {given[0].name.key}"
+    if judgement.diverges:
+        yield "where it converges"
 
 
 def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:

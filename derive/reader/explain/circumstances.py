@@ -241,6 +241,10 @@ def _is_zero_beside_a_number(case: Case, bench: Bench) -> bool:
 
 def _of_bounds(case: Case, bench: Bench, closest: Attempt, *, is_concluded: bool) -> None:
     world, chain = closest.model.world, bench.chain
+    said = [{*own.traits, *own.guesses} for use in world.uses.values() if (own := use.declaration)]
+    if any(traits & {Trait.SMALL, Trait.LARGE} for traits in said):
+        case.note(Sign.ASYMPTOTIC)
+        return
     is_case = chain.is_first(bench.at) and chain.context.mood is not Lead.CONCLUDES and not bench.is_fresh
     # What holds the other way round for every function does so for the author's, whatever is known of it.
     is_read = not is_case and set(world.doubts) <= {UNKNOWN_FUNCTION}

@@ -154,6 +154,12 @@ def is_normal(tree: Tree) -> bool:
     return tree.kind == "call" and tree.parts[0].text in NORMALS and len(tree.parts) == 3
 
 
+def is_named_density(tree: Tree) -> bool:
+    """N(x; μ, Σ), Beta(x | a, b) and the like, with or without the x."""
+    name = tree.parts[0].text if tree.kind == "call" else ""
+    return name in NORMALS or any(name in family.names.split() for family in _FAMILIES)
+
+
 def is_modelled(law: Tree) -> bool:
     return is_normal(law) or family_of(law) is not None
 

@@ -15,7 +15,7 @@ from derive.language import build
 from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Expr, Mul, Symbol
 from derive.language.independence import Network
-from derive.reader.meaning import definitions, events, laws, networks, paths, runs, stand_ins, variables
+from derive.reader.meaning import definitions, events, laws, networks, normalising, paths, runs, stand_ins, variables
 from derive.reader.meaning.outcomes import is_named_after, is_whole, label_of
 from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
@@ -168,25 +168,10 @@ def probability(world: World, call: Tree) -> Expr:
     name = call.parts[0]
     if world.scope.unread_words(name, Trait.UNNORMALISED):
         raise Unreadable(f"{name.key} is not normalised, and so is no probability")
-    if world.knows("summed") and not _is_drawn_from(world, name) and _may_be_no_law(world, name):
+    if world.knows("summed") and normalising.is_contested(world, call):
         if not world.custom(f"{name.key} summing to 1", contested=True):
             return build.exp(Symbol(rf"\log Z_{{{name.key}}}")) * _normalised(world, call)
     return _normalised(world, call)
-
-
-def _is_drawn_from(world: World, name: Tree) -> bool:
-    drawings = (part.parts[1] for part in world.setting.parts if part.kind == "relation" and part.text == "~")
-    return any(own.key == name.key for law in drawings for own in law.names[:1])
-
-
-def _may_be_no_law(world: World, name: Tree) -> bool:
-    """Whether the last words about it are not plainly that it is a law. With a bar, they must say what else it is."""
-    scope, calls = world.scope, (part for part in world.setting.parts if part.kind == "call")
-    has_bar = any(call.parts[0].key == name.key and "|" in call.text for call in calls)
-    loosely = () if has_bar else (scope.unread_words(name, Trait.DESCRIBED), scope.revised.get(name.text))
-    said = [own for own in (scope.unread_words(name, Trait.IDENTIFIED), *loosely) if own and own.is_close(scope.now)]
-    law = scope.unread_words(name, Trait.LAW)
-    return any(not law or law.is_guess or law.precedes(own) for own in said)
 
 
 def _normalised(world: World, call: Tree) -> Expr:

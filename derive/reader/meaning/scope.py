@@ -200,6 +200,7 @@ class Scope:
     ties: tuple[Tie, ...] = ()
     bounds: tuple[Equation, ...] = ()  # inequalities that declare a range
     conditions: tuple[Equation, ...] = ()  # what the note imposes, the latest first
+    densities: tuple[Equation, ...] = ()  # what probabilities were set equal to, the latest first
     unsolved: tuple[Equation, ...] = ()  # the last equations, and derivatives set to zero, which the next may solve
     properties: tuple[tuple[Quality, Tree, Origin], ...] = ()  # of whole expressions
     relations: Mapping[tuple[Trait, str, str], Origin] = field(default_factory=dict)  # what one letter is to another

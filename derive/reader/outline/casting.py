@@ -56,6 +56,7 @@ class Casting:
             chain.roles[at] = self._role(at)
             if chain.is_first(at) and chain.comparisons[0] in EQUALITIES:
                 self._note_signs()
+                self._note_density()
         self._sum_up()
         return self.scope
 
@@ -67,6 +68,12 @@ class Casting:
             chain.defines_a_sign, origin = True, Origin(span=self._origin(1).span)
             others = (own for own in self.scope.signs if own[0] not in found)
             self.scope = replace(self.scope, signs=frozenset({*others, *((sign, origin) for sign in found)}))
+
+    def _note_density(self) -> None:
+        head, body = self.chain.rows[:2]
+        if head.tree and head.tree.kind == "call" and has_probability(head.tree):
+            found = (Equation(head, "=", body, self._origin(1)), *self.scope.densities)
+            self.scope = replace(self.scope, densities=found[: declarations.REMEMBERED])
 
     def _origin(self, at: int, base: Origin | None = None) -> Origin:
         return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)
@@ -164,7 +171,7 @@ class Casting:
         """σ² may be a name, but M² = I says something of a declared M."""
         is_square = left.kind == "pow" and naming.is_name(left) and not naming.has_value(self.scope, left)
         declared = self.scope.declaration(left.parts[0]) if is_square and is_constant(right) else None
-        return declared is not None and declared.firm
+        return declared is not None and (declared.firm or declared.rank == 2)
 
     def _hypothesis(self, at: int, left: Tree, right: Tree) -> Scope | None:
         """The scope after a link that says what is independent, or what a function or a random vector is like."""

@@ -74,8 +74,8 @@ class Declaring:
             return self._independence()
         if len(trees) < len(self.phrases):
             return None
-        if comparisons == ["other"] and all(tree.is_letter for tree in trees):  # as in A ⊆ B
-            for event in trees:
+        if comparisons == ["other"] and trees[0].is_letter:  # as in A ⊆ B and x ∉ [0, 1]
+            for event in (tree for tree in trees if tree.is_letter):
                 scope = declarations.describe(scope, event, Trait.RELATED, scope.now)
             return scope
         if comparisons == ["="] and self.chain.after:

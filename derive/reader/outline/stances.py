@@ -90,7 +90,8 @@ def frame_of(chain: Chain, found: Sequence[Chain], context: Context) -> Frame:
 
 def _ends_in_a_letter(chain: Chain) -> bool:
     """As N(μ, σ) and N(μ, σ²) do."""
-    inside = chain.sides[1].lexemes[-1].inside if chain.sides[1] else ()
+    brackets = [own for own in (chain.sides[1].lexemes if chain.sides[1] else ()) if own.kind == "bracket"]
+    inside = brackets[-1].inside if brackets else ()
     kinds = [own.text if own.is_sign(",") else own.kind for own in inside]
     return [kind for kind in kinds if kind not in ("sub", "sup")][-2:] == [",", "name"]
 
@@ -101,6 +102,8 @@ def origin_of(chain: Chain, frame: Frame, context: Context, now: Origin, is_new:
     doubt = frame.doubt() or (Doubt.UNREAD if is_disowned else Doubt.NONE)
     if chain.comparisons == ["~"] and not leaves_the_law(frame, context, ends_in_a_letter=_ends_in_a_letter(chain)):
         return replace(now, doubt=max(doubt, Doubt.LIMITED))
+    if doubt and chain.comparisons == ["~"]:  # a law says something of its letter, however new that is
+        return replace(now, doubt=doubt)
     if doubt and frame.is_apposed and is_new():
         return replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
     is_model = chain.comparisons in _MODELS and not frame.has_setting

@@ -39,6 +39,7 @@ class Trait(Enum):
     INDEPENDENT = "independent"
     CONSTANT = "constant"
     SMALL = "small"
+    LARGE = "large"
     CENTRED = "of mean zero"
     LAW = "a probability law"
     UNNORMALISED = "not normalised"
@@ -124,6 +125,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "constants?", "常数|常量", (Trait.CONSTANT,)),
     ("A", "deterministic|fixed|non random", "常(?=向量|矩阵)|固定", (Trait.CONSTANT,)),
     ("A", "small|tiny|infinitesimal", "很小|微小|充分小|足够小", (Trait.SMALL,)),
+    ("A", "large|big|huge", "很大|充分大|足够大", (Trait.LARGE,)),
     ("f", "functions? of|depends? (up)?on|var(y|ies) with", "依赖于", ()),  # a dependence on the next symbol
     ("N", "(logistic )?sigmoid|logistic", "对数几率", (Trait.SIGMOID,)),
     ("N", "functions?|differentiable", "函数|可微|可导", (Trait.FUNCTION,)),
