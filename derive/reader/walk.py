@@ -277,6 +277,7 @@ class Walk:
             leads_on=cache(lambda: self._seems_to_hold(bench.right, at + 1)),
             holds=lambda other: self._seems_to_hold(other.rows[0], 1, other),
             count_of=self.count_of,
+            has_failed=lambda row: row != bench.right.span and row in self.ledger.failed,
             doubted=self.ledger.doubted,
         )
         case = evidence.gather(trial, around)

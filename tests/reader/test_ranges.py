@@ -17,7 +17,7 @@ def notes(*names):
 
 
 # These are model-written. The true ones hold by something that the note says, and that is not modelled.
-FALSE, TRUE = notes("beyond_its_range.txt", "said_of_a_part.txt"), notes("true_by_more.txt")
+FALSE, TRUE = notes("beyond_its_range.txt", "said_of_a_part.txt", "own_formula.txt"), notes("true_by_more.txt")
 
 
 @pytest.mark.parametrize("number", some_or_all(range(len(FALSE)), range(0, len(FALSE), 30)))
@@ -87,6 +87,11 @@ def test_a_fact_that_is_left_out_keeps_a_true_step_from_being_an_error(number):
         (r"Let $0 < \eta < @$. Then $$\lim_{t \to \infty} (1 - \eta)^t = 0$$", "2", "3"),
         (r"Let $X \sim N(0, 1)$ and $t < @$. Then $$E[e^{t X^2}] = (1 - 2t)^{-1/2}$$", "1/4", "2"),
         (r"We @assume that $X \sim N(0, 1)$. Then $$E[X^2] = 1$$", "", "no longer "),
+        (r"Let $\bar x = \frac{1}{@} \sum_{i=1}^n x_i$. Then $$\sum_{i=1}^n (x_i - \bar x) = 0$$", "n", "n - 1"),
+        (r"Let $p(x) = x^2 @ 1$. Then $$p(x) \ge 0$$", "+", "-"),
+        (r"Suppose $\int p(x) \, dx = @$. Then $$\int 2 p(x) \, dx = 2$$", "1", "3"),
+        (r"Let $\Gamma(s) = \int_0^\infty t^{s @} e^{-t} \, dt$. Then $$\Gamma(3) = 2$$", "- 1", ""),
+        (r"Let $\pi(a \mid s) = e^{Q(s, a)} @$. Then $$\sum_a \pi(a \mid s) = 1$$", r"/ \sum_b e^{Q(s, b)}", ""),
     ],
 )
 def test_a_fact_confirms_a_step_within_its_range_and_not_beyond(note, within, beyond):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import product
 
 from derive.reader.meaning import dependence
@@ -44,8 +44,16 @@ def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
         for sign, origin in world.scope.signs
         if origin.reaches(world.scope.now) and (origin.span is None or origin.span not in usual)
     }
-    if not contested:
-        return None
+    return min(contested & _signs_in(world), default=None) if contested else None
+
+
+def redefined_signs(world: World, is_unusual: Callable[[Span], bool]) -> set[str]:
+    """Those in the link that were given another formula than their usual one."""
+    found = {sign for sign, origin in world.scope.signs if origin.span and is_unusual(origin.span)}
+    return found and found & _signs_in(world)
+
+
+def _signs_in(world: World) -> set[str | None]:
     bodies = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
     symbols = {*world.uses, *(known.name.key for known in world.unfolded)}  # such an e or π is no constant
     symbols.update(own.key for part in world.setting.parts if part.kind == "reduction" for own in part.parts[1].names)
@@ -53,9 +61,7 @@ def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
     parts = [part for part in (*world.setting.parts, *bodies) if part.key not in symbols]
     dotted = [part.parts for part in parts if part.kind == "mul" and part.text == "·"]
     may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)
-    return min(
-        contested.intersection({*map(sign_of, parts), *world.measures, *[INNER_PRODUCT] * may_be_vectors}), default=None
-    )
+    return {*map(sign_of, parts), *world.measures, *[INNER_PRODUCT] * may_be_vectors}
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:

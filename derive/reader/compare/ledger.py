@@ -24,6 +24,7 @@ class Ledger:
     def __init__(self, given: Scope) -> None:
         self.doubted: set[Span | None] = set()
         self.unconfirmed: set[Span | None] = set()
+        self.failed: set[Span | None] = set()  # first links that are false as read
         self.confirmed: set[Span | None] = set()
         self.unconditional: set[Span | None] = set()  # confirmed with no fact of the note
         self.pending: set[Span | None] = set()  # results that are stated, and whose proof is being read
@@ -55,6 +56,7 @@ class Ledger:
 
     def gainsay(self, chain: Derivation, at: int) -> None:
         """Of a link that fails. With a name on one side it may be no slip, but a new definition."""
+        self.failed.add(chain.rows[at].span)
         names = [row.tree for row in chain.rows[at - 1 : at + 1] if row.tree and naming.is_name(row.tree)]
         if chain.comparisons[at - 1] in EQUALITIES:
             self._conditional |= {chain.rows[at].span} if len(names) == 2 else set()  # f(x) = g(x) is to be solved

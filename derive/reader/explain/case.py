@@ -31,6 +31,7 @@ class Surroundings:
     leads_on: Callable[[], bool]
     holds: Callable[[Derivation], bool]
     count_of: Callable[[str], int]
+    has_failed: Callable[[Span], bool]  # of an earlier row
     doubted: Container[Span | None]
 
 

@@ -10,6 +10,7 @@ from derive.language.expr import ONE, Kind, Relation, Symbol, relate, same_shape
 from derive.language.statements import Expansion, Proportional, Regular, UpToConstant
 from derive.reader.compare import changes, hedges
 from derive.reader.compare.bench import Bench, Depth, Way
+from derive.reader.compare.face_value import redefined_signs
 from derive.reader.compare.omissions import left_out
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
@@ -181,6 +182,7 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     # What fails for a sum over every value is not saved by saying that the set could be another one.
     contested = [words for words, is_contested in world.customs.items() if is_contested]
     case.note(Sign.CONTESTED, any(not words.endswith(EVERY_VALUE) for words in contested))
+    case.note(Sign.CONTESTED, is_first and redefined_signs(world, case.around.has_failed))
     case.note(Sign.UNUSUAL_READING, is_unusual)
     is_single = (
         len(closest.left | closest.right) == 1 and len(uses) == 1 and uses[0].symbol.is_scalar and not world.unfolded

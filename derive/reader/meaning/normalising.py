@@ -4,32 +4,58 @@ from __future__ import annotations
 
 from derive.reader.meaning import laws, variables
 from derive.reader.meaning.outcomes import label_of
+from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree
 
 
+def is_weight(tree: Tree) -> bool:
+    """A probability, or a policy."""
+    is_policy = tree.kind == "call" and tree.parts[0].text.startswith(r"\pi") and "|" in tree.text
+    return is_policy or variables.is_probability(tree)
+
+
 def is_contested(world: World, call: Tree) -> bool:
     """Of a probability in a link that sums over variables."""
-    return _is_given_a_formula(world, call) or _is_described(world, call.parts[0])
+    name, now = call.parts[0], world.scope.now
+    near = (known for known in world.scope.densities if known.origin.is_close(now) and known.origin.span != now.span)
+    return _is_described(world, name) or any(_may_deny_a_total(known, name) for known in near)
 
 
-def _is_given_a_formula(world: World, call: Tree) -> bool:
-    """And the link sums all of it, so that the formula must settle its total."""
-    events = variables.split(call)[0]
-    asked = [found[0] if (found := variables.variable_and_value(event)) else event for event in events]
-    return all(label_of(variable) in world.knows("summed") for variable in asked) and any(
-        not (known.right.tree and _is_a_law(known.right.tree.core, call.parts[0]))
+def needs_its_formula(world: World, call: Tree) -> bool:
+    """Whether the note's formula must settle the link: it sums all of the call, or has no other to relate it to."""
+    name, now, summed = call.parts[0], world.scope.now, world.knows("summed") or ()
+    calls = [*(part for part in world.setting.parts if part.kind == "call"), *(world.knows("densities") or ())]
+    is_alone = all(other.text == call.text for other in calls if other.parts[0].text == name.text)
+    return (is_alone or _asked(call).issubset(summed)) and any(
+        not (known.right.tree and _is_a_law(known.right.tree.core, head))
         for known in world.scope.densities
-        if (known.trees[0].parts[0].key, known.trees[0].text) == (call.parts[0].key, call.text)
-        if known.origin.reaches(world.scope.now) and known.origin.span != world.scope.now.span
+        if known.comparison == "=" and (head := known.trees[0]).kind == "call"
+        if (head.parts[0].key, head.text, _asked(head)) == (name.key, call.text, _asked(call))
+        if known.origin.reaches(now) and known.origin.span != now.span
     )
 
 
-def _is_a_law(formula: Tree, name: Tree) -> bool:
-    if formula.kind == "call":
-        return variables.is_probability(formula) or laws.is_named_density(formula)
-    return _is_a_rule(formula, name)
+def _asked(call: Tree) -> frozenset[str]:
+    events = variables.split(call)[0]
+    return frozenset(label_of(found[0] if (found := variables.variable_and_value(own)) else own) for own in events)
+
+
+def _may_deny_a_total(known: Equation, name: Tree) -> bool:
+    """Any condition may, but a sign, a total of 1 and a formula, which `needs_its_formula` weighs."""
+    if not any(part.kind == "call" and part.parts[0].key == name.key for tree in known.trees for part in tree.walk()):
+        return False
+    left, right = known.trees[0].core, known.trees[-1].core
+    if known.comparison == "=":
+        return not (left.kind == "call" or (left.kind in ("reduction", "integral") and right.key == "1"))
+    return not (left.kind == "call" and (known.comparison[0], right.key) in ((">", "0"), ("!", "0"), ("<", "1")))
+
+
+def _is_a_law(formula: Tree, head: Tree) -> bool:
+    if variables.is_probability(formula):
+        return _asked(formula) == _asked(head)
+    return laws.is_named_density(formula) or _is_a_rule(formula, head.parts[0])
 
 
 def _is_a_rule(formula: Tree, name: Tree) -> bool:

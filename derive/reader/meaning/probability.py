@@ -168,6 +168,8 @@ def probability(world: World, call: Tree) -> Expr:
     name = call.parts[0]
     if world.scope.unread_words(name, Trait.UNNORMALISED):
         raise Unreadable(f"{name.key} is not normalised, and so is no probability")
+    if normalising.needs_its_formula(world, call) and not world.custom(f"{name.key} a distribution", contested=True):
+        raise Unreadable(f"the formula for {name.key} is not put in")
     if world.knows("summed") and normalising.is_contested(world, call):
         if not world.custom(f"{name.key} summing to 1", contested=True):
             return build.exp(Symbol(rf"\log Z_{{{name.key}}}")) * _normalised(world, call)

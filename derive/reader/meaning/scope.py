@@ -200,7 +200,7 @@ class Scope:
     ties: tuple[Tie, ...] = ()
     bounds: tuple[Equation, ...] = ()  # inequalities that declare a range
     conditions: tuple[Equation, ...] = ()  # what the note imposes, the latest first
-    densities: tuple[Equation, ...] = ()  # what probabilities were set equal to, the latest first
+    densities: tuple[Equation, ...] = ()  # what was laid down of probabilities, the latest first
     unsolved: tuple[Equation, ...] = ()  # the last equations, and derivatives set to zero, which the next may solve
     properties: tuple[tuple[Quality, Tree, Origin], ...] = ()  # of whole expressions
     relations: Mapping[tuple[Trait, str, str], Origin] = field(default_factory=dict)  # what one letter is to another
@@ -218,6 +218,7 @@ class Scope:
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
+    taken: frozenset[str] = frozenset()  # the patterns of names that have had a formula, likewise
     running: frozenset[str] = frozenset()  # the letters of sums and integrals round the part that is compared
     typed_bold: frozenset[str] = frozenset()
     words: frozenset[str] = frozenset()

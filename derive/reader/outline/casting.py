@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.language.statements import Quality
-from derive.reader.meaning import adjoints, decompositions, definitions, information, spectra, variables
+from derive.reader.meaning import adjoints, decompositions, definitions, information, normalising, spectra, variables
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import Equation, Scope, without_hat
@@ -56,6 +56,7 @@ class Casting:
             chain.roles[at] = self._role(at)
             if chain.is_first(at) and chain.comparisons[0] in EQUALITIES:
                 self._note_signs()
+            if chain.is_first(at) and chain.rows[0].tree:
                 self._note_density()
         self._sum_up()
         return self.scope
@@ -70,10 +71,13 @@ class Casting:
             self.scope = replace(self.scope, signs=frozenset({*others, *((sign, origin) for sign in found)}))
 
     def _note_density(self) -> None:
-        head, body = self.chain.rows[:2]
-        if head.tree and head.tree.kind == "call" and has_probability(head.tree):
-            found = (Equation(head, "=", body, self._origin(1)), *self.scope.densities)
-            self.scope = replace(self.scope, densities=found[: declarations.REMEMBERED])
+        chain, is_supposed = self.chain, self.chain.roles[1] is Role.CONDITION or self.lead in IMPOSING
+        known = Equation(chain.rows[0], chain.comparisons[0].replace(":=", "="), chain.rows[1], self._origin(1))
+        is_formula = known.comparison == "=" and any(map(normalising.is_weight, known.trees[:1]))
+        if is_formula or (
+            is_supposed and any(normalising.is_weight(part) for tree in known.trees for part in tree.walk())
+        ):
+            self.scope = replace(self.scope, densities=(known, *self.scope.densities)[: declarations.REMEMBERED])
 
     def _origin(self, at: int, base: Origin | None = None) -> Origin:
         return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)

@@ -57,9 +57,10 @@ def _put(scope: Scope, name: Tree, declared: Declaration) -> Scope:
 
 def with_definition(scope: Scope, definition: Definition) -> Scope:
     stem = definition.name.text if definition.name.kind == "name" else definition.name.key
-    return replace(
-        scope, definitions={**scope.definitions, stem: (definition, *scope.definitions.get(stem, ()))[:REMEMBERED]}
-    )
+    found, head = (definition, *scope.definitions.get(stem, ()))[:REMEMBERED], definition.head
+    is_passing = definition.weak and head.is_letter and "{" not in head.text  # as μ = 0 is, but no x̄ = …
+    taken = scope.taken | {pattern_of(head)} if head.kind == "name" and not is_passing else scope.taken
+    return replace(scope, definitions={**scope.definitions, stem: found}, taken=taken)
 
 
 def related(scope: Scope, kind: Trait, names: Iterable[Tree], others: Sequence[Tree], origin: Origin) -> Scope:
@@ -115,7 +116,13 @@ def enter(scope: Scope, name: Tree, new: Declaration, *, anew: bool = False) -> 
     new = replace(
         new, bold=name.bold, traits={**kept, **new.traits}, denied=old.denied if kept or not anew else frozenset()
     )
-    return _put(replace(_afresh(scope, name), used=scope.used - {name.text}) if anew else scope, name, new)
+    return _put(
+        replace(_afresh(scope, name), used=scope.used - {name.text}, taken=scope.taken - {pattern_of(name)})
+        if anew
+        else scope,
+        name,
+        new,
+    )
 
 
 def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin, *, anew: bool) -> Scope:

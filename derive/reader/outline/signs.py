@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from derive.reader.meaning import information, variables
 from derive.reader.meaning.origins import Origin, Passage
 from derive.reader.prose.descriptions import Clause
 from derive.reader.prose.notation import (
@@ -51,6 +52,8 @@ _BY_SPELLING = {
 }
 # These are names, with a formula by custom.
 _CALLED = {"softmax": "softmax", "relu": "relu", r"\sigma": "σ", r"\gamma": "Γ"}
+_NEVER_UNFOLDED = ("Γ", "divergence", "entropy")  # a formula for one of these is a claim, and no definition
+_ONES = "vector of ones"
 _FAMILIES = {"inner": INNER_PRODUCT, "ln": "log", **dict.fromkeys(("sin", "cos", "tan"), ANGLES)}
 _ENTAILED = {INNER_PRODUCT: (NORM,), "·": (INNER_PRODUCT, NORM)}
 CONSTANTS = {"e": "e", r"\pi": "π", "I": "I"}
@@ -70,16 +73,22 @@ def sign_of(part: Tree) -> str | None:
         case "function" | "reduction":
             return _FAMILIES.get(part.text, part.text)
         case "call":
-            return "prime" if part.parts[0].text.endswith("'") else _CALLED.get(part.parts[0].text.lower())
+            return "prime" if part.parts[0].text.endswith("'") else _called(part)
         case "mul":
             return next((sign for sign in part.text if sign in _PRODUCTS), "product")
         case "name":
-            return CONSTANTS.get(part.text)
+            return _ONES if part.text == r"\mathbf{1}" else CONSTANTS.get(part.text)
         case "group":
             return BRACKETS if part.text == "[]" else None
         case "pow" if part.parts[1].key == "-1":
             return "inverse"
     return _BY_KIND.get(part.kind)
+
+
+def _called(call: Tree) -> str | None:
+    if variables.is_divergence(call.parts[0]):
+        return "divergence"
+    return "entropy" if information.looks_like_measure(call) else _CALLED.get(call.parts[0].text.lower())
 
 
 def defined_by(head: Tree, body: Tree | None, *, is_fiat: bool, is_marked: bool) -> set[str]:
@@ -97,11 +106,18 @@ def defined_by(head: Tree, body: Tree | None, *, is_fiat: bool, is_marked: bool)
         return set()
     if head.kind == "mul" and not all(part.is_letter for part in operands):
         return set()
+    if sign == _ONES:
+        return (
+            {sign}
+            if is_fiat and body and any(own.kind == "number" and own.key != "1" for own in body.walk())
+            else set()
+        )
     if head.kind == "name":
         return {sign} if is_fiat or is_marked or not letters else set()
     if head.kind == "call":  # a formula for the whole call is an ordinary definition
         is_recast = is_marked or (is_fiat and operands[0].text.rstrip("'") in letters)
-        return {sign} if (is_recast if sign == "prime" else is_entry) else set()
+        is_fixed = sign in _NEVER_UNFOLDED and (is_fiat or is_marked)
+        return {sign} if (is_recast if sign == "prime" else is_entry or is_fixed) else set()
     # Otherwise, log p = … and Aᵀ = −A more likely say what p and A are.
     is_named = head.kind in ("function", "bars", "group") or (is_fiat and sign in ("·", "mean"))
     is_general = is_fiat if body is None else {part.text for part in operands} <= letters and body.kind != "name"

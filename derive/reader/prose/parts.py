@@ -77,7 +77,9 @@ _PARTS = {
         "附近|例如|比如|情况下|情形下|之[前后]",
     ),
     "t": words(
-        "choose|pick|fix|introduce|impose|form|restrict to|work with|letting|setting|defining", "选取|选择|引入"
+        rf"""choose|pick|fix|introduce|impose|form|restrict to|work with|letting|setting|defining|
+        ((?-i:Sample)|(?<=we\s)sample|draw)(?=\s+{INLINE})""",
+        "选取|选择|引入",
     ),
     "Y": words(rf"write(?=\s+{INLINE}\s+for\b)"),  # its "for" names, and does not limit
     "R": words("where|here", "其中|式中|这里"),
