@@ -23,6 +23,7 @@ from derive.reader.explain.case import Case, Surroundings
 from derive.reader.finding import Finding
 from derive.reader.meaning.definitions import FORGET
 from derive.reader.meaning.models import Model
+from derive.reader.meaning.normalising import breach
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.probability import INDEPENDENT
 from derive.reader.meaning.world import Clash
@@ -175,6 +176,10 @@ class Walk:
         self.has_premise |= any(known.is_solved for known in way.equations)
         if sign := contested_sign(model.world, self.ledger.confirmed):
             return self._withheld(bench, f"It holds with the usual {sign}, but the note may have its own.")
+        if line := breach(model.world, self.ledger.failed):
+            return self._withheld(
+                bench, f"It holds by the rules of probability, but {self.words.line(line)} breaks them."
+            )
         if is_beyond_trials(model, trial.judgement):
             return self._withheld(bench, "No proof was found, and only extreme values could test so wide a bound.")
         open_lines = [known.origin for known in way.equations if known.origin.span in self.ledger.unconfirmed]

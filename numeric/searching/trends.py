@@ -40,7 +40,7 @@ class Gaps:
 
 
 def closes_far_out(problem: Problem, points: Points, budget: Budget) -> bool:
-    """As these points are scaled up or down, in all their variables and in each alone."""
+    """As these points are scaled up or down, in all their variables and in each alone, or near an end of a range."""
     if _is_bound(problem):
         with suppress(NoValue):
             for scaled in _scaled(problem, points[:STARTS]):
@@ -67,6 +67,9 @@ def _scaled(problem: Problem, starts: Points) -> Iterator[Points]:
         movable = [name for name in group if not problem.variables[name].domain.is_discrete]
         for factor in (factors, 1 / factors) if movable else ():
             yield rays.with_values({name: rays.values[name] * factor for name in movable})
+    for variable in problem.movable[:MOST_SCALED_ALONE]:
+        for end in (own for own in (variable.domain.low, variable.domain.high) if own and np.isfinite(own)):
+            yield rays.with_values({variable.name: end + (rays.values[variable.name] - end) / factors})
 
 
 def _gaps(problem: Problem, points: Points, budget: Budget) -> Array:

@@ -32,7 +32,6 @@ from derive.reader.meaning.scope import Equation, Remark
 from derive.reader.meaning.world import Use
 from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.outline.signs import sign_of
-from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree
@@ -104,7 +103,7 @@ def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     world, now = model.world, model.world.scope.now
     trees = [*world.setting.trees, *filter(None, (known.body.tree for known in world.unfolded))]
     is_inverted = any(_is_inverse(part) for tree in trees for part in tree.walk())
-    is_inverted &= not Cue.DEFICIENT.within(world.context.since)
+    is_inverted &= not world.context.describes_in_words()
     omitted = {name for _, about in left_out(world, way.equations) for name in about}
     doubted = {use.symbol for use in world.uses.values() if use.name.text in omitted}
     used = {known.origin.place for known in way.equations}
@@ -117,6 +116,7 @@ def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
         if (said := use.declaration) and not use.symbol.is_scalar:
             recent = [at for at in (said.origin, *said.traits.values()) if at.is_close(now, 0)]
             is_contested = world.scope.unread_words(use.name) in recent or use.name.text in spoken_of
+            is_contested |= Quality.INVERTIBLE in said.denied
             if recent and ((is_contested and use.name.text not in vouched_for) or not is_inverted):
                 doubted.add(use.symbol)
     yield from (f"if {text(own)}" for own in needed if own.free_symbols & doubted)

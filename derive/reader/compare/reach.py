@@ -15,7 +15,7 @@ from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
 from derive.reader.meaning.scope import Declaration, Definition, Equation, Law, Scope
 from derive.reader.syntax.times import time_of
-from derive.reader.syntax.tree import Tree, bound_letters, letter, number
+from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of, number
 
 
 class Reach:
@@ -130,6 +130,10 @@ class Reach:
     def _is_no_member(self, use: Tree, members: Sequence[Tree], restriction: Restriction, said: Origin) -> bool:
         """Whether it lies outside whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
         running = frozenset[str]().union(*map(bound_letters, self._parts))
+        if [index.kind for index in use.indices] == ["number", "name"] and all(
+            len(own.indices) == 1 for own in members
+        ):
+            use = letter(use.text, mul_of(use.indices))  # x_{2m} looks like an entry of a matrix
         outside = [
             may_be_outside(pick, -time_of(own).shift, restriction, said, self._scope)
             and time_of(pick).base not in running

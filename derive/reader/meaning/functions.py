@@ -205,7 +205,11 @@ def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
     if name.text == r"\sigma" and not name.indices:
         said = world.scope.declaration(name)
         is_said = said is not None and Trait.SIGMOID in said.traits
-        if not (is_said or world.custom(r"\sigma as the sigmoid", name)):
+        typed = world.scope.functions.get(name.text)
+        has_other_range = (
+            typed is not None and (typed.firm or typed.rank == 0) and Quality.PROBABILITY not in typed.traits
+        )
+        if not (is_said or world.custom(r"\sigma as the sigmoid", name, contested=has_other_range)):
             return None
         if not is_said:
             world.doubts.append(r"the note does not say that \sigma is the sigmoid")

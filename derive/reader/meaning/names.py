@@ -41,8 +41,11 @@ def name(world: World, tree: Tree) -> Expr:
         return stand_ins.stand_in(world, tree)
     if variables := world.knows("depends", tree.key):
         return upstream.dependent(world, tree, variables)
-    # A name whose formula is not put in here may be anything, but not what it usually is.
-    if pattern_of(tree) not in world.scope.taken and (usual := _convention(world, tree)) is not None:
+    # A name with a formula, or with one for its entries, may be anything where that is not put in, but not the usual.
+    if (
+        world.scope.taken.isdisjoint((pattern_of(tree), f"{tree.text}__."))
+        and (usual := _convention(world, tree)) is not None
+    ):
         return usual
     if tree.text.endswith("'") and any(
         part.kind == "transpose" and part.parts[0].kind == "group" and part.text == "'" for part in world.setting.parts

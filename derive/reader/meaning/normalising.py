@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from derive.reader.meaning import laws, variables
+from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.outcomes import label_of
 from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
-from derive.reader.syntax.tree import Tree
+from derive.reader.source.document import Span
+from derive.reader.syntax.tree import Tree, factors_of, running_in
 
 
 def is_weight(tree: Tree) -> bool:
@@ -32,8 +36,26 @@ def needs_its_formula(world: World, call: Tree) -> bool:
         not (known.right.tree and _is_a_law(known.right.tree.core, head))
         for known in world.scope.densities
         if known.comparison == "=" and (head := known.trees[0]).kind == "call"
-        if (head.parts[0].key, head.text, _asked(head)) == (name.key, call.text, _asked(call))
+        if (head.parts[0].key, head.text) == (name.key, call.text)
+        and (_asked(head) == _asked(call) or _is_one_value(head))
         if known.origin.reaches(now) and known.origin.span != now.span
+    )
+
+
+def breach(world: World, failed: Container[Span | None]) -> Origin | None:
+    """Where the note defined one of the link's probabilities by others, against the rules that the link goes by."""
+    names = {part.parts[0].key for part in world.setting.parts if is_weight(part)}
+    defined = (own for own in world.scope.densities if own.origin.is_stipulated and own.origin.reaches(world.scope.now))
+    broken = (own for own in defined if own.origin.span in failed and is_weight(own.trees[0]))
+    broken = (own for own in broken if not _is_a_factorisation(own.trees[-1].core, own.trees[0]))
+    return next((own.origin for own in broken if own.trees[0].parts[0].key in names), None)
+
+
+def _is_one_value(call: Tree) -> bool:
+    """As p(0), π(a_1 | s) and π(· | s) are: they do not say of which variable."""
+    events = variables.split(call)[0]
+    return any(
+        own.kind not in ("name", "relation", "list") or (own.kind == "name" and own.has("number")) for own in events
     )
 
 
@@ -53,9 +75,30 @@ def _may_deny_a_total(known: Equation, name: Tree) -> bool:
 
 
 def _is_a_law(formula: Tree, head: Tree) -> bool:
-    if variables.is_probability(formula):
-        return _asked(formula) == _asked(head)
-    return laws.is_named_density(formula) or _is_a_rule(formula, head.parts[0])
+    is_built = _is_a_factorisation(formula, head) or (formula.kind != "call" and _is_a_rule(formula, head.parts[0]))
+    return is_built or laws.is_named_density(formula) or _is_a_share(formula, head)
+
+
+def _is_a_factorisation(formula: Tree, head: Tree) -> bool:
+    """Whether it has one factor for each variable, under whatever laws."""
+    factors = [own.core for own in factors_of(formula)]
+    labels = [label for own in factors if is_weight(own) for label in _asked(own)]
+    return all(map(is_weight, factors)) and sorted(labels) == sorted(_asked(head))
+
+
+def _is_a_share(formula: Tree, head: Tree) -> bool:
+    """Whether it is a term over the sum of all such terms, as a softmax is."""
+    asked, total = variables.split(head)[0], formula.parts[-1].core if formula.kind == "div" else formula
+    if formula.kind != "div" or (total.kind, total.text) != ("reduction", "sum") or len(asked) != 1:
+        return False
+    counters = [name.key for name in running_in(total.parts[1])]
+    is_whole = (
+        len(counters) == 1
+        and not total.parts[2].parts
+        and all(own.text in (*counters, "∈") for own in total.parts[1].parts)
+    )
+    term = total.parts[0].rewrite(lambda part: asked[0] if part.key in counters else None)
+    return is_whole and term.core.key == formula.parts[0].core.key
 
 
 def _is_a_rule(formula: Tree, name: Tree) -> bool:
@@ -71,7 +114,8 @@ def _is_described(world: World, name: Tree) -> bool:
     """And not, last of all, plainly as a law. With a bar it looks like one, so the words must say what else it is."""
     scope, parts = world.scope, world.setting.parts
     has_bar = any(part.kind == "call" and part.parts[0].key == name.key and "|" in part.text for part in parts)
-    loosely = () if has_bar else (scope.unread_words(name), scope.revised.get(name.text))
+    remark = scope.remarks.get(name.text)
+    loosely = () if has_bar else (scope.unread_words(name), scope.revised.get(name.text), remark and remark.origin)
     said = [own for own in (scope.unread_words(name, Trait.IDENTIFIED), *loosely) if own and own.is_close(scope.now)]
     drawings = (part.parts[1] for part in parts if part.kind == "relation" and part.text == "~")
     is_drawn_from = any(own.key == name.key for drawing in drawings for own in drawing.names[:1])

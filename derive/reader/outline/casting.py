@@ -72,7 +72,9 @@ class Casting:
 
     def _note_density(self) -> None:
         chain, is_supposed = self.chain, self.chain.roles[1] is Role.CONDITION or self.lead in IMPOSING
-        known = Equation(chain.rows[0], chain.comparisons[0].replace(":=", "="), chain.rows[1], self._origin(1))
+        sign, is_fiat = chain.comparisons[0], self.lead is Lead.INTRODUCES or chain.comparisons[0] == ":="
+        origin = replace(self._origin(1), is_stipulated=is_fiat)
+        known = Equation(chain.rows[0], "=" if sign in EQUALITIES else sign, chain.rows[1], origin)
         is_formula = known.comparison == "=" and any(map(normalising.is_weight, known.trees[:1]))
         if is_formula or (
             is_supposed and any(normalising.is_weight(part) for tree in known.trees for part in tree.walk())

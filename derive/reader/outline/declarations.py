@@ -14,6 +14,7 @@ from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Law, Scope, pattern_of
 from derive.reader.outline import spaces
+from derive.reader.outline.signs import is_barred
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.syntax.phrase import Phrase
@@ -58,8 +59,9 @@ def _put(scope: Scope, name: Tree, declared: Declaration) -> Scope:
 def with_definition(scope: Scope, definition: Definition) -> Scope:
     stem = definition.name.text if definition.name.kind == "name" else definition.name.key
     found, head = (definition, *scope.definitions.get(stem, ()))[:REMEMBERED], definition.head
-    is_passing = definition.weak and head.is_letter and "{" not in head.text  # as μ = 0 is, but no x̄ = …
-    taken = scope.taken | {pattern_of(head)} if head.kind == "name" and not is_passing else scope.taken
+    # A formula for x̄ may well be the usual one, so `signs` has it judged instead.
+    is_taken = head.kind == "name" and not (is_barred(head) or (definition.weak and head.is_letter))
+    taken = scope.taken | {pattern_of(head)} if is_taken else scope.taken
     return replace(scope, definitions={**scope.definitions, stem: found}, taken=taken)
 
 

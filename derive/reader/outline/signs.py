@@ -77,12 +77,22 @@ def sign_of(part: Tree) -> str | None:
         case "mul":
             return next((sign for sign in part.text if sign in _PRODUCTS), "product")
         case "name":
-            return _ONES if part.text == r"\mathbf{1}" else CONSTANTS.get(part.text)
+            return _named(part)
         case "group":
             return BRACKETS if part.text == "[]" else None
         case "pow" if part.parts[1].key == "-1":
             return "inverse"
     return _BY_KIND.get(part.kind)
+
+
+def _named(name: Tree) -> str | None:
+    if is_barred(name):
+        return name.text
+    return _ONES if name.text == r"\mathbf{1}" else CONSTANTS.get(name.text)
+
+
+def is_barred(name: Tree) -> bool:
+    return name.text.startswith(r"\bar{") and not name.indices
 
 
 def _called(call: Tree) -> str | None:
@@ -113,7 +123,7 @@ def defined_by(head: Tree, body: Tree | None, *, is_fiat: bool, is_marked: bool)
             else set()
         )
     if head.kind == "name":
-        return {sign} if is_fiat or is_marked or not letters else set()
+        return {sign} if is_fiat or is_marked or not letters or is_barred(head) else set()
     if head.kind == "call":  # a formula for the whole call is an ordinary definition
         is_recast = is_marked or (is_fiat and operands[0].text.rstrip("'") in letters)
         is_fixed = sign in _NEVER_UNFOLDED and (is_fiat or is_marked)

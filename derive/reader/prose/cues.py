@@ -42,10 +42,6 @@ class Cue(Enum):
     APART = words(
         "distinct|different|unequal|non zero|nonzero|not (equal|zero)", "非零|不为零|不[同等]|互异|不相[同等]"
     )
-    DEFICIENT = words(
-        r"(?<!full.)(?<!column.)(?<!row.)rank|(?<!non.)singular(?! v)|linearly dependent|(not|non) invertible",
-        "(?<!非)奇异(?![值向])|不可逆|秩亏|不满秩|线性相关",
-    )
     SAME_LAW = words(r"identically distributed|i\.?i\.?d|same (distribution|law)|exchangeable", "同分布")
     POINTS_BACK = words(
         "this|that|which|but|however|above|it|these|unfortunately", "上式|上面|上述|这|该|此|但|然而|其实|实际上|不过"
