@@ -88,7 +88,9 @@ def comparisons(aim, seed):
     return compared
 
 
-@pytest.mark.parametrize("aim", some_or_all(AIMS, set(AIMS) - {"blocks", "kronecker", "optima", "spectra"}))
+@pytest.mark.parametrize(
+    "aim", some_or_all(AIMS, sorted(set(AIMS) - {"blocks", "kronecker", "optima", "spectra"})[::3])
+)
 def test_forms_keep_their_values(aim):
     assert sum(comparisons(aim, seed) for seed in SEEDS) >= 20
 

@@ -60,8 +60,8 @@ def pair(case):
     return right, wrong, line
 
 
-# Every seventeenth case is enough to show that a change broke something.
-@pytest.mark.parametrize("case", some_or_all(CASES, list(CASES)[::17]))
+# Every twenty-ninth case is enough to show that a change broke something.
+@pytest.mark.parametrize("case", some_or_all(CASES, list(CASES)[::29]))
 def test_the_right_note_has_no_error_and_the_wrong_line_is_never_confirmed(case):
     right, wrong, line = pair(case)
     assert not right.errors

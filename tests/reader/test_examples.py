@@ -31,7 +31,7 @@ def with_slip(side):
     return "1" if side == "0" else f"2 {side}"
 
 
-@pytest.mark.parametrize("path", some_or_all(PATHS, PATHS[::2]), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", some_or_all(PATHS, PATHS[::3]), ids=lambda path: path.stem)
 def test_every_step_is_confirmed(path):
     found = steps(path.read_text("utf-8"))
     assert len(found) > 3

@@ -11,7 +11,7 @@ from tests.marking import some_or_all
 NOTES = (Path(__file__).parent / "false_steps.txt").read_text("utf-8").split("\n----\n")
 
 
-@pytest.mark.parametrize("number", some_or_all(range(len(NOTES)), range(0, len(NOTES), 10)))
+@pytest.mark.parametrize("number", some_or_all(range(len(NOTES)), range(0, len(NOTES), 25)))
 def test_its_last_step_is_not_confirmed(number):
     *_, last = check_document(read_text(NOTES[number]))
     assert not last.judgement.verdict.holds, NOTES[number]

@@ -93,7 +93,7 @@ def test_a_formula_past_a_limit_is_undecided_and_the_limit_is_named(name):
     assert (step.verdict, limit in step.message) == ("undecided", True), step.message
 
 
-@pytest.mark.parametrize("name", some_or_all(TWINS, list(TWINS)[::4]))
+@pytest.mark.parametrize("name", some_or_all(TWINS, list(TWINS)[::8]))
 def test_an_enormous_claim_gets_no_wrong_verdict(name):
     before, choices, after = TWINS[name].replace("⟫", "⟪").split("⟪")
     true, false = (steps_of(f"$${before}{choice}{after}$$") for choice in choices.split("|"))

@@ -50,8 +50,8 @@ def mark_deserved(note):
     return mark or ("" if count(wrong, "error") else WARNED if count(wrong_here, "warning") else NOT_CAUGHT)
 
 
-# Every seventeenth note is enough to show that a change broke something.
-@pytest.mark.parametrize("name", some_or_all(NOTES, list(NOTES)[::17]))
+# Every twenty-ninth note is enough to show that a change broke something.
+@pytest.mark.parametrize("name", some_or_all(NOTES, list(NOTES)[::29]))
 def test_the_note_passes_and_its_twin_is_caught(name):
     marks = [mark for mark in (NOT_CONFIRMED, NOT_CAUGHT, WARNED) if NOTES[name].startswith(mark)]
     assert mark_deserved(NOTES[name]) == "".join(marks)

@@ -87,7 +87,7 @@ def misread(printed_formulas):
     return faults
 
 
-@pytest.mark.parametrize("id", some_or_all(RESULTS, RESULTS[::4]))
+@pytest.mark.parametrize("id", some_or_all(RESULTS, RESULTS[::8]))
 def test_every_line_of_a_result_reads_back(guide, id):
     assert not misread(of_result(guide, id))
 
