@@ -19,7 +19,7 @@ from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.claims import UNKNOWN_FUNCTION
 from derive.reader.meaning.facts import real_symbols
 from derive.reader.meaning.models import Model
-from derive.reader.meaning.probability import EVERY_VALUE, INDEPENDENT
+from derive.reader.meaning.probability import EVERY_VALUE, INDEPENDENT, SUMS_TO_ONE
 from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.world import Clash, Use, World
 from derive.reader.outline import naming
@@ -179,9 +179,9 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         case.signs |= dict.fromkeys((Sign.FRESH, Sign.UNDECLARED))
     case.note(Sign.UNBALANCED, not (own or other) and _is_unbalanced(bench))
     is_unusual = any(other.standing is Standing.ORDINARY for other in closest.way.taken) and not case.trial.problem
-    # What fails for a sum over every value is not saved by saying that the set could be another one.
+    # What fails for a sum over every value is not saved by saying that the set, or the total, could be another.
     contested = [words for words, is_contested in world.customs.items() if is_contested]
-    case.note(Sign.CONTESTED, any(not words.endswith(EVERY_VALUE) for words in contested))
+    case.note(Sign.CONTESTED, any(not words.endswith((EVERY_VALUE, SUMS_TO_ONE)) for words in contested))
     case.note(Sign.CONTESTED, is_first and redefined_signs(world, case.around.has_failed))
     case.note(Sign.UNUSUAL_READING, is_unusual)
     is_single = (

@@ -25,6 +25,7 @@ from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, mul_of, over, running_in, running_names
 
 EVERY_VALUE = "holding every value"
+SUMS_TO_ONE = "summing to 1"
 INDEPENDENT = "some variables independent of others"
 _MOST_SUMMED = 3
 _TWO_VALUES = ({"0", "1"}, {"-1", "1"})
@@ -171,7 +172,7 @@ def probability(world: World, call: Tree) -> Expr:
     if normalising.needs_its_formula(world, call) and not world.custom(f"{name.key} a distribution", contested=True):
         raise Unreadable(f"the formula for {name.key} is not put in")
     if world.knows("summed") and normalising.is_contested(world, call):
-        if not world.custom(f"{name.key} summing to 1", contested=True):
+        if not world.custom(f"{name.key} {SUMS_TO_ONE}", contested=True):
             return build.exp(Symbol(rf"\log Z_{{{name.key}}}")) * _normalised(world, call)
     return _normalised(world, call)
 
