@@ -23,7 +23,7 @@ FLOORS = {
     "homework": (18, 18, 18),
     "identities": (47, 47, 47),
     "traps": (22, 30, 21),
-    "wording": (46, 141, 112),
+    "wording": (46, 141, 113),
 }
 
 
