@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from derive.reader.compare.changes import FLIPPED
 from derive.reader.meaning.origins import Origin, Restriction
 from derive.reader.meaning.scope import Scope
+from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.times import Time, time_of
 from derive.reader.syntax.tree import Tree, letter, terms_of
 
 COUNTERS = frozenset("ijklst")
-_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _STEP_INSIDE = {"<": -1, ">": 1}
 
 
@@ -28,7 +29,7 @@ def may_be_outside(pick: Tree, shift: int, restriction: Restriction, said: Origi
     own, end = time_of(pick), time_of(restriction.limit).base
     if restriction.comparison == "∈" and pick.is_letter:
         return _is_placed_again(pick, restriction, said, scope)
-    if not own.base or own.base == end or restriction.comparison not in _TURNED:
+    if not own.base or own.base == end or restriction.comparison not in INEQUALITIES:
         return is_past(Time(own.base, own.shift + shift), restriction)
     is_upper = "<" in restriction.comparison
     added = [term for term in terms_of(pick) if term.letters and term.kind != "neg"]
@@ -68,13 +69,18 @@ def _known_of(name: str, after: Origin | None, scope: Scope) -> Iterator[tuple[s
     now = scope.now
     found = [(now, own.comparison, own.limit) for own in now.restrictions if own.letter == name]
     for known in (*scope.bounds, *scope.conditions):
-        if len(known.trees) == 2 and known.comparison in _TURNED:
+        if len(known.trees) == 2 and known.comparison in INEQUALITIES:
             left, right = known.trees
             found += [(known.origin, known.comparison, right)] * (left.key == name)
-            found += [(known.origin, _TURNED[known.comparison], left)] * (right.key == name)
+            found += [(known.origin, FLIPPED[known.comparison], left)] * (right.key == name)
     found += ((known.origin, "=", known.body.tree) for known in scope.definitions_of(name) if known.head.is_letter)
     if declared := scope.declaration(letter(name)):
         found.append((declared.origin, "<=", declared.upto))
     for origin, comparison, limit in found:
-        if limit and comparison in (*_TURNED, "=") and origin.reaches(now) and (not after or after.precedes(origin)):
+        if (
+            limit
+            and comparison in (*INEQUALITIES, "=")
+            and origin.reaches(now)
+            and (not after or after.precedes(origin))
+        ):
             yield comparison, limit

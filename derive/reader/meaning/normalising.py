@@ -16,8 +16,7 @@ from derive.reader.syntax.tree import Tree, factors_of, running_in
 
 def is_weight(tree: Tree) -> bool:
     """A probability, or a policy."""
-    is_policy = tree.kind == "call" and tree.parts[0].text.startswith(r"\pi") and "|" in tree.text
-    return is_policy or variables.is_probability(tree)
+    return variables.is_action_chance(tree) or variables.is_probability(tree)
 
 
 def is_contested(world: World, call: Tree) -> bool:

@@ -36,7 +36,7 @@ Summed = dict[str, tuple[Tree, ...]]
 def is_density(world: World, call: Tree) -> bool:
     name = call.parts[0]
     if not variables.is_probability(call) or name.text in world.scope.functions:
-        return (name.text.startswith(r"\pi") and "|" in call.text) or bool(world.knows("density", name.text))
+        return variables.is_action_chance(call) or bool(world.knows("density", name.text))
     return world.scope.role(name) != "value" or bool(call.text) or call.parts[1].kind == "relation"
 
 

@@ -16,6 +16,11 @@ def is_probability(tree: Tree) -> bool:
     return tree.kind == "call" and tree.parts[0].text in PROBABILITIES and not is_action_value(tree)
 
 
+def is_action_chance(tree: Tree) -> bool:
+    """As π(a | s) is."""
+    return tree.kind == "call" and tree.parts[0].text.startswith(r"\pi") and "|" in tree.text
+
+
 def is_action_value(call: Tree) -> bool:
     """Q(s, a) and q_π(s, a) are no densities."""
     name, *arguments = call.parts

@@ -106,7 +106,9 @@ def _afresh(scope: Scope, name: Tree) -> Scope:
         if known.head.key != name.key or known.origin.shares_sentence(now)
     )
     lasting = {key: law for key, law in scope.laws.items() if key != name.key or law.origin.turn == now.turn}
-    return replace(scope, definitions={**scope.definitions, name.text: kept, square: ()}, laws=lasting)
+    definitions = {**scope.definitions, name.text: kept, square: ()}
+    used, taken = scope.used - {name.text}, scope.taken - {pattern_of(name)}
+    return replace(scope, definitions=definitions, laws=lasting, used=used, taken=taken)
 
 
 def enter(scope: Scope, name: Tree, new: Declaration, *, anew: bool = False) -> Scope:
@@ -118,13 +120,7 @@ def enter(scope: Scope, name: Tree, new: Declaration, *, anew: bool = False) -> 
     new = replace(
         new, bold=name.bold, traits={**kept, **new.traits}, denied=old.denied if kept or not anew else frozenset()
     )
-    return _put(
-        replace(_afresh(scope, name), used=scope.used - {name.text}, taken=scope.taken - {pattern_of(name)})
-        if anew
-        else scope,
-        name,
-        new,
-    )
+    return _put(_afresh(scope, name) if anew else scope, name, new)
 
 
 def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin, *, anew: bool) -> Scope:

@@ -200,11 +200,9 @@ class Sentence:
                 return
             if following == "S" and words[-1] in "ANdZ":
                 # These words belong to the next symbol, but for the start of "a density over a discrete z".
-                head = (
-                    range(places[0], places[0] + parsed.end("phrase")) if parsed and parsed["complement"] else range(0)
-                )
-                said = self._traits(subjects, head, is_plain, False)
-                yield from (own for own in said if own.trait is Trait.LAW and "n" not in words)
+                if parsed and parsed["complement"] and "n" not in words:
+                    said = self._traits(subjects, places[: parsed.end("phrase")], is_plain, False)
+                    yield from (own for own in said if own.trait is Trait.LAW)
                 return
             complement = parsed["complement"] if parsed else None
             if parsed and (not complement or parsed["phrase"].endswith("N") or complement in ("pZ", "f", "s")):
@@ -213,21 +211,17 @@ class Sentence:
                 )
                 is_own = not is_had or self._is_of_the_whole(places)
                 yield from self._traits(subjects, places, is_plain and is_own, bool(parsed["denial"]))
-                # A vector "of weights" is only named, but not numbers "of opposite signs".
-                is_narrowed = bool(complement and re.search(r"[?A][?AN]|\?[&p]", complement)) and self._are_shapes(
-                    places
-                )
-                yield from (
-                    self._each(subjects, Trait.DESCRIBED if is_narrowed else Trait.NAMED, True) if "?" in words else ()
-                )
+                yield from self._each(subjects, self._grade(places, complement or ""), True) if "?" in words else ()
             else:
                 is_whole = following == "S" and parsed is not None and parsed["complement"] == "p"
                 yield from () if "n" in words or is_whole else self._traits(subjects, places, False, False)
                 yield from () if is_whole else self._each(subjects, Trait.DESCRIBED, True)
             is_first = False
 
-    def _are_shapes(self, places: range) -> bool:
-        return any(not _SHAPES.isdisjoint(word.traits) for word in self.words[places.start : places.stop])
+    def _grade(self, head: range, complement: str) -> Trait:
+        """Of unread words. A vector "of weights" is only named, but not numbers "of opposite signs"."""
+        is_shape = any(not _SHAPES.isdisjoint(word.traits) for word in self.words[head.start : head.stop])
+        return Trait.DESCRIBED if is_shape and re.search(r"[?A][?AN]|\?[&p]", complement) else Trait.NAMED
 
     def _is_of_the_whole(self, places: range) -> bool:
         """Of what a thing has. "Full rank" and "positive entries" tell what it is, but "positive variance" does not."""
