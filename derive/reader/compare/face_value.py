@@ -7,13 +7,14 @@ from itertools import product
 
 from derive.reader.meaning import dependence
 from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.normalising import is_weight
 from derive.reader.meaning.randomness import found_random, is_drawn, is_moment
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
-from derive.reader.outline.signs import sign_of
+from derive.reader.outline.signs import RANGE, sign_of
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait, words_in
-from derive.reader.prose.notation import INNER_PRODUCT
+from derive.reader.prose.notation import BRACKETS, INNER_PRODUCT
 from derive.reader.source.document import Span
 from derive.reader.syntax.tree import Tree
 
@@ -27,7 +28,7 @@ def condition(world: World) -> str | None:
     return next(
         (
             words
-            for found in (_factors, _constants, _optima, _draws, _powers, _transposes)
+            for found in (_factors, _constants, _optima, _draws, _supports, _powers, _transposes)
             for words in found(world, *sides)
         ),
         None,
@@ -61,7 +62,9 @@ def _signs_in(world: World) -> set[str | None]:
     parts = [part for part in (*world.setting.parts, *bodies) if part.key not in symbols]
     dotted = [part.parts for part in parts if part.kind == "mul" and part.text == "·"]
     may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)
-    return {*map(sign_of, parts), *world.measures, *[INNER_PRODUCT] * may_be_vectors}
+    sets = (part.parts[1] for part in (*world.setting.parts, *parts) if part.kind == "relation" and part.text == "∈")
+    has_range = any(sign_of(own) == BRACKETS for own in sets)
+    return {*map(sign_of, parts), *world.measures, *[INNER_PRODUCT] * may_be_vectors, *[RANGE] * has_range}
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
@@ -133,6 +136,22 @@ def _draws(world: World, *sides: Tree) -> Iterator[str]:
                 is_left_bare = not any(name.key in own.letters for own in means[key in means[0]].values())
                 if is_left_bare and (is_described or is_picked):
                     yield f"with {name.key} not random"
+
+
+def _supports(world: World, *sides: Tree) -> Iterator[str]:
+    """A density is modelled as positive. A mean that divides by its own law, or takes its score, needs that."""
+    before, after = ({part.key: part for part in side.walk() if part.kind == "expectation"} for side in sides)
+    for mean in ((before | after)[key] for key in sorted(before.keys() ^ after.keys())):
+        parts = mean.parts[0].walk()
+        in_functions = {id(own) for part in parts if part.kind == "function" for own in part.walk()}
+        divisors = [part.parts[1] for part in parts if part.kind == "div" and id(part) not in in_functions]
+        needy = (
+            own for tree in (*divisors, *(own for own in parts if own.kind == "derivative")) for own in tree.walk()
+        )
+        for name in (own.parts[0] for own in needy if is_weight(own) and own.parts[0].text in mean.parts[1].letters):
+            said = world.scope.unread_words(name, Trait.DESCRIBED)
+            if said and said.is_close(world.scope.now, 0):
+                yield f"if {name.key} is nowhere 0"
 
 
 def _powers(world: World, *sides: Tree) -> Iterator[str]:

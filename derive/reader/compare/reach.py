@@ -13,6 +13,7 @@ from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.domains import arguments_of, limits_on
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
+from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Declaration, Definition, Equation, Law, Scope
 from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of, number
@@ -130,10 +131,8 @@ class Reach:
     def _is_no_member(self, use: Tree, members: Sequence[Tree], restriction: Restriction, said: Origin) -> bool:
         """Whether it lies outside whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
         running = frozenset[str]().union(*map(bound_letters, self._parts))
-        if [index.kind for index in use.indices] == ["number", "name"] and all(
-            len(own.indices) == 1 for own in members
-        ):
-            use = letter(use.text, mul_of(use.indices))  # x_{2m} looks like an entry of a matrix
+        if len(use.lowered) > 1 and all(len(own.indices) == 1 for own in members):
+            use = self._as_member(use, members[0])
         outside = [
             may_be_outside(pick, -time_of(own).shift, restriction, said, self._scope)
             and time_of(pick).base not in running
@@ -143,6 +142,16 @@ class Reach:
             if time_of(own).base == restriction.letter
         ]
         return bool(outside) and all(outside)
+
+    def _as_member(self, use: Tree, member: Tree) -> Tree:
+        """x_{km} is an entry of x_k only if that may be a vector. Otherwise its indices multiply."""
+        said, law = self._scope.declaration(member), self._scope.laws.get(member.key)
+        is_vector = member.bold or (said and said.rank) or (law and any(map(is_capital, _spread_letters(law))))
+        return letter(use.text, use.lowered[0] if is_vector else mul_of(use.lowered))
+
+
+def _spread_letters(law: Law) -> frozenset[str]:
+    return law.covariance.letters if law.covariance else frozenset()
 
 
 def _members_in(known: Definition) -> list[Tree]:

@@ -12,6 +12,7 @@ from derive.reader.compare import changes, hedges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.face_value import redefined_signs
 from derive.reader.compare.omissions import left_out
+from derive.reader.compare.ranges import is_beyond_trials
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
 from derive.reader.meaning import definitions, functions
@@ -317,9 +318,11 @@ def _is_reversed(bench: Bench, model: Model) -> bool:
     if not isinstance(claim, Relation) or claim.comparison not in INEQUALITIES:
         return False
     opposite = relate(COMPARISONS[changes.FLIPPED[claim.comparison]], claim.left, claim.right)
-    return bool(bench.look(opposite, model.assumptions)) and not bench.look(
-        equal(claim.left, claim.right), model.assumptions
-    )
+    if not bench.look(opposite, model.assumptions) or bench.look(equal(claim.left, claim.right), model.assumptions):
+        return False
+    # The quick look tries only small values, and the author may mean large ones.
+    judgement = judge(opposite, model.assumptions, seed=bench.seed)
+    return not (judgement.verdict.is_error or is_beyond_trials(model, judgement))
 
 
 def is_firm(clash: Clash) -> bool:

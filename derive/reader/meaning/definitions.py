@@ -202,6 +202,29 @@ def unfold(world: World, use: Tree) -> Expr | None:
     return domains.confined(world, definition, bindings, value, is_running=bool(world.bindings or world.sealed))
 
 
+def pointwise(world: World, call: Tree) -> Expr | None:
+    """h(x), where h = f + g. A product of functions may be their composition, and is left open."""
+    found = find(world.scope, call.parts[0])
+    if not (found and (known := found[0]).functions and (body := known.body.tree)) or known in world.unfolding:
+        return None
+    products = (part.parts for part in body.walk() if part.kind == "mul")
+    is_plain = all(part.kind in ("name", "list", "number", "add", "neg", "group", "mul", "div") for part in body.walk())
+    is_plain &= all(term.letters & known.functions or not term.letters for term in terms_of(body))  # the r of f + r?
+    if (
+        found[1]
+        or not is_plain
+        or any(sum(bool(own.letters & known.functions) for own in each) > 1 for each in products)
+    ):
+        world.doubts.append(f"the formula for {known.name.key} is not put in")
+        return None
+
+    def applied(part: Tree) -> Tree | None:
+        is_function = part.kind == "name" and part.text in known.functions
+        return replace(call, parts=(part, *call.parts[1:])) if is_function else None
+
+    return None if world.setting.abstract else body_of(world, known, {}, body.rewrite(applied))
+
+
 def _yields(world: World, definition: Definition, use: Tree, passed: tuple[Definition, ...]) -> bool:
     """Whether to look past this definition: a passing value, or a form without the quantity differentiated by."""
     older = find(world.scope, use, (*passed, definition))
@@ -268,7 +291,7 @@ def _binding(world: World, definition: Definition, own: Tree, given: Tree) -> Bi
     return Binding(world.value(given), letters, given)
 
 
-def body_of(world: World, definition: Definition, bindings: dict[str, Binding]) -> Expr:
+def body_of(world: World, definition: Definition, bindings: dict[str, Binding], body: Tree | None = None) -> Expr:
     if definition.ranks:
         world.learn("shaped")
     for pattern, rank in definition.ranks.items():
@@ -279,7 +302,7 @@ def body_of(world: World, definition: Definition, bindings: dict[str, Binding]) 
     world.unfolding.append(definition)
     try:
         with world.binding(bindings):
-            return world.value(definition.body.read(world.reading))
+            return world.value(body or definition.body.read(world.reading))
     except Unreadable as error:
         world.guess.learned["unread definition", definition] = True
         raise Unreadable(

@@ -11,6 +11,7 @@ from derive.language.expr import ONE, ZERO, Expr, Kind, ShapeError, Statement, S
 from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Quality, Regular
 from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.randomness import is_moment, random_letters
 from derive.reader.meaning.scope import Equation, pattern_of
 from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
 from derive.reader.prose.lexicon import REGULARITIES, Trait
@@ -89,7 +90,16 @@ def qualities_of(world: World, use: Use) -> list[Quality]:
         for relative in (letter(stem), letter(stem, letter("i"))):
             shared = {Quality.ONE_HOT, Quality.SUMS_TO_ONE} if len(use.symbol.axes) == 1 else set()
             traits |= symbols.traits_of(world, relative) & (ENTRYWISE | shared)
+    if not _is_summed_as_listed(world, stem):
+        traits -= {Quality.SUMS_TO_ONE, *[Quality.ONE_HOT] * use.symbol.is_scalar}
     return [quality for quality in Quality if quality in traits]
+
+
+def _is_summed_as_listed(world: World, stem: str) -> bool:
+    """A total is that of all of p_0, …, p_K, and the family of a link has only the members that its sums reach."""
+    first, last = world.scope.runs.get(stem, ("1", ""))
+    sums = (part for part in world.setting.parts if part.kind == "reduction" and stem in part.parts[0].letters)
+    return first == "1" and (not last or all(end.key == last for total in sums for end in total.parts[2].parts))
 
 
 def as_properties(quality: Quality, symbol: Symbol) -> list[Statement]:
@@ -111,6 +121,9 @@ def as_properties(quality: Quality, symbol: Symbol) -> list[Statement]:
 def statement_of(world: World, condition: Equation) -> Statement:
     """An index that is free in a condition, but not in the link, means "for each"."""
     trees = [side.read(world.reading) for side in (condition.left, condition.right)]
+    means = (world.scope.reached_letters(part) for tree in trees for part in tree.walk() if is_moment(part))
+    if any(letters.isdisjoint(random_letters(world)) for letters in means):
+        raise Unreadable("a condition on a mean says nothing of one outcome")
     in_link = frozenset().union(*(side.free_letters for side in world.setting.trees))
     summed = {name: ends for name, ends in _summed_steps(world, trees).items() if name not in in_link}
     each = sorted(_running_letters(world, trees) - in_link | summed.keys())

@@ -165,6 +165,8 @@ def call(world: World, tree: Tree) -> Expr:
         world.learn("rules of probability")
     if (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if (combined := definitions.pointwise(world, tree)) is not None:
+        return combined
     if world.knows("decisions") and (decided := processes.call(world, tree)) is not None:
         return decided
     if transform := densities.transform_of(world.scope, tree, world.setting.parts):
@@ -206,16 +208,16 @@ def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
         said = world.scope.declaration(name)
         is_said = said is not None and Trait.SIGMOID in said.traits
         typed = world.scope.functions.get(name.text)
-        has_other_range = (
-            typed is not None and (typed.firm or typed.rank == 0) and Quality.PROBABILITY not in typed.traits
-        )
-        if not (is_said or world.custom(r"\sigma as the sigmoid", name, contested=has_other_range)):
+        is_any_function = typed is not None and (typed.firm or not typed.rank)
+        if not (is_said or world.custom(r"\sigma as the sigmoid", name, contested=is_any_function)):
             return None
         if not is_said:
             world.doubts.append(r"the note does not say that \sigma is the sigmoid")
         return build.sigmoid
     if name.text in (r"\psi", r"\Psi") and Cue.DIGAMMA.within(world.context.around):
         return lambda x: Apply("digamma", (x,))
+    if name.text == r"\Gamma" and name.text in world.scope.functions:
+        return build.gamma if world.custom(r"\Gamma as the gamma function", contested=True) else None
     if name.text.lower() == "softmax" and not name.indices:
         return partial(_softmax, world)
     return None if name.indices else _CUSTOMARY.get(name.text) or _CUSTOMARY.get(name.text.lower())

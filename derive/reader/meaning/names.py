@@ -86,9 +86,9 @@ def _convention(world: World, tree: Tree) -> Expr | None:
     if stem in ("I", "e") and Trait.IDENTITY not in traits and not is_reserved(world, tree):
         return None
     if Trait.IDENTITY in traits or (stem in ("I", r"\mathbb{I}") and not (declared and declared.rank in (0, 1))):
-        return _identity(world, tree)
+        return _identity(world, tree) if Trait.IDENTITY in traits or _is_usual(world, tree, "the identity") else None
     if stem in (r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}"):
-        return _filled(world, tree)
+        return _filled(world, tree) if stem == r"\mathbf{0}" or _is_usual(world, tree, "all ones") else None
     if stem.startswith(r"\bar{") and not (declared and declared.firm):
         return _mean(world, tree)
     if stem in (r"\mu", r"\Sigma") and (moment := moments.customary(world, tree)) is not None:
@@ -105,6 +105,15 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         ):
             return Constant("e" if stem == "e" else "pi")
     return None
+
+
+def _is_usual(world: World, tree: Tree, meaning: str) -> bool:
+    """Whatever the note says of the sign, but for its size, may make it something else."""
+    declared = symbols.declaration_of(world, tree)
+    if declared is None or not declared.guesses.keys().isdisjoint((Trait.IDENTITY, Trait.ONES)):
+        return True
+    is_spoken_of = any(said.reaches(world.scope.now) for said in declared.traits.values())
+    return not is_spoken_of or world.custom(f"{tree.key} as {meaning}", contested=True)
 
 
 def _identity(world: World, tree: Tree) -> Expr | None:
@@ -142,8 +151,9 @@ def _mean(world: World, tree: Tree) -> Expr | None:
         return None
     is_said, declared = Trait.MEAN in symbols.traits_of(world, tree), symbols.declaration_of(world, member)
     ends = {end.key for part in world.setting.parts if part.kind == "reduction" for end in part.parts[2].parts}
-    count = declared.count.key if declared and declared.count else world.scope.run_ends.get(stem)
-    is_partial = not ends <= ({count} if count else {"n", "N"})
+    first, last = world.scope.runs.get(stem, ("1", ""))
+    count = declared.count.key if declared and declared.count else last
+    is_partial = first != "1" or not ends <= ({count} if count else {"n", "N"})
     families = {part.text for part in world.setting.parts if part.kind == "name" and part.indices}
     may_be_weighted = not is_said and any(rf"\bar{{{other}}}" not in world.setting.letters for other in families)
     if not world.custom(

@@ -6,12 +6,12 @@ from collections.abc import Container
 
 from derive.reader.meaning import laws, variables
 from derive.reader.meaning.origins import Origin
-from derive.reader.meaning.outcomes import label_of
+from derive.reader.meaning.outcomes import holds_every_value, label_of
 from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
-from derive.reader.syntax.tree import Tree, factors_of, running_in
+from derive.reader.syntax.tree import Tree, factors_of
 
 
 def is_weight(tree: Tree) -> bool:
@@ -32,7 +32,7 @@ def needs_its_formula(world: World, call: Tree) -> bool:
     calls = [*(part for part in world.setting.parts if part.kind == "call"), *(world.knows("densities") or ())]
     is_alone = all(other.text == call.text for other in calls if other.parts[0].text == name.text)
     return (is_alone or _asked(call).issubset(summed)) and any(
-        not (known.right.tree and _is_a_law(known.right.tree.core, head))
+        not (known.right.tree and _is_a_law(world, known.right.tree.core, head))
         for known in world.scope.densities
         if known.comparison == "=" and (head := known.trees[0]).kind == "call"
         if (head.parts[0].key, head.text) == (name.key, call.text)
@@ -73,9 +73,9 @@ def _may_deny_a_total(known: Equation, name: Tree) -> bool:
     return not (left.kind == "call" and (known.comparison[0], right.key) in ((">", "0"), ("!", "0"), ("<", "1")))
 
 
-def _is_a_law(formula: Tree, head: Tree) -> bool:
+def _is_a_law(world: World, formula: Tree, head: Tree) -> bool:
     is_built = _is_a_factorisation(formula, head) or (formula.kind != "call" and _is_a_rule(formula, head.parts[0]))
-    return is_built or laws.is_named_density(formula) or _is_a_share(formula, head)
+    return is_built or laws.is_named_density(formula) or _is_a_share(world, formula, head)
 
 
 def _is_a_factorisation(formula: Tree, head: Tree) -> bool:
@@ -85,19 +85,20 @@ def _is_a_factorisation(formula: Tree, head: Tree) -> bool:
     return all(map(is_weight, factors)) and sorted(labels) == sorted(_asked(head))
 
 
-def _is_a_share(formula: Tree, head: Tree) -> bool:
-    """Whether it is a term over the sum of all such terms, as a softmax is."""
+def _is_a_share(world: World, formula: Tree, head: Tree) -> bool:
+    """Whether it is an exponential over the sum of all such, as a softmax is, and the link does not integrate it."""
     asked, total = variables.split(head)[0], formula.parts[-1].core if formula.kind == "div" else formula
     if formula.kind != "div" or (total.kind, total.text) != ("reduction", "sum") or len(asked) != 1:
         return False
-    counters = [name.key for name in running_in(total.parts[1])]
-    is_whole = (
-        len(counters) == 1
-        and not total.parts[2].parts
-        and all(own.text in (*counters, "∈") for own in total.parts[1].parts)
-    )
-    term = total.parts[0].rewrite(lambda part: asked[0] if part.key in counters else None)
-    return is_whole and term.core.key == formula.parts[0].core.key
+    below, term = total.parts[1].parts, total.parts[0].core
+    if len(below) != 1 or total.parts[2].parts or world.mentions("integral"):
+        return False
+    counter, *spaces = below[0].parts if below[0].text == "∈" else below
+    is_whole = counter.kind == "name" and all(holds_every_value(world.scope, own, asked[0]) for own in spaces)
+    is_positive = term.text == "exp" or (term.kind == "pow" and term.parts[0].key == "e")
+    own = term.rewrite(lambda part: asked[0] if part.key == counter.key else None)
+    is_shared = counter.key == asked[0].key or all(name.key != asked[0].key for name in term.names)
+    return is_whole and is_positive and is_shared and own.key == formula.parts[0].core.key
 
 
 def _is_a_rule(formula: Tree, name: Tree) -> bool:

@@ -16,7 +16,7 @@ from derive.language.calculus import Arbitrary
 from derive.language.expr import ONE, SCALAR, Expr, Mul, Symbol
 from derive.language.independence import Network
 from derive.reader.meaning import definitions, events, laws, networks, normalising, paths, runs, stand_ins, variables
-from derive.reader.meaning.outcomes import is_named_after, is_whole, label_of
+from derive.reader.meaning.outcomes import holds_every_value, is_whole, label_of
 from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
@@ -138,14 +138,11 @@ def note_sums(world: World, sides: Sequence[Tree]) -> None:
 
 
 def _has_all_values(world: World, name: Tree, parts: Sequence[Tree]) -> bool:
-    """Whether the sets that it runs through hold them all. 𝒱 may, but S and 𝒞_1 are as likely to be parts."""
+    """Whether the sets that it runs through hold them all."""
     belows = (item for part in parts if part.kind == "reduction" for item in part.parts[1].parts)
     sets = [item.parts[1] for item in belows if item.text == "∈" and item.parts[0].key == name.key]
-    return all(
-        world.custom(f"{own.key} {EVERY_VALUE}", contested=not (own.is_letter and own.text.startswith(r"\mathcal")))
-        for own in sets
-        if own.kind == "name" and (own.has("number") or not is_named_after(own, name))
-    )
+    doubted = (own for own in sets if own.kind == "name" and not holds_every_value(world.scope, own, name))
+    return all(world.custom(f"{own.key} {EVERY_VALUE}", contested=True) for own in doubted)
 
 
 def summed_in(world: World, parts: Sequence[Tree]) -> Summed:

@@ -97,6 +97,7 @@ class Definition:
     restated: bool = False
     is_pointwise: bool = False  # it may hold at one argument only, as f(a) = 0 and g(w) = w may
     labels: frozenset[str] = frozenset()  # letters in the head that only label, as c does where m_c uses Σ_c
+    functions: frozenset[str] = frozenset()  # those that stand bare in the body, as in h = f + g
 
     @property
     def name(self) -> Tree:
@@ -216,7 +217,7 @@ class Scope:
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
-    run_ends: Mapping[str, str] = field(default_factory=dict)  # the n of each x_1, …, x_n in the prose
+    runs: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the 1 and the n of each x_1, …, x_n in prose
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
     taken: frozenset[str] = frozenset()  # the patterns of names that have had a formula, likewise
     running: frozenset[str] = frozenset()  # the letters of sums and integrals round the part that is compared
@@ -291,7 +292,7 @@ class Scope:
         stem = name.text.rstrip("'")
         keys = (name.key, stem) if len(name.lowered) == 2 else (name.key,)  # P_{ij} is an entry of a defined P
         said: list[tuple[Origin, Literal["function", "value"]]] = [
-            (definition.origin, "function" if definition.head.kind == "call" else "value")
+            (definition.origin, "function" if definition.head.kind == "call" or definition.functions else "value")
             for definition in self.definitions_of(stem)
             if definition.head.kind == "call" or (definition.name.key in keys and stem == name.text)
         ]

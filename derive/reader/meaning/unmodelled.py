@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+from derive.language.statements import Quality
 from derive.reader.meaning import laws, symbols
 from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.randomness import is_moment
-from derive.reader.meaning.world import World
+from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait, words_in
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, factors_of
 
 CROSS_PRODUCT = "a cross product is not modelled"
+_REAL_SPECTRA = frozenset({Quality.SYMMETRIC, Quality.POSITIVE_DEFINITE, Quality.POSITIVE_SEMIDEFINITE})
 
 
 def refuse(world: World) -> None:
     parts = world.setting.parts
     if _is_complex(world, parts):
-        raise Unreadable("a complex number is not modelled")
+        raise Unreadable("a number that may not be real is not modelled")
     if any(Trait.TENSOR in symbols.traits_of(world, use.name) for use in world.uses.values() if not use.name.indices):
         raise Unreadable("a tensor of three or more indices is read only entry by entry")
     if any(part.kind == "div" for part in parts) and Cue.WHOLE_DIVISION.within(world.context.lead):
@@ -46,15 +48,28 @@ def _has_varying_law(world: World, derivative: Tree) -> bool:
 
 def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
     uses = world.uses.values()
-    if any(Trait.COMPLEX in symbols.traits_of(world, use.name) for use in uses):
+    names = (*(use.name for use in uses), *(known.name for known in world.unfolded if known.head.is_letter))
+    if any(Trait.COMPLEX in symbols.traits_of(world, name) for name in names):
         return True
     is_open = any(not use.declaration or use.declaration.origin.may_be_over(world.scope.now) for use in uses)
     if is_open and Cue.COMPLEX.within(f"{world.context.since} {world.context.lead}"):
+        return True
+    if any(_may_leave_the_reals(world, use) for use in uses):
         return True
     if "i" not in world.uses or world.uses["i"].declaration is not None:
         return False
     is_index = any(index.key == "i" for part in parts if part.kind == "name" for index in part.indices)
     return not is_index and any(map(_is_phase, parts))
+
+
+def _may_leave_the_reals(world: World, use: Use) -> bool:
+    """A root or an eigenvalue of real data may be complex. Only an order or a modulus can tell."""
+    said, words = use.declaration, f"{world.context.since} {world.context.lead}"
+    if not (said and world.scope.unread_words(use.name)) or said.traits.keys() - UNREAD_TRAITS or said.rank is not None:
+        return False
+    is_symmetric = any(not _REAL_SPECTRA.isdisjoint(word.traits) for word in words_in(words))
+    is_told = world.knows("inequality") or world.mentions("bars")
+    return bool(is_told and Cue.ROOTS.within(words)) and not is_symmetric
 
 
 def _is_phase(tree: Tree) -> bool:

@@ -321,6 +321,9 @@ def declare_moment(scope: Scope, quantity: Tree, value: Tree) -> Scope | None:
     owner = next(iter(subject.names), None)
     if owner is None or owner.text in value.letters or any(scope.definitions_of(owner.text)):
         return None
+    whole = scope.laws.get(owner.text)
+    if whole and whole.named and whole.origin.reaches(scope.now) and f"{owner.text}_." in scope.laws and owner.lowered:
+        return None
     law = scope.laws.get(owner.key)
     law = law if law and law.origin.reaches(scope.now) else Law((owner,), None, None, scope.now)
     measure = measure_of(quantity.parts[1 if is_mean else 0].parts, subject.letters)

@@ -77,7 +77,7 @@ class Declaring:
         if comparisons == ["other"] and trees[0].is_letter:  # as in A ⊆ B and x ∉ [0, 1]
             for event in (tree for tree in trees if tree.is_letter):
                 scope = declarations.describe(scope, event, Trait.RELATED, scope.now)
-            return scope
+            return declarations.describe(scope, trees[0], Trait.SUBSET, scope.now)
         if comparisons == ["="] and self.chain.after:
             last = self._trees(self.chain.after[-1:])
             for counter in (*self._trees(self.chain.before), trees[0]):

@@ -13,6 +13,7 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
 _NOT_NAMES = (r"\mathbf{0}", r"\mathbf{1}", r"\infty", "const", "constant")
+_APPLYING = ("call", "expectation", "integral", "bars", "optimum")
 
 
 def is_name(tree: Tree | None) -> bool:
@@ -42,7 +43,7 @@ def has_value(scope: Scope, tree: Tree) -> bool:
         older = definitions.find(scope, tree, (found[0],)) if found[0].weak and tree.kind == "call" else None
         return not (older or found)[0].weak
     if tree.kind == "call":
-        if densities.transform_of(scope, tree):
+        if densities.transform_of(scope, tree) or any(own.functions for own in scope.definitions_of(stem(tree).text)):
             return True
         plain = tree.parts[0].text.rstrip("'")
         return plain != tree.parts[0].text and any(known.head.kind == "call" for known in scope.definitions_of(plain))
@@ -95,10 +96,21 @@ def define(
     is_general = head.kind == "name" or (head.kind == "call" and all(part.kind == "name" for part in head.parts))
     is_passing = (is_general and is_constant) or (tree is not None and tree.core.kind == "optimum")
     is_pointwise = head.kind == "call" and tree is not None and _is_mere_value(head, tree.core, is_fiat=is_fiat)
-    definition = Definition(
-        head, body, origin, found, weak or is_passing, restated, is_pointwise, _labels(scope, head, tree)
-    )
+    labels, functions = _labels(scope, head, tree), _bare_functions(scope, head, tree)
+    definition = Definition(head, body, origin, found, weak or is_passing, restated, is_pointwise, labels, functions)
     return declarations.with_definition(scope, definition)
+
+
+def _bare_functions(scope: Scope, head: Tree, body: Tree | None) -> frozenset[str]:
+    """What is built from functions that have no arguments is a function too."""
+    if body is None or head.kind != "name":
+        return frozenset()
+    bare = body.rewrite(lambda part: over("dots") if part.kind in _APPLYING else None).names
+    roles = ((name.text, scope.role(name)) for name in bare)
+    is_usual = head.text in "fgh"
+    return frozenset(
+        name for name, role in roles if role == "function" or (is_usual and not role and name.rstrip("'") in "fgh")
+    )
 
 
 def _is_mere_value(call: Tree, body: Tree, *, is_fiat: bool) -> bool:

@@ -20,7 +20,7 @@ from derive.reader.outline.hearing import Heard, Hearing
 from derive.reader.outline.interruptions import Interruptions
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
-from derive.reader.outline.signs import Mentions
+from derive.reader.outline.signs import ARITHMETIC, Mentions
 from derive.reader.outline.stances import frame_of, origin_of
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt
@@ -231,8 +231,8 @@ class Outline:
             subjects = spaces.gathered(listed := stating.listed_in(formula, self.scope))
             self._about |= {name.key for name in subjects if name.kind == "name"}
             if subjects is not listed:
-                ends = {**self.scope.run_ends, listed[-1].text: listed[-1].indices[0].key}
-                self.scope = replace(self.scope, run_ends=ends)
+                ends = ("".join(index.key for index in listed[0].indices), listed[-1].indices[0].key)
+                self.scope = replace(self.scope, runs={**self.scope.runs, listed[-1].text: ends})
 
     def _note_shapes(self, trees: list[Tree]) -> None:
         bold = {pattern_of(name) for tree in trees for name in tree.names if name.bold}
@@ -245,6 +245,8 @@ class Outline:
     def _lone_side(self, chain: Chain, roles: ChainRoles) -> None:
         if side := chain.sides[0]:
             phrase = Phrase.of(side, roles)
+            if len(side.lexemes) < 5 and phrase.tree and spaces.has_its_own_arithmetic(phrase.tree):
+                self._contest({(sign, Origin(self.scope.now.passage)) for sign in ARITHMETIC})
             if len(side.lexemes) > 3:
                 self._open_chain = (None, phrase)
             elif phrase.tree:

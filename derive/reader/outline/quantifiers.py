@@ -9,6 +9,8 @@ from itertools import pairwise
 
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.origins import ANY_ARGUMENT, SOME, WHERE, Origin, Restriction
+from derive.reader.outline import spaces
+from derive.reader.outline.letters import subjects_of
 from derive.reader.prose.affirming import Frame
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
@@ -35,6 +37,7 @@ class Picks:
     def restrict(self, now: Origin, chain: Chain, roles: Roles, frame: Frame, context: Context) -> None:
         """Add what one chain says to the restrictions of its sentence."""
         found = list(_restrictions(chain, roles, frame, context))
+        found += _of_run(chain, roles)
         side = chain.sides[0]
         subject = side.lexemes[0].text if side and len(side.lexemes) == 1 else ""
         if Restriction(subject, SOME) in found and _NARROWS.match(frame.after) and not _ALL.search(frame.before):
@@ -43,6 +46,14 @@ class Picks:
             now.restrictions.remove(Restriction(subject, SOME))
         chosen = [Restriction(name, SOME) for name, turn in self._chosen.items() if turn == now.turn]
         now.restrictions.extend(own for own in dict.fromkeys([*found, *chosen]) if own not in now.restrictions)
+
+
+def _of_run(chain: Chain, roles: Roles) -> Iterator[Restriction]:
+    """What is said of x_1, …, x_n is said of each x_i up to n."""
+    sides = subjects_of(chain) if chain.before or chain.after else ()
+    listed = [tree for side in sides if len(side.lexemes) < 4 and (tree := Phrase.of(side, roles).tree)]
+    if (members := spaces.gathered(listed)) is not listed:
+        yield Restriction(members[0].indices[0].text, "<=", listed[-1].indices[0])
 
 
 def _is_picked(name: str, chain: Chain, frame: Frame) -> bool:

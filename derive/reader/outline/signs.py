@@ -21,11 +21,12 @@ from derive.reader.prose.notation import (
     unknown_words,
 )
 from derive.reader.source.document import Formula
+from derive.reader.syntax.dots import is_dots
 from derive.reader.syntax.lexeme import Lexeme, spell
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.parser import MEANS
 from derive.reader.syntax.spellings import FUNCTIONS
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, factors_of
 
 _BY_KIND = {
     "add": "addition",
@@ -53,11 +54,13 @@ _BY_SPELLING = {
 # These are names, with a formula by custom.
 _CALLED = {"softmax": "softmax", "relu": "relu", r"\sigma": "σ", r"\gamma": "Γ"}
 _NEVER_UNFOLDED = ("Γ", "divergence", "entropy")  # a formula for one of these is a claim, and no definition
-_ONES = "vector of ones"
+_ONES, _ZEROS, RANGE = "vector of ones", "zero vector", "set [n]"
+_FILLED = {r"\mathbf{1}": _ONES, r"\mathbb{1}": _ONES, r"\mathbf{0}": _ZEROS}
 _FAMILIES = {"inner": INNER_PRODUCT, "ln": "log", **dict.fromkeys(("sin", "cos", "tan"), ANGLES)}
 _ENTAILED = {INNER_PRODUCT: (NORM,), "·": (INNER_PRODUCT, NORM)}
 CONSTANTS = {"e": "e", r"\pi": "π", "I": "I"}
 _LONE = {**CONSTANTS, r"\Gamma": "Γ", r"\sigma": "σ"}
+ARITHMETIC = ("addition", "subtraction", "product", "division", "power", "absolute value")
 _PRODUCTS = "*×⊙⊗·"
 _INFIX = {"+": "addition", "-": "subtraction", "/": "division", **{sign: sign for sign in _PRODUCTS}}
 _IN_DEGREES = re.compile(r"div\(mul\([\d.]+,\\pi\),180\)")  # the key of 30°, which names its own unit
@@ -88,7 +91,7 @@ def sign_of(part: Tree) -> str | None:
 def _named(name: Tree) -> str | None:
     if is_barred(name):
         return name.text
-    return _ONES if name.text == r"\mathbf{1}" else CONSTANTS.get(name.text)
+    return _FILLED.get(name.text) or CONSTANTS.get(name.text)
 
 
 def is_barred(name: Tree) -> bool:
@@ -116,12 +119,14 @@ def defined_by(head: Tree, body: Tree | None, *, is_fiat: bool, is_marked: bool)
         return set()
     if head.kind == "mul" and not all(part.is_letter for part in operands):
         return set()
-    if sign == _ONES:
-        return (
-            {sign}
-            if is_fiat and body and any(own.kind == "number" and own.key != "1" for own in body.walk())
-            else set()
-        )
+    if sign in (_ONES, _ZEROS):  # 0 = ∇f is an equation
+        is_given = is_marked or (is_fiat and sign == _ONES) or (body is not None and body.has("tuple", "grid"))
+        return {sign} if is_given and body and not _is_filled_with(body, "1" if sign == _ONES else "0") else set()
+    if sign == BRACKETS and body and body.kind == "set":
+        is_usual = [own.key for own in (*body.parts[:1], *body.parts[-1:])] == ["1", operands[0].key]
+        return set() if is_usual and [own.key for own in body.parts[1:-2]] in ([], ["2"], ["2", "3"]) else {RANGE}
+    if sign == "mean" and body and (is_fiat or is_marked) and operands[0].text.lower() in letters:
+        return set() if _is_weighted_sum(body.core, operands[0].text.lower()) and not is_marked else {sign}
     if head.kind == "name":
         return {sign} if is_fiat or is_marked or not letters or is_barred(head) else set()
     if head.kind == "call":  # a formula for the whole call is an ordinary definition
@@ -132,6 +137,21 @@ def defined_by(head: Tree, body: Tree | None, *, is_fiat: bool, is_marked: bool)
     is_named = head.kind in ("function", "bars", "group") or (is_fiat and sign in ("·", "mean"))
     is_general = is_fiat if body is None else {part.text for part in operands} <= letters and body.kind != "name"
     return {sign, *_ENTAILED.get(sign, ())} if is_marked or (is_named and is_general) else set()
+
+
+def _is_filled_with(listing: Tree, digit: str) -> bool:
+    if listing.kind in ("transpose", "group", "tuple", "grid", "list"):
+        return all(_is_filled_with(part, digit) for part in listing.parts)
+    if listing.kind == "stack":
+        return _is_filled_with(listing.parts[0], digit)
+    return listing.key == digit or is_dots(listing)
+
+
+def _is_weighted_sum(body: Tree, value: str) -> bool:
+    """As Σ x p(x), ∫ x p(x) dx and ¹⁄ₙ Σ xᵢ are."""
+    *weights, total = factors_of(body)
+    factors = [*weights, *factors_of(total.parts[0].core)] if total.kind in ("reduction", "integral") else []
+    return len(factors) == 2 and sum(own.kind == "name" and own.text == value for own in factors) == 1
 
 
 class Mentions:
@@ -145,6 +165,7 @@ class Mentions:
     ) -> set[tuple[str, Origin]]:
         """Each formula is keyed by its place in the sentence. Notation lasts, and a remark holds only `here`."""
         shown, first, has_order, has_order_two = list[Shown](), set[str](), False, False
+        renamed = set[str]()
         lexed = {place: lex(formula.tokens, frozenset()) for place, formula in formulas.items()}
         bare = {spell(lexemes) for lexemes in lexed.values()}
         for place, lexemes in lexed.items():
@@ -160,6 +181,7 @@ class Mentions:
                     is_general = (is_bare or bool(has_operand)) and sign not in ("I", "e")
                     shown.append(Shown(sign, place, is_bare or sign in (NORM, INNER_PRODUCT), is_general))
             self._seen |= measures
+            renamed |= _renamed(lexemes)
         shown = [own for own in shown if not (own.sign == NORM and has_order_two)]
         first -= {NORM} if has_order_two else set()
         remarked = {sign for clause in clauses for sign in signs_remarked_on(sentence, clause, shown)}
@@ -167,7 +189,16 @@ class Mentions:
         spelt = (FUNCTIONS[word] for clause in clauses for word in unknown_words(sentence, clause) if word in FUNCTIONS)
         found = {(sign, Origin(here)) for sign in remarked.union(_FAMILIES.get(name, name) for name in spelt)}
         shown = [own for own in shown if own.sign not in ("σ", "Γ") or not own.is_alone]  # as often mere letters
-        return found | {(sign, Origin()) for sign in signs_spoken_of(sentence, shown, first, has_order=has_order)}
+        lasting = renamed.union(signs_spoken_of(sentence, shown, first, has_order=has_order))
+        return found | {(sign, Origin()) for sign in lasting}
+
+
+def _renamed(lexemes: Sequence[Lexeme]) -> set[str]:
+    """The function of an equation such as log = log₂, which has no argument to be judged at."""
+    if len(lexemes) < 3 or lexemes[0].kind != "function" or not lexemes[1].is_relation("=", ":=", "≡"):
+        return set()
+    is_natural = spell(lexemes[2:]) in ("ln", "log_{e}") and lexemes[0].text in ("log", "ln")
+    return set() if is_natural else {_FAMILIES.get(lexemes[0].text, lexemes[0].text)}
 
 
 def _is_sign(name: Lexeme) -> bool:

@@ -16,6 +16,7 @@ from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over
 
 _REALS = (r"\mathbb{R}", "R", r"\mathcal{R}")
 _NUMBER_SETS = {r"\mathbb{N}": Kind.SIZE, r"\mathbb{Z}": Kind.INTEGER}
+_FIELDS = (r"\mathbb{C}", r"\mathbb{F}", r"\mathbb{H}", r"\mathbb{K}", "GF")
 _PLUS: tuple[Trait | Quality, ...] = (Quality.POSITIVE, Trait.MAY_BE_ZERO)  # authors differ on whether ℝ₊ holds 0
 _VALUE_SETS = {"0,1": Quality.BINARY, "-1,1": Quality.SIGN}
 
@@ -69,7 +70,7 @@ def _number_set(now: Origin, base: Tree) -> Declaration | None:
         return replace(numbers(), traits=dict.fromkeys(_PLUS, now))
     if base.kind == "name" and base.text in _REALS:
         return numbers((Quality.NONNEGATIVE if "=" in marks else Quality.POSITIVE) if marks else None)
-    if base.kind == "name" and base.text == r"\mathbb{C}":
+    if has_its_own_arithmetic(base):
         return numbers(Trait.COMPLEX)
     if base.kind == "name" and base.text in _NUMBER_SETS:
         return numbers(kind=Kind.COUNT if marks == "0" else Kind.SIZE if marks else _NUMBER_SETS[base.text])
@@ -86,6 +87,16 @@ def _number_set(now: Origin, base: Tree) -> Declaration | None:
         ends = compress((Trait.ABOVE_ZERO, Trait.BELOW_ONE), is_open)
         return Declaration(now, rank=0, traits=dict.fromkeys((Quality.PROBABILITY, *ends), now))
     return numbers(firm=False) if _is_interval(base) else None
+
+
+def has_its_own_arithmetic(space: Tree) -> bool:
+    """As ℂ, 𝔽₂, ℤ₅, ℤ/nℤ and GF(2) have."""
+    if space.kind == "div" and space.parts[0].key == r"\mathbb{Z}":
+        return True
+    name = space.names[0] if space.kind in ("name", "call", "mul") and space.names else None
+    if name and name.text == r"\mathbb{Z}":
+        return any(own.is_letter or (own.kind == "number" and own.key not in ("0", "1")) for own in name.lowered)
+    return name is not None and name.text in _FIELDS
 
 
 def limits_of(name: Tree, interval: Tree) -> list[tuple[Tree, str, Tree]]:

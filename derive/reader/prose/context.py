@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from derive.reader.prose.affirming import Frame
 from derive.reader.prose.cues import Cue
@@ -37,6 +37,7 @@ _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
 _SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:(?:strongly\sconvex|smooth|lipschitz)\b|强凸|光滑))", re.IGNORECASE)
 _ARROWS = (r"\to", r"\rightarrow", "→", r"\downarrow", r"\uparrow")
+_NO_NAMES = (r"\infty", r"\frac", r"\left", r"\right", r"\pm")
 _LONGEST_SENTENCE = 2_000  # characters; the grammar is quadratic in this
 
 
@@ -52,6 +53,7 @@ class Context:
     is_inline: bool = False
     is_embedded: bool = False  # it stands inside a sentence that is not read, which may say anything of it
     frame: Frame = field(default_factory=Frame)
+    since_symbol: str = ""  # the end of `since`, from its last formula that has a letter
 
     @property
     def around(self) -> str:
@@ -74,8 +76,7 @@ class Context:
             return True
         if any(map(has_unread_rest, _SAID_OF_A_PRONOUN.findall(self.since.removesuffix(self.lead)))):
             return True
-        _, symbol, rest = self.since.rpartition(INLINE)
-        rest = (rest + "." * self.lead.rstrip().endswith(".")) * bool(symbol)
+        rest = self.since_symbol + "." * self.lead.rstrip().endswith(".")
         between = re.split("[,;.，；。]", rest)[1:-1]  # neither the last symbol's own clause, nor the lead-in
         return any(len(words_in(clause)) > 2 and has_unread_rest(clause) for clause in between)
 
@@ -158,7 +159,19 @@ class Text:
         at = next((at for at, word in enumerate(sentence.words) if word.start == place), None)
         mood = Lead.NONE if at is None else sentence.lead(at)
         is_embedded = not is_display and not sentence.is_read and mood is not Lead.CONCLUDES
-        return Context(lead, since, sequel.partition(DISPLAY)[0], self.heading, mood, not is_display, is_embedded)
+        found = Context(lead, since, sequel.partition(DISPLAY)[0], self.heading, mood, not is_display, is_embedded)
+        return replace(found, since_symbol=self._since_symbol(since, number))
+
+    def _since_symbol(self, since: str, number: int) -> str:
+        """An interval or a number names nothing, so words round it are about something before."""
+        marks = [at for at, mark in enumerate(since) if mark == INLINE]
+        inline = (at for at in range(number - 1, -1, -1) if self.text[self.places[at]] == INLINE)
+        for mark, at in zip(reversed(marks), inline, strict=False):
+            if any(
+                token.text.lstrip("\\").isalpha() and token.text not in _NO_NAMES for token in self.formulas[at].tokens
+            ):
+                return since[mark + 1 :]
+        return ""
 
 
 def _stand_in(formula: Formula, following: Prose | Formula | None) -> str:

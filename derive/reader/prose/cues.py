@@ -83,6 +83,9 @@ class Cue(Enum):
     SCALE = words("(?<!inverse\\s)scale", "尺度")
     TRANSPOSE = words(r"transpos\w+", "转置")
     SUPERSCRIPTS = words("superscripts?", "上标")
+    ROOTS = words(
+        "eigenvalues?|(?<!square.)roots?|zeros? of|poles?|solutions? (of|to)|fourier", "特征值|(?<!方)根(?!据)"
+    )
     DIGAMMA = words("digamma", "双伽[马玛]")
     SUMMATION_CONVENTION = words(
         "einstein|summation convention|repeated ind(ex|ices)|implicit(ly)? summ\\w+",

@@ -52,12 +52,13 @@ class Trait(Enum):
     DEVIATION = "a standard deviation"
     DEPENDENT = "a function of another symbol"
     RELATED = "in a relation that is not read"
+    SUBSET = "a part of another set"
     IDENTIFIED = "said to be something that is not read"
     NAMED = "named in words that are not read"
     DESCRIBED = "described in words that are not read"
 
 
-UNREAD_TRAITS = frozenset({Trait.RELATED, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED})
+UNREAD_TRAITS = frozenset({Trait.RELATED, Trait.SUBSET, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED})
 REGULARITIES = {Trait[regularity.name]: regularity for regularity in Regularity}
 
 
@@ -96,7 +97,9 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "unit( length| norm|(?= (column |row )?vector))", "单位(?=列?向量)", (Trait.UNIT,)),
     ("A", "unit", "", (Trait.DESCRIBED,)),  # as its variance or its entries may be
     ("N", "identity( matri(x|ces))?", "单位矩?阵", (Trait.IDENTITY,)),
-    ("N", "all ones( vector)?|(vector|column) of (all )?(ones|1s)", r"全为?\s*1|均为\s*1", (Trait.ONES,)),
+    ("N", "all ones?( vector)?|(vector|column) (of (all )?(ones|1s)|"
+     "(with|whose) (all |every )?(entr(y|ies)|elements?|components?) (is |are )?(all )?(equals? (to )?)?(one|1))",
+     r"全为?\s*1|均为\s*1", (Trait.ONES,)),
     ("A", "one hot", "独热", (Quality.ONE_HOT,)),
     ("A", "(sums?|adds? up) to (one|1)", r"和(为|等于)\s*1", (Quality.SUMS_TO_ONE,)),
     ("N", "probability vectors?|mixing (weights|proportions)", "", (Quality.SUMS_TO_ONE,)),
@@ -112,7 +115,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE,)),
     ("N", "((probability|other|discrete|continuous|conditional|joint|marginal|variational|approximate|true|"
      "prior|posterior) ){0,2}"
-     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?|pdf|pmf|posterior|prior|polic(y|ies))",
+     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?(?! function)|pdf|pmf|posterior|prior|polic(y|ies))",
      "(概率|条件|联合|边缘|先验|后验|变分)*(密度(函数)?|分布(?!函数)|策略)", (Trait.LAW,)),
     ("N", "(success )?probability|success rate", "概率", (Quality.PROBABILITY,)),
     ("A", "zero mean|mean (zero|0)|cent(re|ere)d", r"零均值|均值为\s*(0|零)|中心化", (Trait.CENTRED,)),
