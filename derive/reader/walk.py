@@ -8,8 +8,8 @@ from functools import cache
 
 from derive import judge as verdicts
 from derive.judge import Judgement
-from derive.reader import fixes
-from derive.reader.compare.bench import Bench, Depth, Way
+from derive.reader import fixes, refuting
+from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.face_value import contested_sign
 from derive.reader.compare.hedges import without_doubts
 from derive.reader.compare.ledger import Ledger
@@ -18,22 +18,18 @@ from derive.reader.compare.ranges import is_beyond_trials
 from derive.reader.compare.reach import Reach
 from derive.reader.compare.trial import Trial, try_link
 from derive.reader.effort import FOR_A_FIX, Effort
-from derive.reader.explain import brackets, circumstances, evidence, slips
+from derive.reader.explain import brackets, evidence, slips
 from derive.reader.explain.case import Case, Surroundings
 from derive.reader.finding import Finding
-from derive.reader.meaning.definitions import FORGET
-from derive.reader.meaning.models import Model
 from derive.reader.meaning.normalising import breach
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.probability import INDEPENDENT
-from derive.reader.meaning.world import Clash
 from derive.reader.outline import naming
 from derive.reader.outline.roles import EQUALITIES, IMPOSING, Derivation, Role, is_operator
 from derive.reader.policy import Outcome, Sign
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
-from derive.reader.reading import Alternative
 from derive.reader.source.document import Document, Span
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.wording import Wording, plain
@@ -305,7 +301,7 @@ class Walk:
                 verdicts.given(role.value) if is_given else verdicts.undecided(self.words.why_open(case)),
                 account=account,
             )
-        if outcome is Outcome.ERROR and (refutation := self._refutation(case)):
+        if outcome is Outcome.ERROR and (refutation := refuting.refutation(case, self.words)):
             return replace(self._blamed(case, refutation), account=account)
         is_mended = case.mend is not None and not case.premise and Sign.MENDED in case.signs
         self.is_tainted |= is_mended
@@ -313,35 +309,6 @@ class Walk:
         hint = fixes.settling_hint(bench, case.premise.hint) if case.premise else None
         side = bench.left if case.mend and case.mend.is_of_left and is_mended else bench.right
         return Finding(side.span, verdicts.undecided(self.words.why_open(case)), hint, is_warning=True, account=account)
-
-    def _refutation(self, case: Case) -> Judgement | None:
-        """A counterexample to the link itself, with no stand-in for a part that is not read."""
-        bench = replace(case.trial.bench, effort=Effort(FOR_A_FIX))
-        if case.closest is None:
-            is_sure = Sign.CLASH in case.signs and not self.chain.is_split
-            return verdicts.ill_formed(f"The shapes clash: {case.trial.problem}.") if is_sure else None
-        whole = replace(case.ways[-1][0], abstract=False, depth=Depth.WHOLE)
-        ways = [whole, replace(whole, depth=Depth.TERMS)]
-        # A name that only one side has may equal the other side by its definition, which must then be kept.
-        own, other = (side.tree.free_letters if side.tree else frozenset() for side in (bench.left, bench.right))
-        if not any(known.name.text in own ^ other for known in case.closest.model.world.unfolded):
-            ways.append(replace(whole, taken=whole.taken | {Alternative(FORGET)}))
-        for way in ways:
-            model, depth = bench.model(way), way.depth
-            if isinstance(model, Model) and not (model.world.unread or model.demoted):
-                judgement = verdicts.judge(model.claim, model.assumptions, seed=self.seed)
-                if judgement.verdict.is_error:
-                    notes = (
-                        [f"It holds if {case.premise}."]
-                        if case.premise and case.premise.is_usual and not case.mend
-                        else []
-                    )
-                    notes += ["The terms that both sides share are left out."] * (depth is Depth.TERMS)
-                    notes += (
-                        [f"Read with {' and '.join(words)}."] if (words := self.words.reliances(way, model)) else []
-                    )
-                    return verdicts.annotated(judgement, " ".join(notes)) if notes else judgement
-        return None
 
     def _blamed(self, case: Case, refutation: Judgement) -> Finding:
         bench, mend = case.trial.bench, fixes.sure_mend(case)
@@ -377,31 +344,10 @@ class Walk:
         return Finding(self.chain.rows[at].span, verdicts.undecided(self.words.echo(echo)), is_warning=True)
 
     def _misshapen(self, at: int) -> Finding | None:
-        """A definition has nothing to check but its shapes."""
-        bench = self._bench(self.chain.rows[at - 1], at)
-        if self.chain.roles[at] is not Role.DEFINITION or not bench.trees or not naming.is_name(bench.trees[0]):
-            return None
-        head, *others = [bench.scope.declaration(name) for tree in bench.trees for name in tree.names]
-        if (
-            sum(bool(said and said.rank and said.firm) for said in (head, *others)) < 2
-            or self.chain.context.disowning()
-        ):
-            return None
-        has_shape = (
-            bench.trees[0].kind == "name"
-            and head is not None
-            and head.firm
-            and head.origin.span != bench.scope.now.span
-        )
-        bench = bench if has_shape else replace(bench, left=bench.right)
-        clash = bench.model(Way())
-        if not (isinstance(clash, Clash) and not clash.in_definition and circumstances.is_firm(clash)):
-            return None
-        others_fit = (bench.model(Way(taken=frozenset({other}))) for other in clash.offered)
-        if any(isinstance(model, Model) for model in others_fit):
+        if not (clash := refuting.clash_in_definition(self._bench(self.chain.rows[at - 1], at))):
             return None
         self.is_tainted = True
-        return Finding(bench.right.span, verdicts.ill_formed(f"The shapes clash: {clash}."))
+        return Finding(self.chain.rows[at].span, verdicts.ill_formed(f"The shapes clash: {clash}."))
 
     def _bracket(self, at: int) -> Finding | None:
         chain, row = self.chain, self.chain.rows[at]

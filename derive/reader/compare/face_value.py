@@ -7,7 +7,7 @@ from itertools import product
 
 from derive.reader.meaning import dependence
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.normalising import is_weight
+from derive.reader.meaning.normalising import may_vanish
 from derive.reader.meaning.randomness import found_random, is_drawn, is_moment
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.world import World
@@ -148,10 +148,10 @@ def _supports(world: World, *sides: Tree) -> Iterator[str]:
         needy = (
             own for tree in (*divisors, *(own for own in parts if own.kind == "derivative")) for own in tree.walk()
         )
-        for name in (own.parts[0] for own in needy if is_weight(own) and own.parts[0].text in mean.parts[1].letters):
-            said = world.scope.unread_words(name, Trait.DESCRIBED)
-            if said and said.is_close(world.scope.now, 0):
-                yield f"if {name.key} is nowhere 0"
+        heads = (own.parts[0] for own in needy if own.kind == "call" and own.parts[0].text in mean.parts[1].letters)
+        for name in heads:
+            world.customs[f"{name.key} nowhere 0"] = False
+            yield from [f"if {name.key} is nowhere 0"] * may_vanish(world, name)
 
 
 def _powers(world: World, *sides: Tree) -> Iterator[str]:

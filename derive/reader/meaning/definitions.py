@@ -207,19 +207,16 @@ def pointwise(world: World, call: Tree) -> Expr | None:
     found = find(world.scope, call.parts[0])
     if not (found and (known := found[0]).functions and (body := known.body.tree)) or known in world.unfolding:
         return None
+    functions = known.functions.union(name.text for name in body.names if world.scope.role(name) == "function")
     products = (part.parts for part in body.walk() if part.kind == "mul")
     is_plain = all(part.kind in ("name", "list", "number", "add", "neg", "group", "mul", "div") for part in body.walk())
-    is_plain &= all(term.letters & known.functions or not term.letters for term in terms_of(body))  # the r of f + r?
-    if (
-        found[1]
-        or not is_plain
-        or any(sum(bool(own.letters & known.functions) for own in each) > 1 for each in products)
-    ):
+    is_plain &= all(term.letters & functions or not term.letters for term in terms_of(body))  # the r of f + r?
+    if found[1] or not is_plain or any(sum(bool(own.letters & functions) for own in each) > 1 for each in products):
         world.doubts.append(f"the formula for {known.name.key} is not put in")
         return None
 
     def applied(part: Tree) -> Tree | None:
-        is_function = part.kind == "name" and part.text in known.functions
+        is_function = part.kind == "name" and part.text in functions
         return replace(call, parts=(part, *call.parts[1:])) if is_function else None
 
     return None if world.setting.abstract else body_of(world, known, {}, body.rewrite(applied))

@@ -76,6 +76,11 @@ def may_be_operator(world: World, name: Tree) -> bool:
     is_unread = any(known.body.tree is None for known in world.scope.definitions_of(name.text))
     if role == "function" or Trait.SIGMOID in traits or (is_unread and name.text in world.scope.functions):
         return True
+    calls = (part for part in world.setting.parts if part.kind == "call" and part.parts[0].key == name.key)
+    is_called = any(len(call.parts) == 2 and call.parts[1].kind == "name" for call in calls)
+    is_defined = any(known.name.key == name.key for known in world.unfolded if known.head.kind == "name")
+    if is_called and is_defined and not traits - _UNREAD and not (declared and declared.rank is not None):
+        return True  # nobody brackets one letter in a product
     is_shaped = Quality.POSITIVE_DEFINITE in traits or (declared is not None and declared.firm)
     if is_capital(name.text) and not is_shaped and not _OF_CHANCE.isdisjoint(traits):
         return True

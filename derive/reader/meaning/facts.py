@@ -13,6 +13,7 @@ from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.randomness import is_moment, random_letters
 from derive.reader.meaning.scope import Equation, pattern_of
+from derive.reader.meaning.steadiness import looks_constant
 from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
 from derive.reader.prose.lexicon import REGULARITIES, Trait
 from derive.reader.reading import Unreadable
@@ -121,8 +122,7 @@ def as_properties(quality: Quality, symbol: Symbol) -> list[Statement]:
 def statement_of(world: World, condition: Equation) -> Statement:
     """An index that is free in a condition, but not in the link, means "for each"."""
     trees = [side.read(world.reading) for side in (condition.left, condition.right)]
-    means = (world.scope.reached_letters(part) for tree in trees for part in tree.walk() if is_moment(part))
-    if any(letters.isdisjoint(random_letters(world)) for letters in means):
+    if any(_is_left_unaveraged(world, part) for tree in trees for part in tree.walk() if is_moment(part)):
         raise Unreadable("a condition on a mean says nothing of one outcome")
     in_link = frozenset().union(*(side.free_letters for side in world.setting.trees))
     summed = {name: ends for name, ends in _summed_steps(world, trees).items() if name not in in_link}
@@ -142,6 +142,17 @@ def statement_of(world: World, condition: Equation) -> Statement:
     for variable in variables:
         statement = ForEach(statement, variable)
     return statement
+
+
+def _is_left_unaveraged(world: World, mean: Tree) -> bool:
+    """Whether the link has a letter of this mean of a condition outside all its own, and so takes it as constant."""
+    random, scope = random_letters(world), world.scope
+    averaged = scope.reached_letters(*(part for part in world.setting.parts if is_moment(part)))
+    operands = mean.rewrite(lambda part: over("dots") if part.kind in ("call", "derivative") else None).names
+    bare = (own for own in operands if own.text in world.setting.letters - averaged - random)
+    return scope.reached_letters(mean).isdisjoint(random) or not all(
+        scope.unread_words(own, Trait.CONSTANT) or looks_constant(world, own, random, is_said=False) for own in bare
+    )
 
 
 def _summed_steps(world: World, trees: Sequence[Tree]) -> dict[str, tuple[int, Expr]]:

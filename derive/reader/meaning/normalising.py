@@ -9,6 +9,7 @@ from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.outcomes import holds_every_value, label_of
 from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.source.document import Span
 from derive.reader.syntax.tree import Tree, factors_of
@@ -24,6 +25,16 @@ def is_contested(world: World, call: Tree) -> bool:
     name, now = call.parts[0], world.scope.now
     near = (known for known in world.scope.densities if known.origin.is_close(now) and known.origin.span != now.span)
     return _is_described(world, name) or any(_may_deny_a_total(known, name) for known in near)
+
+
+def may_vanish(world: World, name: Tree) -> bool:
+    """Whether the note has just spoken of the support of a law, or has given it a zero."""
+    scope = world.scope
+    said = [scope.unread_words(name, Trait.CONSTANT)]
+    said += [scope.unread_words(name)] * bool(Cue.SUPPORT.within(f"{world.context.since} {world.context.lead}"))
+    zeros = (own for own in scope.densities if own.comparison == "=" and own.trees[-1].key == "0")
+    said += (own.origin for own in zeros if name.text in own.letters)
+    return any(own.is_close(scope.now, 0) for own in filter(None, said))
 
 
 def needs_its_formula(world: World, call: Tree) -> bool:
@@ -94,7 +105,7 @@ def _is_a_share(world: World, formula: Tree, head: Tree) -> bool:
     if len(below) != 1 or total.parts[2].parts or world.mentions("integral"):
         return False
     counter, *spaces = below[0].parts if below[0].text == "∈" else below
-    is_whole = counter.kind == "name" and all(holds_every_value(world.scope, own, asked[0]) for own in spaces)
+    is_whole = counter.kind == "name" and all(holds_every_value(world, own, asked[0]) for own in spaces)
     is_positive = term.text == "exp" or (term.kind == "pow" and term.parts[0].key == "e")
     own = term.rewrite(lambda part: asked[0] if part.key == counter.key else None)
     is_shared = counter.key == asked[0].key or all(name.key != asked[0].key for name in term.names)

@@ -13,8 +13,9 @@ from derive.language import build
 from derive.language.calculus import Reduction
 from derive.language.expr import ONE, SCALAR, Expr, Kind, Member, Symbol
 from derive.reader.meaning import definitions, indices, paths, stand_ins, symbols
-from derive.reader.meaning.scope import Scope, pattern_of
+from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over, running_in
@@ -52,10 +53,12 @@ def is_named_after(space: Tree, variable: Tree) -> bool:
     return space.text.lower() in (own, rf"\mathcal{{{own}}}")
 
 
-def holds_every_value(scope: Scope, space: Tree, variable: Tree) -> bool:
+def holds_every_value(world: World, space: Tree, variable: Tree) -> bool:
     """A vocabulary 𝒱 does too. S, ℬ and 𝒳_1 are as likely to be parts, and so is any set that lies in another."""
     is_usual = space.kind == "name" and (is_named_after(space, variable) or space.key == r"\mathcal{V}")
-    return is_usual and not (space.has("number") or scope.unread_words(space, Trait.SUBSET))
+    if not is_usual or space.has("number") or world.scope.unread_words(space, Trait.SUBSET):
+        return False
+    return not (world.scope.unread_words(space) and Cue.PART.within(world.context.since))
 
 
 def has_unknown_function(world: World, body: Tree) -> bool:

@@ -17,12 +17,13 @@ from derive.language.expr import ONE, SCALAR, Expr, Mul, Symbol
 from derive.language.independence import Network
 from derive.reader.meaning import definitions, events, laws, networks, normalising, paths, runs, stand_ins, variables
 from derive.reader.meaning.outcomes import holds_every_value, is_whole, label_of
+from derive.reader.meaning.scope import VALUES, Scope
 from derive.reader.meaning.variables import name_of, split, variable_and_value
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, letter, mul_of, over, running_in, running_names
+from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of, over, running_in, running_names
 
 EVERY_VALUE = "holding every value"
 SUMS_TO_ONE = "summing to 1"
@@ -141,8 +142,28 @@ def _has_all_values(world: World, name: Tree, parts: Sequence[Tree]) -> bool:
     """Whether the sets that it runs through hold them all."""
     belows = (item for part in parts if part.kind == "reduction" for item in part.parts[1].parts)
     sets = [item.parts[1] for item in belows if item.text == "∈" and item.parts[0].key == name.key]
-    doubted = (own for own in sets if own.kind == "name" and not holds_every_value(world.scope, own, name))
+    totals = (part for part in parts if part.kind == "reduction" and name.text in bound_letters(part))
+    if any(_stops_short(world.scope, total) for total in totals):
+        return world.custom(f"the range of {name.key} {EVERY_VALUE}", contested=True)
+    doubted = (own for own in sets if own.kind == "name" and not holds_every_value(world, own, name))
     return all(world.custom(f"{own.key} {EVERY_VALUE}", contested=True) for own in doubted)
+
+
+def _stops_short(scope: Scope, total: Tree) -> bool:
+    """Whether its limits are not those of the values that the note lists, or its end lies below another count."""
+    ends = [
+        *(item.parts[1].key for item in total.parts[1].parts if item.text == "="),
+        *(own.key for own in total.parts[2].parts),
+    ]
+    below = (
+        known.trees[:: -1 if ">" in known.comparison else 1]
+        for known in scope.bounds
+        if known.origin.reaches(scope.now)
+    )
+    return len(ends) == 2 and (
+        scope.runs.get(VALUES, tuple(ends)) != tuple(ends)
+        or any(low.key == ends[1] and high.letters for low, high in below)
+    )
 
 
 def summed_in(world: World, parts: Sequence[Tree]) -> Summed:

@@ -21,6 +21,7 @@ from derive.reader.syntax.tree import Tree
 SPECIAL = frozenset({
     *Quality, Trait.CONSTANT, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE, Trait.DEVIATION
 })  # fmt: skip
+VALUES = "{…}"  # in `Scope.runs`, the last set of whole numbers that was listed
 _WHOLE = (Kind.INTEGER, Kind.COUNT, Kind.SIZE)
 _OUTLASTING = frozenset({Trait.RANDOM, Trait.ROW, Trait.SIGMOID, Trait.SMALL})
 
@@ -217,7 +218,7 @@ class Scope:
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
-    runs: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the 1 and the n of each x_1, …, x_n in prose
+    runs: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the 1 and the n of each x_1, …, x_n
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
     taken: frozenset[str] = frozenset()  # the patterns of names that have had a formula, likewise
     running: frozenset[str] = frozenset()  # the letters of sums and integrals round the part that is compared

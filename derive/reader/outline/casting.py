@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derive.language.statements import Quality
-from derive.reader.meaning import adjoints, decompositions, definitions, information, normalising, spectra, variables
+from derive.reader.meaning import adjoints, decompositions, definitions, information, spectra, variables
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import Equation, Scope, without_hat
-from derive.reader.outline import declarations, hypotheses, naming, signs, ties
+from derive.reader.outline import customs, declarations, hypotheses, naming, ties
 from derive.reader.outline.roles import (
     EQUALITIES,
     IMPOSING,
@@ -54,32 +54,11 @@ class Casting:
         for at in range(1, len(chain.rows)):
             chain.scopes[at] = self.scope
             chain.roles[at] = self._role(at)
-            if chain.is_first(at) and chain.comparisons[0] in EQUALITIES:
-                self._note_signs()
-            if chain.is_first(at) and chain.rows[0].tree:
-                self._note_density()
+            if chain.is_first(at):
+                self.scope = customs.with_signs(self.scope, chain, self._origin(at))
+                self.scope = customs.with_density(self.scope, chain, self._origin(at))
         self._sum_up()
         return self.scope
-
-    def _note_signs(self) -> None:
-        chain = self.chain
-        head, body = chain.rows[0].tree, chain.rows[1].tree
-        is_fiat, is_marked = self.lead is Lead.INTRODUCES, chain.comparisons[0] == ":="
-        if head and (found := signs.defined_by(head, body, is_fiat=is_fiat, is_marked=is_marked)):
-            chain.defines_a_sign, origin = True, Origin(span=self._origin(1).span)
-            others = (own for own in self.scope.signs if own[0] not in found)
-            self.scope = replace(self.scope, signs=frozenset({*others, *((sign, origin) for sign in found)}))
-
-    def _note_density(self) -> None:
-        chain, is_supposed = self.chain, self.chain.roles[1] is Role.CONDITION or self.lead in IMPOSING
-        sign, is_fiat = chain.comparisons[0], self.lead is Lead.INTRODUCES or chain.comparisons[0] == ":="
-        origin = replace(self._origin(1), is_stipulated=is_fiat)
-        known = Equation(chain.rows[0], "=" if sign in EQUALITIES else sign, chain.rows[1], origin)
-        is_formula = known.comparison == "=" and any(map(normalising.is_weight, known.trees[:1]))
-        if is_formula or (
-            is_supposed and any(normalising.is_weight(part) for tree in known.trees for part in tree.walk())
-        ):
-            self.scope = replace(self.scope, densities=(known, *self.scope.densities)[: declarations.REMEMBERED])
 
     def _origin(self, at: int, base: Origin | None = None) -> Origin:
         return replace(base or self.scope.now, span=self.chain.rows[at].span if self.scope.now.span else None)

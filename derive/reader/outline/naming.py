@@ -13,7 +13,7 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
 _NOT_NAMES = (r"\mathbf{0}", r"\mathbf{1}", r"\infty", "const", "constant")
-_APPLYING = ("call", "expectation", "integral", "bars", "optimum")
+_APPLYING = ("call", "expectation", "integral", "optimum")
 
 
 def is_name(tree: Tree | None) -> bool:
@@ -105,7 +105,7 @@ def _bare_functions(scope: Scope, head: Tree, body: Tree | None) -> frozenset[st
     """What is built from functions that have no arguments is a function too."""
     if body is None or head.kind != "name":
         return frozenset()
-    bare = body.rewrite(lambda part: over("dots") if part.kind in _APPLYING else None).names
+    bare = body.rewrite(lambda part: over("dots") if part.kind in _APPLYING or part.text == "‖" else None).names
     roles = ((name.text, scope.role(name)) for name in bare)
     is_usual = head.text in "fgh"
     return frozenset(

@@ -32,7 +32,7 @@ from derive.reader.source.document import Document, Formula, Hint, Span
 from derive.reader.syntax.chains import Chain
 from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, over
 
 Watch = Callable[[Span], None]
 _LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=", *spectra.ORDERS)
@@ -126,7 +126,7 @@ class Outline:
         if now.doubt and context.frame.is_apposed and stating.is_new(formula, self.scope):
             now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
         self.scope = freeing.freed(replace(self.scope, now=now), formula, context, stance)
-        self.scope = remarks.remarked(self.scope, context.frame, text.formulas, number)
+        self.scope = remarks.remarked(self.scope, context, text.formulas, number)
         return context
 
     def _adopt(self, conventions: Sequence[str], origin: Origin) -> None:
@@ -228,13 +228,16 @@ class Outline:
         if formula.display:
             self._last_display, self._about = formula.span.end, frozenset()
         elif not any(chain.relations for chain in found):
-            subjects = spaces.gathered(listed := stating.listed_in(formula, self.scope))
-            self._about |= {name.key for name in subjects if name.kind == "name"}
-            if subjects is not listed:
-                ends = ("".join(index.key for index in listed[0].indices), listed[-1].indices[0].key)
-                self.scope = replace(self.scope, runs={**self.scope.runs, listed[-1].text: ends})
+            listed = stating.listed_in(formula, self.scope)
+            self._about |= {name.key for name in spaces.gathered(listed) if name.kind == "name"}
+            self._note_runs([over("tuple", *listed)])
+
+    def _note_runs(self, trees: list[Tree]) -> None:
+        if found := spaces.runs_in(trees):
+            self.scope = replace(self.scope, runs={**self.scope.runs, **found})
 
     def _note_shapes(self, trees: list[Tree]) -> None:
+        self._note_runs(trees)
         bold = {pattern_of(name) for tree in trees for name in tree.names if name.bold}
         self.scope = replace(
             self.scope,

@@ -10,7 +10,10 @@ from itertools import pairwise
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Remark, Scope
 from derive.reader.outline.letters import chains_of, roles_for
-from derive.reader.prose.affirming import Frame
+from derive.reader.outline.stating import listed_in
+from derive.reader.prose.context import Context
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import INLINE, Trait
 from derive.reader.source.document import Formula
 from derive.reader.syntax.lexeme import Lexeme, walk
 from derive.reader.syntax.phrase import Phrase
@@ -20,16 +23,20 @@ _OBJECT = re.compile("(?:[psPWC]|V(?=d))[dux]*[ANKZ?V]*(?:S[,&]+)*$")
 _SUBJECT = re.compile("d[ANK?V]+p[dANK?V]+")  # "the number of steps"
 _NAMED = re.compile("[?V][NK]?$")
 _STANDS_FOR = re.compile("[Yv]Ss$")  # "we use V for"
+_ATTRIBUTE = re.compile("S[^S]*(?:[Wh]d?|N[pd])A*[?NVA]+c?(?:S&[?NV]+)?$")  # "a matrix with trace"
 _LIKEWISE = re.compile("&kld[ANK?]{1,2}$")  # "and so does the rate"
 _SAID_LAST = re.compile("KS[?VKNe]*[cC]$")  # "the gain of layer l is"
 _OWN_CLAUSE = re.compile("(?:[,&]+S)*+(?P<words>(?:,w|,(?=d[AN?]+p))?(?:(?!&[dS]|&?k)[^,;:DR])*)")
 _ACTS = re.compile(
     "(?:,w)?(?:p[dANK?V]+?)?[lvm]*(?:V|[cC]?[dv]*f(?![dANK]*S)|[cC][lv]*[?G]|\\?[pP]|(?<=[lvm])\\?)"
 )  # "decays", "is recomputed"
+_PREDICATE = re.compile(rf"[,.;:，。；{INLINE}]|\b(?:and|then)\b")
+_OWNED = re.compile(rf"(?:{Cue.WORKED_OUT.value.pattern})[\w\s]{{0,24}}$", re.IGNORECASE)
+_ANTECEDENTS = 3
 _MARKED = re.compile(r"\\d?dot\{(.*)\}")
 
 
-def remarked(scope: Scope, frame: Frame, formulas: Sequence[Formula], number: int) -> Scope:
+def remarked(scope: Scope, context: Context, formulas: Sequence[Formula], number: int) -> Scope:
     """After formula `number` of a section."""
     chains = chains_of(formulas[number], scope)[0]
     sides = [side for chain in chains for side in (*chain.before, *chain.sides) if side]
@@ -38,26 +45,45 @@ def remarked(scope: Scope, frame: Frame, formulas: Sequence[Formula], number: in
     name = Phrase.of(sides[0], roles_for(scope, [])).tree if is_short else None
     stem = name.text if name and name.kind == "name" and not name.indices else None
     stem = sides[0].lexemes[0].text if is_short and len(sides[0].lexemes) == 1 else stem
-    if stem and (remark := _remark(scope, stem, frame, formulas, number)):
+    if stem and (remark := _remark(scope, stem, context, formulas, number)):
         found[stem] = remark
     found = {key: own.joined(scope.remarks.get(key)) for key, own in found.items()}
     return replace(scope, remarks={**scope.remarks, **found}) if found else scope
 
 
-def _remark(scope: Scope, stem: str, frame: Frame, formulas: Sequence[Formula], number: int) -> Remark | None:
+def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formula], number: int) -> Remark | None:
+    frame = context.frame
     clause = _OWN_CLAUSE.match(frame.after)
     assert clause
     words, is_said_last = clause["words"], bool(_SAID_LAST.search(frame.before))
-    is_named = re.search("[?VfG]|^[cC]", words) or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
-    if not (is_named or is_said_last or (is_capital(stem) and _NAMED.search(frame.before))):
+    is_named = is_said_last or bool(
+        re.search("[?VfG]|^[cC]", words)
+        or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
+        or (is_capital(stem) and _NAMED.search(frame.before))
+    )
+    is_worked_out = _is_worked_out(context)
+    if not (is_named or is_worked_out):
         return None
     is_subject = bool(_SUBJECT.fullmatch(frame.before)) or not _OBJECT.search(frame.before)
     is_subject |= words.startswith(",")  # "which varies", "the mean of"
     is_subject &= not re.match("[lvcC]*nf", words)
     end = number + 1 + clause[0].count("S")
     tied = [*formulas[end - words.count("S") : end]] * is_subject + [formulas[number - 1]] * is_said_last
+    owners = formulas[max(0, number - _ANTECEDENTS) : number] if is_worked_out else ()
+    tied += (own for own in owners if not _is_random(scope, own))  # its mean does not move with its value
     acts = bool(_LIKEWISE.search(frame.before) or (is_subject and _ACTS.match(words)))
-    return Remark(scope.now, True, acts, letters=frozenset(token.text for own in tied for token in own.tokens))
+    return Remark(scope.now, is_named, acts, letters=frozenset(token.text for own in tied for token in own.tokens))
+
+
+def _is_worked_out(context: Context) -> bool:
+    """From something that was named just before, as "its norm", "the largest entry" and "with trace" are."""
+    is_called_so = Cue.WORKED_OUT.within(_PREDICATE.split(context.sequel)[0]) or _OWNED.search(context.lead)
+    return bool(is_called_so or _ATTRIBUTE.search(context.frame.before))
+
+
+def _is_random(scope: Scope, formula: Formula) -> bool:
+    names = (own for own in listed_in(formula, scope) if own.kind == "name")
+    return any(own.text in scope.laws or scope.unread_words(own, Trait.RANDOM) for own in names)
 
 
 def _with_rates(lexemes: Sequence[Lexeme]) -> Iterator[str]:

@@ -22,7 +22,7 @@ from derive.reader.prose.notation import (
 )
 from derive.reader.source.document import Formula
 from derive.reader.syntax.dots import is_dots
-from derive.reader.syntax.lexeme import Lexeme, spell
+from derive.reader.syntax.lexeme import Lexeme, spell, split, walk
 from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.parser import MEANS
 from derive.reader.syntax.spellings import FUNCTIONS
@@ -63,6 +63,7 @@ _LONE = {**CONSTANTS, r"\Gamma": "Γ", r"\sigma": "σ"}
 ARITHMETIC = ("addition", "subtraction", "product", "division", "power", "absolute value")
 _PRODUCTS = "*×⊙⊗·"
 _INFIX = {"+": "addition", "-": "subtraction", "/": "division", **{sign: sign for sign in _PRODUCTS}}
+_USUAL = {("log", "ln"), ("log", "log_{e}"), (NORM, "‖·‖_{2}")}
 _IN_DEGREES = re.compile(r"div\(mul\([\d.]+,\\pi\),180\)")  # the key of 30°, which names its own unit
 _ORDER = re.compile(r"‖.‖_\{(?:1|\\infty)\}|(?:\\ell|[lL])[_^]\{(?:[013-9pq]|\\infty)\}|p|\\infty")
 
@@ -194,11 +195,11 @@ class Mentions:
 
 
 def _renamed(lexemes: Sequence[Lexeme]) -> set[str]:
-    """The function of an equation such as log = log₂, which has no argument to be judged at."""
-    if len(lexemes) < 3 or lexemes[0].kind != "function" or not lexemes[1].is_relation("=", ":=", "≡"):
-        return set()
-    is_natural = spell(lexemes[2:]) in ("ln", "log_{e}") and lexemes[0].text in ("log", "ln")
-    return set() if is_natural else {_FAMILIES.get(lexemes[0].text, lexemes[0].text)}
+    """The sign of an equation such as log = log₂, which has no argument to be judged at."""
+    head, *bodies = split(tuple(lexemes), lambda own: own.is_relation("=", ":=", "≡"))
+    is_bare = len(bodies) == 1 and not any(own.kind in ("name", "number", "sub", "open") for own in walk(head))
+    sign = _only_sign(head) if is_bare else None
+    return {sign} if sign and (sign, spell(bodies[0])) not in _USUAL else set()
 
 
 def _is_sign(name: Lexeme) -> bool:

@@ -9,7 +9,7 @@ from itertools import compress
 from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.meaning.origins import Origin
-from derive.reader.meaning.scope import Declaration
+from derive.reader.meaning.scope import VALUES, Declaration
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over
@@ -140,6 +140,19 @@ def gathered(subjects: Sequence[Tree]) -> Sequence[Tree]:
     """What is said of x_1, …, x_n is said of each x_i."""
     is_run = any(map(dots.is_dots, subjects)) and subjects[-1].kind == "name" and len(subjects[-1].indices) == 1
     return [_general_member(subjects[-1])] if is_run else subjects
+
+
+def runs_in(trees: Sequence[Tree]) -> dict[str, tuple[str, str]]:
+    """The ends of each (x_0, …, x_n) by its letter, and of each {0, …, n} by `VALUES`."""
+    found = {}
+    listings = (part for tree in trees for part in tree.walk() if part.kind in ("tuple", "set"))
+    for listing in (own for own in listings if any(map(dots.is_dots, own.parts[1:-1]))):
+        first, last = listing.parts[0], listing.parts[-1]
+        if first.kind == last.kind == "name" and len(first.indices) == len(last.indices) == 1:
+            found[last.text] = (first.indices[0].key, last.indices[0].key)
+        elif first.kind == "number":
+            found[VALUES] = (first.key, last.key)
+    return found
 
 
 def _general_member(name: Tree) -> Tree:

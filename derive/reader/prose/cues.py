@@ -84,7 +84,18 @@ class Cue(Enum):
     TRANSPOSE = words(r"transpos\w+", "转置")
     SUPERSCRIPTS = words("superscripts?", "上标")
     ROOTS = words(
-        "eigenvalues?|(?<!square.)roots?|zeros? of|poles?|solutions? (of|to)|fourier", "特征值|(?<!方)根(?!据)"
+        "eigenvalues?|spectrum|(?<!square.)roots?|zeros? of|poles?|solutions? (of|to)|solves?|fourier",
+        "特征值|(?<!方)根(?!据)",
+    )
+    WORKED_OUT = words(
+        r"""its|their|the (\w+ )?(\w{3,}est|sum|total|average|norm|length|magnitude|m(ax|in)(imum)?|
+        (batch|sample|empirical) (mean|variance|standard deviation)|normali[sz]\w+|partition function|denominator)""",
+        "它们?的|其(?!中)|最[大小]|总?和(?=[，。])|范数|归一化",
+    )
+    PART = words("subsets?|(mini.?)?batch(es)?|(part|some) of|among|top", "子集|批|部分")
+    SUPPORT = words(
+        r"support\w*|vanish\w*|zero|never|only|uniform|truncated|greedy|sparse|masked|point mass|confined|restricted",
+        "支撑|为零|均匀|截断|贪[心婪]",
     )
     DIGAMMA = words("digamma", "双伽[马玛]")
     SUMMATION_CONVENTION = words(
