@@ -59,12 +59,12 @@ def _signs_in(world: World) -> set[str | None]:
     symbols = {*world.uses, *(known.name.key for known in world.unfolded)}  # such an e or π is no constant
     symbols.update(own.key for part in world.setting.parts if part.kind == "reduction" for own in part.parts[1].names)
     symbols.update(part.parts[0].key for part in world.setting.parts if part.kind == "call")
-    parts = [part for part in (*world.setting.parts, *bodies) if part.key not in symbols]
+    parts = [part for part in (*world.setting.parts, *bodies) if part.kind == "group" or part.key not in symbols]
     dotted = [part.parts for part in parts if part.kind == "mul" and part.text == "·"]
     may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)
-    sets = (part.parts[1] for part in (*world.setting.parts, *parts) if part.kind == "relation" and part.text == "∈")
+    sets = (part.parts[1] for part in parts if part.kind == "relation" and part.text == "∈")
     has_range = any(sign_of(own) == BRACKETS for own in sets)
-    return {*map(sign_of, parts), *world.measures, *[INNER_PRODUCT] * may_be_vectors, *[RANGE] * has_range}
+    return {*map(sign_of, parts), *world.signs, *[INNER_PRODUCT] * may_be_vectors, *[RANGE] * has_range}
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:

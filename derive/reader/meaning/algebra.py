@@ -45,6 +45,7 @@ from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.unmodelled import CROSS_PRODUCT
 from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.notation import INNER_PRODUCT, NORM
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
@@ -163,7 +164,7 @@ def _two_columns(world: World, left: Expr, right: Expr, sign: str, source: Tree)
         return [Hadamard(left, right)]
     if sign != "·":
         return [left, right]
-    world.measures.add(INNER_PRODUCT)
+    world.signs.add(INNER_PRODUCT)
     return [left.T, right]
 
 
@@ -226,7 +227,7 @@ def bars(world: World, tree: Tree) -> Expr:
     value = world.value(inside)
     is_matrix = ONE not in value.shape
     if not order and (tree.text == "‖" or not (is_matrix or value.is_scalar)):
-        world.measures.add(NORM)
+        world.signs.add(NORM)
     if tree.text == "|" and not order:
         if is_matrix:
             words = "|…| of a matrix being the absolute value of its determinant"
@@ -330,6 +331,15 @@ def statement(world: World, comparison: str, left: Expr, right: Expr) -> Stateme
     relation = compare(world, comparison, left, right)
     if comparison in spectra.ORDERS and ONE not in relation.left.shape:
         return spectra.ordered(world, comparison, relation.left, relation.right)
+    is_order = comparison in spectra.ORDERS.values() and ONE not in relation.left.shape and relation.left.is_square
+    if is_order and not Cue.ENTRY_BY_ENTRY.within(world.context.around) and spectra.has_symmetric_matrix(world):
+        if not world.custom("matrices compared entry by entry", contested=True):
+            return spectra.ordered(
+                world,
+                next(sign for sign, own in spectra.ORDERS.items() if own == comparison),
+                relation.left,
+                relation.right,
+            )
     return relation
 
 

@@ -57,6 +57,8 @@ def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> b
     scope, remark = world.scope, remark_on(world, name)
     is_tied = remark is not None and (variable in remark.letters or remark.acts)
     has_rate = remark is not None and is_total and remark.has_rate and variable in _TIMES
+    equations = (own for own in scope.conditions if own.comparison == "=" and own.origin.is_close(scope.now, 0))
+    is_tied |= is_total and any({name.text, variable} <= own.letters for own in equations)
     if (
         not (is_tied or has_rate or scope.was_narrowed(name, Cue.STEADY))
         or name.indices

@@ -216,7 +216,7 @@ def _customary(world: World, name: Tree) -> Callable[[Expr], Expr] | None:
         return build.sigmoid
     if name.text in (r"\psi", r"\Psi") and Cue.DIGAMMA.within(world.context.around):
         return lambda x: Apply("digamma", (x,))
-    if name.text == r"\Gamma" and name.text in world.scope.functions:
+    if name.text == r"\Gamma" and (name.text in world.scope.functions or world.scope.unread_words(name)):
         return build.gamma if world.custom(r"\Gamma as the gamma function", contested=True) else None
     if name.text.lower() == "softmax" and not name.indices:
         return partial(_softmax, world)

@@ -30,7 +30,8 @@ def is_measure(world: World, call: Tree) -> bool:
     if not looks_like_measure(call) or any(map(is_probability, calls)):
         return False
     is_plain = any(looks_like_measure(other) and other.text.strip(",") for other in calls)
-    return (is_plain or Cue.ENTROPY.name in world.scope.conventions) and world.custom(AS_MEASURES)
+    about = [] if Cue.SHANNON.name in world.scope.conventions else [call.parts[0]]
+    return (is_plain or Cue.ENTROPY.name in world.scope.conventions) and world.custom(AS_MEASURES, *about)
 
 
 def groups_of(call: Tree) -> tuple[list[Tree], list[Tree], list[Tree]]:

@@ -7,11 +7,18 @@ from derive.language.calculus import Arbitrary, At, Integral, Limit, Optimum
 from derive.language.expr import ZERO, Expr
 from derive.language.statements import Quality
 from derive.reader.meaning import laws, outcomes, spheres, symbols
+from derive.reader.meaning.dependence import remark_on
 from derive.reader.meaning.world import Binding, World
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
 
 _USUAL_VARIABLES = ("x", "t", "u", "z", "y", r"\theta")
+
+_ANY_VALUE = frozenset(
+    {Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.SQUARE, Trait.NAMED, Trait.IDENTIFIED}
+)
 
 
 def integral(world: World, tree: Tree) -> Expr:
@@ -76,13 +83,26 @@ def limit(world: World, tree: Tree) -> Expr:
         return Limit(world.value(tree.parts[0]), variable, point, "above" if is_from_above else "both")
 
 
+def _may_be_constrained(world: World, name: Tree) -> bool:
+    """Whether the note has said more of the variable than its shape and its name."""
+    scope, remark = world.scope, remark_on(world, name)
+    declared = scope.declaration(name)
+    said = [*declared.traits.items(), *declared.guesses.items()] if declared else []
+    origins = [origin for trait, origin in said if trait not in _ANY_VALUE]
+    origins += [declared.origin] if declared and declared.kind else []
+    origins += (known.origin for known in (*scope.conditions, *scope.bounds) if name.text in known.letters)
+    origins += [remark.origin] if remark and remark.acts else []
+    return any(own.reaches(scope.now) for own in origins) or bool(Cue.CONSTRAINS.within(world.context.since))
+
+
 def _is_whole_space(space: Tree) -> bool:
     return (space.parts[0] if space.kind == "pow" else space).key == r"\mathbb{R}"
 
 
 def optimum(world: World, tree: Tree) -> Expr:
     body, below = tree.parts[0], tree.parts[1].parts
-    if len(below) == 1 and below[0].text == "∈" and below[0].parts[0].is_letter and _is_whole_space(below[0].parts[1]):
+    is_whole = len(below) == 1 and below[0].text == "∈" and _is_whole_space(below[0].parts[1])
+    if is_whole and below[0].parts[0].is_letter:
         if (space := below[0].parts[1]).kind == "pow":
             world.learn("rank", below[0].parts[0].text, value=1 + ("×" in space.parts[1].core.text))
         below = below[0].parts[:1]
@@ -93,10 +113,9 @@ def optimum(world: World, tree: Tree) -> Expr:
     if below[0].text in "ijk" and not tree.text.startswith("arg"):
         return world.value(over("reduction", body, tree.parts[1], over("list"), text=tree.text))
     variable = symbols.bound_variable(world, below[0])
-    if symbols.traits_of(world, below[0]) & set(Quality) or any(
-        below[0].text in known.letters for known in world.scope.conditions if known.origin.reaches(world.scope.now)
-    ):
-        world.doubts.append(f"{below[0].key} may be constrained")
+    if not is_whole and _may_be_constrained(world, below[0]):
+        if not world.custom(f"{below[0].key} free to take any value", contested=True):
+            raise Unreadable(f"{below[0].key} may be constrained")
     with world.binding({below[0].key: Binding(variable)}):
         objective = world.value(body)
     if any(isinstance(part, Arbitrary) for part in objective.walk()):

@@ -12,6 +12,7 @@ from derive.reader.meaning import definitions, indices, moments, processes, stan
 from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, over
@@ -80,6 +81,8 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return Filled(Fraction(1), symbols.shape_of(world, tree, tree.key))
     is_pair = len(tree.lowered) == 2 and all(indices.is_index(world, part) for part in tree.lowered)
     if is_pair and stem in ("I", r"\delta") and not (declared and declared.firm):
+        if not (Cue.KRONECKER.name in world.scope.conventions or _is_usual(world, tree, "Kronecker's delta")):
+            return None
         first, second = (indices.index(world, part) for part in tree.lowered)
         world.unite(getattr(first, "upto", None) or ONE, getattr(second, "upto", None) or ONE)
         return Indicator(equal(first, second))

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from derive.language.statements import Quality
 from derive.reader.meaning import laws, variables
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.outcomes import holds_every_value, label_of
 from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import Trait, words_in
 from derive.reader.source.document import Span
 from derive.reader.syntax.tree import Tree, factors_of
+
+_CHANCES = frozenset({Trait.LAW, Quality.PROBABILITY})
 
 
 def is_weight(tree: Tree) -> bool:
@@ -25,6 +28,13 @@ def is_contested(world: World, call: Tree) -> bool:
     name, now = call.parts[0], world.scope.now
     near = (known for known in world.scope.densities if known.origin.is_close(now) and known.origin.span != now.span)
     return _is_described(world, name) or any(_may_deny_a_total(known, name) for known in near)
+
+
+def is_something_else(world: World, call: Tree) -> bool:
+    """Whether the note has just said what the letter is, in words that do not speak of chance."""
+    said = world.scope.unread_words(call.parts[0], Trait.IDENTIFIED)
+    is_of_chance = any(not _CHANCES.isdisjoint(word.traits) for word in words_in(world.context.since))
+    return said is not None and said.is_close(world.scope.now, 0) and not is_of_chance
 
 
 def may_vanish(world: World, name: Tree) -> bool:

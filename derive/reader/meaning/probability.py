@@ -206,6 +206,9 @@ def _normalised(world: World, call: Tree) -> Expr:
     if world.knows("events"):
         if Cue.INDEPENDENCE.within(world.context.around):
             world.doubts.append("the text relates the events in words")
+        if normalising.is_something_else(world, call):
+            if not world.custom(f"{call.parts[0].key} a probability", contested=True):
+                raise Unreadable(f"{call.parts[0].key} may be no probability")
         return events.probability(world, asked, given)
     if world.unfolding or any(event.has("unread") for event in asked + given):
         world.doubts.append(f"{call.parts[0].key}(…) has no formula")

@@ -14,6 +14,7 @@ from derive.reader.meaning import definitions, laws, symbols
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.notation import DIFFERENTIAL
 from derive.reader.reading import Standing
 from derive.reader.syntax.tree import Tree, add_of, factors_of, letter, mul_of, number, over, terms_of
 
@@ -123,6 +124,10 @@ def _is_bare(operand: Tree) -> bool:
 
 def differential(world: World, tree: Tree) -> Expr:
     """The change to first order, when each symbol X that varies moves by a free dX."""
+    is_brownian = any(name.key in ("B_{t}", "W_{t}") for name in tree.names)
+    if is_brownian or Cue.BROWNIAN.within(f"{world.context.heading} {world.context.around}"):
+        raise Unreadable("Itô's rule for the differential of a random process is not modelled")
+    world.signs.add(DIFFERENTIAL)
     value, varied = world.value(tree.parts[0]), world.knows("varied")
     step = Symbol(r"\text{step}")
     moves: dict[Symbol, Expr] = {}

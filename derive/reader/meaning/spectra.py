@@ -139,6 +139,12 @@ def matrix_norm(world: World, matrix: Expr, order: Sequence[Tree]) -> Expr:
     return Norm(matrix)
 
 
+def has_symmetric_matrix(world: World) -> bool:
+    """Beside one, authors also write ≤ for ⪯."""
+    said = (use.declaration for use in world.uses.values() if use.declaration)
+    return any(not _SYMMETRIC.isdisjoint((*own.traits, *own.guesses)) for own in said)
+
+
 def ordered(world: World, sign: str, left: Expr, right: Expr) -> Statement:
     """Only symmetric matrices are put in this order, so a letter that stands on one side is one."""
     small, large = (left, right) if sign in "⪯≺" else (right, left)

@@ -10,7 +10,7 @@ from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait, words_in
 from derive.reader.reading import Unreadable
-from derive.reader.syntax.tree import Tree, factors_of
+from derive.reader.syntax.tree import Tree, factors_of, letter
 
 CROSS_PRODUCT = "a cross product is not modelled"
 _REAL_SPECTRA = frozenset({Quality.SYMMETRIC, Quality.POSITIVE_DEFINITE, Quality.POSITIVE_SEMIDEFINITE})
@@ -27,12 +27,19 @@ def refuse(world: World) -> None:
     if any(_has_varying_law(world, part) for part in parts if part.kind == "derivative"):
         raise Unreadable("a mean under a law that varies is read only beside its density")
     products = [part for part in parts if part.kind == "mul"]
-    if any("×" in product.text for product in products) and Cue.CROSS_PRODUCT.within(world.context.around):
+    if any(_is_cross_product(world, product) for product in products):
         raise Unreadable(CROSS_PRODUCT)
     if any("*" in product.text for product in products) and Cue.CONVOLUTION.within(world.context.around):
         raise Unreadable("a convolution is read only when written out, as a sum or an integral")
     if any(_is_composition(world, product) for product in products):
         raise Unreadable("a composition of functions is read only when written out, as f(g(x))")
+
+
+def _is_cross_product(world: World, product: Tree) -> bool:
+    pairs = [product.parts[at : at + 2] for at, sign in enumerate(product.text) if sign == "×"]
+    said = ([own.kind == "name" and world.scope.declaration(own) for own in pair] for pair in pairs)
+    are_columns = any(all(own and own.rank == 1 and Trait.ROW not in own.traits for own in pair) for pair in said)
+    return are_columns or bool(pairs and Cue.CROSS_PRODUCT.within(world.context.around))
 
 
 def _has_varying_law(world: World, derivative: Tree) -> bool:
@@ -56,6 +63,16 @@ def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
         return True
     if any(_may_leave_the_reals(world, use) for use in uses):
         return True
+    bodies = (
+        known.body.tree
+        for stem in sorted(world.setting.letters)
+        for known in world.scope.definitions_of(stem)
+        if known.head.is_letter
+    )
+    if _needs_reals(world) and any(
+        _has_imaginary_term(world, tree) for tree in (*world.setting.trees, *bodies) if tree
+    ):
+        return True
     if "i" not in world.uses or world.uses["i"].declaration is not None:
         return False
     is_index = any(index.key == "i" for part in parts if part.kind == "name" for index in part.indices)
@@ -63,13 +80,37 @@ def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
 
 
 def _may_leave_the_reals(world: World, use: Use) -> bool:
-    """A root or an eigenvalue of real data may be complex. Only an order or a modulus can tell."""
+    """A root or an eigenvalue of real data may be complex."""
     said, words = use.declaration, f"{world.context.since} {world.context.lead}"
     if not (said and world.scope.unread_words(use.name)) or said.traits.keys() - UNREAD_TRAITS or said.rank is not None:
         return False
     is_symmetric = any(not _REAL_SPECTRA.isdisjoint(word.traits) for word in words_in(words))
-    is_told = world.knows("inequality") or world.mentions("bars")
-    return bool(is_told and Cue.ROOTS.within(words)) and not is_symmetric
+    return _needs_reals(world) and bool(Cue.ROOTS.within(words)) and not is_symmetric
+
+
+def _needs_reals(world: World) -> bool:
+    """Only an order or a modulus tells a complex number from a real one."""
+    return bool(world.knows("inequality")) or world.mentions("bars")
+
+
+def _has_imaginary_term(world: World, tree: Tree) -> bool:
+    """As a + ib and 2 + 3i have, where nothing makes i a counter."""
+    indices = {
+        own
+        for part in (*world.setting.parts, *tree.names)
+        if part.kind == "name"
+        for index in part.indices
+        for own in index.letters
+    }
+    if "i" in indices or "i" not in tree.free_letters or world.scope.declaration(letter("i")):
+        return False
+    terms = (
+        term.parts[0] if term.kind == "neg" else term
+        for part in tree.walk()
+        if part.kind == "add"
+        for term in part.parts[1:]
+    )
+    return any(factor.key == "i" for term in terms for factor in factors_of(term))
 
 
 def _is_phase(tree: Tree) -> bool:

@@ -136,7 +136,7 @@ class World:
         self.assumptions: list[Statement] = []
         self.doubts: list[str] = []  # why a failure of this link would not show an error
         self.customs: dict[str, bool] = {}  # those relied on, and whether something contests each
-        self.measures: set[str] = set()  # which of the plain norm and inner product it has taken of vectors
+        self.signs: set[str] = set()  # those that only its meaning shows, as that of a norm of vectors does
         self.unread: list[str] = []  # why a part of the link has only a stand-in
         self.stand_ins: dict[str, Tree] = {}  # what each stands for, by its name
         self.drawn: tuple[tuple[Tree, Expr], ...] = ()  # each variable that now runs over outcomes, and its place

@@ -22,7 +22,7 @@ from derive.reader.prose.descriptions import Effect
 from derive.reader.prose.grammar import Mention, Sentence
 
 _CONVENTIONS: tuple[Cue, ...] = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
-_CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY, Cue.STATED_BASE)
+_CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY, Cue.STATED_BASE, Cue.KRONECKER, Cue.SHANNON)
 _USES_ITS_CASE = re.compile("i.*S.*[^S;,l&]")  # over the parts of speech: "if x > 0, the unit is active"
 
 

@@ -11,11 +11,14 @@ from derive.reader.meaning.origins import Origin, Passage
 from derive.reader.prose.descriptions import Clause
 from derive.reader.prose.notation import (
     ANGLES,
+    BRACES,
     BRACKETS,
+    DIFFERENTIAL,
     INNER_PRODUCT,
     NORM,
     SUBSCRIPTED_NORM,
     Shown,
+    is_borrowed,
     signs_remarked_on,
     signs_spoken_of,
     unknown_words,
@@ -63,6 +66,8 @@ _LONE = {**CONSTANTS, r"\Gamma": "Γ", r"\sigma": "σ"}
 ARITHMETIC = ("addition", "subtraction", "product", "division", "power", "absolute value")
 _PRODUCTS = "*×⊙⊗·"
 _INFIX = {"+": "addition", "-": "subtraction", "/": "division", **{sign: sign for sign in _PRODUCTS}}
+_BORROWED_BY = {"E(x)": "mean", "E[x]": "mean", "dx": DIFFERENTIAL, "[x]": BRACKETS, "{x}": BRACES}
+_COUNTS = tuple(f"[{count}]" for count in "dkmnKLMNT")
 _USUAL = {("log", "ln"), ("log", "log_{e}"), (NORM, "‖·‖_{2}")}
 _IN_DEGREES = re.compile(r"div\(mul\([\d.]+,\\pi\),180\)")  # the key of 30°, which names its own unit
 _ORDER = re.compile(r"‖.‖_\{(?:1|\\infty)\}|(?:\\ell|[lL])[_^]\{(?:[013-9pq]|\\infty)\}|p|\\infty")
@@ -83,7 +88,7 @@ def sign_of(part: Tree) -> str | None:
         case "name":
             return _named(part)
         case "group":
-            return BRACKETS if part.text == "[]" else None
+            return {"[]": BRACKETS, "{}": BRACES}.get(part.text)
         case "pow" if part.parts[1].key == "-1":
             return "inverse"
     return _BY_KIND.get(part.kind)
@@ -183,6 +188,8 @@ class Mentions:
                     shown.append(Shown(sign, place, is_bare or sign in (NORM, INNER_PRODUCT), is_general))
             self._seen |= measures
             renamed |= _renamed(lexemes)
+            if not formulas[place].display and (borrowed := _BORROWED_BY.get(_outline_of(lexemes))):
+                renamed |= {borrowed} if is_borrowed(sentence, place, borrowed) else set()
         shown = [own for own in shown if not (own.sign == NORM and has_order_two)]
         first -= {NORM} if has_order_two else set()
         remarked = {sign for clause in clauses for sign in signs_remarked_on(sentence, clause, shown)}
@@ -192,6 +199,15 @@ class Mentions:
         shown = [own for own in shown if own.sign not in ("σ", "Γ") or not own.is_alone]  # as often mere letters
         lasting = renamed.union(signs_spoken_of(sentence, shown, first, has_order=has_order))
         return found | {(sign, Origin()) for sign in lasting}
+
+
+def _outline_of(lexemes: Sequence[Lexeme]) -> str:
+    """The formula with x for the one letter that it is applied to."""
+    return (
+        re.sub(r"(?<=[d(\[{])(?:[a-zA-Z]|\\[a-z]+)(?=[)\]}]?$)", "x", spell(lexemes))
+        if spell(lexemes) not in _COUNTS
+        else ""
+    )
 
 
 def _renamed(lexemes: Sequence[Lexeme]) -> set[str]:

@@ -97,13 +97,21 @@ class Cue(Enum):
         r"support\w*|vanish\w*|zero|never|only|uniform|truncated|greedy|sparse|masked|point mass|confined|restricted",
         "支撑|为零|均匀|截断|贪[心婪]",
     )
+    CONSTRAINS = words(r"constrain\w+|subject to|feasible|restricted|clipped", "(?<!无)约束|可行域")
+    BROWNIAN = words("brownian|wiener|it[oôō]|stochastic (differential|calculus)|SDE", "布朗|维纳|伊藤|随机微分")
+    KRONECKER = words("kronecker", "克罗内克")
+    SHANNON = words(
+        r"(the|its|is|be|for|denotes?|shannon|joint|conditional|differential|discrete|information) entrop(y|ies)|"
+        "mutual information",
+        "(的|信息|联合|条件|[是为示])熵|互信息",
+    )
     DIGAMMA = words("digamma", "双伽[马玛]")
     SUMMATION_CONVENTION = words(
         "einstein|summation convention|repeated ind(ex|ices)|implicit(ly)? summ\\w+",
         "爱因斯坦|求和约定|重复的?(指标|下标)",
     )
     OTHER_BASE = words("bits?|base|digits|decibels?|entropy|information", "比特|为底|熵|位")
-    STATED_BASE = words("base (two|ten|2|10)", r"以\s*(2|10)\s*为底")
+    STATED_BASE = words("base (two|ten|2|10)|in bits", r"以\s*(2|10)\s*为底|以比特")
     OPERATOR = words(r"operators?|differentiation|transforms?|functionals?", "算子|变换")
     QUALIFIES = words(
         "where|with|here|in which|(?-i:since|because|as|using|if|when|whenever|for|provided)|this (uses|holds|follows)|"

@@ -13,7 +13,7 @@ from derive.reader.prose.lexicon import DISPLAY, INLINE
 from derive.reader.prose.narration import only_narrates
 
 NORM, INNER_PRODUCT, ANGLES, BRACKETS = "norm", "inner product", "sine and cosine", "square brackets"
-SUBSCRIPTED_NORM = "subscript of a norm"
+SUBSCRIPTED_NORM, BRACES, DIFFERENTIAL = "subscript of a norm", "braces", "differential"
 
 # A space has many of these, so any unread words about one may choose another.
 _MEASURES = {
@@ -70,6 +70,13 @@ _OPERATIONS = {
     BRACKETS: words("square brackets?", "[方中]括号"),
 }
 _OWN_NAMES = {**_OPERATIONS, **_MEASURES, "I": words("identity|unit matrix", "单位"), "e": words("base|euler", "底")}
+_USUAL_SENSES = {
+    "mean": words(r"expect\w+|means?(?= of|\W*$)|the mean|averages?|moments?", "期望|均值"),
+    DIFFERENTIAL: words(
+        r"differentials?|infinitesimal\w*|small|chang\w+|increments?|perturb\w+|elements?", "微[分小元]|增量"
+    ),
+    BRACES: words("sets?|singleton", "集"),
+}
 _OF_A_MATRIX = words("spectral|operator")
 _OF_NOTATION = words(
     r"conventions?|shorthand|abus\w+|overload\w*|redefin\w+|side by side|juxtapos\w+|superscripts?|primes?|bars|"
@@ -190,6 +197,12 @@ def _is_explained(sentence: str, shown: Shown) -> bool:
     verb = _NEXT_WORD.match(after)
     is_subject = verb and _is_unread(verb[0]) and _OPENS_CLAUSE.search(before) and len(shown.sign) > 1
     return shown.is_alone and bool(is_subject or _IS.match(after) or _DENOTED.search(before))
+
+
+def is_borrowed(sentence: str, place: int, sign: str) -> bool:
+    """Whether the sentence explains a formula such as E(w) or dx, and never by a word for its usual sense."""
+    is_usual = sign in _USUAL_SENSES and _USUAL_SENSES[sign].search(sentence)
+    return not is_usual and _is_explained(sentence, Shown(sign, place, is_alone=True, is_general=True))
 
 
 def _has_operation(sentence: str, nouns: re.Pattern[str]) -> bool:
