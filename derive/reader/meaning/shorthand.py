@@ -15,7 +15,7 @@ from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.prose.notation import DIFFERENTIAL
-from derive.reader.reading import Standing
+from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, add_of, factors_of, letter, mul_of, number, over, terms_of
 
 Sides = tuple[Tree, Tree]
