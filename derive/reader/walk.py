@@ -170,7 +170,7 @@ class Walk:
         way, model, bench = trial.held.way, trial.held.model, trial.bench
         self.is_derived |= bool(model.world.unfolded or way.equations)
         self.has_premise |= any(known.is_solved for known in way.equations)
-        if sign := contested_sign(model.world, self.ledger.confirmed):
+        if sign := contested_sign(model.world, bench.trees or (), self.ledger.confirmed):
             return self._withheld(bench, f"It holds with the usual {sign}, but the note may have its own.")
         if line := breach(model.world, self.ledger.failed):
             return self._withheld(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import product
 
 from derive.reader.meaning import dependence
@@ -35,7 +35,7 @@ def condition(world: World) -> str | None:
     )
 
 
-def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
+def contested_sign(world: World, sides: Sequence[Tree], usual: Collection[Span | None]) -> str | None:
     """One in the link or its definitions, to which the note may have given its own meaning.
 
     The formulas at the places in `usual` only spell out the usual one.
@@ -45,7 +45,9 @@ def contested_sign(world: World, usual: Collection[Span | None]) -> str | None:
         for sign, origin in world.scope.signs
         if origin.reaches(world.scope.now) and (origin.span is None or origin.span not in usual)
     }
-    return min(contested & _signs_in(world), default=None) if contested else None
+    # Where two sides differ only in their brackets, the part that is compared has none.
+    brackets = {sign_of(part) for side in sides for part in side.walk() if part.kind == "group"}
+    return min(contested & (_signs_in(world) | brackets), default=None) if contested else None
 
 
 def redefined_signs(world: World, is_unusual: Callable[[Span], bool]) -> set[str]:
