@@ -17,7 +17,8 @@ def notes(*names):
 
 
 # These are model-written. The true ones hold by something that the note says, and that is not modelled.
-FALSE, TRUE = notes("beyond_its_range.txt", "said_of_a_part.txt", "own_formula.txt"), notes("true_by_more.txt")
+FALSE = notes("beyond_its_range.txt", "said_of_a_part.txt", "own_formula.txt", "less_than_it_seems.txt")
+TRUE = notes("true_by_more.txt")
 
 
 @pytest.mark.parametrize("number", some_or_all(range(len(FALSE)), range(0, len(FALSE), 30)))

@@ -143,7 +143,8 @@ def _is_freed(origin: Origin, about: Iterable[str], scope: Scope) -> bool:
 def _narrowed_by(known: Equation) -> frozenset[str]:
     """Not the letters that it was said for all values of, nor its indices and arguments."""
     parts = [part for tree in known.trees for part in tree.walk()]
-    running = [argument for part in parts if part.kind == "call" for argument in part.parts[1:]]
+    is_stationary = known.comparison == "=" and parts[0].kind == "derivative" and known.trees[-1].key == "0"
+    running = [own for part in parts if part.kind == "call" and not is_stationary for own in part.parts[1:]]
     running += [index for part in parts if part.kind == "name" for index in part.indices]
     letters = known.letters.difference(known.origin.general, *(own.letters for own in running))
     return letters.union(map(value_of, known.trees[:1] if known.comparison == "=" else ()))
@@ -157,6 +158,8 @@ def _leaned_on(attempt: Attempt) -> Iterator[tuple[Origin, Iterable[str]]]:
     yield from ((known.origin, _narrowed_by(known)) for known in attempt.way.equations)
     for known in world.unfolded:
         yield known.origin, [known.name.text] * (not known.name.indices) + [value_of(known.head)] * known.weak
+        if (body := known.body.tree) and body.kind == "spectrum":  # they are those of one matrix, and no formula in it
+            yield known.origin, [known.name.text, body.parts[0].text]
     stems = {key: key.partition("_")[0].partition("^")[0] for key in (*scope.declarations, *scope.laws)}
     laws = {key: law for key, law in scope.laws.items() if key in letters or stems[key] in letters}
     customary = [

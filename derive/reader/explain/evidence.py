@@ -229,7 +229,9 @@ def _holds_as_usually_read(mend: Mend) -> bool:
 
 def _of_mends(case: Case, bench: Bench) -> None:
     around, left = case.around, bench.left.tree
-    may_be_left = not (around.is_left_sure or is_operator(left) or naming.is_name(left) or bench.left.side is None)
+    # A wrong row may still be a true bound on the one before it.
+    is_pinned = around.is_left_sure and bench.chain.comparisons[bench.at - 2] not in INEQUALITIES
+    may_be_left = not (is_pinned or is_operator(left) or naming.is_name(left) or bench.left.side is None)
     bench.effort.left //= 1 if bench.is_fresh or case.echo or Sign.SAME_UNKNOWNS in case.signs else 2
     is_close = Sign.SAME_UNKNOWNS in case.signs or Sign.DECLARED in case.signs
     if is_close and policy.decide([*case.signs, Sign.MENDED]) is Outcome.ERROR:

@@ -140,6 +140,9 @@ def _match_indices(definition: Definition, name: Tree) -> Pairs | None:
         return None if name.indices[-1].key == "0" else []
     if _binds_twice(definition.name.indices, name.indices):
         return None
+    if definition.body.tree and name.indices and not name.letters - {name.text}:
+        if any(own.key == name.key for own in definition.body.tree.names):
+            return None  # x_t = a_t x_0 starts from x_0, and does not define it
     pairs = []
     for own, given in zip(definition.name.indices, name.indices, strict=True):
         if own.key == given.key:

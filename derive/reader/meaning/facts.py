@@ -52,6 +52,10 @@ def assume_regular(world: World, name: Tree, call: Arbitrary) -> None:
     """That the function is convex, smooth or Lipschitz. Only an inequality can use it."""
     if not (world.knows("inequality") and call.is_scalar and len(call.arguments) == 1) or name.indices:
         return
+    for known in (own for own in world.assumptions if isinstance(own, Regular) and own.function.name == call.name):
+        for sizes in zip(known.function.arguments[0].shape, call.arguments[0].shape, strict=True):
+            if ONE not in sizes:  # all its points lie in one space
+                world.unite(*sizes)
     anywhere = Arbitrary(call.name, (Symbol(r"\cdot", call.arguments[0].shape),), call.shape)
     for (stem, trait), (constant, origin) in world.scope.regularities.items():
         if stem == name.text and origin.is_stated(world.scope.now) and not _is_local(world, origin):

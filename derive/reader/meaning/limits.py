@@ -95,13 +95,13 @@ def _may_be_constrained(world: World, name: Tree) -> bool:
     return any(own.reaches(scope.now) for own in origins) or bool(Cue.CONSTRAINS.within(world.context.since))
 
 
-def _is_whole_space(space: Tree) -> bool:
+def is_whole_space(space: Tree) -> bool:
     return (space.parts[0] if space.kind == "pow" else space).key == r"\mathbb{R}"
 
 
 def optimum(world: World, tree: Tree) -> Expr:
     body, below = tree.parts[0], tree.parts[1].parts
-    is_whole = len(below) == 1 and below[0].text == "∈" and _is_whole_space(below[0].parts[1])
+    is_whole = len(below) == 1 and below[0].text == "∈" and is_whole_space(below[0].parts[1])
     if is_whole and below[0].parts[0].is_letter:
         if (space := below[0].parts[1]).kind == "pow":
             world.learn("rank", below[0].parts[0].text, value=1 + ("×" in space.parts[1].core.text))

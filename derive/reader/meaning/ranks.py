@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.syntax.tree import Tree, factors_of
@@ -55,7 +55,18 @@ def evidence(trees: Iterable[Tree]) -> dict[str, int]:
     for part in parts:
         if part.kind == "mul":
             _follow_product(part, found, t_is_count)
+    _follow_arguments(parts, found)
     return found
+
+
+def _follow_arguments(parts: Sequence[Tree], found: dict[str, int]) -> None:
+    """A function with a gradient takes one shape, so the y of f(y) is like the x of ‖∇f(x)‖."""
+    operands = (part.parts[0].core for part in parts if part.kind == "derivative" and part.parts[1].has("label"))
+    calls = [part.parts for part in parts if part.kind == "call" and len(part.parts) == 2]
+    for name in sorted({own.parts[0].key for own in operands if own.kind == "call"}):
+        points = [pattern_of(point) for head, point in calls if head.key == name and point.kind == "name"]
+        if len(known := {found[own] for own in points if own in found}) == 1:
+            found.update(dict.fromkeys(points, known.pop()))
 
 
 def _mark(tree: Tree, found: dict[str, int], *, capitals_only: bool = False) -> None:

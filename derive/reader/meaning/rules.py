@@ -15,6 +15,7 @@ from derive.reader.meaning import (
     powers,
     probability,
     shorthand,
+    spectra,
     stand_ins,
     sums,
 )
@@ -64,6 +65,7 @@ RULES: dict[str, Rule] = {
     "expectation": moments.expectation,
     "unread": _unread,
     "joint": probability.joint,
+    "spectrum": spectra.listed,
     "set": _refuse("a set stands where a value is expected"),
     "relation": _refuse("a relation stands where a value is expected"),
     "span": _refuse("a range stands where a value is expected"),

@@ -255,6 +255,11 @@ class Scope:
         said = self.narrowed.get((name.text, cue))
         return said is not None and said.is_followed_by_words(self.now) and said.place in self.now.set_aside
 
+    def equalities(self) -> Iterator[Equation]:
+        """Those that are supposed here."""
+        supposed = (*self.conditions, *self.bounds)
+        return (known for known in supposed if known.comparison == "=" and known.origin.reaches(self.now))
+
     def definitions_of(self, stem: str) -> Iterator[Definition]:
         """The latest first. A value for the moment ends with its passage."""
         return (known for known in self.definitions.get(stem, ()) if not known.weak or known.origin.reaches(self.now))
@@ -300,7 +305,10 @@ class Scope:
         if stem in self.functions:
             said.append((self.functions[stem].origin, "function"))
         declared = self.declaration(name)
-        if declared and (declared.rank is not None or declared.kind or declared.traits.keys() & set(Quality)):
+        is_law = declared is not None and Trait.LAW in declared.traits  # a positive density is no positive number
+        if declared and (
+            declared.rank is not None or declared.kind or (declared.traits.keys() & set(Quality) and not is_law)
+        ):
             if name.indices and name.key in self.declarations and declared.origin.reaches(self.now):
                 return "value"  # p_1 is a number, whatever p is
             said.append((declared.origin, "value"))

@@ -17,16 +17,18 @@ from derive.reader.meaning.scope import Scope, pattern_of
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue, words
 from derive.reader.reading import Unreadable
-from derive.reader.syntax.tree import Tree, over
+from derive.reader.syntax.tree import Tree, bound_letters, over
 
 # Each sign, and what it is between numbers or vectors.
 ORDERS = {"⪯": "<=", "≺": "<", "⪰": ">=", "≻": ">"}
+
+FALLING, RISING = "≥", "≤"
 
 _NAMED = {r"\lambda": Cue.EIGENVALUES, r"\sigma": Cue.SINGULAR_VALUES}
 CUES = (*_NAMED.values(), Cue.FALLING_ORDER, Cue.RISING_ORDER)  # once said, they hold for the rest of the note
 _OPERATOR_NORM = words("(spectral|operator|induced) (matrix )?norms?", "谱范数|算子范数")
 _FROBENIUS = words("frobenius", "弗罗贝尼乌斯")
-_SYMMETRIC = SQUARE_QUALITIES - {Quality.INVERTIBLE}
+SYMMETRIC = SQUARE_QUALITIES - {Quality.INVERTIBLE}
 _SPECTRAL_ORDERS = ("op", r"\sigma", "spec", "sp")
 _NUCLEAR_ORDERS = ("*", "nuc", "tr", "trace")
 
@@ -87,7 +89,7 @@ def call(world: World, tree: Tree) -> Expr:
     if name.text == r"\sigma":
         return build.singular_value(matrix, _place(world, name, matrix, matrix.shape[1]))
     bare = argument.core
-    if isinstance(matrix, Symbol) and bare.kind == "name" and symbols.traits_of(world, bare).isdisjoint(_SYMMETRIC):
+    if isinstance(matrix, Symbol) and bare.kind == "name" and symbols.traits_of(world, bare).isdisjoint(SYMMETRIC):
         world.doubts.append(f"the note does not say that {bare.key} is symmetric")
     return build.eigenvalue(matrix, _place(world, name, matrix, matrix.shape[0]))
 
@@ -109,6 +111,48 @@ def _place(world: World, name: Tree, matrix: Expr, count: Expr) -> Expr:
     if world.instead(f"{name.text} counted from the smallest") if is_open else is_rising:
         return shorter_side(matrix) + 1 - place
     return place
+
+
+def member(matrix: Tree, place: Tree, count: Tree, order: str, *, is_singular: bool) -> Tree:
+    """One of the `count` eigenvalues or singular values that the note has listed in this `order`, or in none."""
+    return over("spectrum", matrix, place, count, text=("σ" if is_singular else "λ") + order)
+
+
+def listed(world: World, tree: Tree) -> Expr:
+    (name, place, count), kind, order = tree.parts, tree.text[0], tree.text[1:]
+    head = world.unfolding[-1].name
+    if kind == "λ" and symbols.traits_of(world, name).isdisjoint(SYMMETRIC):
+        raise Unreadable(f"the note does not say that {name.key} is symmetric, so its eigenvalues may not be real")
+    if not order and (world.unfolding[:-1] or not all(_ignores_order(own, head, count) for own in world.setting.trees)):
+        raise Unreadable(f"the note does not say in which order the {head.key} are listed")
+    matrix, length = world.value(name), indices.count(world, count)
+    sides = [own for own in matrix.shape if same_size(own, length)]
+    if not sides:
+        world.unite(matrix.shape[1], length)
+    if not (sides or world.outdated) or (order == RISING and not matrix.is_square):
+        raise Unreadable("the count of eigenvalues or singular values may be the rank, which is not modelled")
+    at = indices.fit(world, indices.index(world, place), length, pattern_of(head))
+    if world.knows("start", pattern_of(head), 0):
+        raise Unreadable(f"the {head.key} are listed from 1")
+    at = length + 1 - at if order == RISING else at
+    return build.eigenvalue(matrix, at) if kind == "λ" else build.singular_value(matrix, at)
+
+
+def _ignores_order(tree: Tree, head: Tree, count: Tree, counters: frozenset[str] = frozenset()) -> bool:
+    """Whether the family stands only in sums and the like over all of it, whose counters pick nothing else."""
+    if tree.kind == "name":
+        return tree.text != head.text or all(index.key in counters for index in tree.indices)
+    if tree.kind == "reduction" and len(below := tree.parts[1].parts) == 1:
+        counter, *start = below[0].parts if below[0].text == "=" else below
+        others = tree.parts[0].rewrite(
+            lambda part: over("dots") if (part.kind, part.text) == ("name", head.text) else None
+        )
+        is_whole = [own.key for own in start] in ([], ["1"]) and all(
+            end.key == count.key for end in tree.parts[2].parts
+        )
+        if counter.is_letter and is_whole and counter.text not in others.letters:
+            return _ignores_order(tree.parts[0], head, count, counters | {counter.key})
+    return all(_ignores_order(part, head, count, counters - bound_letters(tree)) for part in tree.parts)
 
 
 def matrix_norm(world: World, matrix: Expr, order: Sequence[Tree]) -> Expr:
@@ -142,7 +186,7 @@ def matrix_norm(world: World, matrix: Expr, order: Sequence[Tree]) -> Expr:
 def has_symmetric_matrix(world: World) -> bool:
     """Beside one, authors also write ≤ for ⪯."""
     said = (use.declaration for use in world.uses.values() if use.declaration)
-    return any(not _SYMMETRIC.isdisjoint((*own.traits, *own.guesses)) for own in said)
+    return any(not SYMMETRIC.isdisjoint((*own.traits, *own.guesses)) for own in said)
 
 
 def ordered(world: World, sign: str, left: Expr, right: Expr) -> Statement:

@@ -222,7 +222,7 @@ class Casting:
             and not definitions.find(self.scope, name)
         ):
             return Role.CLAIM if self.is_asserted else Role.VALUE  # an earlier formula, solved for a function in it
-        is_solved = name.kind != "call" and not is_fiat and self._solves_for(name)
+        is_solved = name.kind != "call" and not is_fiat and (self._solves_for(name) or self._rearranges(name, body))
         old = definitions.find(self.scope, name)
         is_example = not body.letters and body.has("grid", "tuple") and name.kind == "name"
         is_restated = not (is_new or is_fiat or is_example)
@@ -235,6 +235,12 @@ class Casting:
             return Role.CLAIM if self.is_asserted or (is_here and self.lead is not Lead.INTRODUCES) else Role.VALUE
         is_tried = is_solved or (old is not None and bool(body.letters) and not is_fiat)
         return Role.DEFINITION if not is_tried else Role.CLAIM if self.is_asserted and is_solved else Role.VALUE
+
+    def _rearranges(self, name: Tree, body: Tree) -> bool:
+        """Whether the body uses something that has just been defined by this very name."""
+        found = filter(None, (definitions.find(self.scope, own) for own in body.names))
+        bodies = (known.body.tree for known, _ in found if known.origin.is_close(self.scope.now) and not known.weak)
+        return any(own.key == name.key for tree in bodies if tree for own in tree.names)
 
     def _is_one_point(self, argument: Tree, body: Tree) -> bool:
         """Where z has a value that the formula uses, f(z) = … is about that one point."""
@@ -284,6 +290,7 @@ class Casting:
         declared = scope.declaration(stem)
         is_known = (declared is not None and declared.rank is not None) or stem.text in scope.size_letters
         is_condition = is_known and (left.has("derivative") or self.lead in IMPOSING or naming.is_name(left))
+        is_condition |= self.is_asserted and any(stem.text in known.letters for known in scope.equalities())
         is_moment = declarations.declare_moment(scope, left.core, name) is not None
         return self.chain.comparisons[at - 1] == ":=" or not (is_condition or is_moment)
 

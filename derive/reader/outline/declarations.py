@@ -138,8 +138,10 @@ def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin,
     return scope
 
 
-def declare_function(scope: Scope, name: Tree, codomain: Tree | None = None) -> Scope:
+def declare_function(scope: Scope, name: Tree, codomain: Tree | None = None, *, is_total: bool = True) -> Scope:
+    """It `is_total` unless the note gives it a domain other than a whole ℝⁿ."""
     declared = (codomain and spaces.element_of(scope.now, codomain.core)) or Declaration(scope.now)
+    declared = declared if is_total else replace(declared, traits={**declared.traits, Trait.SUBSET: scope.now})
     return replace(scope, functions={**scope.functions, name.text: declared})
 
 
@@ -199,6 +201,8 @@ def _regular(scope: Scope, subject: Tree, trait: Trait, constant: Tree | None, o
     if not is_plain or (constant is None and trait is not Trait.CONVEX):
         return scope
     scope = scope if scope.role(name) else declare_function(scope, name)
+    if constant and constant.is_letter and trait is not Trait.CONVEX and not scope.role(constant):
+        scope = describe(scope, constant, Quality.NONNEGATIVE, origin)  # and so L(a − b) is a product
     return replace(scope, regularities={**scope.regularities, (name.text, trait): (constant, origin)})
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from derive.language.expr import Kind
 from derive.reader.meaning import definitions, laws, spectra
 from derive.reader.meaning.algebra import COMPARISONS
+from derive.reader.meaning.limits import is_whole_space
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Scope
 from derive.reader.outline import declarations, naming, spaces, ties
@@ -64,7 +65,7 @@ class Declaring:
             lone = self.previous.sides[-1] if self.previous and not self.previous.relations else None
             name = self._trees([lone] if lone else [])
             return (
-                declarations.declare_function(scope, name[0], trees[-1])
+                declarations.declare_function(scope, name[0], trees[-1], is_total=is_whole_space(trees[0]))
                 if name and trees and name[0].kind == "name"
                 else None
             )

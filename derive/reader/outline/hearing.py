@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 from derive.reader.meaning import spectra
@@ -15,11 +16,12 @@ from derive.reader.outline.signs import Mentions
 from derive.reader.outline.stances import Stance, Thread
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Frame
-from derive.reader.prose.clauses import Clause, Fact, clauses
+from derive.reader.prose.clauses import READ_WHOLE, Clause, Fact, clauses
 from derive.reader.prose.context import BREAK, Text
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.descriptions import Effect
 from derive.reader.prose.grammar import Mention, Sentence
+from derive.reader.prose.lexicon import UNREAD_TRAITS
 
 _CONVENTIONS: tuple[Cue, ...] = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
 _CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY, Cue.STATED_BASE, Cue.KRONECKER, Cue.SHANNON)
@@ -71,24 +73,29 @@ class Hearing:
         here = EVERYWHERE if self._is_hint else structure.here
         keeps = bool(_USES_ITS_CASE.search(sentence.parts))
         own = here if here is EVERYWHERE else Passage(here, keeps=keeps, is_sentence=True)
-        telling = self._interruptions.hear(words, start, placed)
-        unread = (clause for clause in telling if clause.effect is Effect.UNREAD)
+        phrases = list(clauses(text.text, start, end))
+        read = [range(own.start - start, own.end - start) for own in phrases if own.fact in READ_WHOLE]
+        telling = self._interruptions.hear(words, start, placed, read)
+        unread = [clause for clause in telling if clause.effect is Effect.UNREAD]
         self._unread += ((start + clause.end, quoted(words, clause)) for clause in unread)
         self.contested[numbers.start] |= self._signs.contested(words, telling, placed, here)
-        for clause in clauses(text.text, start, end):
+        for clause in phrases:
             last = max((at for places in clause.places.values() for at in places), default=None)
             number = text.formula_at(clause.start) + 1 if last is None else text.formula_at(last)
             is_cited = clause.fact is Fact.CITED  # for this sentence alone
             self.stated[number].append((clause, own if is_cited else here))
         mentions = defaultdict(list)
         for mention in sentence.mentions():
-            mentions[text.formula_at(mention.subject)].append(mention)
+            if not (mention.trait in UNREAD_TRAITS and any(mention.subject - start in own for own in read)):
+                mentions[text.formula_at(mention.subject)].append(mention)
         utterance = Utterance(is_formal=structure.is_formal, is_enclosed=structure.is_enclosed)
         stances = self._thread.stances(text, start, end, utterance, telling, is_item=structure.is_item)
         is_assumed = structure.is_assumption or self._thread.is_list_of_assumptions
         conventions = [cue.name for cue in _CONVENTIONS if cue.within(words)]
         self.conventions += () if numbers else conventions
         for number, stance in zip(numbers, stances, strict=True):
+            if not unread and any(text.places[number] - start in own for own in read):
+                stance = stance._replace(frame=replace(stance.frame, is_read=True))
             stance = stance._replace(frame=Frame()) if self._is_hint else stance
             self.formulas.append(
                 Heard(start, sentence, stance, mentions[number], conventions, here, own, structure.theorem, is_assumed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from derive.reader.meaning.origins import Stretch
@@ -42,12 +42,16 @@ class Interruptions:
         self.stretch = self.stretch.after(quoted(words, clauses[0])) if clauses else self.stretch
         return clauses
 
-    def hear(self, words: str, start: int, formulas: Mapping[int, Formula]) -> list[Clause]:
-        """Of the sentence at `start`. Each formula is keyed by its place in it."""
+    def hear(self, words: str, start: int, formulas: Mapping[int, Formula], read: Sequence[range]) -> list[Clause]:
+        """Of the sentence at `start`. Each formula is keyed by its place in it, and some places are `read` already."""
         marked = list(words)
         for place, formula in formulas.items():
             marked[place] = _stand_in(formula) if words[place] in (INLINE, DISPLAY) else words[place]
-        clauses = list(clauses_in("".join(marked)))
+        clauses = [
+            own
+            for own in clauses_in("".join(marked))
+            if own.effect is not Effect.UNREAD or not any(own.start in span and own.end in span for span in read)
+        ]
         found = [
             _Waiting(start + at, quoted(words, own), None)
             for own in clauses

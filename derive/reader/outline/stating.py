@@ -9,17 +9,17 @@ from typing import cast
 from derive.language.statements import Quality
 from derive.reader.meaning import decompositions
 from derive.reader.meaning.origins import Origin, Passage
-from derive.reader.meaning.scope import Equation, Scope
-from derive.reader.outline import declarations, spaces, ties
+from derive.reader.meaning.scope import Scope
+from derive.reader.outline import declarations, eigenvalues, minima, spaces, ties
 from derive.reader.outline.hearing import Hearing
 from derive.reader.outline.letters import chains_of, roles_for, subjects_of
-from derive.reader.prose.clauses import Clause, Fact
+from derive.reader.prose.clauses import Clause, Fact, ends_plainly
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead, Mention, Sentence
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.source.document import Formula
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, letter, mul_of, over
+from derive.reader.syntax.tree import Tree, letter, over
 
 _REGULAR = {Fact.SMOOTH: Trait.SMOOTH, Fact.LIPSCHITZ: Trait.LIPSCHITZ, Fact.CONVEX: Trait.CONVEX}
 
@@ -36,12 +36,14 @@ def with_words(scope: Scope, text: Text, number: int, hearing: Hearing, mood: Le
     """Those that formula `number` completes."""
     heard = hearing.formulas[number]
     scope = _with_eigenpair(scope, text, number, heard.start)
+    if mood is not Lead.CONCLUDES and ends_plainly(text.text, text.places[number] + 1):
+        scope = minima.with_argmin(scope, text.formulas[number], supposed(scope.now, mood, heard.own))
+    for mention in heard.mentions:
+        scope = _with_mention(scope, text, heard.sentence, mention, supposed(scope.now, mood, heard.own), mood)
     for clause in (clause for clause, _ in hearing.stated[number] if clause.places):
         first = text.formula_at(min(map(min, clause.places.values())))
         lead = text.context(first, heard.start, heard.sentence).mood
         scope = _with_clause(scope, text, clause, supposed(scope.now, lead, heard.own))
-    for mention in heard.mentions:
-        scope = _with_mention(scope, text, heard.sentence, mention, supposed(scope.now, mood, heard.own), mood)
     return scope
 
 
@@ -77,11 +79,7 @@ def _with_eigenpair(scope: Scope, text: Text, number: int, start: int) -> Scope:
     names = [_names(formula, scope) for formula in text.formulas[number - 2 : number + 1]] if roles else []
     if not roles or any(len(own) != 1 for own in names):
         return scope
-    value, matrix, vector = (names[roles.index(role)][0] for role in ("value", "matrix", "vector"))
-    image, scaled = (Phrase.fixed(mul_of([factor, vector])) for factor in (matrix, value))
-    for name, trait in ((value, Trait.SCALAR), (matrix, Trait.SQUARE), (vector, Trait.VECTOR)):
-        scope = declarations.describe(scope, name, trait, scope.now)
-    return replace(scope, bounds=(Equation(image, "=", scaled, scope.now), *scope.bounds))
+    return eigenvalues.with_pair(scope, *(names[roles.index(role)][0] for role in ("value", "matrix", "vector")))
 
 
 def _with_clause(scope: Scope, text: Text, clause: Clause, origin: Origin) -> Scope:
@@ -91,11 +89,23 @@ def _with_clause(scope: Scope, text: Text, clause: Clause, origin: Origin) -> Sc
     )
     if clause.fact in _REGULAR and first and constant:
         return declarations.describe(scope, first[0], _REGULAR[clause.fact], origin, size=constant[0])
+    if clause.fact in (Fact.EIGENVALUES, Fact.SINGULAR_VALUES):
+        listing, are_singular = (
+            text.formulas[text.formula_at(clause.places["second"][0])],
+            clause.fact is Fact.SINGULAR_VALUES,
+        )
+        return eigenvalues.with_spectrum(scope, _sole(first), listing, origin, are_singular=are_singular)
+    if clause.fact is Fact.MINIMISER:
+        return minima.with_minimiser(scope, _sole(first), _sole(second), origin)
     if clause.fact is Fact.MUTUAL:
         return ties.with_tie(scope, ties.mutual(first, given, origin))
     if clause.fact is Fact.APART:
         return ties.with_tie(scope, ties.apart(first, second, given, origin))
     return ties.with_tie(scope, ties.chain(first, origin)) if clause.fact is Fact.CHAIN and first else scope
+
+
+def _sole(items: Sequence[Tree]) -> Tree:
+    return items[0] if len(items) == 1 else over("list", *items)
 
 
 def _items(formula: Formula, scope: Scope) -> list[Tree]:

@@ -59,6 +59,7 @@ class Frame:
     before: str = ""
     after: str = ""
     is_statement: bool = False
+    is_read: bool = False  # it stands in a set phrase, and the rest of its sentence has no unknown word
 
     @staticmethod
     def of(before: str, after: str) -> Frame:
@@ -72,7 +73,7 @@ class Frame:
 
     def within(self, before: str, after: str) -> Frame:
         """That of one chain, by the words round it inside the formula."""
-        return replace(Frame.of(self.before + before, after + self.after), is_statement=True)
+        return replace(Frame.of(self.before + before, after + self.after), is_statement=True, is_read=self.is_read)
 
     @property
     def is_apposed(self) -> bool:
@@ -99,7 +100,8 @@ class Frame:
         if clause.endswith("S,o"):
             return max(Doubt.LIMITED, self._of_sequel())  # it may mean "in other words"
         leads = {_LISTED.sub("", clause), *([clause] if clause.endswith(",&") else [])}
-        return max(min(map(self._of_lead, leads)), self._of_sequel())
+        doubt = max(min(map(self._of_lead, leads)), self._of_sequel())
+        return Doubt.NONE if self.is_read and doubt is Doubt.UNREAD else doubt
 
     def _of_lead(self, lead: str) -> Doubt:
         if _HEDGE.search(re.sub(r"\?{3,}", "??", lead)):  # each unknown Chinese character is a word

@@ -15,6 +15,8 @@ _LEAD = (
 )
 _CONDITIONING = "given|condition|under|once|unless|except|only|but|with respect|给定|条件"
 _END = rf"(?![\s,，]*({_CONDITIONING}|if|when))(?=\s*([,.;:，。；：\ue003{DISPLAY}]|$|(and|so|then|we|with)\b))"
+# More words after these phrases could add to a list, or set a constraint.
+_FULL_STOP = r"(?=\s*(?:[.。\ue003]|$|,?\s*and\s+(?:let|suppose|assume|eigenvectors)\b|[,，]\s*(?:then|则)))"
 _WORDS = {
     "LIST": "@((,| ,|, and| and|、| ?[和与及]) ?@)*",
     "THE": r"((the|an?|two|three|discrete|random|variables|events|samples|observations|features|states) )*",
@@ -24,6 +26,10 @@ _WORDS = {
     "CONSTANT": "with (lipschitz |smoothness )?(constant|parameter|modulus) (?P<constant>@)",
     "FUNCTION": r"((the|an?|continuously|differentiable|function) )*(?P<first>@)",
     "LIPSCHITZ": "lipschitz( continuous)?",
+    "OWNER": "(ADJECTIVE )*(?P<first>@)( (is|be))?(,? ADJECTIVE)*,?( and)? (with|has|have)",
+    "ADJECTIVE": "(the|an?|and|real|square|symmetric|positive|(semi ?)?definite|PSD|matrix|covariance|function|"
+    "continuously|differentiable|strongly|convex|smooth|#)",
+    "LEAST": "((the|an?|unique|global|unconstrained) )*minimi[sz]er",
 }
 
 
@@ -58,6 +64,27 @@ class Fact(Enum):
     )
     LIPSCHITZ = ("FUNCTION (is|be) LIPSCHITZ CONSTANT",)
     CONVEX = ("FUNCTION (is|be) strongly convex CONSTANT",)
+    MINIMISER = (
+        "(?P<second>@) (is|be|denotes?) LEAST of (?P<first>@)",
+        "OWNER LEAST (?P<second>@)",
+        "(?P<second>@) ?[是为] ?(?P<first>@) ?的(唯一|全局)*最小值?点",
+    )
+    EIGENVALUES = (
+        "(?P<second>@) (are|be|denote) the eigenvalues of (ADJECTIVE )*(?P<first>@)",
+        "OWNER (real )?eigenvalues (?P<second>@)",
+        "(?P<first>@) ?的特征值[是为] ?(?P<second>@)",
+        "(?P<second>@) ?[是为] ?(?P<first>@) ?的(全部)?特征值",
+    )
+    SINGULAR_VALUES = (
+        "(?P<second>@) (are|be|denote) the singular values of (ADJECTIVE )*(?P<first>@)",
+        "OWNER singular values (?P<second>@)",
+        "(?P<first>@) ?的奇异值[是为] ?(?P<second>@)",
+        "(?P<second>@) ?[是为] ?(?P<first>@) ?的(全部)?奇异值",
+    )
+
+
+# The other grammars do not know the words of these, and are not asked about them.
+READ_WHOLE = frozenset({Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES})
 
 
 class Clause(NamedTuple):
@@ -65,20 +92,35 @@ class Clause(NamedTuple):
 
     fact: Fact
     start: int
+    end: int
     places: dict[str, list[int]]
 
 
-def _compiled(wording: str) -> re.Pattern[str]:
-    pattern = re.sub("|".join(_WORDS), lambda found: _WORDS[found[0]], _LEAD + wording)
+def _spelt_out(wording: str) -> str:
+    return re.sub("|".join(_WORDS), lambda found: _spelt_out(_WORDS[found[0]]), wording)
+
+
+def _compiled(wording: str, end: str) -> re.Pattern[str]:
+    pattern = _spelt_out(_LEAD + wording)
     serial = iter(range(100))
     pattern = re.sub(r"\?P<(\w+)>", lambda found: f"?P<{found[1]}{next(serial)}>", pattern)
     pattern = pattern.replace(" ?", r"\s*").replace(" ", r"[\s-]+").replace("@", INLINE).replace("#", SIZE)
-    return re.compile(rf"\s*{pattern}{_END}", re.IGNORECASE)
+    return re.compile(rf"\s*{pattern}{end}", re.IGNORECASE)
 
 
-_PATTERNS = [(fact, _compiled(wording)) for fact in Fact for wording in fact.value]
-_KEYWORD = re.compile(r"independent|i\.?i\.?d|markov|lipschitz|smooth|strongly|独立|马尔", re.IGNORECASE)
+_PATTERNS = [
+    (fact, _compiled(wording, _FULL_STOP if fact in READ_WHOLE else _END)) for fact in Fact for wording in fact.value
+]
+_KEYWORD = re.compile(
+    r"independent|i\.?i\.?d|markov|lipschitz|smooth|strongly|minimi|eigenv|singular|独立|马尔|最小|特征值|奇异值",
+    re.IGNORECASE,
+)
 _JOINT = re.compile(r"[,;，；]|\band\b")
+
+
+def ends_plainly(text: str, place: int) -> bool:
+    """Whether nothing more is said of the formula before this place."""
+    return bool(re.compile(rf"{_FULL_STOP}|\s*(?:Then|So|Hence)\b").match(text, place))
 
 
 def clauses(text: str, start: int, end: int) -> Iterator[Clause]:
@@ -102,5 +144,5 @@ def clauses(text: str, start: int, end: int) -> Iterator[Clause]:
                 }
                 reached = found.end()
                 if "given" in places or not re.search("conditionally|条件", found[0]):
-                    yield Clause(fact, opening, places)
+                    yield Clause(fact, opening, found.end(), places)
                 break

@@ -11,7 +11,7 @@ from derive.reader.prose.affirming import Frame
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead, Sentence
 from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
-from derive.reader.prose.narration import has_unread_rest
+from derive.reader.prose.narration import draws_a_conclusion, has_unread_rest
 from derive.reader.prose.parts import LIMIT, parts_in
 from derive.reader.source.document import Formula, Prose
 
@@ -37,6 +37,10 @@ _NUMERAL = re.compile(r"[-+±]?[01]")
 _SIZE = re.compile(r"[\w()+']{1,7}×[\w()+']{1,7}")
 _SIZE_SUFFIX = re.compile(r"\s*(?:-\s*dim|维|阶|-(?:(?:strongly\sconvex|smooth|lipschitz)\b|强凸|光滑))", re.IGNORECASE)
 _ARROWS = (r"\to", r"\rightarrow", "→", r"\downarrow", r"\uparrow")
+_ON_A_SET = re.compile(
+    rf"(?:(?<=convex)|(?<=smooth)|(?<=tiable)|(?<=schitz)|(?<=nction))\s+on\s+{INLINE}|{INLINE}\s*上的(?=[凸可函])"
+)
+_WHOLE_SPACE = re.compile(r"(?:\\mathbb\{?R\}?|ℝ)(?:\^(?:\w|\{\w\}))?")
 _NO_NAMES = (r"\infty", r"\frac", r"\left", r"\right", r"\pm")
 _LONGEST_SENTENCE = 2_000  # characters; the grammar is quadratic in this
 
@@ -109,13 +113,23 @@ class Text:
             length += len(pieces[-1])
         # Blank lines round a display do not end its sentence.
         gaps = rf"(?<!\s)\s++(?={DISPLAY})|(?<={DISPLAY})\s+"
-        self.text = re.sub(gaps, lambda gap: " " * len(gap[0]), "".join(pieces))
+        self.text = re.sub(gaps, _blank, self._without_whole_spaces("".join(pieces)))
         marked = list(self.text)
         for formula, place in zip(self.formulas, self.places, strict=True):
             marked[place] = LIMIT if _is_limit(formula) else marked[place]
         self._marked = "".join(marked)
         ends = (found.end() for found in _SENTENCE_END.finditer(self.text))
         self.ends = sorted({0, *ends, len(self.text)})
+
+    def _without_whole_spaces(self, text: str) -> str:
+        """To be convex "on ℝⁿ" is to be convex."""
+
+        def unless_limited(found: re.Match[str]) -> str:
+            tokens = self.formulas[self.formula_at(found.start() + found[0].index(INLINE))].tokens
+            is_whole = _WHOLE_SPACE.fullmatch("".join(token.text for token in tokens).replace(" ", ""))
+            return _blank(found) if is_whole else found[0]
+
+        return _ON_A_SET.sub(unless_limited, text)
 
     def _edge(self, found: re.Match[str]) -> str:
         kind = found["edge"] or ("item" if found["item"] else "label" if found["label"] else "paragraph")
@@ -158,6 +172,7 @@ class Text:
         sequel = self.text[place + 1 : place + 400].lstrip(f" \n.{DISPLAY}{BREAK}" if is_display else "")
         at = next((at for at, word in enumerate(sentence.words) if word.start == place), None)
         mood = Lead.NONE if at is None else sentence.lead(at)
+        mood = Lead.CONCLUDES if mood is Lead.NONE and is_display and draws_a_conclusion(lead) else mood
         is_embedded = not is_display and not sentence.is_read and mood is not Lead.CONCLUDES
         found = Context(lead, since, sequel.partition(DISPLAY)[0], self.heading, mood, not is_display, is_embedded)
         return replace(found, since_symbol=self._since_symbol(since, number))
@@ -172,6 +187,10 @@ class Text:
             ):
                 return since[mark + 1 :]
         return ""
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _stand_in(formula: Formula, following: Prose | Formula | None) -> str:

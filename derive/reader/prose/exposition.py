@@ -121,7 +121,8 @@ _PHRASES = {
     "x": words(
         r"""in (?:other words|particular|fact|turn|short|summary|full|detail|closed form|what follows)|that is(?=,)|
         i\.e\.?|of course|as (?:usual|before|above|always|expected|claimed|required|desired|a (?:result|check))|
-        or equivalently|(?<=rule\s)twice|after (?:some |a little |a bit of )?(?:algebra|simplification|rearrangement)|
+        or equivalently|(?:(?<=rule\s)|(?<=parts\s))twice|
+        after (?:some |a little |a bit of )?(?:algebra|simplification|rearrangement)|
         as a (?:consequence|(?:sanity|quick) check)|at once|once more|by (?:hand|parts)|(?P<unit>\w+) by (?P=unit)|
         [a-z]+ wise|as (?:well|follows)|in symbols|from upstream|for now|
         for (?:simplicity|convenience|brevity|short|completeness|clarity|(?:later|future) (?:use|reference)|reference)|
@@ -150,7 +151,9 @@ _PHRASES = {
     ),
     "G": words(
         r"""(?:chain|product|quotient|power|sum|change of variables?) (?:rule|formula)s?|(?:matrix )?inversion lemma|
-        (?-i:[A-Z])\w+['’]s? (?:rule|inequality|theorem|lemma|formula|law|identity)|markov property|
+        (?-i:[A-Z])(?:['’]\w)?\w+['’]s? (?:rule|inequality|theorem|lemma|formula|law|identity)|markov property|
+        (?<=[a-z]\s)(?-i:[A-Z]\w+(?:[-–][A-Z]\w+)*) (?:inequality|theorem|lemma|bound)|descent lemma|
+        (?<=\bby\s)(?-i:[A-Z]\w+[-–][A-Z]\w+)(?=,)|
         (?:strong|strict) con(?:vex|cav)ity""",
         "性质|(?:对称|独立|凸|线)性|(?<=[由据用])假设|定义式?|定理|引理|法则|链式(?:求导)?",
     ),
@@ -165,7 +168,7 @@ _PHRASES = {
     "K": words(
         rf"""real(?: valued)?(?: numbers?)?|(?<=is\s)(?:fixed|square)|(?<=are\s)(?:fixed|square)|
         (?<={SYMBOL}\s)fixed|strictly|continuously|
-        integrable|mutually|conditionally""",
+        with finite (?:mean|variance|(?:second )?moment)s?|integrable|mutually|conditionally""",
         "有限|条件(?=独立)",
     ),
     "T": words("square roots?|(?:inner|dot|outer) products?|absolute values?", "对数|范数|平方|转置|行列式"),
@@ -182,7 +185,8 @@ _PHRASES = {
     ),
     "k": words(
         rf"""(?:leads?|leading|simplif(?:y|ies)|reduces?|comes?|amounts?|evaluates?|collapses?|expands?) to|
-        results? in|tells us|(?:combines?|comes? out) (?:in)?to|turns? (?:it|this|that) into(?=\s*[{DISPLAY}{SHOWN}])|
+        results? in|tells us|states(?= that)|
+        (?:combines?|comes? out) (?:in)?to|turns? (?:it|this|that) into(?=\s*[{DISPLAY}{SHOWN}])|
         (?:gives?|giving) us|leav(?:es|ing)(?= [{FORMULAS}])|
         (?<=we\s)claim|mean(?:s|ing)(?= that| {STATEMENT})|lets us write|allows us to write""",
         "得到|得出|推出|满足|必有|[得有]",

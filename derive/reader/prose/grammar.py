@@ -50,6 +50,7 @@ class Lead(Enum):
 
 
 _PLURAL = re.compile("^are|both|all|[均都皆]")
+_SATISFIES = re.compile(r"satisf(?:y|ies)$")
 _GIVEN = re.compile("given|给定", re.IGNORECASE)
 _LEADS = {"t": Lead.INTRODUCES, "h": Lead.INTRODUCES, "a": Lead.SUPPOSES, "s": Lead.SUPPOSES, "i": Lead.CASE}
 
@@ -109,7 +110,10 @@ class Sentence:
             return self.lead(len(before))
         if word in ("s", "i") and re.match(",.*N", match[0]):
             return Lead.NONE  # "For vectors," is a whole clause, which the formula does not complete
-        if word == "k":
+        is_drawn = (
+            word == "s" and re.search("k[^,;tasiwSD]*S?$", before) and _SATISFIES.match(self.words[len(before)].text)
+        )
+        if word == "k" or is_drawn:
             return Lead.CONCLUDES
         if word in ("t", "a", "s", "i") and ("n" in clause or (word == "a" and "?" in clause)):
             return Lead.DOUBTS

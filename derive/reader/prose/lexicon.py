@@ -74,7 +74,8 @@ class Word(NamedTuple):
 # Each row has the part of speech, the English, the Chinese and the traits. Earlier rows win.
 # N is a noun and A an adjective; the other parts are named where they are listed.
 _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
-    ("l", "(with|has|have) finite(ly many)? ((second )?moments?|variances?|values|outcomes)", "", ()),  # taken anyway
+    # These are taken anyway.
+    ("l", "(with|has|have) finite(ly many)? ((second )?moments?|means?|variances?|values|outcomes)", "", ()),
     ("A", "complex( valued)?|unitary|hermitian|gaussian integers?|quaternions?",
      "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米", (Trait.COMPLEX,)),
     ("A", "un normali[sz]ed|unnormali[sz]ed|improper", "[未非]归一化", (Trait.UNNORMALISED,)),

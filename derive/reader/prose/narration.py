@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from derive.reader.prose.cues import words
 from derive.reader.prose.descriptions import FREE, NO_VERB, Clause, Effect, take_descriptions
 from derive.reader.prose.exposition import CHINESE, FORMULAS, SYMBOL, kinds_of, telling_tokens
 from derive.reader.prose.lexicon import INLINE, SENTENCES_KEPT
@@ -67,6 +68,10 @@ _ON_ITS_OWN = re.compile(
     rf"[wWfr]?|[NRLBGSFEY]|[EY]W|W[XY]|W[KT][FS]|w?v+f?{_THING}?|w?e[BLr]?|w?MS|"
     r"[wLr]?u[GE]|[Lr]j|LcG|KoN|j|w?t[SEYX]c?|w?tSHY|[RLr]m[LBG]|w?[kvH]?[ED]"
 )
+_CONCLUDING = re.compile(r"(?:^|,)(?:[bmu]?d?[aA]*(?:G+|\?B)(?:&d?G+)*(?:,|,?w?[Hkv]y?)|w?[vk]d[aA?]{0,2}[BG]),?$")
+_LAYS_DOWN = words(
+    r"defin\w+|assum\w+|hypothes\w+|equations?|rules?(?<!chain.rule)(?<!product.rule)|law|property", "定义|假设"
+)
 # Chinese orders its clauses otherwise, so only the company that a word keeps is checked.
 _UNSAFE_COMPANY = re.compile(
     r"[?TMKZ]|^(?=.*[NCR]|(?!.*B).*[SFr]).*O|u(?!.*[LlBGE])|s(?!.*[EDk]|$)|^(?=.*F).*s|c(?![EDQ]|$)|t(?![EYDS]|$)|"
@@ -101,6 +106,11 @@ def _is_plain(clause: str, *, leads_on: bool) -> bool:
 
 def _is_plain_chinese(clause: str, *, leads_on: bool) -> bool:
     return not _UNSAFE_COMPANY.search(clause) and (leads_on or not _UNSAFE_ALONE.search(clause))
+
+
+def draws_a_conclusion(lead: str) -> bool:
+    """As "by Jensen's inequality," and "we get the bound" do. What holds by definition or by assumption is given."""
+    return bool(_CONCLUDING.search(kinds_of(telling_tokens(lead)))) and not _LAYS_DOWN.search(lead)
 
 
 def only_narrates(sentence: str) -> bool:
