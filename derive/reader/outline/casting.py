@@ -136,12 +136,10 @@ class Casting:
             if left.kind == "name":
                 return self._of_update(left, right)
         if is_equality and naming.is_name(right) and self._names_result(at, left, right):
+            is_tied = self.is_asserted and any(right.text in known.letters for known in self.scope.equalities())
+            is_tried = is_tied or is_operator(left) or right.kind != "name" or has_probability(left)
             self._define(right, chain.rows[at - 1], at)
-            return (
-                Role.VALUE
-                if comparison != ":=" and (is_operator(left) or right.kind != "name" or has_probability(left))
-                else Role.DEFINITION
-            )
+            return Role.VALUE if is_tried and comparison != ":=" else Role.DEFINITION
         if comparison == ":=":
             return Role.DEFINITION
         if is_first:
@@ -290,7 +288,6 @@ class Casting:
         declared = scope.declaration(stem)
         is_known = (declared is not None and declared.rank is not None) or stem.text in scope.size_letters
         is_condition = is_known and (left.has("derivative") or self.lead in IMPOSING or naming.is_name(left))
-        is_condition |= self.is_asserted and any(stem.text in known.letters for known in scope.equalities())
         is_moment = declarations.declare_moment(scope, left.core, name) is not None
         return self.chain.comparisons[at - 1] == ":=" or not (is_condition or is_moment)
 
