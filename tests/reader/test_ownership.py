@@ -85,3 +85,19 @@ def test_a_property_confirms_a_step_only_for_its_owner(note, true, false):
 )
 def test_words_about_a_range_excuse_a_bound(note, excusing, plain):
     assert [last(note.replace("@", words)).verdict.is_error for words in (excusing, plain)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("note", "unsaid", "said"),
+    [
+        (r"Let $\eta, y \in \mathbb{R}$. Then $$\nabla@ (\eta^2 y + y^3) = 2 \eta y$$", "", "_y"),
+        (
+            r"Let $a \in \mathbb{R}$ and $c > 0$. @ Then $$a + c^{\mathbb{1}(y = K)} = c^{\mathbb{1}(y = K)} + a"
+            r" = c^{1 - \sum_{k=1}^{K-1} \mathbb{1}(y = k)} + a$$",
+            "",
+            r"Let $y$ be an integer.",
+        ),
+    ],
+)
+def test_a_guess_at_what_the_note_leaves_unsaid_makes_no_error(note, unsaid, said):
+    assert [last(note.replace("@", words)).verdict.is_error for words in (unsaid, said)] == [False, True]

@@ -130,6 +130,8 @@ def test_a_mean_inside_a_definition_is_still_a_mean():
          r"f(y) \le f(x) + f'(x) (y-x) + \frac{L}{4} (y-x)^2"),
         ("", r"\sum_{k=0}^\infty \gamma^k r_{t+k} = r_t + \gamma \sum_{k=0}^\infty \gamma^k r_{t+k+1}",
          r"\sum_{k=0}^\infty \gamma^k r_{t+k} = r_t + \sum_{k=0}^\infty \gamma^k r_{t+k+1}"),
+        ("", r"(\mbX \mbbeta)^\T = \mbbeta^\T \mbX^\T", r"(\mbX \mbZ)^\T = \mbX^\T \mbZ^\T"),
+        ("", r"\bbE[2 \cL + 1] = 2 \bbE[\cL] + 1", r"\bbE[2 \cL + 1] = 2 \bbE[\cL] + 2"),
         ("", r"(\bX \bbeta)^\T \by = \bbeta^\T \bX^\T \by", r"(\bX \bZ)^\T = \bX^\T \bZ^\T"),
         (r"Let $x \in \mathbb{R}^n$.", r"\sum_{i=1}^n x(i)^2 = \|x + 0_n\|^2", r"\sum_{i=1}^n x(i) = \|x + 0_n\|^2"),
         ("", r"I(X, Y; Z) = I(X; Z) + I(Y; Z \mid X)", "I(X, Y; Z) = I(X; Z) + I(Y; Z)"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import combinations
 
 from derive.judge import judge
@@ -15,7 +16,7 @@ from derive.reader.compare.omissions import left_out
 from derive.reader.compare.ranges import is_beyond_trials
 from derive.reader.compare.trial import Attempt
 from derive.reader.explain.case import Case
-from derive.reader.meaning import definitions, functions
+from derive.reader.meaning import calculus, definitions, functions
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.claims import UNKNOWN_FUNCTION
 from derive.reader.meaning.facts import real_symbols
@@ -36,7 +37,7 @@ from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, bound_letters
 
 
 def of_place(case: Case, bench: Bench) -> None:
@@ -104,6 +105,22 @@ def _rests_on_far_lines(attempt: Attempt) -> bool:
     world = attempt.model.world
     origins = [known.origin for known in world.unfolded] + [known.origin for known in attempt.way.equations]
     return not all(origin.is_close(world.scope.now, 4) for origin in origins)
+
+
+def _labels(world: World) -> Iterator[Tree]:
+    """The y of each Σₖ … 𝟏{y = k}."""
+    for total in (part for part in world.setting.parts if part.kind == "reduction"):
+        tests = (own.parts for own in total.parts[0].walk() if (own.kind, own.text) == ("relation", "="))
+        yield from (name for name, value in tests if name.kind == "name" and value.key in bound_letters(total))
+
+
+def _may_need_its_range(world: World, label: Tree) -> bool:
+    """Whether the link has it in another place too, and the note has not given it a range."""
+    declared = world.scope.declaration(label)
+    places = sum(own.kind == "name" and own.key == label.key for own in world.setting.parts)
+    counts = {sum(own.key == label.key for own in side.names) for side in world.setting.trees}
+    is_elsewhere = places > sum(own.key == label.key for own in _labels(world)) or 0 in counts
+    return is_elsewhere and not (declared and declared.kind) and not world.knows("probabilities")
 
 
 def _constants_of_functions(world: World) -> set[Symbol]:
@@ -185,6 +202,8 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     case.note(Sign.CONTESTED, any(not words.endswith((EVERY_VALUE, SUMS_TO_ONE)) for words in contested))
     case.note(Sign.CONTESTED, is_first and redefined_signs(world, case.around.has_failed))
     case.note(Sign.UNUSUAL_READING, is_unusual)
+    case.note(Sign.UNSAID_VALUES, any(_may_need_its_range(world, name) for name in _labels(world)))
+    case.note(Sign.GUESSED_VARIABLE, world.knows(calculus.GUESSED_VARIABLE))
     is_single = (
         len(closest.left | closest.right) == 1 and len(uses) == 1 and uses[0].symbol.is_scalar and not world.unfolded
     )

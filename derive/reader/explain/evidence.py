@@ -269,7 +269,10 @@ def _of_mends(case: Case, bench: Bench) -> None:
         Sign.MENDED in case.signs and not is_brought_in and is_long,
     )
     # A reading under which so much comes out right is the author's.
-    case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED, Sign.FAR_DEFINITION, Sign.UNUSUAL_READING)
+    # But among many readings of stale definitions, one is mended by chance.
+    if Sign.UNUSUAL_READING not in case.signs or Sign.FAR_DEFINITION not in case.signs:
+        case.waive(Sign.MUCH_AGREES, Sign.FAR_DEFINITION, Sign.UNUSUAL_READING)
+    case.waive(Sign.MUCH_AGREES, Sign.NOT_MODELLED)
     if Sign.UNUSUAL_READING in case.signs and _holds_as_usually_read(case.mend):
         case.waive(Sign.MENDED, Sign.NOT_MODELLED, Sign.UNUSUAL_READING)
     case.waive(Sign.MENDED, Sign.BOUND)

@@ -25,6 +25,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, letter
 
 _PARAMETERS = frozenset({r"\theta", r"\phi", "w"})  # by which ∇p_θ(x) is taken, unless it reads otherwise
+GUESSED_VARIABLE = "a guessed variable"
 
 
 def derivative(world: World, tree: Tree) -> Expr:
@@ -115,6 +116,13 @@ def _unsaid_variable(world: World, operand: Tree) -> Tree:
         raise Unreadable("∇ does not say by what to differentiate")
     if len(choices) > 1:
         world.doubts.append("∇ does not say by what to differentiate")
+    is_density = is_probability(operand.parts[-1].core if operand.kind == "function" else operand)  # by its parameter
+    if (
+        len({name for name in counts if not is_capital(name)} | {choices[0].text}) > 1
+        and choices is small
+        and not is_density
+    ):
+        world.guess.learned[GUESSED_VARIABLE,] = True
     chosen = next((name for name in choices[1:] if world.instead(f"∇ taken by {name.key}")), None)
     world.customs |= {} if chosen else {f"∇ taken by {choices[0].key}": False}
     return next((name for name in operand.names if name.key == (chosen or choices[0]).key), choices[0])

@@ -217,17 +217,20 @@ MATRIX_BRACKETS = {
 CASES = frozenset({"cases", "dcases", "rcases"})
 WITH_COLUMN_ARGUMENT = frozenset({"array", "alignat", "alignedat", "subarray"})
 
-_NO_LETTERS = spelt(r"\mp \ll \gg \RR \NN \ZZ \CC \QQ \EE \PP \dd")
-_BOLD_MACRO = re.compile(r"\\(?:bm|bf|vec|mat|[bvm])(?P<letter>[A-Za-z]+)|\\(?P<twice>[A-Za-z])(?P=twice)")
+_NO_LETTERS = spelt(r"\mp \ll \gg \RR \NN \ZZ \CC \QQ \EE \PP \dd \mbf \mbb")
+_FONT_MACROS = [
+    (r"\mathbf", re.compile(r"\\(?:bm|bf|mb|vec|mat|[bvm])([A-Za-z]+)")),
+    (r"\mathbf", re.compile(r"\\([A-Za-z])\1")),
+    (r"\mathcal", re.compile(r"\\(?:c|cal|mc)([A-Z])")),
+    (r"\mathbb", re.compile(r"\\bb([A-Z])")),
+]
 
 
 def by_its_name(macro: str) -> tuple[str, str] | None:
-    """The font and the letter of an undefined macro with a usual name: \\bX, \\vtheta, \\xx, \\T."""
+    """The font and the letter of an undefined macro with a usual name: \\bX, \\vtheta, \\xx, \\cL, \\bbE, \\T."""
     if macro in (r"\T", r"\trans"):
         return r"\mathsf", "T"
-    found = _BOLD_MACRO.fullmatch(macro)
-    name = found and (found["letter"] or found["twice"])
-    if not name or macro in _NO_LETTERS:
-        return None
-    spelling = name if len(name) == 1 else f"\\{name}"
-    return (r"\mathbf", spelling) if len(name) == 1 or spelling in LETTERS else None
+    for font, pattern in () if macro in _NO_LETTERS else _FONT_MACROS:
+        if (found := pattern.fullmatch(macro)) and (len(name := found[1]) == 1 or f"\\{name}" in LETTERS):
+            return font, name if len(name) == 1 else f"\\{name}"
+    return None
