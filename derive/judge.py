@@ -12,6 +12,7 @@ from derive import proposing, reasons
 from derive.language.calculus import Reduction
 from derive.language.definitions import rewritten, unfold
 from derive.language.expr import Expr, Kind, Relation, Statement, Symbol
+from derive.language.jumps import is_strict, jumps
 from derive.language.node import Node
 from derive.language.printing import text, to_unicode
 from derive.language.statements import All
@@ -54,6 +55,7 @@ WELL_BEHAVED = (
     "No proof was found. It held for the functions tried, but those are all small and vanish or fall far out."
 )
 FEW_OUTCOMES = "No proof was found. It held where it was tried, but only a rare outcome could show it false."
+TIES = "No proof was found. It held where it was tried, but trials cannot show that its sides are never equal."
 EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 
@@ -263,6 +265,8 @@ def _unrefuted(
         return undecided(WELL_BEHAVED)
     if any(part.may_turn_on_rare_outcomes for part, _ in hearings):
         return undecided(FEW_OUTCOMES)
+    if any(_may_turn_on_a_tie(part, seed, work) for part, _ in hearings):
+        return undecided(TIES)
     count = sum(trials.evidence.trials for _, trials in hearings)
     theorem = theorem or _by_sympy(claim, assumptions)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
@@ -272,6 +276,22 @@ def _unrefuted(
     reason = f"{basis}; {_agreement(hearings, count)}.{proviso}"
     diverges = any(diverges_somewhere(trials) for _, trials in hearings)
     return Judgement(Verdict.CHECKED, reason, used, trials=count, diverges=diverges)
+
+
+def _may_turn_on_a_tie(part: Obligation, seed: int, work: Budget) -> bool:
+    """Whether the claim could fail where two values merely touch, as at the least of x log x. No trial lands there."""
+    if not part.problem.has_continuum:
+        return False
+    real = (gap for gap in jumps(part.claim) if any(symbol.kind is Kind.REAL for symbol in gap.free_symbols))
+    # Where a gap changes sign, the trials have been to its zeros.
+    return is_strict(part.claim) or any(
+        probe(weak, part.assumptions, seed=seed)
+        and isinstance(prove(strict, part.assumptions), Unproved)
+        and not _judge(weak, part.assumptions, seed, None, None, work).verdict.is_error
+        for gap in dict.fromkeys(real)
+        if gap.is_scalar
+        for strict, weak in ((gap > 0, gap >= 0), (gap < 0, gap <= 0))
+    )
 
 
 def _by_sympy(claim: Statement, assumptions: Sequence[Statement]) -> str | None:

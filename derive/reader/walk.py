@@ -10,6 +10,7 @@ from derive import judge as verdicts
 from derive.judge import Judgement
 from derive.reader import fixes, refuting
 from derive.reader.compare.bench import Bench, Way
+from derive.reader.compare.ends import needs_weights_above_zero
 from derive.reader.compare.face_value import contested_sign
 from derive.reader.compare.hedges import without_doubts
 from derive.reader.compare.ledger import Ledger
@@ -178,6 +179,8 @@ class Walk:
             )
         if is_beyond_trials(model, trial.judgement):
             return self._withheld(bench, "No proof was found, and only extreme values could test so wide a bound.")
+        if needs_weights_above_zero(model):
+            return self._withheld(bench, "It holds where no probability is 0 and no set is empty, and may fail there.")
         open_lines = [known.origin for known in way.equations if known.origin.span in self.ledger.unconfirmed]
         is_stated = bench.chain.theorem is not None and not bench.chain.is_proof
         is_repeat = bench.chain.is_first(bench.at) and any(

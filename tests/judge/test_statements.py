@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from derive.judge import Verdict, judge
+from derive.judge import TIES, Verdict, judge
 from derive.language import build as L
 from derive.language.build import (
     absolute,
@@ -69,6 +69,13 @@ from tests.judge.symbols import (
 
 pytestmark = pytest.mark.usefixtures("no_prover")
 
+
+def passes_its_trials(claim, assumptions=()):
+    """Trials can show a strict claim false, but never that it holds."""
+    found = judge(claim, assumptions)
+    return found.verdict is Verdict.CHECKED or found.reason == TIES
+
+
 # What follows from each quality of its subject, and does not follow without it.
 CONSEQUENCES = {
     Quality.POSITIVE: (u, lambda u: equal(L.sign(u), L.ones(n))),
@@ -106,7 +113,7 @@ def subjects(symbol):
 def test_a_quality_can_be_assumed(quality, form):
     symbol, consequence = CONSEQUENCES[quality]
     subject, value = subjects(symbol)[form]
-    assert judge(consequence(value), [Property(quality, subject)]).verdict is Verdict.CHECKED
+    assert passes_its_trials(consequence(value), [Property(quality, subject)])
     assert judge(consequence(value)).verdict is Verdict.REFUTED
 
 
@@ -134,7 +141,7 @@ HAVING_AND_LACKING = {
 @pytest.mark.parametrize("quality", Quality)
 def test_a_quality_can_be_claimed(quality):
     having, lacking = HAVING_AND_LACKING[quality]
-    assert judge(Property(quality, having)).verdict is Verdict.CHECKED
+    assert passes_its_trials(Property(quality, having))
     assert judge(Property(quality, lacking)).verdict is Verdict.REFUTED
 
 
@@ -233,7 +240,7 @@ TWINS = {
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_a_true_claim_is_checked_and_its_twin_is_refuted(name):
+def test_a_true_claim_passes_and_its_twin_is_refuted(name):
     true, false, *assumptions = TWINS[name]
-    assert judge(true, assumptions).verdict is Verdict.CHECKED
+    assert passes_its_trials(true, assumptions)
     assert judge(false, assumptions).verdict is Verdict.REFUTED

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import derive.judge
-from derive.judge import DISAGREEMENT, Verdict, annotated, cross_examine, judge, probe
+from derive.judge import DISAGREEMENT, TIES, Verdict, annotated, cross_examine, judge, probe
 from derive.language import build as L
 from derive.language.build import det, equal, exp, gradient, identity, infinity, log, norm, total, trace, unequal
 from derive.language.calculus import Optimum
@@ -180,7 +180,7 @@ class TestPrecision:
         assert not judge(claim).verdict.is_error
 
     def test_a_few_points_that_underflow_do_not_undo_the_rest(self):
-        assert judge(exp(-(norm(u - v) ** 2) / s**2) > 0).verdict is Verdict.CHECKED
+        assert judge(exp(-(norm(u - v) ** 2) / s**2) > 0).reason == TIES
 
     def test_a_quadrature_does_not_pass_what_it_cannot_see(self):
         area = L.integral(exp(-(x**2)), x)

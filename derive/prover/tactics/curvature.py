@@ -22,11 +22,11 @@ BY_CURVATURE = "the sign of the second derivative along a line"
 
 def plans(task: Task) -> Iterator[list[Part]]:
     claim = task.claim
-    if not isinstance(claim, Relation) or not claim.left.is_scalar or claim.comparison not in ("<=", ">="):
+    if not isinstance(claim, Relation) or not claim.left.is_scalar or claim.comparison in ("=", "!="):
         return
     if not any(isinstance(part, Apply) for part in trees.parts(claim)):
         return
-    gap = claim.right - claim.left if claim.comparison == "<=" else claim.left - claim.right
+    gap = claim.right - claim.left if "<" in claim.comparison else claim.left - claim.right
     t = fresh(
         Symbol("t"),
         {part.name for own in (claim, *task.given) for part in trees.parts(own) if isinstance(part, Symbol)},
@@ -42,7 +42,8 @@ def plans(task: Task) -> Iterator[list[Part]]:
         along = At(gap, (moving,), (start + t * (moving - start),))
         slope = Derivative(along, t)
         level = [At(gap, (moving,), (start,)) >= 0, At(slope, (t,), (ZERO,)) >= 0]
-        bent = Task(Derivative(slope, t) >= 0, (*between, *task.assumptions), task.premises)
+        bend = Derivative(slope, t)
+        bent = Task(bend >= 0 if "=" in claim.comparison else bend > 0, (*between, *task.assumptions), task.premises)
         yield [*(Part(replace(task, claim=own)) for own in level), Part(bent, close)]
 
 

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
-from derive.language.definitions import substitute
 from derive.language.expr import (
-    Expr,
-    Filled,
-    Kind,
     Number,
     Relation,
     Statement,
-    Symbol,
-    as_expr,
     linear_terms,
 )
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
+from derive.reader.compare import ends
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.omissions import left_out
 from derive.reader.meaning.definitions import VALUES
@@ -58,7 +52,7 @@ def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -
         _of_matrices(way, model, judgement),
         _values(bench, way, model, judgement),
     )
-    return next((words for each in (*found, _ends(bench, model, judgement)) for words in each), None)
+    return next((words for each in (*found, ends.avoided(bench, model, judgement)) for words in each), None)
 
 
 def is_beyond_trials(model: Model, judgement: Judgement) -> bool:
@@ -142,38 +136,3 @@ def _values(bench: Bench, way: Way, model: Model, judgement: Judgement) -> Itera
             yield f"for other values of {given[0].name.key}"
     if judgement.diverges:
         yield "where it converges"
-
-
-def _ends(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
-    """A probability is modelled as strictly between 0 and 1, and random trials miss the end of any range."""
-    is_sampled = judgement.verdict is not Verdict.PROVED
-    # Any other claim holds at an end by continuity.
-    is_sharp = bench.comparison in ("<", ">") or model.world.mentions("limit")
-    for use in model.world.uses.values() if is_sharp and isinstance(model.claim, Relation) else ():
-        symbol = use.symbol
-        if symbol.kind is not Kind.REAL or symbol not in model.claim.free_symbols:
-            continue
-        for end in _closed_ends(use, model, is_sampled=is_sampled):
-            if symbol.axes:  # no value stands for a whole family
-                yield f"where no {use.name.key} is {text(end)}"
-                continue
-            at_end = {symbol: end}
-            kept = [substitute(known, at_end) for known in model.assumptions if not _is_quality_of(symbol, known)]
-            if bench.look(substitute(model.claim, at_end), kept) is False:
-                yield f"where {use.name.key} is not {text(end)}"
-
-
-def _is_quality_of(symbol: Symbol, known: Statement) -> bool:
-    return any(known == Property(own, symbol) for own in (Quality.PROBABILITY, Quality.NONNEGATIVE, Quality.POSITIVE))
-
-
-def _closed_ends(use: Use, model: Model, *, is_sampled: bool) -> Iterator[Expr]:
-    symbol, traits = use.symbol, use.declaration.traits if use.declaration else {}
-    numbers = [0] * (is_sampled and Property(Quality.NONNEGATIVE, symbol) in model.assumptions)
-    numbers += [0] * (Trait.MAY_BE_ZERO in traits)
-    if Property(Quality.PROBABILITY, symbol) in model.assumptions:
-        numbers += (end for end, trait in enumerate((Trait.ABOVE_ZERO, Trait.BELOW_ONE)) if trait not in traits)
-    yield from (as_expr(end) if symbol.is_scalar else Filled(Fraction(end), symbol.shape) for end in numbers)
-    for known in model.assumptions if is_sampled and symbol.is_scalar else ():
-        if isinstance(known, Relation) and known.comparison in ("<=", ">=") and symbol in (known.left, known.right):
-            yield from (side for side in (known.left, known.right) if not side.free_symbols)

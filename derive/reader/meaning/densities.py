@@ -93,7 +93,7 @@ def _density(world: World, source: Tree, point: Expr) -> tuple[Expr, list[Statem
             isinstance(part, Pow) for part in point.walk()
         )
         return definitions.body_of(world, found[0], {heads[0].parts[1].key: Binding(point)}), []
-    return build.exp(Arbitrary(rf"\log p_{{{source.key}}}", (point,))), []
+    return world.weight(build.exp(Arbitrary(rf"\log p_{{{source.key}}}", (point,)))), []
 
 
 def transformed(world: World, call: Tree, transform: Transform) -> Expr:

@@ -31,6 +31,7 @@ def probability(world: World, asked: Sequence[Tree], given: Sequence[Tree]) -> E
     known = [_atoms(world, event) for event in (*asked, *given)]
     count = 2 ** len(world.knows("event letters"))
     chances = build.vector(r"P(\text{atom})", count)
+    world.weights.add(chances.name)
     world.assume(build.positive(chances))
     world.assume(build.sums_to_one(chances))
 

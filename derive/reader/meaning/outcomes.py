@@ -127,7 +127,7 @@ def over_outcomes(
         with world.binding({variable.key: Binding(value, letters)}):
             term = over_outcomes(world, operation, variables[1:], body, limits)
             if limits and operation == "sum" and len(variables) == 1:
-                term = build.exp(stand_ins.stand_in(world, limits, SCALAR, at=(place,))) * term
+                term = world.weight(build.exp(stand_ins.stand_in(world, limits, SCALAR, at=(place,)))) * term
             elif world.knows("inequality") and world.knows("continuous", label):  # Σ a² ≤ (Σ a)² is false of integrals
                 term = build.exp(Member(Symbol(rf"\log \mathrm{{d}}{label}", axes=(place.upto,)), (place,))) * term
     if limits and operation != "sum" and (stand_ins.moving(world, limits) or world.knows("weak claim")):

@@ -200,7 +200,7 @@ def _normalised(world: World, call: Tree) -> Expr:
     if not world.unfolding and world.setting.has_tails:
         return events.tail(world, call)
     if call.parts[0].text.startswith(r"\pi") and len(asked) == 1 and given:
-        return world.value(_policy(world, call.parts[0], asked[0], given))
+        return world.weight(world.value(_policy(world, call.parts[0], asked[0], given)))
     if any(map(events.combines_events, call.parts[1:])):
         world.learn("events")
     if world.knows("events"):
@@ -334,10 +334,10 @@ def joint(world: World, tree: Tree) -> Expr:
         return Arbitrary(name, (*values, *(arguments[key] for key in ordered), *places))
 
     if not stretches:
-        return build.exp(unknown())
+        return world.weight(build.exp(unknown()))
     given = [found[0] if (found := variable_and_value(event)) else event for event in others]
     chance = runs.log_chance(world, family.text, stretches, given, unknown)
-    return build.exp(unknown() + chance if others else chance)
+    return world.weight(build.exp(unknown() + chance if others else chance))
 
 
 def summed_over(density: Tree, term: Tree) -> Tree:

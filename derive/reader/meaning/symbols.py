@@ -138,6 +138,8 @@ def symbol(world: World, name: Tree, axes: tuple[Expr, ...] = ()) -> Symbol:
         declared = declaration_of(world, name)
         kind = world.knows("kind", key) or world.knows("kind", name.key) or world.knows("kind", pattern)
         stated = declared.kind if declared and not world.knows("random count", key) else None
+        if kind is Kind.SIZE and stated is not Kind.SIZE and declared and Quality.NONNEGATIVE in declared.traits:
+            stated = Kind.COUNT  # a sum up to it may be empty
         kind = kind if stated is None or (kind in (Kind.SIZE, Kind.INDEX) and stated is not Kind.COUNT) else stated
         shape = SCALAR if kind and not (declared and declared.rank) else shape_of(world, name, key)
         upto = None

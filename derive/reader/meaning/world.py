@@ -13,8 +13,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from derive.caching import cached
+from derive.language.calculus import Arbitrary
 from derive.language.decisions import DecisionProcess
 from derive.language.expr import Expr, ShapeError, Statement, Symbol
+from derive.language.matrices import Apply
 from derive.reader.effort import FOR_READINGS, Effort
 from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
 from derive.reader.meaning.sizes import Sizes
@@ -135,6 +137,7 @@ class World:
         self.open_ranks: dict[str, int] = {}  # of the patterns whose rank is only a guess
         self.assumptions: list[Statement] = []
         self.doubts: list[str] = []  # why a failure of this link would not show an error
+        self.weights: set[str] = set()  # the unknowns behind chances and sets, which the model keeps above 0
         self.customs: dict[str, bool] = {}  # those relied on, and whether something contests each
         self.signs: set[str] = set()  # those that only its meaning shows, as that of a norm of vectors does
         self.unread: list[str] = []  # why a part of the link has only a stand-in
@@ -230,6 +233,13 @@ class World:
     def assume(self, statement: Statement) -> None:
         if statement not in self.assumptions:
             self.assumptions.append(statement)
+
+    def weight(self, value: Expr) -> Expr:
+        """Note that this chance, or this share in a set, is a power of e in the model and may be 0 in fact."""
+        for power in (part for part in value.walk() if isinstance(part, Apply) and part.function == "exp"):
+            self.weights |= {own.name for own in power.arguments if isinstance(own, Symbol)}
+            self.weights |= {own.name for own in power.walk() if isinstance(own, Arbitrary)}
+        return value
 
     def mentions(self, *kinds: str) -> bool:
         return any(tree.has(*kinds) for tree in self.setting.trees)

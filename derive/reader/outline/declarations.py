@@ -30,6 +30,7 @@ _SIGNS = {
     "< < 0 1": Quality.PROBABILITY,
     "<= <= 0 1": Quality.PROBABILITY,
 }
+_OPEN_ENDS = {">": (Trait.ABOVE_ZERO,), "≻": (Trait.ABOVE_ZERO,), "<": (Trait.ABOVE_ZERO, Trait.BELOW_ONE)}
 REMEMBERED = 12
 
 
@@ -153,7 +154,7 @@ def declare_sign(scope: Scope, subjects: Sequence[Tree], bound: Sequence[str], o
         return None
     for name in names:
         scope = describe(scope, name, quality, origin)
-        for end in (Trait.ABOVE_ZERO, Trait.BELOW_ONE) if [*bound[:2]] == ["<", "<"] else ():
+        for end in _OPEN_ENDS.get(bound[0], ()):
             scope = describe(scope, name, end, origin)
     return scope
 
@@ -220,7 +221,7 @@ def describe(
         subject.kind == "pow"
         and subject.parts[0].kind == "name"
         and subject.parts[1].key == "2"
-        and trait is Quality.POSITIVE
+        and trait in (Quality.POSITIVE, Trait.MAY_BE_ZERO, Trait.ABOVE_ZERO)
     ):
         subject = subject.parts[0]  # calling σ² a variance says that σ is positive, by custom
     if isinstance(trait, Trait) and trait in REGULARITIES:

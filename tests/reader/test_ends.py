@@ -1,0 +1,55 @@
+"""A strict comparison or a jump can fail at one value alone, such as a probability of 0 or a singular matrix."""
+
+import pytest
+
+from tests.reader.judging import holding, last
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"Let $A$ be an event. Then $$P(A) @ 0$$",
+        r"For events $A$ and $B$, $$P(A) + P(B) @ P(A \cup B)$$",
+        r"We have $$\sum_y p(x, y) @ 0$$",
+        r"For a policy, $$\pi(a|s) @ 0$$",
+        r"We have $$\int_D e^{f(x)} dx @ 0$$",
+        r"Let $\sigma^2$ be the variance. Then $$2\sigma^2 @ \sigma^2$$",
+        r"Let $\Sigma$ be a covariance matrix. Then $$\operatorname{tr} \Sigma @ 0$$",
+        r"Let $\Sigma$ be a covariance matrix and $x \neq 0$. Then $$x^T \Sigma x @ 0$$",
+        r"Let $x > 0$. Then $$x \log x @ -1/e$$",
+    ],
+)
+def test_a_bound_that_is_reached_is_not_strict(note):
+    assert holding(note, r"\geq", ">") == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "open_end", "closed_end"),
+    [
+        (r"Let $p \in @$. Then $$\operatorname{sign}(p) = 1$$", "(0, 1)", "[0, 1]"),
+        (r"Let $p \in @$. Then $$p(1 - p) \neq 0$$", "(0, 1)", "[0, 1]"),
+        (r"Let $v$ be a @ variance. Then $$2v > v$$", "positive", ""),
+        (r"Let $\sigma^2 @$ be the variance. Then $$2\sigma^2 > \sigma^2$$", "> 0", ""),
+        (r"Let $\Sigma$ be a @ covariance matrix. Then $$\det \Sigma > 0$$", "positive definite", ""),
+        (r"Let $\Sigma$ be a covariance matrix. Then $$\Sigma @ \succ 0$$", "+ I", ""),
+        (r"Let $\Sigma$ be a covariance matrix and $x \neq 0$. Then $$x^T \Sigma@ x > 0$$", "^{-1}", ""),
+        (r"Let $n \geq @$ be an integer. Then $$\sum_{i=1}^n 2^i \geq 2$$", "1", "0"),
+        (r"We have $$\operatorname{sign}(@ - \sin x) = 1$$", "2", "1"),
+        (r"We have $$\mathbb{1}[\sin x \geq @] = 0$$", "2", "1"),
+        (r"For $x @ 0$, $$\log(1 + x) < x$$", ">", r"\geq"),
+    ],
+)
+def test_a_step_holds_at_every_end_that_the_note_allows(note, open_end, closed_end):
+    assert holding(note, open_end, closed_end) == [True, False]
+
+
+def test_a_jump_at_a_probability_of_zero_is_not_passed_over():
+    assert holding(r"We have $$\mathbb{1}[@ > 0] = 1$$", "e^x", "p(x)") == [True, False]
+
+
+def test_a_strict_bound_on_probabilities_is_no_error():
+    assert not last(r"We have $$p(x|y) > 0$$").verdict.is_error
+
+
+def test_an_empty_sum_meets_its_closed_form():
+    assert holding(r"Let $n \geq 0$ be an integer. Then $$\sum_{i=1}^n 2^i = 2^{n+1} - @$$", "2", "1") == [True, False]
