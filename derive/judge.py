@@ -12,7 +12,7 @@ from derive import proposing, reasons
 from derive.language.calculus import Reduction
 from derive.language.definitions import rewritten, unfold
 from derive.language.expr import Expr, Kind, Relation, Statement, Symbol
-from derive.language.jumps import is_strict, jumps
+from derive.language.jumps import has_limit_of_unknowns, is_strict, jumps
 from derive.language.node import Node
 from derive.language.printing import text, to_unicode
 from derive.language.statements import All
@@ -56,6 +56,7 @@ WELL_BEHAVED = (
 )
 FEW_OUTCOMES = "No proof was found. It held where it was tried, but only a rare outcome could show it false."
 TIES = "No proof was found. It held where it was tried, but trials cannot show that its sides are never equal."
+LIMIT_MAY_JUMP = "No proof was found. It held where it was tried, but a limit can jump at values that no trial meets."
 EXISTENCE = " Values at which an optimum or a root does not exist, or is not the only one, are left out."
 
 
@@ -269,6 +270,8 @@ def _unrefuted(
         return undecided(TIES)
     count = sum(trials.evidence.trials for _, trials in hearings)
     theorem = theorem or _by_sympy(claim, assumptions)
+    if not theorem and has_limit_of_unknowns(claim):
+        return undecided(LIMIT_MAY_JUMP)
     basis = f"It rests on {theorem}" if theorem else "No proof was found"
     used = tuple(dict.fromkeys(each for each in assumptions if any(part.uses(each) for part, _ in hearings)))
     proviso = CONVERGENCE * any(part.problem.may_diverge for part, _ in hearings)
@@ -297,9 +300,11 @@ def _may_turn_on_a_tie(part: Obligation, seed: int, work: Budget) -> bool:
 def _by_sympy(claim: Statement, assumptions: Sequence[Statement]) -> str | None:
     """What SymPy says of a limit, a series or an integral, if the claim follows from that."""
     values: dict[Node, Expr] = dict(proposing.closed_forms(claim).items())
-    if not values or isinstance(
-        prove(rewritten(unfold(claim), lambda part: values.get(part, part)), assumptions), Unproved
-    ):
+    if not values:
+        return None
+    proof = prove(rewritten(unfold(claim), lambda part: values.get(part, part)), assumptions)
+    # SymPy gives a limit's usual value, and where that has none the limit may have another.
+    if isinstance(proof, Unproved) or (has_limit_of_unknowns(claim) and not {*proof.conditions} <= {*assumptions}):
         return None
     return "SymPy, which finds " + " and ".join(f"{text(part)} = {text(value)}" for part, value in values.items())
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.language.calculus import Where
+from derive.language.calculus import Limit, Where
 from derive.language.definitions import unfold
-from derive.language.expr import Expr, Relation, Statement
+from derive.language.expr import Constant, Expr, Kind, Relation, Statement
 from derive.language.matrices import Apply, Cases, Indicator
 from derive.language.statements import Property, Quality
 
@@ -19,6 +19,16 @@ def is_strict(claim: Statement) -> bool:
     if isinstance(claim, Property):
         return claim.quality in _STRICT_QUALITIES
     return isinstance(claim, Relation) and claim.comparison in ("<", ">", "!=")
+
+
+def passes_to_a_limit(claim: Statement) -> bool:
+    """As a series and an integral to infinity do too. The limit of continuous terms need not be continuous."""
+    return any(isinstance(part, Limit) or part == Constant("infinity") for part in unfold(claim).walk())
+
+
+def has_limit_of_unknowns(claim: Statement) -> bool:
+    limits = (part for part in unfold(claim).walk() if isinstance(part, Limit))
+    return any(symbol.kind is Kind.REAL for limit in limits for symbol in limit.free_symbols)
 
 
 def jumps(claim: Statement) -> Iterator[Expr]:

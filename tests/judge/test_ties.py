@@ -5,7 +5,7 @@ import pytest
 from derive.judge import Verdict, judge
 from derive.language import build as L
 from derive.language.build import exp, log, norm
-from tests.judge.symbols import call, u, v, x
+from tests.judge.symbols import a, call, n, u, v, x
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,18 @@ def test_sides_that_touch_are_not_strictly_apart(lower, upper, assumptions):
 def test_a_strict_bound_can_be_proved(true, false, assumptions):
     assert judge(true, assumptions).verdict is Verdict.PROVED
     assert judge(false, assumptions).verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(("body", "true", "false"), [((1 - x) ** n, x < 2, x <= 2), (a * (x - 1) ** n, x < 2, x < 3)])
+def test_powers_die_away_only_inside_the_unit_interval(body, true, false):
+    claim = L.equal(L.limit(body, n, L.infinity), 0)
+    assert judge(claim, [x > 0, true]).verdict is Verdict.PROVED
+    assert not judge(claim, [x > 0, false]).verdict.holds
+
+
+def test_a_limit_that_jumps_at_one_value_does_not_pass():
+    def share(weight):
+        return L.equal(L.limit(n * weight / (1 + n * weight), n, L.infinity), 1)
+
+    assert judge(share(1 + x**2)).verdict.holds
+    assert not judge(share((x - 7) ** 2)).verdict.holds

@@ -36,6 +36,13 @@ def test_a_bound_that_is_reached_is_not_strict(note):
         (r"Let $n \geq @$ be an integer. Then $$\sum_{i=1}^n 2^i \geq 2$$", "1", "0"),
         (r"We have $$\operatorname{sign}(@ - \sin x) = 1$$", "2", "1"),
         (r"We have $$\mathbb{1}[\sin x \geq @] = 0$$", "2", "1"),
+        (r"Let $p \in @$. Then $$\sum_{k=1}^\infty p (1 - p)^k = 1 - p$$", "(0, 1]", "[0, 1]"),
+        (
+            r"Let $A \in \mathbb{R}^{n \times n}$ be positive @. Then "
+            r"$$\lim_{\lambda \to 0^+} \operatorname{tr}(A (A + \lambda I)^{-1}) = n$$",
+            "definite",
+            "semidefinite",
+        ),
         (r"For $x @ 0$, $$\log(1 + x) < x$$", ">", r"\geq"),
     ],
 )

@@ -29,7 +29,7 @@ from derive.prover.citing import Law
 from derive.prover.forms.facts import LOCAL
 from derive.prover.lowering import assuming
 from derive.prover.outcome import Proof, Unproved
-from derive.prover.tactics import binomial, classical, curvature, induction, logarithms, places, termwise
+from derive.prover.tactics import binomial, classical, curvature, decay, induction, logarithms, places, termwise
 from derive.prover.tactics.attempt import Attempt, Found, Task
 from derive.prover.tactics.closing import Closing
 from derive.prover.tactics.termwise import Part
@@ -191,6 +191,7 @@ def _plans(task: Task) -> Iterator[tuple[list[Part], str]]:
     yield from ((plan, termwise.TERM_BY_TERM) for plan in termwise.plans(task))
     yield from ((plan, curvature.BY_CURVATURE) for plan in curvature.plans(task))
     yield from ((plan, logarithms.BY_EXPONENTIALS) for plan in logarithms.plans(task))
+    yield from ((plan, decay.BY_DECAY) for plan in decay.plans(task))
 
 
 def _in_parts(parts: Sequence[Part], budget: Budget, splits: int, method: str | None = None) -> Found:

@@ -12,7 +12,7 @@ from derive.judge import Judgement, Verdict, judge
 from derive.language.calculus import Arbitrary
 from derive.language.definitions import substitute, unfold
 from derive.language.expr import Expr, Filled, Inverse, Kind, Relation, Statement, Symbol, as_expr
-from derive.language.jumps import is_strict, jumps
+from derive.language.jumps import is_strict, jumps, passes_to_a_limit
 from derive.language.node import Node
 from derive.language.printing import text
 from derive.language.statements import Property, Quality
@@ -35,9 +35,11 @@ def avoided(bench: Bench, model: Model, judgement: Judgement) -> Iterator[str]:
     """Words that complete "It holds only …", for each end at which a confirmed link fails."""
     is_sampled = judgement.verdict is not Verdict.PROVED
     sharp = [model.claim] if model.world.mentions("limit") else _sharp_parts(model)
-    at_stake = {symbol for part in sharp for symbol in part.free_symbols if symbol.kind is Kind.REAL}
+    at_stake = {symbol for part in sharp for symbol in part.free_symbols}
+    if passes_to_a_limit(model.claim):
+        at_stake |= {symbol for symbol in model.claim.free_symbols if symbol.is_scalar and not symbol.axes}
     for use in model.world.uses.values():
-        if (symbol := use.symbol) not in at_stake:
+        if (symbol := use.symbol) not in at_stake or symbol.kind is not Kind.REAL:
             continue
         others = [known for known in model.assumptions if not _is_range_of(symbol, known)]
         for end in _closed_ends(use, model, is_sampled=is_sampled):
