@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from derive.judge import LIMIT_MAY_JUMP, TIES
 from derive.language.printing import text, to_unicode
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.ledger import Ledger
@@ -102,6 +103,8 @@ class Wording:
             return f'The sides differ, but the text says "{bench.chain.context.disowning()}".'
         if Sign.QUOTED in case.signs or Sign.SOLVED_NEXT in case.signs:
             return f"It is no identity. {(Sign.QUOTED if Sign.QUOTED in case.signs else Sign.SOLVED_NEXT).words}"
+        if (found := case.trial.judgement) and found.reason in (TIES, LIMIT_MAY_JUMP):
+            return found.reason
         if case.premise:
             return f"It holds if {case.premise}, which the note does not state here."
         if sign := next((own for own in (Sign.OUT_OF_RANGE, Sign.WEIGHTS) if own in case.signs), None):

@@ -60,3 +60,24 @@ def test_a_strict_bound_on_probabilities_is_no_error():
 
 def test_an_empty_sum_meets_its_closed_form():
     assert holding(r"Let $n \geq 0$ be an integer. Then $$\sum_{i=1}^n 2^i = 2^{n+1} - @$$", "2", "1") == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "denial"),
+    [
+        (r"Let $A$ be positive definite@. Then $$\operatorname{tr}(A) > \log \det(A) + n$$", " and not the identity"),
+        (r"Let $A \in \mathbb{R}^{n \times n}$ be @ invertible. Then $$\det(2A) = \det(A)$$", "not"),
+    ],
+)
+def test_what_the_note_rules_out_is_no_counterexample(note, denial):
+    assert not last(note.replace("@", denial)).verdict.is_error
+    assert not last(note.replace("@", "")).verdict.holds
+
+
+def test_an_edit_is_not_offered_for_a_fault_that_its_trial_would_miss():
+    assert "holds with" not in last(r"Let $x \in \mathbb{R}^n$ be nonzero. Then $$x^T x \neq 0$$").reason
+
+
+def test_a_hint_for_a_step_that_fails_at_one_value_is_true():
+    assert "symmetric" not in last(r"Let $A$ be positive semidefinite. Then $$\det(A) > 0$$").reason
+    assert "a > 0" in last(r"Let $a \ge 0$. Then $$\lim_{t \to \infty} e^{-at} = 0$$").reason

@@ -8,7 +8,8 @@ from itertools import combinations
 from derive.judge import judge
 from derive.language.build import equal, unequal
 from derive.language.expr import ONE, Kind, Relation, Symbol, relate, same_shape
-from derive.language.statements import Expansion, Proportional, Regular, UpToConstant
+from derive.language.jumps import is_strict
+from derive.language.statements import Expansion, Proportional, Quality, Regular, UpToConstant
 from derive.reader.compare import changes, hedges
 from derive.reader.compare.bench import Bench, Depth, Way
 from derive.reader.compare.face_value import redefined_signs
@@ -215,13 +216,15 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
         and isinstance(closest.model.claim, Relation),
     )
     case.note(Sign.DESCRIBED, is_described and is_first)
-    # "Distinct" and "non-zero" are not modelled. They leave out only ties, which refute nothing else.
+    # "Distinct", "non-zero" and "not diagonal" are not modelled. They leave out only ties, which refute nothing else.
     is_whole_number = any(
         use.symbol.kind is not Kind.REAL and not world.knows("kind", key) for key, use in world.uses.items()
     )
-    may_turn_on_ties = is_whole_number or bench.comparison in ("<", ">") or _counts_cases(bench)
-    is_said_apart = Cue.APART.within(bench.chain.context.since) and may_turn_on_ties
-    case.note(Sign.PREMISE_SAID, is_said_apart)
+    may_turn_on_ties = is_whole_number or is_strict(closest.model.claim) or _counts_cases(bench)
+    denied = {trait for use in world.uses.values() if use.declaration for trait in use.declaration.denied}
+    case.note(Sign.PREMISE_SAID, may_turn_on_ties and bool(denied or Cue.APART.within(bench.chain.context.since)))
+    # Random matrices have full rank, and so are not those that the note speaks of.
+    case.note(Sign.PREMISE_SAID, not denied.isdisjoint((Quality.INVERTIBLE, Quality.FULL_COLUMN_RANK)))
     drawn = [tree.letters & found_random(world) for tree in bench.trees or ()]
     is_exchanged = bool(drawn) and bool(drawn[0] - drawn[1]) and bool(drawn[1] - drawn[0])
     case.note(Sign.PREMISE_SAID, is_exchanged and Cue.SAME_LAW.within(bench.chain.context.since))

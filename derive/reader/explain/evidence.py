@@ -171,6 +171,8 @@ def _is_worth_mending(case: Case, bench: Bench) -> bool:
         and case.signs.keys().isdisjoint((Sign.SAME_UNKNOWNS, Sign.DECLARED))
     ):
         return False
+    if case.closest and bench.look(case.closest.model.claim, case.closest.model.assumptions):
+        return False  # edits are tried by a quick look, and it misses this fault
     if case.closest is None:
         return Sign.CLASH in case.signs
     own, other = case.closest.loose

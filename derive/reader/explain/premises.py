@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from derive.judge import judge
 from derive.language import build
 from derive.language.expr import ONE, Kind, Statement, Symbol
 from derive.language.printing import text
@@ -21,6 +22,7 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, number, over
 
 # The words of a hint that declares each quality.
+_FOR_A_VERDICT = 400  # the effort of about ten quick looks
 _QUALITIES = {
     Quality.SYMMETRIC: "symmetric",
     Quality.POSITIVE: "positive",
@@ -73,9 +75,17 @@ def find_premise(bench: Bench, model: Model, *, only_said: bool = False) -> Prem
                 and model.right.free_symbols
                 and bench.look(build.equal(build.norm(model.left), 0), assumptions)
             )
-            if not is_trivial:
+            if not is_trivial and _is_enough(bench, model, assumptions):
                 return premise
     return None
+
+
+def _is_enough(bench: Bench, model: Model, assumptions: list[Statement]) -> bool:
+    """Where a quick look misses the fault itself, it passes any premise, and only the judge can tell them apart."""
+    if not bench.look(model.claim, model.assumptions):
+        return True
+    bench.effort.left -= _FOR_A_VERDICT
+    return judge(model.claim, assumptions, seed=bench.seed).verdict.holds
 
 
 def holds_for_weights(bench: Bench, way: Way) -> bool:
