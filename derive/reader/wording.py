@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from derive.judge import LIMIT_MAY_JUMP, TIES
 from derive.language.printing import text, to_unicode
+from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.ledger import Ledger
 from derive.reader.explain.case import Case
@@ -87,7 +88,10 @@ class Wording:
             if not use.symbol.is_scalar or (said and said.firm):
                 shape = f"{name} is {'×'.join(map(text, use.symbol.shape))}"
                 yield Citation(shape, "stated", said.origin.span) if said and said.firm else Citation(shape, "guessed")
-            for trait, origin in said.traits.items() if said else ():
+            traits = said.traits if said else {}
+            for trait, origin in traits.items():
+                if trait in (Trait.ABOVE_ZERO, Trait.MAY_BE_ZERO) and Quality.PROBABILITY not in traits:
+                    continue  # they only say how firmly it is positive
                 yield Citation(f"{name} {'is ' * isinstance(trait, Trait)}{trait.value}", "stated", origin.span)
         yield from (
             Citation(f"the definition of {plain(known.name.key)}", "stated", known.origin.span)

@@ -74,6 +74,28 @@ def test_what_the_note_rules_out_is_no_counterexample(note, denial):
     assert not last(note.replace("@", "")).verdict.holds
 
 
+@pytest.mark.parametrize(
+    ("note", "words"),
+    [
+        (r"Let $x \in \mathbb{R}^n$@. Then $$\|x\|_1 = \|x\|_2$$", " have at most one nonzero entry"),
+        (r"Let $k$ be an integer@. Then $$\int_0^{2\pi} \cos(kx) \, dx = 0$$", " that does not vanish"),
+        (
+            r"Let $A \in \mathbb{R}^{n \times n}$ be positive definite@. Then "
+            r"$$\operatorname{tr}(A) + \operatorname{tr}(A^{-1}) > 2n$$",
+            ", other than $I$",
+        ),
+    ],
+)
+def test_unread_words_at_the_end_of_a_declaration_may_rule_a_counterexample_out(note, words):
+    assert [last(note.replace("@", own)).verdict.is_error for own in (words, "")] == [False, True]
+
+
+@pytest.mark.parametrize(("name", "is_error"), [("rank", False), ("cond", False), ("tr", True)])
+def test_a_function_with_a_name_and_no_formula_is_not_just_any(name, is_error):
+    note = r"Let $X \in \mathbb{R}^{n \times n}$. Then $$\operatorname{@}(2X) = \operatorname{@}(X)$$"
+    assert last(note.replace("@", name)).verdict.is_error is is_error
+
+
 def test_an_edit_is_not_offered_for_a_fault_that_its_trial_would_miss():
     assert "holds with" not in last(r"Let $x \in \mathbb{R}^n$ be nonzero. Then $$x^T x \neq 0$$").reason
 

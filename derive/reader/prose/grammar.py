@@ -186,6 +186,7 @@ class Sentence:
             is_had = "h" in piece["joint"] or (is_had and not re.match("l*[cC]", words))
             is_attached = bool(re.search("[wh]", piece["joint"])) or (is_first and not piece["joint"])
             is_attached |= not is_first and piece["joint"].endswith("&") and words == "?" and following != "S"
+            is_attached |= not is_first and following == "S" and words == "?p"  # definite, other than I
             if not (is_attached or words[0] in "cCnAd" or (parsed and following != "S")):
                 return
             if parsed and following == "S" and words[-1] in "pf":
@@ -193,6 +194,8 @@ class Sentence:
             if is_first and words.startswith("pZ"):  # x of shape N × D
                 yield from self._traits(subjects, places[:2], "n" not in clause, False)
             if words[0] in "pslaite" and not re.match("l+[cC]", words):
+                if piece["joint"].endswith(("w", "h")) and re.match(r"[pl].*\?", words):  # that does not vanish
+                    yield from self._each(subjects, Trait.DESCRIBED, True)
                 return
             if not parsed and re.match("l*[cC]l*d", words):
                 yield from self._each(subjects, Trait.IDENTIFIED, True)
