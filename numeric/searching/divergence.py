@@ -23,6 +23,7 @@ from numeric.values.dual import Value, primal
 
 POINTS = 32
 INSIDE = 1e-4  # how far from the end of a range its nearest point is
+REACH = 100.0  # how far from a point the end of its range is looked for
 DEPTHS = (8, 16, 32, 64)  # powers of ten: so far out, or so close to an end. Each is twice the last
 GROWTH = 30  # from each to the next, which the fourth power of a logarithm does not reach
 FIT = 1e-3  # how closely two estimates of a power must agree
@@ -66,7 +67,24 @@ def _points(sampler: Sampler, sizes: Sizes) -> Points:
         for end, way in ((variable.domain.low, 1), (variable.domain.high, -1)):
             if math.isfinite(end):
                 points += starts.with_values({variable.name: 0 * starts.values[variable.name] + end + way * INSIDE})
+            if starts.count:
+                points += _last_admitted(sampler, starts[:1], variable.name, -way)
     return points[sampler.problem.admits(points, sampler.budget)] if points.count else points
+
+
+def _last_admitted(sampler: Sampler, start: Points, name: str, way: int) -> Points:
+    """Just short of where the assumptions end as one value moves, for a bound such as 50p > 49. None if they do not."""
+
+    def moved(distance: float) -> Points:
+        return start.with_values({name: start.values[name] + way * distance})
+
+    near, far = 0.0, REACH
+    if sampler.problem.admits(moved(far), sampler.budget).all():
+        return start[:0]
+    while far - near > INSIDE:
+        middle = (near + far) / 2
+        near, far = (middle, far) if sampler.problem.admits(moved(middle), sampler.budget).all() else (near, middle)
+    return moved(near - INSIDE) if near > INSIDE else start[:0]
 
 
 def _watched(frame: Frame, term: Term) -> Value:

@@ -120,6 +120,7 @@ def test_a_bound_that_is_running_out_where_the_trials_end_does_not_pass(false, t
         (equal(integral(x**-a, x, 1, infinity), 1 / (a - 1)), [a > 0], [a > 1]),
         (equal(integral(x**-a, x, 0, 1), 1 / (1 - a)), [a > 0], [a < 1]),
         (equal(integral(x**-a, x, 1, infinity), 1 / (a - 1)), [a > Fraction(49, 50)], [a > 1]),
+        (equal(integral(x**-a, x, 1, infinity), 1 / (a - 1)), [50 * a > 49], [50 * a > 50]),
         (equal(total(i * integral(x**-a, x, 1, infinity), i), total(i / (a - 1), i)), [a > 0], [a > 1]),
         (equal(total(k * a**k, k, 0, infinity), a / (1 - a) ** 2), [a > 0], [a > 0, a < 1]),
     ],

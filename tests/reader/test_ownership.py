@@ -101,3 +101,14 @@ def test_words_about_a_range_excuse_a_bound(note, excusing, plain):
 )
 def test_a_guess_at_what_the_note_leaves_unsaid_makes_no_error(note, unsaid, said):
     assert [last(note.replace("@", words)).verdict.is_error for words in (unsaid, said)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("note", "tied"),
+    [
+        (r"Let $x_i$ be a vector and let $r_i$ be @. Then $$\nabla_{x_i} (r_i x_i^T a) = r_i a$$", "its norm"),
+        (r"Let $r_i$ be @. Then $$\frac{\partial}{\partial w} (r_i w) = r_i$$", "the residual of $w$ on example $i$"),
+    ],
+)
+def test_a_member_that_is_worked_out_in_words_moves_with_its_source(note, tied):
+    assert holding(note, "a number", tied) == [True, False]

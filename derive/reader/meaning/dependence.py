@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from derive.language.statements import Quality
 from derive.reader.meaning.ranks import COEFFICIENTS, is_capital
-from derive.reader.meaning.scope import Remark
+from derive.reader.meaning.scope import Remark, pattern_of
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
@@ -55,15 +55,15 @@ def is_unasked(world: World, name: Tree, variable: str) -> bool:
 
 def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> bool:
     scope, remark = world.scope, remark_on(world, name)
+    if name.indices:
+        remark = scope.remarks.get(pattern_of(name))
+        if not (remark and remark.origin.is_close(scope.now) and variable in remark.letters):
+            return False
     is_tied = remark is not None and (variable in remark.letters or remark.acts)
     has_rate = remark is not None and is_total and remark.has_rate and variable in _TIMES
     equations = (own for own in scope.conditions if own.comparison == "=" and own.origin.is_close(scope.now, 0))
     is_tied |= is_total and any({name.text, variable} <= own.letters for own in equations)
-    if (
-        not (is_tied or has_rate or scope.was_narrowed(name, Cue.STEADY))
-        or name.indices
-        or world.knows("kind", name.key)
-    ):
+    if not (is_tied or has_rate or scope.was_narrowed(name, Cue.STEADY)) or world.knows("kind", name.key):
         return False
     if name.key == variable or any(name.key in run_by(part) for part in world.setting.parts):
         return False

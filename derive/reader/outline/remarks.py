@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from derive.reader.meaning.ranks import is_capital
-from derive.reader.meaning.scope import Remark, Scope
+from derive.reader.meaning.scope import Remark, Scope, pattern_of
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.stating import listed_in
 from derive.reader.prose.context import Context
@@ -17,6 +17,7 @@ from derive.reader.prose.lexicon import INLINE, Trait
 from derive.reader.source.document import Formula
 from derive.reader.syntax.lexeme import Lexeme, walk
 from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree
 
 # These are over the parts of speech before the letter, or after it.
 _OBJECT = re.compile("(?:[psPWC]|V(?=d))[dux]*[ANKZ?V]*(?:S[,&]+)*$")
@@ -41,14 +42,28 @@ def remarked(scope: Scope, context: Context, formulas: Sequence[Formula], number
     chains = chains_of(formulas[number], scope)[0]
     sides = [side for chain in chains for side in (*chain.before, *chain.sides) if side]
     found = {name: Remark(scope.now, has_rate=True) for side in sides for name in _with_rates(list(walk(side.lexemes)))}
-    is_short = not formulas[number].display and len(sides) == 1 and len(sides[0].lexemes) < 3
-    name = Phrase.of(sides[0], roles_for(scope, [])).tree if is_short else None
-    stem = name.text if name and name.kind == "name" and not name.indices else None
+    is_alone = not formulas[number].display and len(sides) == 1
+    is_short = is_alone and len(sides[0].lexemes) < 3
+    name = Phrase.of(sides[0], roles_for(scope, [])).tree if is_alone and len(sides[0].lexemes) < 4 else None
+    if name and name.kind == "name" and name.indices:
+        found |= _on_a_member(scope, name, context, formulas, number)
+    stem = name.text if name and name.kind == "name" and is_short and not name.indices else None
     stem = sides[0].lexemes[0].text if is_short and len(sides[0].lexemes) == 1 else stem
     if stem and (remark := _remark(scope, stem, context, formulas, number)):
         found[stem] = remark
     found = {key: own.joined(scope.remarks.get(key)) for key, own in found.items()}
     return replace(scope, remarks={**scope.remarks, **found}) if found else scope
+
+
+def _on_a_member(
+    scope: Scope, name: Tree, context: Context, formulas: Sequence[Formula], number: int
+) -> dict[str, Remark]:
+    """Only the letters that words tie it to are kept. It shows its own indices, and so takes none from its source."""
+    if not (remark := _remark(scope, name.text, context, formulas, number)):
+        return {}
+    sources = formulas[max(0, number - _ANTECEDENTS) : number]
+    indices = {own.text for source in sources for mark, own in pairwise(source.tokens) if mark.text == "_"}
+    return {pattern_of(name): Remark(scope.now, letters=remark.letters - name.letters - indices)}
 
 
 def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formula], number: int) -> Remark | None:
@@ -61,24 +76,26 @@ def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formul
         or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
         or (is_capital(stem) and _NAMED.search(frame.before))
     )
-    is_worked_out = _is_worked_out(context)
-    if not (is_named or is_worked_out):
+    reach = _reach_of_sources(context)
+    if not (is_named or reach):
         return None
     is_subject = bool(_SUBJECT.fullmatch(frame.before)) or not _OBJECT.search(frame.before)
     is_subject |= words.startswith(",")  # "which varies", "the mean of"
     is_subject &= not re.match("[lvcC]*nf", words)
     end = number + 1 + clause[0].count("S")
     tied = [*formulas[end - words.count("S") : end]] * is_subject + [formulas[number - 1]] * is_said_last
-    owners = formulas[max(0, number - _ANTECEDENTS) : number] if is_worked_out else ()
+    owners = formulas[max(0, number - reach) : number]
     tied += (own for own in owners if not _is_random(scope, own))  # its mean does not move with its value
     acts = bool(_LIKEWISE.search(frame.before) or (is_subject and _ACTS.match(words)))
     return Remark(scope.now, is_named, acts, letters=frozenset(token.text for own in tied for token in own.tokens))
 
 
-def _is_worked_out(context: Context) -> bool:
-    """From something that was named just before, as "its norm", "the largest entry" and "with trace" are."""
-    is_called_so = Cue.WORKED_OUT.within(_PREDICATE.split(context.sequel)[0]) or _OWNED.search(context.lead)
-    return bool(is_called_so or _ATTRIBUTE.search(context.frame.before))
+def _reach_of_sources(context: Context) -> int:
+    """How many of the formulas before it may be what it is worked out from, as "its norm" and "with trace" are."""
+    if Cue.WORKED_OUT.within(_PREDICATE.split(context.sequel)[0]) or _OWNED.search(context.lead):
+        return _ANTECEDENTS
+    before = context.frame.before  # what has an attribute stands in the same sentence
+    return min(_ANTECEDENTS, before.count("S")) if _ATTRIBUTE.search(before) else 0
 
 
 def _is_random(scope: Scope, formula: Formula) -> bool:
