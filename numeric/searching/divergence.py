@@ -73,7 +73,7 @@ def _points(sampler: Sampler, sizes: Sizes) -> Points:
 
 
 def _last_admitted(sampler: Sampler, start: Points, name: str, way: int) -> Points:
-    """Just short of where the assumptions end as one value moves, for a bound such as 50p > 49. None if they do not."""
+    """The point, if any, just short of where a bound such as 50p > 49 fails as one value moves."""
 
     def moved(distance: float) -> Points:
         return start.with_values({name: start.values[name] + way * distance})

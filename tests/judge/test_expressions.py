@@ -218,7 +218,10 @@ TWINS = {
 def test_a_true_equation_passes_and_its_twin_is_refuted(name):
     left, right, wrong, *assumptions = TWINS[name]
     found = judge(equal(left, right), assumptions)
-    assert found.verdict is Verdict.CHECKED or found.reason == LIMIT_MAY_JUMP
+    if name in ("difference quotient", "limit at infinity"):
+        assert found.reason == LIMIT_MAY_JUMP
+    else:
+        assert found.verdict is Verdict.CHECKED
     refutation = judge(equal(left, wrong), assumptions)
     assert refutation.verdict is Verdict.REFUTED
     assert refutation.counterexample.left != refutation.counterexample.right

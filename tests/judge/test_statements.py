@@ -70,10 +70,13 @@ from tests.judge.symbols import (
 pytestmark = pytest.mark.usefixtures("no_prover")
 
 
-def passes_its_trials(claim, assumptions=()):
+def passes_its_trials(claim, assumptions=(), *, is_strict):
     """Trials can show a strict claim false, but never that it holds."""
     found = judge(claim, assumptions)
-    return found.verdict is Verdict.CHECKED or found.reason == TIES
+    return found.reason == TIES if is_strict else found.verdict is Verdict.CHECKED
+
+
+STRICT = {Quality.PROBABILITY, Quality.INVERTIBLE, Quality.POSITIVE_DEFINITE, Quality.FULL_COLUMN_RANK}
 
 
 # What follows from each quality of its subject, and does not follow without it.
@@ -113,7 +116,7 @@ def subjects(symbol):
 def test_a_quality_can_be_assumed(quality, form):
     symbol, consequence = CONSEQUENCES[quality]
     subject, value = subjects(symbol)[form]
-    assert passes_its_trials(consequence(value), [Property(quality, subject)])
+    assert passes_its_trials(consequence(value), [Property(quality, subject)], is_strict=quality in STRICT)
     assert judge(consequence(value)).verdict is Verdict.REFUTED
 
 
@@ -141,7 +144,7 @@ HAVING_AND_LACKING = {
 @pytest.mark.parametrize("quality", Quality)
 def test_a_quality_can_be_claimed(quality):
     having, lacking = HAVING_AND_LACKING[quality]
-    assert passes_its_trials(Property(quality, having))
+    assert passes_its_trials(Property(quality, having), is_strict=quality in {*STRICT, Quality.POSITIVE})
     assert judge(Property(quality, lacking)).verdict is Verdict.REFUTED
 
 
@@ -242,5 +245,5 @@ TWINS = {
 @pytest.mark.parametrize("name", TWINS)
 def test_a_true_claim_passes_and_its_twin_is_refuted(name):
     true, false, *assumptions = TWINS[name]
-    assert passes_its_trials(true, assumptions)
+    assert passes_its_trials(true, assumptions, is_strict=name in ("strict", "unequal", "one index is not all"))
     assert judge(false, assumptions).verdict is Verdict.REFUTED

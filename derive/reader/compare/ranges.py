@@ -7,12 +7,7 @@ from dataclasses import replace
 
 from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
-from derive.language.expr import (
-    Number,
-    Relation,
-    Statement,
-    linear_terms,
-)
+from derive.language.expr import Number, Relation, Statement, linear_terms
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
 from derive.reader.compare import ends
@@ -51,8 +46,9 @@ def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -
         _side_conditions(bench, model, judgement),
         _of_matrices(way, model, judgement),
         _values(bench, way, model, judgement),
+        ends.avoided(bench, model, judgement),
     )
-    return next((words for each in (*found, ends.avoided(bench, model, judgement)) for words in each), None)
+    return next((words for each in found for words in each), None)
 
 
 def is_beyond_trials(model: Model, judgement: Judgement) -> bool:

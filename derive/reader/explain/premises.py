@@ -21,8 +21,8 @@ from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, number, over
 
-# The words of a hint that declares each quality.
 _FOR_A_VERDICT = 400  # the effort of about ten quick looks
+# The words of a hint that declares each quality.
 _QUALITIES = {
     Quality.SYMMETRIC: "symmetric",
     Quality.POSITIVE: "positive",

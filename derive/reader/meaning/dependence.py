@@ -17,8 +17,12 @@ _TIMES = ("t", "x")  # by which a dot or a prime differentiates
 
 
 def remark_on(world: World, name: Tree) -> Remark | None:
+    return _recent_remark(world, name.text.rstrip("'"))
+
+
+def _recent_remark(world: World, key: str) -> Remark | None:
     """The last one, while the author must still have it in mind. Further on, a letter is often another thing."""
-    remark = world.scope.remarks.get(name.text.rstrip("'"))
+    remark = world.scope.remarks.get(key)
     return remark if remark and remark.origin.is_close(world.scope.now) else None
 
 
@@ -54,12 +58,11 @@ def is_unasked(world: World, name: Tree, variable: str) -> bool:
 
 
 def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> bool:
-    scope, remark = world.scope, remark_on(world, name)
-    if name.indices:
-        remark = scope.remarks.get(pattern_of(name))
-        if not (remark and remark.origin.is_close(scope.now) and variable in remark.letters):
-            return False
+    scope = world.scope
+    remark = _recent_remark(world, pattern_of(name)) if name.indices else remark_on(world, name)
     is_tied = remark is not None and (variable in remark.letters or remark.acts)
+    if name.indices and not is_tied:
+        return False
     has_rate = remark is not None and is_total and remark.has_rate and variable in _TIMES
     equations = (own for own in scope.conditions if own.comparison == "=" and own.origin.is_close(scope.now, 0))
     is_tied |= is_total and any({name.text, variable} <= own.letters for own in equations)

@@ -252,7 +252,7 @@ def arbitrary(world: World, tree: Tree) -> Expr:
         Trait.RANDOM in own for own in traits
     ):
         world.custom(f"{name.key} no moment or other measure of a distribution", contested=True)
-    if len(name.text) > 1 and name.text.isalpha():  # as rank and median are one function each, and not any
+    if name.is_word:  # as rank and median are one function each, and not any
         world.doubts.append(f"the note gives no formula for {name.text}")
     # An index that runs, or a setting such as the θ of f_θ, is one more argument.
     extra = [index for index in name.indices if index.kind == "name" and not index.text[0].isupper()]

@@ -294,11 +294,10 @@ class AtomParser(Cursor):
         ):
             return True
         role = self.roles.role(name)
-        is_word = len(name.text) > 1 and name.text.isalpha()
         is_simple = inside[0].kind == "name" and all(
             part.kind in ("sub", "sup") or part.text == "'" for part in inside[1:]
         )
-        if role == "function" or (is_word and role is None):
+        if role == "function" or (name.is_word and role is None):
             return True
         if bracket.text != "()":
             return False

@@ -57,6 +57,11 @@ class Tree:
         return self.kind == "name" and not self.indices
 
     @property
+    def is_word(self) -> bool:
+        """Of a name that is spelt out, as rank is."""
+        return len(self.text) > 1 and self.text.isalpha()
+
+    @property
     def core(self) -> Tree:
         """The tree without brackets round it."""
         return self.parts[0].core if self.kind == "group" else self
