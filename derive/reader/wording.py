@@ -90,7 +90,7 @@ class Wording:
                 yield Citation(shape, "stated", said.origin.span) if said and said.firm else Citation(shape, "guessed")
             traits = said.traits if said else {}
             for trait, origin in traits.items():
-                if trait in (Trait.ABOVE_ZERO, Trait.MAY_BE_ZERO) and Quality.PROBABILITY not in traits:
+                if trait in (Trait.ABOVE_ZERO, Trait.DEFINITE, Trait.MAY_BE_ZERO) and Quality.PROBABILITY not in traits:
                     continue  # they only say how firmly it is positive
                 yield Citation(f"{name} {'is ' * isinstance(trait, Trait)}{trait.value}", "stated", origin.span)
         yield from (

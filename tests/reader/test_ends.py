@@ -31,6 +31,7 @@ def test_a_bound_that_is_reached_is_not_strict(note):
         (r"Let $v$ be a @ variance. Then $$2v > v$$", "positive", ""),
         (r"Let $\sigma^2 @$ be the variance. Then $$2\sigma^2 > \sigma^2$$", "> 0", ""),
         (r"Let $\Sigma$ be a @ covariance matrix. Then $$\det \Sigma > 0$$", "positive definite", ""),
+        (r"Let $\Sigma$ be a @ covariance matrix. Then $$\det \Sigma > 0$$", "nonsingular", "positive"),
         (r"Let $\Sigma$ be a covariance matrix. Then $$\Sigma @ \succ 0$$", "+ I", ""),
         (r"Let $\Sigma$ be a covariance matrix and $x \neq 0$. Then $$x^T \Sigma@ x > 0$$", "^{-1}", ""),
         (r"Let $n \geq @$ be an integer. Then $$\sum_{i=1}^n 2^i \geq 2$$", "1", "0"),
@@ -90,6 +91,12 @@ def test_unread_words_at_the_end_of_a_declaration_may_rule_a_counterexample_out(
     assert [last(note.replace("@", own)).verdict.is_error for own in (words, "")] == [False, True]
 
 
+@pytest.mark.parametrize("words", [", excluding $I$", " but not $I$", " (except $I$)", ", with $I$ excluded"])
+def test_any_unread_afterthought_may_rule_a_counterexample_out(words):
+    note = r"Let $A \in \mathbb{R}^{n \times n}$ be positive definite@. Then $$\operatorname{tr}(A + A^{-1}) > 2n$$"
+    assert [last(note.replace("@", own)).verdict.is_error for own in (words, "")] == [False, True]
+
+
 @pytest.mark.parametrize(("name", "is_error"), [("rank", False), ("cond", False), ("tr", True)])
 def test_a_function_with_a_name_and_no_formula_is_not_just_any(name, is_error):
     note = r"Let $X \in \mathbb{R}^{n \times n}$. Then $$\operatorname{@}(2X) = \operatorname{@}(X)$$"
@@ -103,3 +110,9 @@ def test_an_edit_is_not_offered_for_a_fault_that_its_trial_would_miss():
 def test_a_hint_for_a_step_that_fails_at_one_value_is_true():
     assert "symmetric" not in last(r"Let $A$ be positive semidefinite. Then $$\det(A) > 0$$").reason
     assert "a > 0" in last(r"Let $a \ge 0$. Then $$\lim_{t \to \infty} e^{-at} = 0$$").reason
+
+
+def test_a_value_of_a_function_may_rule_a_counterexample_out():
+    note = r"Let $f: \mathbb{R} \to \mathbb{R}$ be convex@, $x \in \mathbb{R}$ and $0 \le t \le 1$. "
+    note += r"Then $$f(tx) \le t f(x)$$"
+    assert [last(note.replace("@", own)).verdict.is_error for own in (" with $f(0) = 0$", "")] == [False, True]

@@ -78,7 +78,9 @@ def _closed_ends(use: Use, model: Model, *, is_sampled: bool) -> Iterator[Expr]:
     symbol, traits = use.symbol, _traits(use)
     stated = {trait for trait, origin in traits.items() if origin.is_stated(model.world.scope.now)}
     numbers = [0] * (is_sampled and Property(Quality.NONNEGATIVE, symbol) in model.assumptions)
-    numbers += [0] * (Trait.MAY_BE_ZERO in traits and stated.isdisjoint((Trait.ABOVE_ZERO, Quality.INVERTIBLE)))
+    is_matrix = not symbol.is_scalar and symbol.is_square  # positive entries do not keep it from being singular
+    open_ends = (Trait.DEFINITE, Quality.INVERTIBLE, *[Trait.ABOVE_ZERO] * (not is_matrix))
+    numbers += [0] * (Trait.MAY_BE_ZERO in traits and stated.isdisjoint(open_ends))
     if Property(Quality.PROBABILITY, symbol) in model.assumptions:
         numbers += (end for end, trait in enumerate((Trait.ABOVE_ZERO, Trait.BELOW_ONE)) if trait not in stated)
     yield from (as_expr(end) if symbol.is_scalar else Filled(Fraction(end), symbol.shape) for end in numbers)

@@ -110,13 +110,10 @@ def _optima(world: World, *sides: Tree) -> Iterator[str]:
         if known is None or not known.weak or known.head.kind != "name":
             continue
         sources = scope.reached_letters(*filter(None, [known.body.tree])) - known.head.letters
-        running = {
-            name
-            for part in operators
-            if part.kind == "derivative" and stem in part.parts[0].letters
-            for name in dependence.run_by(part)
-        }
-        if known not in world.unfolded and (moving := running & sources):
+        cases = {own.letter for own in known.origin.restrictions} - known.head.letters  # s = 1 if i is even
+        around = [part for part in operators if dependence.run_by(part) and stem in part.parts[0].letters]
+        running = {name for part in around if stem not in dependence.run_by(part) for name in dependence.run_by(part)}
+        if known not in world.unfolded and (moving := running & (sources | cases)):
             yield f"with {dependence.fixed(known.head, min(moving))}"
         drawn = {name for name in sources if is_drawn(world, name)} if any(map(is_moment, operators)) else set()
         if drawn and not (drawn if known in world.unfolded else {stem}) <= found_random(world):
@@ -136,7 +133,10 @@ def _draws(world: World, *sides: Tree) -> Iterator[str]:
                 is_described = declared is not None and not declared.traits.keys().isdisjoint(_UNSETTLING)
                 is_picked = has_chance and name.key in counters and world.scope.unread_words(name)
                 is_left_bare = not any(name.key in own.letters for own in means[key in means[0]].values())
-                if is_left_bare and (is_described or is_picked):
+                is_drawn_count = name.key not in counters and any(
+                    is_drawn(world, own) for own in world.scope.reached_letters(name)
+                )
+                if is_left_bare and (is_described or is_picked or is_drawn_count):
                     yield f"with {name.key} not random"
 
 

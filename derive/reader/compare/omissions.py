@@ -35,7 +35,7 @@ def _facts(world: World) -> Iterator[Omission]:
             yield said.origin, said.letters
     for known in (known for stem in scope.definitions for known in scope.definitions_of(stem)):
         if known.head.kind == "call" and known.body.tree and is_constant(known.body.tree):
-            yield known.origin, known.head.free_letters - {known.name.text}
+            yield known.origin, known.head.free_letters - {known.name.text} or known.name.letters
         elif known.head.is_letter and not known.weak and any(map(looks_like_measure, world.setting.parts)):
             yield known.origin, known.head.letters
     for stem in sorted(world.setting.letters):

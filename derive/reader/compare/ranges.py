@@ -10,7 +10,7 @@ from derive.language.build import equal
 from derive.language.expr import Number, Relation, Statement, linear_terms
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
-from derive.reader.compare import ends
+from derive.reader.compare import counts, ends
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.omissions import left_out
 from derive.reader.meaning.definitions import VALUES
@@ -26,6 +26,7 @@ from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree
 
 _MOST_ROOM = 4  # as a term or a factor of a bound that trials alone may confirm
+_RANGED = (Trait.BOUNDED, Trait.RANGED)
 _LARGE = 10  # as a number anywhere in one
 
 
@@ -47,6 +48,7 @@ def narrower_range(bench: Bench, way: Way, model: Model, judgement: Judgement) -
         _of_matrices(way, model, judgement),
         _values(bench, way, model, judgement),
         ends.avoided(bench, model, judgement),
+        counts.avoided(bench, model),
     )
     return next((words for each in found for words in each), None)
 
@@ -63,7 +65,7 @@ def is_beyond_trials(model: Model, judgement: Judgement) -> bool:
 
 def _is_any_real(use: Use, now: Origin) -> bool:
     said = use.declaration
-    is_ranged = said is not None and ((said.firm and said.rank == 0) or Trait.BOUNDED in said.traits)
+    is_ranged = said is not None and ((said.firm and said.rank == 0) or not said.traits.keys().isdisjoint(_RANGED))
     return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
 
 

@@ -68,9 +68,21 @@ class Reach:
         }
         running = {name for part in self._parts if part.kind != "derivative" for name in run_by(part)}
         is_run = any(running & arguments_of(call) for call in calls)
+        is_run |= any(self._is_freed(name, equation.origin) for call in calls for name in arguments_of(call))
         is_left = is_run or not uses <= {part.key for tree in equation.trees for part in tree.walk()}
         self.exceeded += [equation.origin] * is_left
         return is_left
+
+    def _is_freed(self, name: str, said: Origin) -> bool:
+        """Whether a later sentence takes the letter over again, without the limits that it had."""
+        later = self._scope.freed.get(name)
+        if not (later and said.sentence) or said.sentence.is_past(later.sentence):
+            return False
+        before, after = (
+            {(own.comparison, own.limit and own.limit.key) for own in origin.restrictions if own.letter == name}
+            for origin in (said, later)
+        )
+        return not before <= after
 
     @cached
     def _letters(self) -> frozenset[str]:

@@ -133,7 +133,7 @@ def is_free(use: Use, world: World) -> bool:
     said = use.declaration
     if said is None and use.symbol in _constants_of_functions(world):
         return True
-    if said is None or said.guesses or Trait.DESCRIBED in said.traits:
+    if said is None or said.guesses or said.traits.keys() & {Trait.DESCRIBED, Trait.RANGED, Trait.FOREIGN}:
         return False
     origins = [
         origin for trait, origin in said.traits.items() if trait not in (Trait.NAMED, Trait.IDENTIFIED, Trait.LAW)

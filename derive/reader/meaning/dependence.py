@@ -47,7 +47,8 @@ def moves(world: World, name: Tree, variable: str, *, is_total: bool = False) ->
     """Whether this reading lets it move. `is_total` tells that all that can move with the variable does."""
     if name.key in world.bindings or not _is_suspect(world, name, variable, is_total=is_total):
         return False
-    return not world.custom(fixed(name, variable), contested=True)
+    is_said = (Trait.DEPENDENT, name.key, variable) in world.scope.relations
+    return is_said or not world.custom(fixed(name, variable), contested=True)
 
 
 def is_unasked(world: World, name: Tree, variable: str) -> bool:
@@ -61,7 +62,9 @@ def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> b
     scope = world.scope
     remark = _recent_remark(world, pattern_of(name)) if name.indices else remark_on(world, name)
     is_tied = remark is not None and (variable in remark.letters or remark.acts)
-    if name.indices and not is_tied:
+    whole = remark_on(world, name) if name.indices else None
+    is_tied |= whole is not None and variable in whole.letters
+    if name.indices and (not is_tied or variable in name.letters):
         return False
     has_rate = remark is not None and is_total and remark.has_rate and variable in _TIMES
     equations = (own for own in scope.conditions if own.comparison == "=" and own.origin.is_close(scope.now, 0))
@@ -71,7 +74,9 @@ def _is_suspect(world: World, name: Tree, variable: str, *, is_total: bool) -> b
     if name.key == variable or any(name.key in run_by(part) for part in world.setting.parts):
         return False
     declared = scope.declaration(name)
-    return not (any(scope.definitions_of(name.text)) or (declared and Trait.CONSTANT in declared.traits))
+    # r = (r_1, …, r_n) gives no formula for r_i.
+    formulas = (own for own in scope.definitions_of(name.text) if own.head.indices or name.text not in own.letters)
+    return not (any(formulas) or (declared and Trait.CONSTANT in declared.traits))
 
 
 def may_be_operator(world: World, name: Tree) -> bool:

@@ -60,6 +60,7 @@ class Declaration:
     kind: Kind | None = None
     upto: Tree | None = None
     count: Tree | None = None
+    takes: int = 0  # of a function, the rank of its argument
     traits: Mapping[Trait | Quality, Origin] = field(default_factory=dict)
     guesses: Mapping[Trait | Quality, Origin] = field(default_factory=dict)
     denied: frozenset[Trait | Quality] = frozenset()

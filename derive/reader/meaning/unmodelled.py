@@ -6,6 +6,7 @@ from derive.language.statements import Quality
 from derive.reader.meaning import laws, symbols
 from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.randomness import is_moment
+from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import Use, World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait, words_in
@@ -26,6 +27,8 @@ def refuse(world: World) -> None:
         raise Unreadable("a division that rounds is not modelled")
     if any(_has_varying_law(world, part) for part in parts if part.kind == "derivative"):
         raise Unreadable("a mean under a law that varies is read only beside its density")
+    if any(_moves_a_threshold(world, part) for part in parts if part.kind == "derivative"):
+        raise Unreadable("the derivative of a probability by its threshold is not modelled")
     products = [part for part in parts if part.kind == "mul"]
     if any(_is_cross_product(world, product) for product in products):
         raise Unreadable(CROSS_PRODUCT)
@@ -42,6 +45,30 @@ def _is_cross_product(world: World, product: Tree) -> bool:
     return are_columns or bool(pairs and Cue.CROSS_PRODUCT.within(world.context.around))
 
 
+def _moves_a_threshold(world: World, derivative: Tree) -> bool:
+    """P(X ≤ t) moves with t, but not where X has only the few values of a trial."""
+    known = (own for name in world.scope.reached_letters(derivative) for own in world.scope.definitions_of(name))
+    trees = (derivative, *filter(None, (own.body.tree for own in known)))
+    means = (part for tree in trees for part in tree.walk() if is_moment(part) or is_probability(part))
+    is_first = [pair.parts[-1].key for pair in derivative.parts[1:]] == ["1"] and not derivative.parts[0].has(
+        "derivative"
+    )
+    tests = (own for mean in means for own in mean.walk() if _is_threshold(own) or (_is_kink(own) and not is_first))
+    return any(not run_by(derivative).isdisjoint(world.scope.reached_letters(own)) for own in tests)
+
+
+def _is_kink(part: Tree) -> bool:
+    """Its derivative has a threshold."""
+    name = part.parts[0].text if part.kind == "call" else part.text
+    return (part.kind, part.text) == ("bars", "|") or name.lower() in ("max", "min", "relu", "abs")
+
+
+def _is_threshold(part: Tree) -> bool:
+    return (part.kind, part.text) == ("function", "sign") or (
+        part.kind == "relation" and part.text in ("<", "<=", ">", ">=")
+    )
+
+
 def _has_varying_law(world: World, derivative: Tree) -> bool:
     """A law with no formula, such as q_φ, changes in an unknown way with its parameters."""
     moving, means = run_by(derivative), (part for part in derivative.walk() if is_moment(part))
@@ -56,6 +83,7 @@ def _has_varying_law(world: World, derivative: Tree) -> bool:
 def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
     uses = world.uses.values()
     names = (*(use.name for use in uses), *(known.name for known in world.unfolded if known.head.is_letter))
+    names += tuple(part.parts[0] for part in parts if part.kind == "call" and part.parts[0].kind == "name")
     if any(Trait.COMPLEX in symbols.traits_of(world, name) for name in names):
         return True
     is_open = any(not use.declaration or use.declaration.origin.may_be_over(world.scope.now) for use in uses)
@@ -76,7 +104,8 @@ def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
     if "i" not in world.uses or world.uses["i"].declaration is not None:
         return False
     is_index = any(index.key == "i" for part in parts if part.kind == "name" for index in part.indices)
-    return not is_index and any(map(_is_phase, parts))
+    unfolded = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
+    return not is_index and any(map(_is_phase, (*parts, *unfolded)))
 
 
 def _may_leave_the_reals(world: World, use: Use) -> bool:

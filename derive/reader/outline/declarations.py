@@ -9,6 +9,7 @@ from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.meaning import laws, moments
 from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.limits import is_whole_space
 from derive.reader.meaning.measures import measure_of
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.ranks import is_capital
@@ -30,7 +31,7 @@ _SIGNS = {
     "< < 0 1": Quality.PROBABILITY,
     "<= <= 0 1": Quality.PROBABILITY,
 }
-_OPEN_ENDS = {">": (Trait.ABOVE_ZERO,), "≻": (Trait.ABOVE_ZERO,), "<": (Trait.ABOVE_ZERO, Trait.BELOW_ONE)}
+_OPEN_ENDS = {">": (Trait.ABOVE_ZERO,), "≻": (Trait.DEFINITE,), "<": (Trait.ABOVE_ZERO, Trait.BELOW_ONE)}
 REMEMBERED = 12
 
 
@@ -130,7 +131,8 @@ def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin,
     if declared and members is not subjects:
         declared = replace(declared, count=subjects[-1].indices[0])
     for subject in members:
-        if declared is None:  # such as GL(n)
+        is_on_a_sphere = declared and Quality.SYMMETRIC in declared.traits and not is_capital(subject.text)
+        if declared is None or is_on_a_sphere:  # such as GL(n)
             scope = describe(scope, subject, Trait.DESCRIBED, scope.now)
         elif subject.kind == "call":
             scope = declare_function(scope, subject.parts[0], space)
@@ -139,10 +141,13 @@ def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin,
     return scope
 
 
-def declare_function(scope: Scope, name: Tree, codomain: Tree | None = None, *, is_total: bool = True) -> Scope:
-    """It `is_total` unless the note gives it a domain other than a whole ℝⁿ."""
+def declare_function(scope: Scope, name: Tree, codomain: Tree | None = None, domain: Tree | None = None) -> Scope:
+    """It is marked where the note gives it a domain other than a whole ℝⁿ."""
     declared = (codomain and spaces.element_of(scope.now, codomain.core)) or Declaration(scope.now)
-    declared = declared if is_total else replace(declared, traits={**declared.traits, Trait.SUBSET: scope.now})
+    if domain and not is_whole_space(domain):
+        declared = replace(declared, traits={**declared.traits, Trait.SUBSET: scope.now})
+    if argument := domain and spaces.element_of(scope.now, domain.core):
+        declared = replace(declared, takes=argument.rank or 0)
     return replace(scope, functions={**scope.functions, name.text: declared})
 
 

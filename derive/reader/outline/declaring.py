@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from derive.language.expr import Kind
 from derive.reader.meaning import definitions, laws, spectra
 from derive.reader.meaning.algebra import COMPARISONS
-from derive.reader.meaning.limits import is_whole_space
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import ChainRoles, Declaration, Equation, Scope
-from derive.reader.outline import declarations, naming, spaces, ties
+from derive.reader.outline import declarations, naming, number_sets, spaces, ties
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax import dots
@@ -45,16 +44,17 @@ class Declaring:
 
     def membership(self, space: Phrase | None) -> Scope:
         first = self.phrases[0]
-        if not (first and first.tree and space and space.tree):
+        if not (first and first.tree):
             return self.scope
+        members = (space and space.tree) or over("label")
         anew = (
             self.lead in (Lead.INTRODUCES, Lead.SUPPOSES) and self.chain.comparisons[0] == "∈" and not self.chain.lead
         )
         subjects = [*self._trees(self.chain.before), first.tree]
-        scope = declarations.declare(self.scope, subjects, space.tree, self.origin, anew=anew)
+        scope = declarations.declare(self.scope, subjects, members, self.origin, anew=anew)
         for name in (own for own in spaces.gathered(subjects) if own.kind == "name"):
-            if links := spaces.limits_of(name, space.tree.core):
-                scope = declarations.describe(self._with_bounds(scope, links), name, Trait.BOUNDED, self.origin)
+            if links := number_sets.limits_of(name, members.core):
+                scope = declarations.describe(self.with_bounds(scope, links), name, Trait.BOUNDED, self.origin)
         return scope
 
     def declared(self) -> Scope | None:
@@ -65,7 +65,7 @@ class Declaring:
             lone = self.previous.sides[-1] if self.previous and not self.previous.relations else None
             name = self._trees([lone] if lone else [])
             return (
-                declarations.declare_function(scope, name[0], trees[-1], is_total=is_whole_space(trees[0]))
+                declarations.declare_function(scope, name[0], trees[-1], trees[0])
                 if name and trees and name[0].kind == "name"
                 else None
             )
@@ -80,14 +80,19 @@ class Declaring:
                 scope = declarations.describe(scope, event, Trait.RELATED, scope.now)
             return declarations.describe(scope, trees[0], Trait.SUBSET, scope.now)
         if comparisons == ["="] and self.chain.after:
-            last = self._trees(self.chain.after[-1:])
-            for counter in (*self._trees(self.chain.before), trees[0]):
-                if counter.is_letter and trees[1].key == "1" and last and not dots.is_dots(last[0]):
-                    scope = declarations.enter(
-                        scope, counter, Declaration(scope.now, rank=0, kind=Kind.INDEX, upto=last[0])
-                    )
-            return scope
+            return self._run([*self._trees(self.chain.before), trees[0]], [trees[1], *self._trees(self.chain.after)])
         return self._bound(trees) if _BOUNDS.issuperset(comparisons) and self.lead is not Lead.CONCLUDES else None
+
+    def _run(self, counters: list[Tree], values: list[Tree]) -> Scope:
+        """i = 1, …, n makes an index. Of any other listing, only that it may go below 1 is kept."""
+        scope, last = self.scope, values[-1]
+        is_from_one_up = number_sets.counts_up(values) and values[0].key != "0"
+        for counter in (own for own in counters if own.is_letter):
+            if not is_from_one_up:
+                scope = declarations.describe(scope, counter, Trait.RANGED, scope.now)
+            elif values[0].key == "1" and self._trees(self.chain.after[-1:]) and not dots.is_dots(last):
+                scope = declarations.enter(scope, counter, Declaration(scope.now, rank=0, kind=Kind.INDEX, upto=last))
+        return scope
 
     def _independence(self) -> Scope | None:
         """x ⊥ y, and x ⊥ y, u | z, w."""
@@ -121,11 +126,10 @@ class Declaring:
         if laws.is_normal(right.tree) and is_random and (is_block or (is_derived and len(known) == 1)):
             self.phrases[0] = left if len(known) == 1 else Phrase(lambda _: over("list", *known), left.side)
             return None
-        return (
-            declarations.declare_law(scope, [*self._trees(self.chain.before), subject], right.tree)
-            if len(known) == 1
-            else scope
-        )
+        if len(known) > 1:  # a conditional law is not modelled
+            scope = declarations.describe(scope, subject, Trait.RANDOM, scope.now)
+            return declarations.describe(scope, subject, Trait.RANGED, scope.now)
+        return declarations.declare_law(scope, [*self._trees(self.chain.before), subject], right.tree)
 
     def _bound(self, trees: list[Tree]) -> Scope | None:
         """σ > 0, 0 < p < 1, 1 ≤ d ≤ m − 2: limits on plain symbols."""
@@ -148,10 +152,18 @@ class Declaring:
             scope, subjects, [*comparisons, *(limit.key for limit in limits)], self.origin
         ):
             return signed
-        scope = self._with_bounds(scope, zip(trees, comparisons, trees[1:], strict=False))
-        return declarations.describe(scope, names[0], Trait.BOUNDED, self.origin) if len(names) == 1 else scope
+        listed = [own for own in subjects[:-1] if own.kind == "name" and own.text not in trees[0].letters]  # a, b ≥ 2
+        listed = listed if len(names) == 1 and trees[0].kind == "name" and not self.chain.lead else []
+        links = [
+            *zip(trees, comparisons, trees[1:], strict=False),
+            *((own, comparisons[0], trees[1]) for own in listed),
+        ]
+        scope = self.with_bounds(scope, links)
+        for name in (*listed, *names) if len(names) == 1 else ():
+            scope = declarations.describe(scope, name, Trait.BOUNDED, self.origin)
+        return scope
 
-    def _with_bounds(self, scope: Scope, links: Iterable[tuple[Tree, str, Tree]]) -> Scope:
+    def with_bounds(self, scope: Scope, links: Iterable[tuple[Tree, str, Tree]]) -> Scope:
         new = [
             Equation(Phrase.fixed(a), sign, Phrase.fixed(b), self.origin) for a, sign, b in links if sign in COMPARISONS
         ]

@@ -13,7 +13,8 @@ from typing import cast
 from derive.reader.meaning import ranks, spectra
 from derive.reader.meaning.origins import EVERYWHERE, Origin, Passage, Stretch
 from derive.reader.meaning.scope import ChainRoles, Scope, pattern_of
-from derive.reader.outline import freeing, order, quantifiers, remarks, results, spaces, stating
+from derive.reader.outline import foreign, freeing, number_sets, order, quantifiers, remarks, results, spaces, stating
+from derive.reader.outline.asides import widened, with_asides
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.hearing import Heard, Hearing
@@ -93,6 +94,7 @@ class Outline:
         hearing = Hearing(text, self._structure, interruptions, self._mentions, is_hint=is_hint)
         self._adopt(hearing.conventions, opening := self.scope.now)
         stretches: list[Stretch] = []
+        awaiting: dict[int, slice] = {}  # the entries of each formula with a tail, by the last formula of that
         for number in order.reading_order(text):
             stretches += (interruptions.pass_to(at, self.scope) for at in text.places[len(stretches) : number + 1])
             formula, heard = text.formulas[number], hearing.formulas[number]
@@ -106,8 +108,12 @@ class Outline:
             first = len(self.entries)
             self._formula(formula, context, heard.own, heard.theorem, order.is_split(text, number, context))
             if words := hearing.trailing(number):
-                _interrupt(self.entries[first:], words)
+                _revise(self.entries[first:], partial(_interrupted, words=words))
             self.scope = stating.with_words(self.scope, text, number, hearing, context.mood)
+            if entries := awaiting.pop(number, None):
+                _revise(self.entries[entries], partial(widened, later=self.scope))
+            if tail := order.in_tail(text, number):
+                awaiting[tail[-1]] = slice(awaiting.get(tail[-1], slice(first, None)).start, len(self.entries))
         self._contest(set().union(*hearing.contested.values()))
         interruptions.pass_to(len(text.text), self.scope)
         for hint in hints:
@@ -127,6 +133,7 @@ class Outline:
             now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
         self.scope = freeing.freed(replace(self.scope, now=now), formula, context, stance)
         self.scope = remarks.remarked(self.scope, context, text.formulas, number)
+        self.scope = foreign.with_bare_set(self.scope, text, number)
         return context
 
     def _adopt(self, conventions: Sequence[str], origin: Origin) -> None:
@@ -171,6 +178,7 @@ class Outline:
             - labels
         )
         has_claim, now, is_new = False, self.scope.now, partial(stating.is_new, formula, self.scope)
+        self.scope = foreign.with_notation(with_asides(self.scope, found, sentence), found, context.mood)
         # Side conditions and "where" clauses come after what they are about, and must be known before it.
         for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
@@ -248,7 +256,9 @@ class Outline:
     def _lone_side(self, chain: Chain, roles: ChainRoles) -> None:
         if side := chain.sides[0]:
             phrase = Phrase.of(side, roles)
-            if len(side.lexemes) < 5 and phrase.tree and spaces.has_its_own_arithmetic(phrase.tree):
+            is_table = phrase.tree is not None and phrase.tree.kind == "grid"
+            sets = (phrase.tree.names if is_table else [phrase.tree]) if phrase.tree and len(side.lexemes) < 5 else ()
+            if any(map(number_sets.has_its_own_arithmetic, sets)):
                 self._contest({(sign, Origin(self.scope.now.passage)) for sign in ARITHMETIC})
             if len(side.lexemes) > 3:
                 self._open_chain = (None, phrase)
@@ -282,14 +292,15 @@ class Outline:
                 )
 
 
-def _interrupt(entries: Sequence[Parsed | Derivation], words: str) -> None:
-    """Words that trail a formula may say what it is about, and so count as if they led into it."""
+def _revise(entries: Sequence[Parsed | Derivation], change: Callable[[Scope], Scope]) -> None:
     for entry in entries:
         if isinstance(entry, Derivation):
-            entry.scopes = {
-                at: replace(own, now=replace(own.now, stretch=own.now.stretch.after(words)))
-                for at, own in entry.scopes.items()
-            }
+            entry.scopes = {at: change(own) for at, own in entry.scopes.items()}
+
+
+def _interrupted(scope: Scope, words: str) -> Scope:
+    """Words that trail a formula may say what it is about, and so count as if they led into it."""
+    return replace(scope, now=replace(scope.now, stretch=scope.now.stretch.after(words)))
 
 
 def _origins(scope: Scope) -> Iterator[Origin]:

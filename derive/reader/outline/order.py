@@ -10,8 +10,11 @@ from typing import cast
 
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.lexicon import DISPLAY, words_in
+from derive.reader.prose.lexicon import DISPLAY, INLINE, Word, words_in
 from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
+
+_OWN_CONDITION = re.compile(r"h[dA]*\?[^S]*[isp]d?S")  # in "with equality if x = 1", the case is that of "equality"
+_BRACKET = re.compile(rf"[\s,.]{{0,4}}[(（][^)）{DISPLAY}]{{0,200}}")
 
 
 def sections(document: Document) -> Iterator[tuple[Heading | None, list[Prose | Formula], list[Hint]]]:
@@ -71,18 +74,33 @@ def end_of_tail(text: Text, number: int) -> int:
     return place if DISPLAY in text.text[place:end] else end
 
 
+def in_tail(text: Text, number: int) -> range:
+    """The formulas that go on with its sentence, or that stand in brackets right after it."""
+    start = text.places[number] + 1
+    bracket = _BRACKET.match(text.text, start)
+    after = text.formulas[number + 1 : number + 2] if text.text[start : start + 4].lstrip().startswith(INLINE) else []
+    is_bracketed = any(token.text == "(" for formula in after for token in formula.tokens[:1])
+    end = max(end_of_tail(text, number), bracket.end() if bracket else 0, is_bracketed and text.places[number + 1] + 1)
+    return text.formulas_between(start, end)
+
+
+def _part_of(word: Word) -> str:
+    return "i" if word.text == "iff" else word.part
+
+
 def reading_order(text: Text) -> Iterator[int]:
     """The formulas of a "where" or an "if" clause come before the equation that they qualify."""
     number = 0
     while number < len(text.formulas):
         formula, place, explained = text.formulas[number], text.places[number], range(0)
-        start = place + 1 + len(re.split(rf"[^\s,，.。{BREAK}]", text.text[place + 1 : place + 80])[0])
+        start = place + 1 + len(re.split(rf"[^\s,，.。(（{BREAK}]", text.text[place + 1 : place + 80])[0])
         if (formula.display or any(token.text == "=" for token in formula.tokens)) and Cue.QUALIFIES.value.match(
             text.text, start
         ):
             words = words_in(text.text, start, next(end for end in text.ends if end > start))
             end = next((word.start for word in words if word.part in "Dk"), words[-1].start + 1)
             is_new_matter = words[0].text[0].isupper() and words[0].part != "t"  # "If …" and "With …", but not "Here …"
+            is_new_matter |= bool(_OWN_CONDITION.match("".join(_part_of(word) for word in words)))
             explained = range(0) if is_new_matter else text.formulas_between(start, end)
         yield from explained
         yield number

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Remark, Scope, pattern_of
-from derive.reader.outline.letters import chains_of, roles_for
+from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.outline.stating import listed_in
 from derive.reader.prose.context import Context
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import INLINE, Trait
 from derive.reader.source.document import Formula
-from derive.reader.syntax.lexeme import Lexeme, walk
+from derive.reader.syntax.chains import Side
+from derive.reader.syntax.lexeme import Lexeme, split, walk
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, letter
 
 # These are over the parts of speech before the letter, or after it.
 _OBJECT = re.compile("(?:[psPWC]|V(?=d))[dux]*[ANKZ?V]*(?:S[,&]+)*$")
@@ -27,7 +28,7 @@ _STANDS_FOR = re.compile("[Yv]Ss$")  # "we use V for"
 _ATTRIBUTE = re.compile("S[^S]*(?:[Wh]d?|N[pd])A*[?NVA]+c?(?:S&[?NV]+)?$")  # "a matrix with trace"
 _LIKEWISE = re.compile("&kld[ANK?]{1,2}$")  # "and so does the rate"
 _SAID_LAST = re.compile("KS[?VKNe]*[cC]$")  # "the gain of layer l is"
-_OWN_CLAUSE = re.compile("(?:[,&]+S)*+(?P<words>(?:,w|,(?=d[AN?]+p))?(?:(?!&[dS]|&?k)[^,;:DR])*)")
+_OWN_CLAUSE = re.compile("(?:[,&]+S)*+(?P<words>(?:,w|,(?=d[AN?]+p|C))?(?:(?!&[dSt]|&?k)[^,;:DR])*)")
 _ACTS = re.compile(
     "(?:,w)?(?:p[dANK?V]+?)?[lvm]*(?:V|[cC]?[dv]*f(?![dANK]*S)|[cC][lv]*[?G]|\\?[pP]|(?<=[lvm])\\?)"
 )  # "decays", "is recomputed"
@@ -42,17 +43,33 @@ def remarked(scope: Scope, context: Context, formulas: Sequence[Formula], number
     chains = chains_of(formulas[number], scope)[0]
     sides = [side for chain in chains for side in (*chain.before, *chain.sides) if side]
     found = {name: Remark(scope.now, has_rate=True) for side in sides for name in _with_rates(list(walk(side.lexemes)))}
-    is_alone = not formulas[number].display and len(sides) == 1
-    is_short = is_alone and len(sides[0].lexemes) < 3
-    name = Phrase.of(sides[0], roles_for(scope, [])).tree if is_alone and len(sides[0].lexemes) < 4 else None
-    if name and name.kind == "name" and name.indices:
-        found |= _on_a_member(scope, name, context, formulas, number)
-    stem = name.text if name and name.kind == "name" and is_short and not name.indices else None
-    stem = sides[0].lexemes[0].text if is_short and len(sides[0].lexemes) == 1 else stem
-    if stem and (remark := _remark(scope, stem, context, formulas, number)):
-        found[stem] = remark
+    subjects = [side for chain in chains if not formulas[number].display for side in subjects_of(chain)]
+    for name in _named_by(subjects, scope):
+        if name.indices:
+            found |= _on_a_member(scope, name, context, formulas, number)
+        elif remark := _remark(scope, name.text, context, formulas, number):
+            found[name.text] = remark
     found = {key: own.joined(scope.remarks.get(key)) for key, own in found.items()}
     return replace(scope, remarks={**scope.remarks, **found}) if found else scope
+
+
+def tied(scope: Scope, name: Tree, letters: frozenset[str]) -> Scope:
+    """Where notation that gives the name no formula says that it moves with the letters."""
+    remark = Remark(scope.now, letters=letters - name.letters).joined(scope.remarks.get(pattern_of(name)))
+    return replace(scope, remarks={**scope.remarks, pattern_of(name): remark})
+
+
+def _named_by(subjects: Iterable[Side], scope: Scope) -> Iterator[Tree]:
+    """The names that words about a formula are about: those of r, r², (r, s), {r_i} and r_1, …, r_n."""
+    for side in (own for own in subjects if 0 < len(own.lexemes) < 4):
+        first, *scripts = side.lexemes
+        if first.kind == "bracket":
+            is_listing = all(own.kind in ("sub", "sup") for own in scripts)
+            items = split(first.inside, lambda lexeme: lexeme.is_sign(",")) if is_listing else ()
+            yield from _named_by(map(Side, items), scope)
+        elif tree := Phrase.of(side, roles_for(scope, [])).tree if scripts else letter(first.text):
+            name = tree.parts[0] if tree.kind == "pow" else tree
+            yield from [name] * (name.kind == "name")
 
 
 def _on_a_member(
@@ -83,11 +100,20 @@ def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formul
     is_subject |= words.startswith(",")  # "which varies", "the mean of"
     is_subject &= not re.match("[lvcC]*nf", words)
     end = number + 1 + clause[0].count("S")
-    tied = [*formulas[end - words.count("S") : end]] * is_subject + [formulas[number - 1]] * is_said_last
+    objects = formulas[end - words.count("S") : end]
+    if re.fullmatch("C?W[^?VGx]*", words) or clause.start("words"):  # it is a condition, or another letter's clause
+        is_subject &= not any(_only_mentions(own, stem) for own in objects)
+    sources = [*objects] * is_subject + [formulas[number - 1]] * is_said_last
     owners = formulas[max(0, number - reach) : number]
-    tied += (own for own in owners if not _is_random(scope, own))  # its mean does not move with its value
+    sources += (own for own in owners if not _is_random(scope, own))  # its mean does not move with its value
     acts = bool(_LIKEWISE.search(frame.before) or (is_subject and _ACTS.match(words)))
-    return Remark(scope.now, is_named, acts, letters=frozenset(token.text for own in tied for token in own.tokens))
+    return Remark(scope.now, is_named, acts, letters=frozenset(token.text for own in sources for token in own.tokens))
+
+
+def _only_mentions(formula: Formula, stem: str) -> bool:
+    """As "such that X + A is invertible" does X. An equation may fix it in terms of the other letters."""
+    typed = {token.text for token in formula.tokens}
+    return stem in typed and "=" not in typed
 
 
 def _reach_of_sources(context: Context) -> int:

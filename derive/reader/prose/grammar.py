@@ -27,6 +27,8 @@ _PREDICATE = re.compile(
 _OWNED = re.compile(r"Cp?S(?:[,&]+S)*e[dAN?]*N")  # y 是 x 的函数
 _GLOSS = re.compile(";([dlnAN?,&]{1,4});")  # "Q (orthogonal)"
 _OF_A_PART = re.compile(r"e[dAN?]*(?:C[dAN?]+|\?p?\??|A)(?:[,;]|$)")  # x 的均值为零
+# Words that trail a declaration, and that no formula follows but their own object: "definite, but not I".
+_AFTERTHOUGHT = re.compile(r"[^SDk]*?[,;&](?:[lp]*(?:\?|n(?!A+$))[^SDktasicC]*(?:S(?:[,&]+S)*)?|hS\?+)(?:[,;]|$)")
 # A word has another sense where its sentence goes on so.
 _OTHER_SENSES = {
     Quality.POSITIVE_DEFINITE: re.compile(r"S?pS[&h]S(?![cCd])"),  # the covariance of x and y
@@ -172,7 +174,8 @@ class Sentence:
             yield from (
                 replace(each, others=others) for each in self._each(subjects, Trait.DEPENDENT, is_plain) if is_function
             )
-        if _OF_A_PART.match(self.parts, at):
+        is_declared = bool(re.match("l*[cC]", self.parts[at:]) or re.fullmatch("l*[ta][dZAN]*", opening))
+        if _OF_A_PART.match(self.parts, at) or (is_declared and _AFTERTHOUGHT.match(self.parts, at)):
             yield from self._each(subjects, Trait.DESCRIBED, True)
         if (gloss := _GLOSS.match(self.parts, at)) and self.words[at].text in "(（":
             is_read = bool(re.fullmatch("d?[AN][AN,&]*", gloss[1]))
@@ -185,8 +188,7 @@ class Sentence:
             parsed = _PREDICATE.fullmatch(words)
             is_had = "h" in piece["joint"] or (is_had and not re.match("l*[cC]", words))
             is_attached = bool(re.search("[wh]", piece["joint"])) or (is_first and not piece["joint"])
-            is_attached |= not is_first and piece["joint"].endswith("&") and words == "?" and following != "S"
-            is_attached |= not is_first and following == "S" and words == "?p"  # definite, other than I
+            is_attached |= not is_first and piece["joint"].endswith("&") and words == ("f" if following == "S" else "?")
             if not (is_attached or words[0] in "cCnAd" or (parsed and following != "S")):
                 return
             if parsed and following == "S" and words[-1] in "pf":

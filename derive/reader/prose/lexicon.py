@@ -27,8 +27,10 @@ class Trait(Enum):
     SIZE = "a positive integer"
     NEGATIVE = "negative"
     ABOVE_ZERO = "above 0"
+    DEFINITE = "definite in so many words"
     BELOW_ONE = "below 1"
     BOUNDED = "within limits"
+    RANGED = "given a range that is not modelled"
     FUNCTION = "a function"
     CONVEX = "convex"
     SMOOTH = "smooth"
@@ -46,6 +48,7 @@ class Trait(Enum):
     MAY_BE_ZERO = "positive by one convention, and perhaps 0 by the other"
     FACTOR = "a factor of a decomposition"
     COMPLEX = "complex"
+    FOREIGN = "perhaps no real number"
     TENSOR = "a tensor"
     MEAN = "a mean"
     VARIANCE = "a variance"
@@ -76,13 +79,13 @@ class Word(NamedTuple):
 _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     # These are taken anyway.
     ("l", "(with|has|have) finite(ly many)? ((second )?moments?|means?|variances?|values|outcomes)", "", ()),
-    ("A", "complex( valued)?|unitary|hermitian|gaussian integers?|quaternions?",
-     "(?<!重)复(?=数|向量|矩阵)|四元数|酉|厄米", (Trait.COMPLEX,)),
+    ("A", "complex( valued)?|imaginary|unitary|hermitian|gaussian integers?|quaternions?",
+     "(?<!重)复(?=数|向量|矩阵)|虚数|四元数|酉|厄米", (Trait.COMPLEX,)),
     ("A", "un normali[sz]ed|unnormali[sz]ed|improper", "[未非]归一化", (Trait.UNNORMALISED,)),
     ("A", "bijective|bijection|diffeomorphism", "双射", (Trait.FUNCTION, Quality.INVERTIBLE)),
     ("A", "invertible|non singular|nonsingular", "可逆|非奇异", (Quality.INVERTIBLE,)),
     ("A", "positive semi definite|positive semidefinite|PSD", "半正定", (Quality.POSITIVE_SEMIDEFINITE,)),
-    ("A", "positive definite|SPD", "正定", (Quality.POSITIVE_DEFINITE, Trait.ABOVE_ZERO)),
+    ("A", "positive definite|SPD", "正定", (Quality.POSITIVE_DEFINITE, Trait.DEFINITE)),
     ("N", "precision matri(x|ces)", "精度矩阵", (Quality.POSITIVE_DEFINITE,)),
     ("N", "covariance( matri(x|ces))?", "协方差(矩阵)?",
      (Quality.POSITIVE_DEFINITE, Trait.VARIANCE, Trait.MAY_BE_ZERO)),
@@ -107,7 +110,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "probability vectors?|mixing (weights|proportions)", "", (Quality.SUMS_TO_ONE,)),
     ("A", r"[-−]1 or \+?1|\+?1 or [-−]1|±1", r"-1\s*或\s*\+?1|\+?1\s*或\s*-1", (Quality.SIGN,)),
     ("A", "0 or 1|1 or 0|binary", r"0\s*或\s*1|1\s*或\s*0|二值", (Quality.BINARY,)),
-    ("N", "positive integers?|natural numbers?|number(?= of)", "正整数|个数|样本数", (Trait.SIZE,)),
+    ("N", "positive integers?", "正整数", (Trait.SIZE,)),
+    ("N", "natural numbers?|number(?= of)", "个数|样本数", (Trait.SIZE, Trait.MAY_BE_ZERO)),
     ("N", "integers?", "整数", (Trait.INTEGER,)),
     ("A", "no[nt] negative|nonnegative", "非负", (Quality.NONNEGATIVE,)),
     ("A", "negative", "负(?=实?数)", (Trait.NEGATIVE,)),
@@ -131,7 +135,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "deterministic|fixed|non random", "常(?=向量|矩阵)|固定", (Trait.CONSTANT,)),
     ("A", "small|tiny|infinitesimal", "很小|微小|充分小|足够小", (Trait.SMALL,)),
     ("A", "large|big|huge", "很大|充分大|足够大", (Trait.LARGE,)),
-    ("f", "functions? of|depends? (up)?on|var(y|ies) with", "依赖于", ()),  # a dependence on the next symbol
+    # A dependence on the next symbol.
+    ("f", "functions? of|depends?( smoothly| differentiably| continuously)? (up)?on|var(y|ies) with", "依赖于", ()),
     ("N", "(logistic )?sigmoid|logistic", "对数几率", (Trait.SIGMOID,)),
     ("N", "functions?|differentiable", "函数|可微|可导", (Trait.FUNCTION,)),
     ("N", "row vectors?", "行向量", (Trait.ROW,)),

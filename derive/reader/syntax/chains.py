@@ -35,7 +35,7 @@ class Chain:
 
     `before` and `after` are the bare items of a list that the chain ends or begins: `a, b ∈ ℝ` and `i = 1, …, n`.
     `lead` is the words in front of it, within the formula, and `tail` those that end the formula. `implied` says that
-    an arrow leads to it.
+    an arrow leads to it. The first chain of a formula has its `asides`, which stand apart in brackets: (x > 0).
     """
 
     sides: list[Side | None]
@@ -46,6 +46,7 @@ class Chain:
     implied: bool = False
     row: int = 0
     tail: str = ""
+    asides: list[list[Chain]] = field(default_factory=list)
 
     @property
     def comparisons(self) -> list[str]:
@@ -83,7 +84,17 @@ class _Piece:
 
 
 def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
-    *pieces, closing = _pieces(_open_layouts(nest(lexemes)))
+    stream = list(_open_layouts(nest(lexemes)))
+    found = _chains(stream)
+    for before, own, after in zip((None, *stream), stream, (*stream[1:], None), strict=False):
+        stands_apart = all(near is None or _is_break(near) for near in (before, after))
+        if found and stands_apart and own.kind == "bracket" and own.text in ("()", "[]"):
+            found[0].asides.append(_chains(own.inside))
+    return found
+
+
+def _chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
+    *pieces, closing = _pieces(lexemes)
     found: list[Chain] = []
     for piece in _glue(pieces):
         chain = _chain(piece)
@@ -121,9 +132,8 @@ def _is_break(lexeme: Lexeme) -> bool:
     return lexeme.kind in ("words", "implies") or lexeme.is_sign("row", "&", "gap", ",", ";", ":", ".", "∀")
 
 
-def _pieces(stream: Iterator[Lexeme]) -> list[_Piece]:
+def _pieces(lexemes: Sequence[Lexeme]) -> list[_Piece]:
     """The last piece is empty, and holds the formula's closing words."""
-    lexemes = list(stream)
     pieces = [_Piece([], [], 0)]
     row = 0
     for at, lexeme in enumerate(lexemes):

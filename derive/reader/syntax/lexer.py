@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 
 from derive.reader.source.document import Token
@@ -29,7 +30,19 @@ def lex(tokens: Sequence[Token], own_words: Collection[str] = ()) -> Lexemes:
     is_arithmetic = not any(
         is_letter(token) or token.text in table.LETTERS or token.text in ("[", r"\{") for token in tokens
     )
-    return _Lexer(_unwrap_single_tokens(tokens), own_words, is_arithmetic).all()
+    lexer = _Lexer(_unwrap_single_tokens(tokens), own_words, is_arithmetic)
+    return (*lexer.all(), *lexer.asides)
+
+
+def _as_aside(name: Lexemes, label: Lexemes) -> Lexemes:
+    """What a brace says of one name, as "∈ ℂ" or "3 × 3" does, in the form of a side condition: (z ∈ ℂ)."""
+    if not (name and label and name[0].kind == "name" and all(own.kind == "sub" for own in name[1:])):
+        return ()
+    made = partial(Lexeme, start=label[0].start, end=label[-1].end)
+    if len(label) == 3 and label[1].is_sign("×"):
+        label = (made("relation", "∈"), made("name", r"\mathbb{R}"), made("sup", "^", parts=(label,)))
+    aside = (made("sign", "gap"), made("open", "("), *name, *label, made("close", ")"))
+    return aside if label[0].kind == "relation" else ()
 
 
 def _unwrap_single_tokens(tokens: Sequence[Token]) -> list[Token]:
@@ -55,6 +68,7 @@ class _Lexer:
         self.own_words = own_words
         self.at = 0
         self.out: list[Lexeme] = []
+        self.asides: list[Lexeme] = []
 
     def all(self) -> Lexemes:
         while self.at < len(self.tokens):
@@ -63,7 +77,7 @@ class _Lexer:
 
     def _inner(self, tokens: Sequence[Token], *, is_script: bool = False) -> Lexemes:
         inner = _Lexer(tokens, self.own_words, self.is_arithmetic)
-        inner.is_script = is_script or self.is_script
+        inner.is_script, inner.asides = is_script or self.is_script, self.asides
         return inner.all()
 
     def _emit(self, kind: str, text: str, first: Token, *parts: Lexemes, style: str = "") -> None:
@@ -155,7 +169,7 @@ class _Lexer:
             inside = self._inner(self._argument())
             while self._peek() in _SCRIPTS:
                 self.at += 1
-                self._argument()
+                self.asides += _as_aside(inside, self._inner(self._argument()))
             self._group(token, inside)
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             self._decorated(token, self._inner(self._argument()), self._inner(self._argument()))
@@ -305,7 +319,9 @@ class _Lexer:
         if is_text and "$" in typed:
             return self._text_with_mathematics(token, tokens)
         is_text &= not re.fullmatch(r"\(?[a-z] ?([-+] ?\d)\)?|\([a-z]\)", typed) or not self.is_script
-        if (is_text and len(tokens) > 1 and len(typed) > 1 and not typed[0].isdigit()) or typed.startswith("s.t"):
+        said = "".join(lexeme.text for lexeme in self.out if lexeme.kind == "words") if typed == ")" else ""
+        is_phrase = (len(tokens) > 1 and len(typed) > 1 and not typed[0].isdigit()) or said.count("(") > said.count(")")
+        if (is_text and is_phrase) or typed.startswith("s.t"):
             return self._emit("words", typed, token)
         return self._splice([_in_font(lexeme, font) for lexeme in self._inner(tokens)], token)
 

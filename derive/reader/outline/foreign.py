@@ -1,0 +1,109 @@
+"""A letter is a real number by default. Notation that is not modelled may say that it is none, or that it moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from derive.reader.meaning.scope import Scope
+from derive.reader.outline import declarations, number_sets, remarks, spaces
+from derive.reader.outline.letters import roles_for
+from derive.reader.outline.stating import listed_in
+from derive.reader.prose.context import Text
+from derive.reader.prose.grammar import Lead
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.chains import Chain, Side
+from derive.reader.syntax.phrase import Phrase
+from derive.reader.syntax.tree import Tree, over
+
+_PARTS_OF_COMPLEX = frozenset({"Re", "Im", r"\Re", r"\Im"})
+_NEAR = 60  # characters, as between "a, b" and "ℝ²ˣ²" in a sentence or a row of a table
+
+
+def with_notation(scope: Scope, found: Sequence[Chain], mood: Lead) -> Scope:
+    """After the chains of a formula, and before any of them is judged."""
+    for chains in (found, *(found[0].asides if found else ())):
+        for previous, chain in zip((None, *chains), chains, strict=False):
+            scope = _with_chain(scope, chain, previous, mood)
+    return scope
+
+
+def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
+    """A set that stands alone may be where the letters just before it lie, whatever words say so."""
+    formula = text.formulas[number]
+    if not number or text.places[number] - text.places[number - 1] > _NEAR or formula.display:
+        return scope
+    sets = listed_in(formula, scope, of_equation=False) if any(own.text == r"\mathbb" for own in formula.tokens) else []
+    is_foreign = len(sets) == 1 and sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
+    return _marked(scope, _names_of(listed_in(text.formulas[number - 1], scope))) if is_foreign else scope
+
+
+def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) -> Scope:
+    def trees(sides: Iterable[Side | None]) -> list[Tree]:
+        return [tree for side in sides if side and (tree := Phrase.of(side, roles_for(scope, [chain])).tree)]
+
+    comparison = chain.comparisons[0] if chain.relations else ""
+    # An equation that introduces a letter is not always kept as its definition: a = P(X ≤ t) is one for P.
+    is_tie = comparison == "∝" or (comparison == "=" and mood is Lead.INTRODUCES and not _may_be_telling(chain))
+    if comparison not in ("∈", "other", "→") and not (is_tie or (comparison and _may_be_telling(chain))):
+        return scope
+    subjects = trees((*chain.before, chain.sides[0]))
+    other = next(iter(trees(chain.sides[1:2])), over("label"))
+    if comparison == "→" and previous and not previous.relations:
+        return _with_signature(scope, _names_of(trees((*previous.before, *previous.sides))), subjects, other)
+    if is_tie:
+        return _tied(scope, [own for own in subjects if own.kind == "name"], other.free_letters)
+    if comparison in ("∈", "other"):
+        listed = [own for own in subjects if own.kind != "name"]
+        is_read = comparison == "other" or spaces.element_of(scope.now, other.core) is not None
+        names = _names_of(listed if is_read else subjects)
+        is_entries = bool(listed) and other.kind == "pow" and len(spaces.dimensions(other.parts[1].core)) == 1
+        scope = scope if is_read else _tied(scope, names, other.free_letters)
+        return scope if number_sets.is_real(other.parts[0] if is_entries else other) else _marked(scope, names)
+    return _marked(scope, (name for tree in subjects if _is_telling(tree) for name in tree.names if name.is_letter))
+
+
+def _may_be_telling(chain: Chain) -> bool:
+    lexemes = chain.sides[0].lexemes if chain.sides[0] else ()
+    return 0 < len(lexemes) < 4 and (lexemes[0].text in _PARTS_OF_COMPLEX or lexemes[0].text == "[]")
+
+
+def _is_telling(side: Tree) -> bool:
+    """Nobody takes the imaginary part of a real number, or the commutator of two."""
+    is_commutator = side.kind == "tuple" and len(side.parts) == 2 and all(own.is_letter for own in side.parts)
+    return is_commutator or not _PARTS_OF_COMPLEX.isdisjoint(part.text for part in side.walk())
+
+
+def _with_signature(scope: Scope, names: list[Tree], sources: list[Tree], target: Tree) -> Scope:
+    """f: X → Y, or f: t ↦ t². Written with no argument, it is a map, or moves with its variable."""
+    scope = _tied(_marked(scope, names), names, frozenset(own.text for own in sources if own.is_letter))
+    values = spaces.element_of(scope.now, target.core)
+    traits = values.traits if values else {}
+    for name in names if traits else ():
+        scope = declarations.describe(
+            scope, name, Trait.COMPLEX if Trait.COMPLEX in traits else Trait.DESCRIBED, scope.now
+        )
+    return scope
+
+
+def _names_of(subjects: Iterable[Tree]) -> list[Tree]:
+    """Those that are listed, in brackets or not."""
+
+    def within(tree: Tree) -> Iterator[Tree]:
+        if tree.kind == "name":
+            yield tree
+        for part in spaces.gathered(tree.parts) if tree.kind in ("tuple", "set", "group") else ():
+            yield from within(part)
+
+    return [name for tree in spaces.gathered(list(subjects)) for name in within(tree)]
+
+
+def _marked(scope: Scope, names: Iterable[Tree]) -> Scope:
+    for name in names:
+        scope = declarations.describe(scope, name, Trait.FOREIGN, scope.now)
+    return scope
+
+
+def _tied(scope: Scope, names: Iterable[Tree], letters: frozenset[str]) -> Scope:
+    for name in names if letters else ():
+        scope = remarks.tied(scope, name, letters)
+    return scope

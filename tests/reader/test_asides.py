@@ -1,0 +1,73 @@
+"""What is said beside a statement, or later in its sentence, bears on it."""
+
+import pytest
+
+from tests.reader.judging import holding, last
+
+SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$. Then "
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"$$|z|^2 = z^2 \quad (z \in \mathbb{@})$$",
+        r"$$|z|^2 = z^2 \quad [\text{for } z \in \mathbb{@}]$$",
+        r"$$(z \in \mathbb{@}) \quad |z|^2 = z^2$$",
+        r"$$|z|^2 = z^2$$ ($z \in \mathbb{@}$).",
+        r"$$|z|^2 = z^2$$ $(z \in \mathbb{@})$.",
+        r"$$|z|^2 = z^2$$ holds for all $z \in \mathbb{@}$.",
+        r"$$|z|^2 = z^2$$ holds on $\mathbb{@}$.",
+        r"$$|\underbrace{z}_{\in \mathbb{@}}|^2 = z^2$$",
+    ],
+)
+def test_a_set_counts_wherever_it_stands(note):
+    assert holding(f"Then {note}", "R", "C") == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "right", "wrong"),
+    [
+        (r"Then $$|x| = x \quad (x @ 0)$$", r"\geq", "<"),
+        (r"Let $a, b \in \mathbb{R}$. Then $$|a + b| = |a| + |b| \quad (ab @ 0)$$", r"\geq", r"\leq"),
+        (r"Then $$\sum_{t=0}^\infty x^t = \frac{1}{1 - x} \quad (|x| @ 1)$$", "<", ">"),
+        (r"Then $$\log(x^2) = 2 \log x \quad (x @ 0)$$", ">", "<"),
+        (r"Then $$\sum_{i=1}^n 2^i \geq 2 \quad (n = @, \dots)$$", "1, 2", "0, 1"),
+        (r"Then $$\sum_{i=1}^n 2^i \geq 2$$ holds for all $n \in \mathbb{Z}_{@ 0}$.", ">", r"\geq"),
+        (r"Then $$\frac{d}{dx}(ux) = u \quad (u = @^2)$$", "y", "x"),
+        (r"Then $$\frac{d}{dx}(ux) = u \quad (u \text{ depends on } @)$$", "y", "x"),
+        (r"Then $$ab = ba \quad \text{for @ } a, b$$", "scalars", "matrices"),
+        (r"Then $$ab = ba$$ holds whenever $a$ and $b$ are @.", "scalars", "matrices"),
+        (r"Then $$\underbrace{p}_{@} \underbrace{q}_{@} = qp$$", r"1 \times 1", r"4 \times 4"),
+        (r"Then $$E[cX] = cE[X]$$ holds even for @ $c$.", "large", "random"),
+    ],
+)
+def test_an_aside_narrows_or_widens_its_letter(note, right, wrong):
+    assert holding(note, right, wrong) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "supposing", "other"),
+    [
+        (r"Then $$|x| = x \quad (@ x > 0)$$", r"\text{if }", r"\text{unless }"),
+        (r"Then $$|x| = x \quad (@ x > 0)$$", "", r"\Rightarrow"),
+        (r"Then $$|x| = x$$ @ $x \in \mathbb{R}_+$.", "for", "implies"),
+        (r"Then $$|x| = x$$ @ $x \in \mathbb{R}_+$.", "with", "with equality if"),
+        (SQUARE + r"$$A + A^T = 2A \quad (\text{@ } A \text{ is symmetric})$$", "since", "so"),
+    ],
+)
+def test_only_a_condition_confirms(note, supposing, other):
+    assert holding(note, supposing, other) == [True, False]
+
+
+def test_a_cited_lemma_is_no_condition():
+    assert holding(r"Let $x > 0$. Then $$\log x @ x - 1 \quad (\log x @ x - 1)$$", r"\leq", r"\geq") == [True, False]
+
+
+@pytest.mark.parametrize(("closing", "is_error"), [(r"\text{(as } x \text{)}", False), (r"\text{as } x)", True)])
+def test_a_bracket_may_open_and_close_in_words(closing, is_error):
+    assert last(rf"$$x + x = 2x \quad {closing} = x + x$$").verdict.is_error is is_error
+
+
+def test_what_holds_on_a_range_does_not_serve_a_letter_that_is_taken_over():
+    note = r"Let $f(x) \le g(x)$ for $x \ge 0$. Then for all $x @$, $$f(x) - g(x) \le 0$$"
+    assert holding(note, r"\ge 0", r"\in \mathbb{R}") == [True, False]
