@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from derive.language.calculus import Limit, Where
+from derive.language.calculus import Expectation, Limit, Where
 from derive.language.definitions import unfold
 from derive.language.expr import Constant, Expr, Kind, Relation, Statement
 from derive.language.matrices import Apply, Cases, Indicator
@@ -27,8 +27,10 @@ def passes_to_a_limit(claim: Statement) -> bool:
 
 
 def has_limit_of_unknowns(claim: Statement) -> bool:
-    limits = (part for part in unfold(claim).walk() if isinstance(part, Limit))
-    return any(symbol.kind is Kind.REAL for limit in limits for symbol in limit.free_symbols)
+    """Real numbers, or a law, whose tails no trial has."""
+    limits = [part for part in unfold(claim).walk() if isinstance(part, Limit)]
+    has_law = any(isinstance(part, Expectation) and not part.law for limit in limits for part in limit.walk())
+    return has_law or any(symbol.kind is Kind.REAL for limit in limits for symbol in limit.free_symbols)
 
 
 def jumps(claim: Statement) -> Iterator[Expr]:

@@ -116,3 +116,30 @@ def test_a_value_of_a_function_may_rule_a_counterexample_out():
     note = r"Let $f: \mathbb{R} \to \mathbb{R}$ be convex@, $x \in \mathbb{R}$ and $0 \le t \le 1$. "
     note += r"Then $$f(tx) \le t f(x)$$"
     assert [last(note.replace("@", own)).verdict.is_error for own in (" with $f(0) = 0$", "")] == [False, True]
+
+
+def test_a_limit_does_not_say_that_a_function_is_smooth():
+    note = r"Let $f$ be @. Then $$\lim_{h \to 0^+} \frac{f(x + h) - 2f(x) + f(x - h)}{h} = 0$$"
+    assert holding(note, "differentiable", "convex") == [True, False]
+
+
+def test_nested_series_are_not_swapped_as_finite_sums_are():
+    note = r"Then $$\sum_{i=1}^\infty \sum_{j=1}^@ a_{ij} = \sum_{j=1}^@ \sum_{i=1}^\infty a_{ij}$$"
+    assert holding(note, "n", r"\infty") == [True, False]
+
+
+def test_trials_at_small_sizes_confirm_no_constant_that_a_size_could_outgrow():
+    note = r"Let $A \in \mathbb{R}^{m \times n}$. Then $$@$$"
+    assert holding(note, r"\|A\|_2 \le \|A\|_F", r"\|A\|_F \le 3 \|A\|_2") == [True, False]
+
+
+def test_trials_confirm_no_limit_of_the_tail_of_any_law():
+    assert not last(r"Let $X$ be random. Then $$\lim_{t \to \infty} \min(1, t^2 P(|X| > t)) = 0$$").verdict.holds
+
+
+def test_a_range_for_the_entries_may_rule_a_counterexample_out():
+    note = r"Let $A \in \mathbb{R}^{n \times n}$@. Then $$|\det A| \le n^{n/2}$$"
+    assert [last(note.replace("@", own)).verdict.is_error for own in (" have entries in $[-1, 1]$", "")] == [
+        False,
+        True,
+    ]

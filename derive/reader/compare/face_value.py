@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import product
 
-from derive.reader.meaning import dependence
+from derive.reader.meaning import dependence, functions
 from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.normalising import may_vanish
 from derive.reader.meaning.randomness import found_random, is_drawn, is_moment
@@ -28,7 +28,7 @@ def condition(world: World) -> str | None:
     return next(
         (
             words
-            for found in (_factors, _constants, _optima, _draws, _supports, _powers, _transposes)
+            for found in (_factors, _constants, _optima, _draws, _supports, _limits, _powers, _transposes)
             for words in found(world, *sides)
         ),
         None,
@@ -154,6 +154,18 @@ def _supports(world: World, *sides: Tree) -> Iterator[str]:
         for name in heads:
             world.customs[f"{name.key} nowhere 0"] = False
             yield from [f"if {name.key} is nowhere 0"] * may_vanish(world, name)
+
+
+def _limits(world: World, *sides: Tree) -> Iterator[str]:
+    """A function with no formula is modelled as smooth. Who writes its derivative says so, but a limit does not."""
+    parts, scope = [part for side in sides for part in side.walk()], world.scope
+    is_derived = any(part.kind == "derivative" or (part.kind == "name" and part.text.endswith("'")) for part in parts)
+    for limit in (own for own in parts if own.kind == "limit" and not is_derived):
+        calls = (own for own in limit.parts[0].walk() if own.kind == "call" and own.letters & dependence.run_by(limit))
+        heads = (own.parts[0] for own in calls if own.parts[0].is_letter and not functions.is_known(own))
+        for name in (own for own in heads if not any(scope.definitions_of(own.text))):
+            if not scope.unread_words(name, Trait.DIFFERENTIABLE):
+                yield f"if {name.key} is differentiable"
 
 
 def _powers(world: World, *sides: Tree) -> Iterator[str]:

@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
-from derive.language.expr import Number, Relation, Statement, linear_terms
+from derive.language.calculus import Arbitrary, Reduction
+from derive.language.definitions import unfold
+from derive.language.expr import ONE, Expr, Kind, Number, Relation, Statement, linear_terms
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
 from derive.reader.compare import counts, ends
@@ -59,8 +61,17 @@ def is_beyond_trials(model: Model, judgement: Judgement) -> bool:
     if judgement.verdict is Verdict.PROVED or not (_is_order(claim) and claim.free_symbols):
         return False
     sides = (side for side in (model.left, model.right) if side.is_scalar)
-    is_roomy = any(abs(factor) > _MOST_ROOM for side in sides for factor in linear_terms(side).values())
+    room = 1 if _may_grow_with_size(claim) else _MOST_ROOM
+    is_roomy = any(abs(factor) > room for side in sides for factor in linear_terms(side).values())
     return is_roomy or any(isinstance(part, Number) and abs(part.value) >= _LARGE for part in claim.walk())
+
+
+def _may_grow_with_size(claim: Statement) -> bool:
+    """A sum or a matrix norm may outgrow any constant, at a size that no trial has: ‖A‖_F ≤ 3‖A‖₂ holds up to 9."""
+    parts = list(unfold(claim).walk())
+    is_large = any(isinstance(part, Reduction) or (isinstance(part, Expr) and ONE not in part.shape) for part in parts)
+    has_size = any(symbol.kind is Kind.SIZE for symbol in claim.free_symbols)
+    return is_large and has_size and not any(isinstance(part, Arbitrary) for part in parts)
 
 
 def _is_any_real(use: Use, now: Origin) -> bool:

@@ -18,6 +18,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, add_of, letter, number, over, running_names, terms_of
 
 Operation = Literal["sum", "product", "max", "min"]
+_HORIZON = r"H_\infty"
 
 
 @dataclass
@@ -71,7 +72,10 @@ def _horizon(world: World, counter: Tree, body: Tree) -> Tree | None:
     offset = [term for term in terms if term.key != counter.key]
     if len(offset) != len(terms) - 1 or any(term.kind not in ("name", "number") for term in offset):
         return None
-    end = letter("H_\\infty")
+    outer = (world.ranges.get(own.value) for own in world.bindings.values() if isinstance(own.value, Symbol))
+    if any(own.name == _HORIZON for ends in outer if ends for own in ends[1].free_symbols):
+        return None  # finite sums can always be swapped, and nested series cannot
+    end = letter(_HORIZON)
     world.customs["each series stopping at one horizon, however far"] = False
     world.doubts.append("an infinite series is cut off at a horizon")
     world.assume(indices.size(world, end) >= indices.size(world, add_of([*offset, number(1)])))

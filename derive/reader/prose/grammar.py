@@ -35,7 +35,9 @@ _OTHER_SENSES = {
     Quality.BINARY: re.compile("S?,?(?:h|pS)"),  # with entries ±1
     Quality.ONE_HOT: re.compile("S?,?hNS"),
 }
-_SHAPES = frozenset({Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.FUNCTION, Trait.CONSTANT})
+_SHAPES = frozenset(
+    {Trait.SCALAR, Trait.VECTOR, Trait.ROW, Trait.MATRIX, Trait.FUNCTION, Trait.DIFFERENTIABLE, Trait.CONSTANT}
+)
 _LEAD_BACKWARDS = re.compile(r",?(?:[lwdANZe;]|hl)*(?P<word>.?)")
 
 
@@ -193,6 +195,8 @@ class Sentence:
                 return
             if parsed and following == "S" and words[-1] in "pf":
                 yield from self._related(subjects, places, is_plain and not parsed["denial"], bool(parsed["denial"]))
+            if is_had and following == "S" and words.endswith("Np"):  # with entries in [−1, 1]
+                yield from self._each(subjects, Trait.DESCRIBED, True)
             if is_first and words.startswith("pZ"):  # x of shape N × D
                 yield from self._traits(subjects, places[:2], "n" not in clause, False)
             if words[0] in "pslaite" and not re.match("l+[cC]", words):

@@ -32,6 +32,7 @@ class Trait(Enum):
     BOUNDED = "within limits"
     RANGED = "given a range that is not modelled"
     FUNCTION = "a function"
+    DIFFERENTIABLE = "differentiable"
     CONVEX = "convex"
     SMOOTH = "smooth"
     LIPSCHITZ = "Lipschitz"
@@ -138,7 +139,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     # A dependence on the next symbol.
     ("f", "functions? of|depends?( smoothly| differentiably| continuously)? (up)?on|var(y|ies) with", "依赖于", ()),
     ("N", "(logistic )?sigmoid|logistic", "对数几率", (Trait.SIGMOID,)),
-    ("N", "functions?|differentiable", "函数|可微|可导", (Trait.FUNCTION,)),
+    ("N", "functions?", "函数", (Trait.FUNCTION,)),
+    ("N", "differentiable", "可微|可导", (Trait.FUNCTION, Trait.DIFFERENTIABLE)),
     ("N", "row vectors?", "行向量", (Trait.ROW,)),
     ("N", "(column )?vectors?", "列?向量", (Trait.VECTOR,)),
     ("A", "square", "方阵", (Trait.SQUARE,)),
