@@ -2,6 +2,8 @@
 
 import pytest
 
+from derive.reader.check import check_document
+from derive.reader.source import read_text
 from tests.reader.judging import holding, last
 
 SQUARE = r"Let $A \in \mathbb{R}^{n \times n}$. Then "
@@ -35,6 +37,7 @@ def test_a_set_counts_wherever_it_stands(note):
         (r"Then $$\sum_{i=1}^n 2^i \geq 2$$ holds for all $n \in \mathbb{Z}_{@ 0}$.", ">", r"\geq"),
         (r"Then $$\frac{d}{dx}(ux) = u \quad (u = @^2)$$", "y", "x"),
         (r"Then $$\frac{d}{dx}(ux) = u \quad (u \text{ depends on } @)$$", "y", "x"),
+        (r"Then $$\frac{d}{dx}(ux) = u.$$ Recall that $u$ depends on $@$.", "y", "x"),
         (r"Then $$ab = ba \quad \text{for @ } a, b$$", "scalars", "matrices"),
         (r"Then $$ab = ba$$ holds whenever $a$ and $b$ are @.", "scalars", "matrices"),
         (r"Then $$\underbrace{p}_{@} \underbrace{q}_{@} = qp$$", r"1 \times 1", r"4 \times 4"),
@@ -71,3 +74,12 @@ def test_a_bracket_may_open_and_close_in_words(closing, is_error):
 def test_what_holds_on_a_range_does_not_serve_a_letter_that_is_taken_over():
     note = r"Let $f(x) \le g(x)$ for $x \ge 0$. Then for all $x @$, $$f(x) - g(x) \le 0$$"
     assert holding(note, r"\ge 0", r"\in \mathbb{R}") == [True, False]
+
+
+@pytest.mark.parametrize(
+    "tail", [" ($u = @^2$).", " even after setting $u = @^2$.", ". Recall that $u = @^2$, with $x > 0$."]
+)
+def test_a_formula_that_trails_a_step_ties_its_letter(tail):
+    notes = (r"Then $$\frac{d}{dx}(ux) = u$$" + tail.replace("@", own) for own in "yx")
+    firsts = (min(check_document(read_text(note, "note.md")), key=lambda found: found.span) for note in notes)
+    assert [found.judgement.verdict.holds for found in firsts] == [True, False]

@@ -21,6 +21,9 @@ MATRICES, VECTORS = r"Let $X, Y \in \mathbb{R}^{n \times n}$. ", r"Let $x, y \in
         (r"Let $@ \neq 0$.", "a - b", "[a, b]", COMMUTING),
         (r"Let $\operatorname{Im} @ > 0$.", "z", "a", ORDERED),
         (r"Let $F: \mathbb{R} \to \mathbb{@}$.", "R", "C", "|F(t)|^2 = F(t)^2"),
+        (r"Let $a, b \in @$.", r"\mathbb{Q}", r"\mathrm{End}(V)", "(1 + a)(1 + b) = (1 + b)(1 + a)"),
+        (r"Let $a \sim \mathcal{@}(0, 1)$.", "N", "CN", "E[a^2] = E[|a|^2]"),
+        (r"Let $a = 1 + 2\sqrt{@}$.", "3", "-1", "|a^2 + 1| = |a|^2 + 1"),
         (r"Let $a = e^{@ t}$.", "k", "i", r"\sqrt{a^4} = a^2"),
     ],
 )
@@ -53,13 +56,18 @@ def test_a_name_has_the_shape_of_its_formula(note, number, other):
         r"Let $r \propto @$.",
         r"Let $r \in \arg\min_s (s - @)^2$.",
         r"Let $r = \Pr(X \le @)$.",
-        r"Let $r : @ \mapsto e^{-@}$.",
+        r"Consider $\{(r, @) : r = @^3\}$.",
+        "Abbreviate $e^{2@}$ by $r$.",
         "Let $0 < r < 1$ be the accuracy of $@$.",
         "Let $(r, s)$ be the residuals of $@$.",
     ],
 )
 def test_a_letter_moves_with_what_it_is_tied_to(opening):
     assert holding(opening + r" Then $$\frac{d}{dw}(rw) = r$$", "v", "w") == [True, False]
+
+
+def test_a_function_without_its_argument_is_no_constant():
+    assert holding(r"Let $@: \mathbb{R} \to \mathbb{R}$. Then $$\frac{d}{dt}(gt) = g$$", "f", "g") == [True, False]
 
 
 @pytest.mark.parametrize("family", [r"r_1, \dots, r_n", r"\{r_i\}", r"r = (r_1, \dots, r_n)", r"(r_i)_{i=1}^n"])

@@ -111,7 +111,7 @@ def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     doubted = {use.symbol for use in world.uses.values() if use.name.text in omitted}
     used = {known.origin.place for known in way.equations}
     unused = [own for own in world.scope.conditions if own.comparison == "=" and own.origin.place not in used]
-    said_of: list[Equation | Remark] = [*unused, *world.scope.remarks.values()]
+    said_of: list[Equation | Remark] = [*unused, *(own for own in world.scope.remarks.values() if not own.is_notation)]
     spoken_of = {name for own in said_of if own.origin.is_close(now, 0) for name in own.letters}
     regular = (Quality.INVERTIBLE, Quality.POSITIVE_DEFINITE)
     vouched_for = {name for own, tree, _ in world.scope.properties if own in regular for name in tree.letters}

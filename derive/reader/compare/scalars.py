@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.language.expr import ONE, Relation, Statement
 from derive.language.statements import Property
 from derive.reader.compare.bench import Bench, Depth, Way
-from derive.reader.meaning import definitions, ranks
+from derive.reader.meaning import definitions, laws, ranks
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.scope import Scope, pattern_of
@@ -18,6 +19,7 @@ from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree, letter
 
+_NAME_OF_A_LAW = re.compile(r"\\mathcal|[A-Za-z]{2}")
 _BRANCHED = frozenset({"abs", "sign", "sqrt", "log", "ln", "lg", "arcsin", "arccos", "arctan"})
 
 
@@ -47,6 +49,9 @@ def _as_numbers(bench: Bench, way: Way, model: Model) -> str | None:
     shapes = {**bench.shapes, **dict.fromkeys((use.pattern for use in uses), 2)}
     widened = replace(bench, scope=scope.undeclaring(letters), shapes=shapes)
     is_number_needed = _fails_as_posed(widened, way) or _only_starts_as_posed(widened, way)
+    if len(foreign) > 1:  # (1 + f)(1 + g) cannot be tried with matrices
+        general = widened.model(way)
+        is_number_needed |= not isinstance(general, Model) or bool(general.demoted)
     return f"if {listed(sorted(letters))}" if is_number_needed else None
 
 
@@ -72,12 +77,23 @@ def _is_foreign(scope: Scope, use: Use) -> bool:
     is_made_of_one = any(scope.unread_words(own, Trait.COMPLEX) for own in sources)
     formulas = filter(None, (known.body.tree for known in scope.definitions_of(use.name.text)))
     is_made_of_one |= any(_has_a_bare_i(formula) for formula in formulas if "i" not in use.name.letters)
-    return is_made_of_one or bool(scope.unread_words(use.name, Trait.FOREIGN))
+    return is_made_of_one or bool(scope.unread_words(use.name, Trait.FOREIGN)) or _has_a_strange_law(scope, use.name)
+
+
+def _has_a_strange_law(scope: Scope, name: Tree) -> bool:
+    """One with a name of its own that is not known, as Wishart's, may be a law of matrices or of complex numbers."""
+    law = scope.laws.get(name.key)
+    if not (law and law.named and law.origin.reaches(scope.now)) or laws.is_modelled(law.named):
+        return False
+    return any(_NAME_OF_A_LAW.match(part.parts[0].text) for part in law.named.walk() if part.kind == "call")
 
 
 def _has_a_bare_i(formula: Tree) -> bool:
     indices = (index for name in formula.names for index in name.indices)
-    return "i" in formula.free_letters and not any("i" in index.letters for index in indices)
+    has_root = any(
+        part.text == "sqrt" and part.parts[-1].key == "-1" for part in formula.walk() if part.kind == "function"
+    )
+    return has_root or ("i" in formula.free_letters and not any("i" in index.letters for index in indices))
 
 
 def _as_their_formulas(bench: Bench, way: Way, model: Model) -> str | None:

@@ -176,7 +176,7 @@ class Tie:
 class Remark:
     """On a letter. Words that are not read have named it, say that it `acts`, or tie it to other `letters`.
 
-    It `has_rate` if it has been written with a dot or a prime.
+    It `has_rate` if it has been written with a dot or a prime. One that `is_notation` comes from no words at all.
     """
 
     origin: Origin
@@ -184,12 +184,14 @@ class Remark:
     acts: bool = False
     has_rate: bool = False
     letters: frozenset[str] = frozenset()
+    is_notation: bool = False
 
     def joined(self, earlier: Remark | None) -> Remark:
         if earlier is None or not earlier.origin.is_close(self.origin):
             return self
         is_named, acts = self.is_named or earlier.is_named, self.acts or earlier.acts
-        return Remark(self.origin, is_named, acts, self.has_rate or earlier.has_rate, self.letters | earlier.letters)
+        has_rate, is_notation = self.has_rate or earlier.has_rate, self.is_notation and earlier.is_notation
+        return Remark(self.origin, is_named, acts, has_rate, self.letters | earlier.letters, is_notation)
 
 
 @dataclass(frozen=True, eq=False)

@@ -118,8 +118,9 @@ def _may_leave_the_reals(world: World, use: Use) -> bool:
 
 
 def _needs_reals(world: World) -> bool:
-    """Only an order or a modulus tells a complex number from a real one."""
-    return bool(world.knows("inequality")) or world.mentions("bars")
+    """Only an order, a modulus or a root tells a complex number from a real one."""
+    has_root = any((part.kind, part.text) == ("function", "sqrt") for part in world.setting.parts)
+    return bool(world.knows("inequality")) or world.mentions("bars") or has_root
 
 
 def _has_imaginary_term(world: World, tree: Tree) -> bool:

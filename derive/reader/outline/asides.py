@@ -53,9 +53,6 @@ def widened(scope: Scope, later: Scope) -> Scope:
     wide = replace(scope, declarations=declared, relations=relations, remarks=later.remarks, signs=signs)
     for law in (own for key, own in later.laws.items() if key not in scope.laws):
         wide = declarations.describe(wide, law.variables[0], Trait.RANDOM, scope.now)
-    for known in (own for stem, found in later.definitions.items() if not scope.definitions.get(stem) for own in found):
-        is_later = known.origin.span and scope.now.span and known.origin.span > scope.now.span
-        wide = remarks.tied(wide, known.head, known.letters) if is_later and known.head.kind == "name" else wide
     return wide
 
 

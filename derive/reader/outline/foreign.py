@@ -42,14 +42,18 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
         return [tree for side in sides if side and (tree := Phrase.of(side, roles_for(scope, [chain])).tree)]
 
     comparison = chain.comparisons[0] if chain.relations else ""
-    # An equation that introduces a letter is not always kept as its definition: a = P(X ≤ t) is one for P.
-    is_tie = comparison == "∝" or (comparison == "=" and mood is Lead.INTRODUCES and not _may_be_telling(chain))
+    if not comparison and (side := chain.sides[0]) and side.lexemes[0].text == "{}":
+        return _on_a_curve(scope, trees([side]))
+    # An equation for a letter is not always kept as its definition: a = P(X ≤ t) is one for P.
+    is_tie = comparison == "∝" or (
+        comparison == "=" and mood in (Lead.INTRODUCES, Lead.NONE) and not _may_be_telling(chain)
+    )
     if comparison not in ("∈", "other", "→") and not (is_tie or (comparison and _may_be_telling(chain))):
         return scope
     subjects = trees((*chain.before, chain.sides[0]))
     other = next(iter(trees(chain.sides[1:2])), over("label"))
     if comparison == "→" and previous and not previous.relations:
-        return _with_signature(scope, _names_of(trees((*previous.before, *previous.sides))), subjects, other)
+        return _with_signature(scope, _names_of(trees((*previous.before, *previous.sides))), other)
     if is_tie:
         return _tied(scope, [own for own in subjects if own.kind == "name"], other.free_letters)
     if comparison in ("∈", "other"):
@@ -60,6 +64,13 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
         scope = scope if is_read else _tied(scope, names, other.free_letters)
         return scope if number_sets.is_real(other.parts[0] if is_entries else other) else _marked(scope, names)
     return _marked(scope, (name for tree in subjects if _is_telling(tree) for name in tree.names if name.is_letter))
+
+
+def _on_a_curve(scope: Scope, sets: list[Tree]) -> Scope:
+    """The letters of each equation in {(x, y) : y = x³} move together."""
+    for part in (own for tree in sets for own in tree.walk() if own.kind == "relation" and own.text == "="):
+        scope = _tied(scope, (name for name in part.names if name.is_letter), part.letters)
+    return scope
 
 
 def _may_be_telling(chain: Chain) -> bool:
@@ -73,9 +84,10 @@ def _is_telling(side: Tree) -> bool:
     return is_commutator or not _PARTS_OF_COMPLEX.isdisjoint(part.text for part in side.walk())
 
 
-def _with_signature(scope: Scope, names: list[Tree], sources: list[Tree], target: Tree) -> Scope:
+def _with_signature(scope: Scope, names: list[Tree], target: Tree) -> Scope:
     """f: X → Y, or f: t ↦ t². Written with no argument, it is a map, or moves with its variable."""
-    scope = _tied(_marked(scope, names), names, frozenset(own.text for own in sources if own.is_letter))
+    for name in names:
+        scope = remarks.tied(_marked(scope, [name]), name, frozenset(), acts=True)
     values = spaces.element_of(scope.now, target.core)
     traits = values.traits if values else {}
     for name in names if traits else ():

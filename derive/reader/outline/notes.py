@@ -94,8 +94,9 @@ class Outline:
         hearing = Hearing(text, self._structure, interruptions, self._mentions, is_hint=is_hint)
         self._adopt(hearing.conventions, opening := self.scope.now)
         stretches: list[Stretch] = []
-        awaiting: dict[int, slice] = {}  # the entries of each formula with a tail, by the last formula of that
-        for number in order.reading_order(text):
+        awaiting: dict[int, slice] = {}  # the entries of each formula with a tail, by the last of that to be read
+        turns = {number: turn for turn, number in enumerate(order.reading_order(text))}
+        for number in turns:
             stretches += (interruptions.pass_to(at, self.scope) for at in text.places[len(stretches) : number + 1])
             formula, heard = text.formulas[number], hearing.formulas[number]
             while hints and hints[0].span.start < formula.span.start:
@@ -113,7 +114,8 @@ class Outline:
             if entries := awaiting.pop(number, None):
                 _revise(self.entries[entries], partial(widened, later=self.scope))
             if tail := order.in_tail(text, number):
-                awaiting[tail[-1]] = slice(awaiting.get(tail[-1], slice(first, None)).start, len(self.entries))
+                last = max(tail, key=turns.__getitem__)
+                awaiting[last] = slice(awaiting[last].start if last in awaiting else first, len(self.entries))
         self._contest(set().union(*hearing.contested.values()))
         interruptions.pass_to(len(text.text), self.scope)
         for hint in hints:

@@ -14,6 +14,7 @@ from derive.reader.prose.lexicon import DISPLAY, INLINE, Word, words_in
 from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
 
 _OWN_CONDITION = re.compile(r"h[dA]*\?[^S]*[isp]d?S")  # in "with equality if x = 1", the case is that of "equality"
+_REMINDER = re.compile(r"[\s,.]{0,4}(?:recall|remember|note|notice) that\s", re.IGNORECASE)
 _BRACKET = re.compile(rf"[\s,.]{{0,4}}[(（][^)）{DISPLAY}]{{0,200}}")
 
 
@@ -75,12 +76,15 @@ def end_of_tail(text: Text, number: int) -> int:
 
 
 def in_tail(text: Text, number: int) -> range:
-    """The formulas that go on with its sentence, or that stand in brackets right after it."""
+    """The formulas that go on with its sentence, or that stand in brackets or in a reminder right after it."""
     start = text.places[number] + 1
     bracket = _BRACKET.match(text.text, start)
     after = text.formulas[number + 1 : number + 2] if text.text[start : start + 4].lstrip().startswith(INLINE) else []
     is_bracketed = any(token.text == "(" for formula in after for token in formula.tokens[:1])
     end = max(end_of_tail(text, number), bracket.end() if bracket else 0, is_bracketed and text.places[number + 1] + 1)
+    if reminder := _REMINDER.match(text.text, start):
+        last = text.ends[bisect_left(text.ends, reminder.end())]
+        end = end if DISPLAY in text.text[start:last] else last
     return text.formulas_between(start, end)
 
 

@@ -34,6 +34,7 @@ _ACTS = re.compile(
 )  # "decays", "is recomputed"
 _PREDICATE = re.compile(rf"[,.;:，。；{INLINE}]|\b(?:and|then)\b")
 _OWNED = re.compile(rf"(?:{Cue.WORKED_OUT.value.pattern})[\w\s]{{0,24}}$", re.IGNORECASE)
+_RENAMED = re.compile(rf"\b(?:abbreviat|denot|writ|call|refer)\w*(?: to)?\s+{INLINE}\s+(?:by|as)?\s*$", re.IGNORECASE)
 _ANTECEDENTS = 3
 _MARKED = re.compile(r"\\d?dot\{(.*)\}")
 
@@ -53,9 +54,11 @@ def remarked(scope: Scope, context: Context, formulas: Sequence[Formula], number
     return replace(scope, remarks={**scope.remarks, **found}) if found else scope
 
 
-def tied(scope: Scope, name: Tree, letters: frozenset[str]) -> Scope:
-    """Where notation that gives the name no formula says that it moves with the letters."""
-    remark = Remark(scope.now, letters=letters - name.letters).joined(scope.remarks.get(pattern_of(name)))
+def tied(scope: Scope, name: Tree, letters: frozenset[str], *, acts: bool = False) -> Scope:
+    """Where notation that gives the name no formula says that it moves with the letters, or that it `acts`."""
+    remark = Remark(scope.now, acts=acts, letters=letters - name.letters, is_notation=True).joined(
+        scope.remarks.get(pattern_of(name))
+    )
     return replace(scope, remarks={**scope.remarks, pattern_of(name): remark})
 
 
@@ -87,7 +90,7 @@ def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formul
     frame = context.frame
     clause = _OWN_CLAUSE.match(frame.after)
     assert clause
-    words, is_said_last = clause["words"], bool(_SAID_LAST.search(frame.before))
+    words, is_said_last = clause["words"], bool(_SAID_LAST.search(frame.before) or _RENAMED.search(context.lead))
     is_named = is_said_last or bool(
         re.search("[?VfG]|^[cC]", words)
         or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
