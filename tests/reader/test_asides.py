@@ -30,7 +30,7 @@ def test_a_set_counts_wherever_it_stands(note):
     ("note", "right", "wrong"),
     [
         (r"Then $$|x| = x \quad (x @ 0)$$", r"\geq", "<"),
-        (r"Let $a, b \in \mathbb{R}$. Then $$|a + b| = |a| + |b| \quad (ab @ 0)$$", r"\geq", r"\leq"),
+        (r"Then $$|a + b| = |a| + |b| \quad (ab @ 0)$$", r"\geq", r"\leq"),
         (r"Then $$\sum_{t=0}^\infty x^t = \frac{1}{1 - x} \quad (|x| @ 1)$$", "<", ">"),
         (r"Then $$\log(x^2) = 2 \log x \quad (x @ 0)$$", ">", "<"),
         (r"Then $$\sum_{i=1}^n 2^i \geq 2 \quad (n = @, \dots)$$", "1, 2", "0, 1"),
@@ -83,3 +83,32 @@ def test_a_formula_that_trails_a_step_ties_its_letter(tail):
     notes = (r"Then $$\frac{d}{dx}(ux) = u$$" + tail.replace("@", own) for own in "yx")
     firsts = (min(check_document(read_text(note, "note.md")), key=lambda found: found.span) for note in notes)
     assert [found.judgement.verdict.holds for found in firsts] == [True, False]
+
+
+def verdicts(note):
+    found = sorted(check_document(read_text(note, "note.md")), key=lambda own: own.span)
+    return [own.judgement.verdict.holds for own in found if own.judgement.verdict != "given"]
+
+
+@pytest.mark.parametrize("joint", [", ", r" \qquad ", r", \quad "])
+def test_a_range_after_a_statement_is_its_condition(joint):
+    note = r"Let $x \in \mathbb{R}$. Then $$\sqrt{x^2} = x" + joint + "x @ 0$$"
+    assert [verdicts(note.replace("@", sign)) for sign in (r"\geq", r"\leq")] == [[True], [False]]
+
+
+@pytest.mark.parametrize("second", [r", & x &< 0", r"&& \text{for all } x \in \mathbb{R}", ""])
+def test_a_condition_stays_with_its_row(second):
+    note = r"Let $x \in \mathbb{R}$. Then $$\begin{aligned} |x| &= x, & x &> 0 \\ |2x| &= 2x @ \end{aligned}$$"
+    assert [verdicts(note.replace("@", own)) for own in (", & x &> 0", second)] == [[True, True], [True, False]]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"Let $x @$. Then $$|x| = x \quad [x \ge 0]$$",
+        r"Let $x @$. Then $$|x| = x \quad (\text{since } x \ge 0)$$",
+        r"Let $x @$. Then $$1 + \underbrace{x}_{\ge 0} \ge 1$$",
+    ],
+)
+def test_a_reason_in_the_margin_does_not_narrow_a_declared_letter(note):
+    assert holding(note, "> 0", r"\in \mathbb{R}") == [True, False]

@@ -40,6 +40,8 @@ from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Alternative, Standing
 from derive.reader.syntax.tree import Tree, bound_letters
 
+_NOT_MODELLED = frozenset({Trait.DESCRIBED, Trait.RANGED, Trait.LISTED, Trait.FOREIGN})
+
 
 def of_place(case: Case, bench: Bench) -> None:
     chain, context, role = bench.chain, bench.chain.context, bench.chain.roles[bench.at]
@@ -133,7 +135,7 @@ def is_free(use: Use, world: World) -> bool:
     said = use.declaration
     if said is None and use.symbol in _constants_of_functions(world):
         return True
-    if said is None or said.guesses or said.traits.keys() & {Trait.DESCRIBED, Trait.RANGED, Trait.FOREIGN}:
+    if said is None or said.guesses or said.traits.keys() & _NOT_MODELLED:
         return False
     origins = [
         origin for trait, origin in said.traits.items() if trait not in (Trait.NAMED, Trait.IDENTIFIED, Trait.LAW)

@@ -18,10 +18,11 @@ from derive.reader.outline.signs import ARITHMETIC
 from derive.reader.prose.grammar import Lead, Sentence
 from derive.reader.prose.lexicon import INLINE, UNREAD_TRAITS, Trait, words_in
 from derive.reader.syntax.chains import Chain
+from derive.reader.syntax.lexeme import walk
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree
 
-_CONDITIONING = re.compile("[tasild&,]*")  # parts of speech: "for all", "if", "since"
+_CONDITIONING = re.compile("[tasi][tasid&,]*")  # parts of speech: "for all", "if"
 _REACHING_ZERO = frozenset({Quality.NONNEGATIVE, Trait.NEGATIVE, Trait.BOUNDED, Trait.RANGED})
 _FROM_ZERO = (Kind.COUNT, Kind.INTEGER)
 
@@ -33,12 +34,24 @@ def with_asides(scope: Scope, found: Sequence[Chain], sentence: Passage) -> Scop
     asides = found[0].asides if found else []
     for aside in asides:
         words = Sentence(words_in(" ".join(f"{chain.lead} {chain.tail}" for chain in aside)))
-        is_plain = _CONDITIONING.fullmatch(words.parts) and not any(chain.implied for chain in aside)
+        is_plain = _is_a_condition(scope, aside, words.parts)
         for chain in (own for own in aside if own.relations):
             scope = _with_relation(scope, chain, origin if is_plain else replace(origin, is_guess=True))
     for chains in (found, *asides):
         scope = _with_words(scope, chains, origin)
     return scope
+
+
+def _is_a_condition(scope: Scope, aside: Sequence[Chain], words: str) -> bool:
+    """And no reason, which may be the very slip. With no "if" or "for", that needs letters with no range so far."""
+    if any(chain.implied for chain in aside):
+        return False
+    if words:
+        return bool(_CONDITIONING.fullmatch(words))
+    letters = {own.text for chain in aside for side in chain.sides if side for own in walk(side.lexemes)}
+    known = {key.partition("_")[0] for key, said in scope.declarations.items() if said.origin.reaches(scope.now)}
+    known.update(scope.definitions, *(bound.letters for bound in scope.bounds if bound.origin.reaches(scope.now)))
+    return letters.isdisjoint(known)
 
 
 def widened(scope: Scope, later: Scope) -> Scope:

@@ -90,7 +90,9 @@ class Declaring:
         for counter in (own for own in counters if own.is_letter):
             if not is_from_one_up:
                 scope = declarations.describe(scope, counter, Trait.RANGED, scope.now)
-            elif values[0].key == "1" and self._trees(self.chain.after[-1:]) and not dots.is_dots(last):
+            elif values[0].key != "1":
+                scope = declarations.describe(scope, counter, Trait.LISTED, scope.now)
+            elif self._trees(self.chain.after[-1:]) and not dots.is_dots(last):
                 scope = declarations.enter(scope, counter, Declaration(scope.now, rank=0, kind=Kind.INDEX, upto=last))
         return scope
 

@@ -13,7 +13,18 @@ from typing import cast
 from derive.reader.meaning import ranks, spectra
 from derive.reader.meaning.origins import EVERYWHERE, Origin, Passage, Stretch
 from derive.reader.meaning.scope import ChainRoles, Scope, pattern_of
-from derive.reader.outline import foreign, freeing, number_sets, order, quantifiers, remarks, results, spaces, stating
+from derive.reader.outline import (
+    conditions,
+    foreign,
+    freeing,
+    number_sets,
+    order,
+    quantifiers,
+    remarks,
+    results,
+    spaces,
+    stating,
+)
 from derive.reader.outline.asides import widened, with_asides
 from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
@@ -165,6 +176,7 @@ class Outline:
         is_split: bool,
     ) -> None:
         found, self.scope = chains_of(formula, self.scope)
+        found = conditions.with_silent_ifs(found)
         roles = roles_for(self.scope, found)
         trees = [
             tree
@@ -181,11 +193,11 @@ class Outline:
         )
         has_claim, now, is_new = False, self.scope.now, partial(stating.is_new, formula, self.scope)
         self.scope = foreign.with_notation(with_asides(self.scope, found, sentence), found, context.mood)
-        # Side conditions and "where" clauses come after what they are about, and must be known before it.
-        for previous, chain in sorted(zip([None, *found], found, strict=False), key=lambda pair: _turn(*pair)):
+        for chain, previous, case in conditions.in_turn(found, sentence):
+            here, own_passage = replace(now, passage=case or now.passage), case or sentence
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
             frame = frame_of(chain, found, context)
-            self.scope = replace(self.scope, now=origin_of(chain, frame, context, now, is_new))
+            self.scope = replace(self.scope, now=origin_of(chain, frame, context, here, is_new))
             self._picks.restrict(now, chain, roles, frame, context if previous is None else replace(context, lead=""))
             if not chain.relations:
                 self._lone_side(chain, roles)
@@ -198,7 +210,7 @@ class Outline:
             is_said = (
                 (own.mood in IMPOSING or not own.is_embedded) and not own.disowning() and "?" not in own.sequel[:3]
             )
-            origin = stating.supposed(self.scope.now, own.mood, sentence)
+            origin = stating.supposed(self.scope.now, own.mood, own_passage)
             declaring = Declaring(self.scope, origin, own.mood, roles, chain, phrases, previous, is_said)
             if declared := declaring.declared():
                 self.scope = declared
@@ -208,15 +220,15 @@ class Outline:
                 derivation.theorem, derivation.is_proof = theorem
                 derivation.about, derivation.cites, derivation.is_split = self._about, cites, is_split
                 derivation.is_general = bool(Cue.FOR_ALL.within(f"{context.lead} {source} {context.sequel[:20]}"))
-                has_supposed = any(origin.passage is sentence for origin in _origins(self.scope))
-                supposed = replace(declaring.origin, passage=sentence) if has_supposed else declaring.origin
+                has_supposed = any(origin.passage is own_passage for origin in _origins(self.scope))
+                supposed = replace(declaring.origin, passage=own_passage) if has_supposed else declaring.origin
                 stated = results.stated_before(derivation, self.entries, self.scope)
                 self.scope = results.withdrawn(self.scope, stated) if stated else self.scope
                 self.scope = Casting(derivation, self.scope, supposed, labels).cast()
                 if stated:
                     results.make_claim(stated, self.scope)
                 derivation.scopes = {
-                    at: replace(scope, now=replace(scope.now, passage=sentence))
+                    at: replace(scope, now=replace(scope.now, passage=own_passage))
                     for at, scope in derivation.scopes.items()
                 }
                 self.entries.append(derivation)
@@ -308,12 +320,6 @@ def _interrupted(scope: Scope, words: str) -> Scope:
 def _origins(scope: Scope) -> Iterator[Origin]:
     yield from (known.origin for known in (*scope.conditions[:3], *scope.bounds[:3]))
     yield from (origin for declared in scope.declarations.values() for origin in declared.traits.values())
-
-
-def _turn(previous: Chain | None, chain: Chain) -> tuple[int, bool]:
-    is_range = bool(chain.after) or set(chain.comparisons) <= {"∈", "!="}
-    is_aside = previous is not None and bool(chain.relations) and (is_range or bool(Cue.QUALIFIES.within(chain.lead)))
-    return chain.row, not is_aside
 
 
 def _context_of(chain: Chain, context: Context) -> Context:

@@ -31,6 +31,7 @@ class Trait(Enum):
     BELOW_ONE = "below 1"
     BOUNDED = "within limits"
     RANGED = "given a range that is not modelled"
+    LISTED = "one of a run that starts above 1"
     FUNCTION = "a function"
     DIFFERENTIABLE = "differentiable"
     CONVEX = "convex"
