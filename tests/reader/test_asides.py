@@ -112,3 +112,8 @@ def test_a_condition_stays_with_its_row(second):
 )
 def test_a_reason_in_the_margin_does_not_narrow_a_declared_letter(note):
     assert holding(note, "> 0", r"\in \mathbb{R}") == [True, False]
+
+
+def test_a_system_that_is_supposed_holds_as_a_whole():
+    note = r"Let $x \in \mathbb{R}$. Suppose $$x^2 = 4, \quad x @ 0.$$ Then $$x^3 \geq 1$$"
+    assert holding(note, ">", "<") == [True, False]

@@ -38,8 +38,11 @@ def with_silent_ifs(found: Sequence[Chain]) -> list[Chain]:
     return marked
 
 
-def in_turn(found: Sequence[Chain], sentence: Passage) -> list[Turn]:
-    """Side conditions and "where" clauses come after what they are about, and must be known before it."""
+def in_turn(found: Sequence[Chain], sentence: Passage | None) -> list[Turn]:
+    """Side conditions and "where" clauses come after what they are about, and must be known before it.
+
+    Cases are parts of `sentence`. Without one there are none.
+    """
     turns = [Turn(chain, previous, None) for previous, chain in zip((None, *found), found, strict=False)]
     groups: list[list[Turn]] = []
     for turn in turns:
@@ -48,7 +51,7 @@ def in_turn(found: Sequence[Chain], sentence: Passage) -> list[Turn]:
         groups[-1].append(turn)
     ends = [*(_start(group[0].chain) for group in groups[1:]), inf]
     are_cases = [_is_a_case(group, end, found[0].asides) for group, end in zip(groups, ends, strict=False)]
-    if not any(are_cases[:-1]):  # a condition at the very end may be on them all
+    if sentence is None or not any(are_cases[:-1]):  # a condition at the very end may be on them all
         return sorted(turns, key=lambda turn: (turn.chain.row, not _is_condition(turn)))
     cases = [Passage(sentence, keeps=True, is_sentence=True) if is_case else None for is_case in are_cases]
     return [

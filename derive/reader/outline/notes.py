@@ -176,7 +176,8 @@ class Outline:
         is_split: bool,
     ) -> None:
         found, self.scope = chains_of(formula, self.scope)
-        found = conditions.with_silent_ifs(found)
+        is_system = context.mood in IMPOSING  # all of it is supposed together
+        found = found if is_system else conditions.with_silent_ifs(found)
         roles = roles_for(self.scope, found)
         trees = [
             tree
@@ -193,7 +194,7 @@ class Outline:
         )
         has_claim, now, is_new = False, self.scope.now, partial(stating.is_new, formula, self.scope)
         self.scope = foreign.with_notation(with_asides(self.scope, found, sentence), found, context.mood)
-        for chain, previous, case in conditions.in_turn(found, sentence):
+        for chain, previous, case in conditions.in_turn(found, None if is_system else sentence):
             here, own_passage = replace(now, passage=case or now.passage), case or sentence
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
             frame = frame_of(chain, found, context)
