@@ -117,3 +117,7 @@ def test_a_reason_in_the_margin_does_not_narrow_a_declared_letter(note):
 def test_a_system_that_is_supposed_holds_as_a_whole():
     note = r"Let $x \in \mathbb{R}$. Suppose $$x^2 = 4, \quad x @ 0.$$ Then $$x^3 \geq 1$$"
     assert holding(note, ">", "<") == [True, False]
+
+
+def test_a_private_character_in_a_formulas_words_is_no_symbol():
+    assert holding("$$x + x = @x \\quad \\text{as \ue000 is positive } x$$", "2", "3") == [True, False]

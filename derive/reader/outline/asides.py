@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -99,7 +100,7 @@ def _with_relation(scope: Scope, chain: Chain, origin: Origin) -> Scope:
 
 def _with_words(scope: Scope, chains: Sequence[Chain], origin: Origin) -> Scope:
     """The words inside a formula are a sentence, whose symbols are the names that stand alone between them."""
-    text, subjects = "", dict[int, list[Tree]]()
+    text, subjects = "", defaultdict[int, list[Tree]](list)  # the words may hold the character that marks a symbol
     for chain in chains if any(own.lead or own.tail for own in chains) else ():
         if chain.relations:
             text += ";"
