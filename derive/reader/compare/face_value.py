@@ -57,7 +57,7 @@ def redefined_signs(world: World, is_unusual: Callable[[Span], bool]) -> set[str
 
 
 def _signs_in(world: World) -> set[str | None]:
-    bodies = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
+    bodies = (part for body in world.unfolded_bodies() for part in body.walk())
     symbols = {*world.uses, *(known.name.key for known in world.unfolded)}  # such an e or π is no constant
     symbols.update(own.key for part in world.setting.parts if part.kind == "reduction" for own in part.parts[1].names)
     symbols.update(part.parts[0].key for part in world.setting.parts if part.kind == "call")
@@ -111,8 +111,8 @@ def _optima(world: World, *sides: Tree) -> Iterator[str]:
             continue
         sources = scope.reached_letters(*filter(None, [known.body.tree])) - known.head.letters
         cases = {own.letter for own in known.origin.restrictions} - known.head.letters  # s = 1 if i is even
-        around = [part for part in operators if dependence.run_by(part) and stem in part.parts[0].letters]
-        running = {name for part in around if stem not in dependence.run_by(part) for name in dependence.run_by(part)}
+        around = (run for part in operators if (run := dependence.run_by(part)) and stem in part.parts[0].letters)
+        running = {name for run in around if stem not in run for name in run}
         if known not in world.unfolded and (moving := running & (sources | cases)):
             yield f"with {dependence.fixed(known.head, min(moving))}"
         drawn = {name for name in sources if is_drawn(world, name)} if any(map(is_moment, operators)) else set()

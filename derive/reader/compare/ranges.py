@@ -104,7 +104,7 @@ def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:
     if not (needed := [own for own in needed if own not in model.assumptions]):
         return
     world, now = model.world, model.world.scope.now
-    trees = [*world.setting.trees, *filter(None, (known.body.tree for known in world.unfolded))]
+    trees = [*world.setting.trees, *world.unfolded_bodies()]
     is_inverted = any(_is_inverse(part) for tree in trees for part in tree.walk())
     is_inverted &= not world.context.describes_in_words()
     omitted = {name for _, about in left_out(world, way.equations) for name in about}

@@ -31,8 +31,8 @@ def condition(bench: Bench, way: Way, model: Model) -> str | None:
 def _as_numbers(bench: Bench, way: Way, model: Model) -> str | None:
     """A letter may be complex or a matrix, where notation allows it or the words for "a number" are set aside."""
     world, scope = model.world, bench.scope
-    bodies = filter(None, (known.body.tree for known in world.unfolded))
-    bare = {name.text for tree in (*world.setting.trees, *bodies) for name in tree.rewrite(_without_arguments).names}
+    trees = (*world.setting.trees, *world.unfolded_bodies())
+    bare = {name.text for tree in trees for name in tree.rewrite(_without_arguments).names}
     # One that counts is a number by its place, and one that is still compared with a number is real.
     compared = {name for own in model.assumptions if _needs_an_order(own) for name in own.free_symbols}
     open_uses = [
@@ -120,7 +120,7 @@ def _as_their_formulas(bench: Bench, way: Way, model: Model) -> str | None:
 def _arguments(model: Model) -> Iterator[tuple[str, int]]:
     """The x of f(x), where f: ℝⁿ → ℝ, with the rank that this gives it."""
     world = model.world
-    bodies = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
+    bodies = (part for body in world.unfolded_bodies() for part in body.walk())
     for call in (part for part in (*world.setting.parts, *bodies) if part.kind == "call" and len(part.parts) == 2):
         declared = world.scope.functions.get(call.parts[0].text)
         if declared and declared.takes and call.parts[1].kind == "name":

@@ -104,7 +104,7 @@ def _is_complex(world: World, parts: tuple[Tree, ...]) -> bool:
     if "i" not in world.uses or world.uses["i"].declaration is not None:
         return False
     is_index = any(index.key == "i" for part in parts if part.kind == "name" for index in part.indices)
-    unfolded = (part for known in world.unfolded if known.body.tree for part in known.body.tree.walk())
+    unfolded = (part for body in world.unfolded_bodies() for part in body.walk())
     return not is_index and any(map(_is_phase, (*parts, *unfolded)))
 
 

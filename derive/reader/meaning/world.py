@@ -241,5 +241,9 @@ class World:
             self.weights |= {own.name for own in power.walk() if isinstance(own, Arbitrary)}
         return value
 
+    def unfolded_bodies(self) -> list[Tree]:
+        """The formulas of the definitions that have been put in."""
+        return [known.body.tree for known in self.unfolded if known.body.tree]
+
     def mentions(self, *kinds: str) -> bool:
         return any(tree.has(*kinds) for tree in self.setting.trees)

@@ -84,7 +84,7 @@ class Declaring:
         return self._bound(trees) if _BOUNDS.issuperset(comparisons) and self.lead is not Lead.CONCLUDES else None
 
     def _run(self, counters: list[Tree], values: list[Tree]) -> Scope:
-        """i = 1, …, n makes an index. Of any other listing, only that it may go below 1 is kept."""
+        """i = 1, …, n makes an index. Any other listing is only marked, by whether it may go below 1."""
         scope, last = self.scope, values[-1]
         is_from_one_up = number_sets.counts_up(values) and values[0].key != "0"
         for counter in (own for own in counters if own.is_letter):

@@ -34,9 +34,13 @@ def lex(tokens: Sequence[Token], own_words: Collection[str] = ()) -> Lexemes:
     return (*lexer.all(), *lexer.asides)
 
 
+def _is_one_name(lexemes: Lexemes) -> bool:
+    return bool(lexemes) and lexemes[0].kind == "name" and all(own.kind == "sub" for own in lexemes[1:])
+
+
 def _as_aside(name: Lexemes, label: Lexemes) -> Lexemes:
     """What a brace says of one name, as "∈ ℂ" or "3 × 3" does, in the form of a side condition: (z ∈ ℂ)."""
-    if not (name and label and name[0].kind == "name" and all(own.kind == "sub" for own in name[1:])):
+    if not (label and _is_one_name(name)):
         return ()
     made = partial(Lexeme, start=label[0].start, end=label[-1].end)
     if len(label) == 3 and label[1].is_sign("×"):
@@ -336,7 +340,7 @@ class _Lexer:
 
     def _accent(self, token: Token) -> None:
         accent, inside = table.ACCENTS[token.text], self._inner(self._argument())
-        if inside and inside[0].kind == "name" and all(lexeme.kind == "sub" for lexeme in inside[1:]):
+        if _is_one_name(inside):
             self._splice([replace(inside[0], text=f"{accent}{{{inside[0].text}}}"), *inside[1:]], token)
         else:
             self._emit("name", f"{accent}{{{spell(inside)}}}", token)
