@@ -127,6 +127,10 @@ class Integral(Binder):
     low: Expr
     high: Expr
 
+    def _shape(self) -> Shape:
+        require_scalar("a limit", self.low, self.high)
+        return self.body.shape
+
 
 @node
 class Limit(Binder):

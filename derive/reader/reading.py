@@ -14,6 +14,10 @@ class Unreadable(Exception):
         self.offered: dict[Alternative, None] = {}  # the forks that were passed on the way
 
 
+class CutShort(Unreadable):
+    """The formula ends where an operand is due, as that of an operator does."""
+
+
 class Standing(IntEnum):
     """What it is worth that a link holds under an alternative."""
 

@@ -9,6 +9,7 @@ from functools import cache
 from derive import judge as verdicts
 from derive.judge import Judgement
 from derive.reader import fixes, refuting
+from derive.reader.compare import reals
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.ends import needs_weights_above_zero
 from derive.reader.compare.face_value import contested_sign
@@ -177,6 +178,8 @@ class Walk:
             return self._withheld(
                 bench, f"It holds by the rules of probability, but {self.words.line(line)} breaks them."
             )
+        if reason := reals.doubt(bench, way, model):
+            return self._withheld(bench, plain(reason))
         if is_beyond_trials(model, trial.judgement):
             return self._withheld(bench, "No proof was found, and only extreme values could test so wide a bound.")
         if needs_weights_above_zero(model):

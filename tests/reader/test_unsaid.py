@@ -54,7 +54,7 @@ def test_capitals_may_still_be_scalars_beside_the_word_matrix(text):
         (r"Let $z \in \mathbb{R}$. $$|z|^2 = z^2$$", r"Let $z \in \mathbb{C}$. $$|z|^2 = z^2$$"),
         (r"Let $z \in ℝ^n$. $$z^T z = \|z\|^2$$", r"Let $z \in ℂ^n$. $$z^T z = \|z\|^2$$"),
         (r"Let $z$ be a real number. $$z^2 \ge 0$$", r"Let $z$ be a complex number. $$z^2 \ge 0$$"),
-        ("设 $z$ 为重复数目。$$|z|^2 = z^2$$", "设 $z$ 为复数。$$|z|^2 = z^2$$"),
+        ("设 $z > 0$ 为重复数目。$$|z|^2 = z^2$$", "设 $z$ 为复数。$$|z|^2 = z^2$$"),
         ("In a complex model, $$|z|^2 = z^2$$", "For complex numbers, $$|z|^2 = z^2$$"),
         (r"$$|e^{-\lambda i}| = e^{-\lambda i}$$", r"$$|e^{-i \omega}| = e^{-i \omega}$$"),
         (r"For numbers, $$a \times b = b \times a$$", r"For the cross product, $$a \times b = b \times a$$"),

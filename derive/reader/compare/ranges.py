@@ -77,7 +77,9 @@ def _may_grow_with_size(claim: Statement) -> bool:
 def _is_any_real(use: Use, now: Origin) -> bool:
     said = use.declaration
     is_ranged = said is not None and ((said.firm and said.rank == 0) or not said.traits.keys().isdisjoint(_RANGED))
-    return said is not None and is_ranged and said.origin.is_close(now, 0) and said.traits.keys().isdisjoint(Quality)
+    is_ranged = is_ranged and said is not None and said.traits.keys().isdisjoint(Quality)
+    is_ranged |= said is not None and use.symbol.kind is Kind.COUNT and Quality.NONNEGATIVE in said.traits
+    return said is not None and is_ranged and said.origin.is_close(now, 0)
 
 
 def _is_order(statement: Statement) -> bool:

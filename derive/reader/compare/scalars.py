@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.language.expr import ONE, Relation, Statement
 from derive.language.statements import Property
 from derive.reader.compare.bench import Bench, Depth, Way
-from derive.reader.meaning import definitions, laws, ranks
+from derive.reader.meaning import definitions, ranks
+from derive.reader.meaning.imaginary import is_for_reals
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.scope import Scope, pattern_of
@@ -18,9 +18,6 @@ from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.tree import Tree, letter
-
-_NAME_OF_A_LAW = re.compile(r"\\mathcal|[A-Za-z]{2}")
-_BRANCHED = frozenset({"abs", "sign", "sqrt", "log", "ln", "lg", "arcsin", "arccos", "arctan"})
 
 
 def condition(bench: Bench, way: Way, model: Model) -> str | None:
@@ -32,27 +29,38 @@ def _as_numbers(bench: Bench, way: Way, model: Model) -> str | None:
     """A letter may be complex or a matrix, where notation allows it or the words for "a number" are set aside."""
     world, scope = model.world, bench.scope
     trees = (*world.setting.trees, *world.unfolded_bodies())
-    bare = {name.text for tree in trees for name in tree.rewrite(_without_arguments).names}
-    # One that counts is a number by its place, and one that is still compared with a number is real.
-    compared = {name for own in model.assumptions if _needs_an_order(own) for name in own.free_symbols}
-    open_uses = [
-        use for use in world.uses.values() if use.symbol not in compared and not world.knows("kind", use.name.key)
-    ]
-    foreign = [use for use in open_uses if use.symbol.is_scalar and use.name.text in bare and _is_foreign(scope, use)]
-    if not (uses := foreign + [use for use in open_uses if _was_called_a_number(bench, use)]):
+    bare = {name.text for tree in trees for name in tree.rewrite(without_arguments).names}
+    unsettled = open_uses(model)
+    foreign = [use for use in unsettled if use.symbol.is_scalar and use.name.text in bare and _is_foreign(scope, use)]
+    if not (uses := foreign + [use for use in unsettled if _was_called_a_number(bench, use)]):
         return None
     letters = {use.name.text for use in uses}
-    branched = (part.rewrite(_without_arguments) for part in world.setting.parts if _is_for_reals(part))
+    branched = (part.rewrite(without_arguments) for part in world.setting.parts if is_for_reals(part))
     is_ordered = bool(foreign) and bench.comparison in INEQUALITIES
     if is_ordered or any(scope.reached_letters(part) & letters for part in branched):
         return f"if {listed(sorted(letters), 'real number')}"
-    shapes = {**bench.shapes, **dict.fromkeys((use.pattern for use in uses), 2)}
-    widened = replace(bench, scope=scope.undeclaring(letters), shapes=shapes)
+    widened = _with_matrices(bench, uses)
     is_number_needed = _fails_as_posed(widened, way) or _only_starts_as_posed(widened, way)
     if len(foreign) > 1:  # (1 + f)(1 + g) cannot be tried with matrices
         general = widened.model(way)
         is_number_needed |= not isinstance(general, Model) or bool(general.demoted)
     return f"if {listed(sorted(letters))}" if is_number_needed else None
+
+
+def open_uses(model: Model) -> list[Use]:
+    """One that counts is a number by its place, and one that is still compared with a number is real."""
+    world = model.world
+    compared = {name for own in model.assumptions if _needs_an_order(own) for name in own.free_symbols}
+    return [use for use in world.uses.values() if use.symbol not in compared and not world.knows("kind", use.name.key)]
+
+
+def fails_for_matrices(bench: Bench, way: Way, uses: Sequence[Use]) -> bool:
+    return _fails_as_posed(_with_matrices(bench, uses), way)
+
+
+def _with_matrices(bench: Bench, uses: Sequence[Use]) -> Bench:
+    shapes = {**bench.shapes, **dict.fromkeys((use.pattern for use in uses), 2)}
+    return replace(bench, scope=bench.scope.undeclaring({use.name.text for use in uses}), shapes=shapes)
 
 
 def _needs_an_order(known: Statement) -> bool:
@@ -65,35 +73,17 @@ def _was_called_a_number(bench: Bench, use: Use) -> bool:
     return is_set_aside or (use.symbol.is_scalar and bench.scope.was_narrowed(use.name, Cue.NUMERIC))
 
 
-def _without_arguments(part: Tree) -> Tree | None:
+def without_arguments(part: Tree) -> Tree | None:
     return part.parts[0] if part.kind == "call" else None
 
 
 def _is_foreign(scope: Scope, use: Use) -> bool:
-    """Or made of what is, by a formula that was not put in. An i there that is no index may be the imaginary unit."""
+    """Or made of what is, by a formula that was not put in."""
     if use.declaration and use.declaration.firm and use.declaration.rank == 0:
         return False
     sources = map(letter, scope.reached_letters(use.name) - use.name.letters)
     is_made_of_one = any(scope.unread_words(own, Trait.COMPLEX) for own in sources)
-    formulas = filter(None, (known.body.tree for known in scope.definitions_of(use.name.text)))
-    is_made_of_one |= any(_has_a_bare_i(formula) for formula in formulas if "i" not in use.name.letters)
-    return is_made_of_one or bool(scope.unread_words(use.name, Trait.FOREIGN)) or _has_a_strange_law(scope, use.name)
-
-
-def _has_a_strange_law(scope: Scope, name: Tree) -> bool:
-    """One with a name of its own that is not known, as Wishart's, may be a law of matrices or of complex numbers."""
-    law = scope.laws.get(name.key)
-    if not (law and law.named and law.origin.reaches(scope.now)) or laws.is_modelled(law.named):
-        return False
-    return any(_NAME_OF_A_LAW.match(part.parts[0].text) for part in law.named.walk() if part.kind == "call")
-
-
-def _has_a_bare_i(formula: Tree) -> bool:
-    indices = (index for name in formula.names for index in name.indices)
-    has_root = any(
-        part.text == "sqrt" and part.parts[-1].key == "-1" for part in formula.walk() if part.kind == "function"
-    )
-    return has_root or ("i" in formula.free_letters and not any("i" in index.letters for index in indices))
+    return is_made_of_one or bool(scope.unread_words(use.name, Trait.FOREIGN))
 
 
 def _as_their_formulas(bench: Bench, way: Way, model: Model) -> str | None:
@@ -160,11 +150,6 @@ def _only_starts_as_posed(bench: Bench, way: Way) -> bool:
     models = (own.model(replace(way, depth=Depth.WHOLE)) for own in (bench, replace(bench, right=bench.left)))
     fits = (isinstance(own, Model) and not own.demoted for own in models)
     return not next(fits) and next(fits)
-
-
-def _is_for_reals(part: Tree) -> bool:
-    """An identity between the other operations carries over to complex numbers, as they are analytic."""
-    return part.kind == "bars" or (part.kind == "function" and part.text in _BRANCHED)
 
 
 def _as_scalars(bench: Bench, way: Way, model: Model) -> str | None:
@@ -234,7 +219,8 @@ def _as_scalars(bench: Bench, way: Way, model: Model) -> str | None:
 
 def listed(names: list[str], noun: str = "scalar") -> str:
     names = list(dict.fromkeys(names))
-    return f"{' and '.join(names)} {f'are {noun}s' if len(names) > 1 else f'is a {noun}'}"
+    joined = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return f"{joined} {f'are {noun}s' if len(names) > 1 else f'is a {noun}'}"
 
 
 def _fails_at_rank(bench: Bench, way: Way, patterns: list[str], rank: int) -> bool:

@@ -145,7 +145,7 @@ def random_letters(world: World) -> frozenset[str]:
         is_contested = (
             not random
             or not looks_constant(world, name, memory["random"][0], is_said=is_said)
-            or is_in_doubt(world, name)
+            or is_in_doubt(world, name, memory["random"][0] - {name.text})
             or name in (*memory.get("only inside", ()), *memory["maybe drawn"])
             or bool(scope.unread_words(name, Trait.DESCRIBED, *([] if is_said else [Trait.NAMED])))
         )

@@ -176,7 +176,8 @@ class Tie:
 class Remark:
     """On a letter. Words that are not read have named it, say that it `acts`, or tie it to other `letters`.
 
-    It `has_rate` if it has been written with a dot or a prime. One that `is_notation` comes from no words at all.
+    It `has_rate` if it has been written with a dot or a prime, and `has_density` if as in p(θ). One that
+    `is_notation` comes from no words at all.
     """
 
     origin: Origin
@@ -185,13 +186,15 @@ class Remark:
     has_rate: bool = False
     letters: frozenset[str] = frozenset()
     is_notation: bool = False
+    has_density: bool = False
 
     def joined(self, earlier: Remark | None) -> Remark:
         if earlier is None or not earlier.origin.is_close(self.origin):
             return self
         is_named, acts = self.is_named or earlier.is_named, self.acts or earlier.acts
         has_rate, is_notation = self.has_rate or earlier.has_rate, self.is_notation and earlier.is_notation
-        return Remark(self.origin, is_named, acts, has_rate, self.letters | earlier.letters, is_notation)
+        letters, has_density = self.letters | earlier.letters, self.has_density or earlier.has_density
+        return Remark(self.origin, is_named, acts, has_rate, letters, is_notation, has_density)
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,11 +52,13 @@ def looks_constant(world: World, name: Tree, random: frozenset[str], *, is_said:
     return is_small_beside_capitals or (not is_term and (stem in _WEIGHTS or is_in_call or is_exponent))
 
 
-def is_in_doubt(world: World, name: Tree) -> bool:
+def is_in_doubt(world: World, name: Tree, random: frozenset[str]) -> bool:
     """Whether words that are not read may make it random. The less usual the letter, the less they need to say."""
     prose, remark = f"{world.context.since} {world.context.lead}", remark_on(world, name)
     unread = [own for own in re.split("[.。]", prose) if narration.has_unread_rest(own)]
-    if world.scope.was_narrowed(name, Cue.STEADY) or (remark and remark.acts):
+    if world.scope.was_narrowed(name, Cue.STEADY) or (
+        remark and (remark.acts or remark.has_density or remark.letters & random)
+    ):
         return True
     if any(Trait.RANDOM in word.traits for own in unread if INLINE not in own for word in words_in(own)):
         return True

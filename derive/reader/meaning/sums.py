@@ -13,6 +13,7 @@ from derive.language.statements import All
 from derive.reader.meaning import algebra, definitions, indices, outcomes, processes, symbols
 from derive.reader.meaning.scope import pattern_of
 from derive.reader.meaning.world import Binding, Use, World
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, add_of, letter, number, over, running_names, terms_of
@@ -107,7 +108,19 @@ def _limits(world: World, tree: Tree) -> _Limits:
             waiting = []
             _add_comparison(world, limits, item, body, high)
     limits.ranges += [_Range([name], None, high) for name in waiting]
+    for span in limits.ranges:
+        is_open = not (span.low or span.over) and _may_start_at_zero(world, span.names[0], body)
+        if is_open and not world.custom(f"{span.names[0].key} starting at 1", contested=True):
+            span.low = number(0)
     return limits
+
+
+def _may_start_at_zero(world: World, counter: Tree, body: Tree) -> bool:
+    """Whether the note has let the counter be 0, or has listed a family that it picks from as x_0, …, x_d."""
+    said = world.scope.declaration(counter)
+    is_ranged = said is not None and (said.kind is Kind.COUNT or Trait.RANGED in said.traits)
+    families = (name.text for name in body.names if any(index.key == counter.key for index in name.indices))
+    return is_ranged or any(world.scope.runs.get(stem, ("1",))[0] == "0" for stem in families)
 
 
 def _is_condition(item: Tree, counters: list[Tree]) -> bool:

@@ -10,12 +10,13 @@ from dataclasses import replace
 from derive.language.expr import Kind
 from derive.language.statements import Quality
 from derive.reader.meaning.origins import Origin, Passage
-from derive.reader.meaning.scope import Declaration, Scope
+from derive.reader.meaning.scope import Declaration, Definition, Remark, Scope
 from derive.reader.outline import declarations, remarks
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.letters import roles_for
 from derive.reader.outline.roles import INEQUALITIES
 from derive.reader.outline.signs import ARITHMETIC
+from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.grammar import Lead, Sentence
 from derive.reader.prose.lexicon import INLINE, UNREAD_TRAITS, Trait, words_in
 from derive.reader.syntax.chains import Chain
@@ -64,16 +65,29 @@ def widened(scope: Scope, later: Scope) -> Scope:
     is_other_field = {sign for sign, _ in later.signs - scope.signs}.issuperset(ARITHMETIC)  # "holds on ℂ"
     signs = later.signs if is_other_field else scope.signs
     relations = {**moving, **scope.relations}
-    wide = replace(scope, declarations=declared, relations=relations, remarks=later.remarks, signs=signs)
+    wide = replace(scope, declarations=declared, relations=relations, remarks=_later_remarks(scope, later), signs=signs)
     for law in (own for key, own in later.laws.items() if key not in scope.laws):
         wide = declarations.describe(wide, law.variables[0], Trait.RANDOM, scope.now)
     return wide
 
 
+def _later_remarks(scope: Scope, later: Scope) -> dict[str, Remark]:
+    """Another sentence about a letter that is known already does not name it anew."""
+
+    def is_known(key: str, remark: Remark) -> bool:
+        is_met = key in scope.used or key in scope.declarations or key in scope.remarks
+        return is_met and scope.now.precedes(remark.origin)
+
+    named = {key for key, own in scope.remarks.items() if own.is_named}
+    return {
+        key: replace(own, is_named=key in named) if is_known(key, own) else own for key, own in later.remarks.items()
+    }
+
+
 def _widened(old: Declaration | None, new: Declaration, now: Origin) -> Declaration | None:
     old = old if old and old.origin.reaches(now) else Declaration(now, new.bold)
     added = new.traits.keys() - old.traits.keys()
-    traits = [*added & {Trait.COMPLEX, Trait.FOREIGN, Trait.TENSOR, Trait.RANDOM}]
+    traits = [*added & {Trait.COMPLEX, Trait.FOREIGN, Trait.INFINITE, Trait.TENSOR, Trait.RANDOM}]
     traits += [Trait.RANGED] * bool(added & _REACHING_ZERO or (new.kind in _FROM_ZERO and new.kind is not old.kind))
     if old.rank is None and new.rank:
         old = replace(old, rank=new.rank, firm=new.firm, sizes=new.sizes)
@@ -91,7 +105,10 @@ def _with_relation(scope: Scope, chain: Chain, origin: Origin) -> Scope:
         return declared
     name, value = (phrase and phrase.tree for phrase in phrases[:2])
     if name and value and name.kind == "name" and chain.comparisons[0] in ("=", ":=", "≡"):
-        return remarks.tied(scope, name, value.letters)
+        if value.letters:
+            return remarks.tied(scope, name, value.letters)
+        unsure = replace(origin, doubt=Doubt.LIMITED)  # the value may spoil a link, but confirms none
+        return declarations.with_definition(scope, Definition(name, Phrase.fixed(value), unsure, {}, weak=True))
     # With a letter on both sides, a bound is a lemma that is cited, and may be false.
     if name and value and chain.comparisons[0] in (*INEQUALITIES, "!=") and name.letters.isdisjoint(value.letters):
         return declaring.with_bounds(scope, [(name, chain.comparisons[0], value)])

@@ -47,6 +47,8 @@ class Declaring:
         if not (first and first.tree):
             return self.scope
         members = (space and space.tree) or over("label")
+        if members.key == "R" and self.scope.unread_words(members):  # as after "in a ring R"
+            members = over("label")
         anew = (
             self.lead in (Lead.INTRODUCES, Lead.SUPPOSES) and self.chain.comparisons[0] == "∈" and not self.chain.lead
         )

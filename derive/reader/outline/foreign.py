@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from derive.reader.meaning.scope import Scope
 from derive.reader.outline import declarations, number_sets, remarks, spaces
@@ -11,11 +12,13 @@ from derive.reader.outline.stating import listed_in
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.quantities import names_a_real_quantity
 from derive.reader.syntax.chains import Chain, Side
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
 _PARTS_OF_COMPLEX = frozenset({"Re", "Im", r"\Re", r"\Im"})
+_OF_SETS = (r"\mathbb", r"\infty", "∞")
 _NEAR = 60  # characters, as between "a, b" and "ℝ²ˣ²" in a sentence or a row of a table
 
 
@@ -27,14 +30,27 @@ def with_notation(scope: Scope, found: Sequence[Chain], mood: Lead) -> Scope:
     return scope
 
 
+def with_noun(scope: Scope, text: Text, number: int) -> Scope:
+    if text.formulas[number].display or not names_a_real_quantity(text.text, text.places[number]):
+        return scope
+    return _marked(scope, _names_of(listed_in(text.formulas[number], scope)), Trait.REAL)
+
+
 def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
     """A set that stands alone may be where the letters just before it lie, whatever words say so."""
     formula = text.formulas[number]
     if not number or text.places[number] - text.places[number - 1] > _NEAR or formula.display:
         return scope
-    sets = listed_in(formula, scope, of_equation=False) if any(own.text == r"\mathbb" for own in formula.tokens) else []
-    is_foreign = len(sets) == 1 and sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
-    return _marked(scope, _names_of(listed_in(text.formulas[number - 1], scope))) if is_foreign else scope
+    sets = listed_in(formula, scope, of_equation=False) if any(own.text in _OF_SETS for own in formula.tokens) else []
+    if len(sets) != 1:
+        return scope
+    names = _names_of(listed_in(text.formulas[number - 1], scope))
+    if number_sets.holds_infinity(sets[0]) or number_sets.is_infinite(sets[0]):
+        return _marked(scope, names, Trait.INFINITE)
+    is_foreign = sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
+    if is_foreign or (sets[0].text.startswith(r"\mathbb") and number_sets.is_real(sets[0])):
+        return _marked(scope, names, Trait.FOREIGN if is_foreign else Trait.REAL)
+    return scope
 
 
 def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) -> Scope:
@@ -48,6 +64,10 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
     is_tie = comparison == "∝" or (
         comparison == "=" and mood in (Lead.INTRODUCES, Lead.NONE) and not _may_be_telling(chain)
     )
+    if comparison == "∈" or any(own.text == r"\infty" for side in chain.sides if side for own in side.lexemes[:2]):
+        scope = _reaching_infinity(
+            scope, trees(chain.before), [trees([side]) for side in chain.sides], chain.comparisons
+        )
     if comparison not in ("∈", "other", "→") and not (is_tie or (comparison and _may_be_telling(chain))):
         return scope
     subjects = trees((*chain.before, chain.sides[0]))
@@ -62,8 +82,22 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
         names = _names_of(listed if is_read else subjects)
         is_entries = bool(listed) and other.kind == "pow" and len(spaces.dimensions(other.parts[1].core)) == 1
         scope = scope if is_read else _tied(scope, names, other.free_letters)
-        return scope if number_sets.is_real(other.parts[0] if is_entries else other) else _marked(scope, names)
+        is_real = number_sets.is_real(other.parts[0] if is_entries else other)
+        return _marked(scope, names, Trait.REAL if is_real else Trait.FOREIGN)
     return _marked(scope, (name for tree in subjects if _is_telling(tree) for name in tree.names if name.is_letter))
+
+
+def _reaching_infinity(scope: Scope, listed: list[Tree], sides: list[list[Tree]], comparisons: list[str]) -> Scope:
+    """b ∈ [0, ∞] and 0 ≤ b ≤ ∞."""
+    for at, (comparison, (left, right)) in enumerate(zip(comparisons, pairwise(sides), strict=True)):
+        left = [*listed, *left] if at == 0 else left
+        if comparison == "∈":
+            subjects = left if any(map(number_sets.holds_infinity, right)) else []
+        else:
+            is_reached = comparison in ("<=", ">=") and any(map(number_sets.is_infinite, (*left, *right)))
+            subjects = [own for own in (*left, *right) if is_reached and not number_sets.is_infinite(own)]
+        scope = _marked(scope, _names_of(subjects), Trait.INFINITE)
+    return scope
 
 
 def _on_a_curve(scope: Scope, sets: list[Tree]) -> Scope:
@@ -109,9 +143,9 @@ def _names_of(subjects: Iterable[Tree]) -> list[Tree]:
     return [name for tree in spaces.gathered(list(subjects)) for name in within(tree)]
 
 
-def _marked(scope: Scope, names: Iterable[Tree]) -> Scope:
+def _marked(scope: Scope, names: Iterable[Tree], trait: Trait = Trait.FOREIGN) -> Scope:
     for name in names:
-        scope = declarations.describe(scope, name, Trait.FOREIGN, scope.now)
+        scope = declarations.describe(scope, name, trait, scope.now)
     return scope
 
 

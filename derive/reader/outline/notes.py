@@ -33,6 +33,7 @@ from derive.reader.outline.interruptions import Interruptions
 from derive.reader.outline.letters import chains_of, roles_for
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
 from derive.reader.outline.signs import ARITHMETIC, Mentions
+from derive.reader.outline.snippets import with_snippet
 from derive.reader.outline.stances import frame_of, origin_of
 from derive.reader.outline.structure import Structure
 from derive.reader.prose.affirming import Doubt
@@ -48,6 +49,7 @@ from derive.reader.syntax.tree import Tree, over
 
 Watch = Callable[[Span], None]
 _LINKS = ("=", "≡", ":=", "←", "≈", "∝", "~", "<", "<=", ">", ">=", "!=", *spectra.ORDERS)
+_TRAILING = 120  # characters after a formula, in which code may still speak of its letters
 _LABEL = re.compile(r"\\(?:label|tag)\*?\{([^{}]*)\}")
 _CITATION = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}|[(（]([\d.]+)[)）]")
 
@@ -82,7 +84,7 @@ class Outline:
         self._document, self._watch, self._is_lasting = document, watch, is_lasting
         self._structure = Structure(is_lasting=is_lasting)
         self._picks, self._interruptions = quantifiers.Picks(), Interruptions()
-        self._mentions = Mentions()
+        self._mentions, self._snippets = Mentions(), deque(document.snippets)
         self._open_chain: tuple[Tree | None, Phrase] | None = None  # for a display that starts with = to go on from
         self._turn, self._since, self._last_display, self._about = scope.now.turn, 0, 0, frozenset[str]()
 
@@ -116,6 +118,7 @@ class Outline:
             self._contest(hearing.contested.pop(number, set()))
             self._adopt(heard.conventions, opening)
             context = self._arrive(text, number, heard, stretches[number])
+            self._read_snippets(formula.span.end + _TRAILING)
             self.scope = stating.with_citations(self.scope, hearing.stated[number])
             first = len(self.entries)
             self._formula(formula, context, heard.own, heard.theorem, order.is_split(text, number, context))
@@ -146,8 +149,12 @@ class Outline:
             now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
         self.scope = freeing.freed(replace(self.scope, now=now), formula, context, stance)
         self.scope = remarks.remarked(self.scope, context, text.formulas, number)
-        self.scope = foreign.with_bare_set(self.scope, text, number)
+        self.scope = foreign.with_bare_set(foreign.with_noun(self.scope, text, number), text, number)
         return context
+
+    def _read_snippets(self, end: int) -> None:
+        while self._snippets and self._snippets[0].start < end:
+            self.scope = with_snippet(self.scope, self._document.text[slice(*self._snippets.popleft())])
 
     def _adopt(self, conventions: Sequence[str], origin: Origin) -> None:
         if conventions:

@@ -93,6 +93,22 @@ def is_real(space: Tree) -> bool:
     return are_real and not (is_power or space.has("label", "unread", "call") or has_its_own_arithmetic(space))
 
 
+def is_infinite(value: Tree) -> bool:
+    return value.key.lstrip("-+") == r"\infty"
+
+
+def holds_infinity(space: Tree) -> bool:
+    """As [0, ∞], ℝ ∪ {∞} and ℝ̄ do."""
+
+    def members(part: Tree) -> Sequence[Tree]:
+        is_closed = (bracket in "[]" for bracket in part.text[:2])
+        is_gathering = part.kind == "set" or (part.kind == "mul" and "∪" in part.text)
+        return list(compress(part.parts, is_closed)) if _is_interval(part) else part.parts * is_gathering
+
+    is_extended = any(name.text.startswith((rf"\bar{{{_REALS}", rf"\bar{{{_NATURALS}")) for name in space.names)
+    return is_extended or any(is_infinite(own) for part in space.walk() for own in members(part))
+
+
 def counts_up(items: Sequence[Tree]) -> bool:
     """Whether a listing with dots goes up one by one from a whole number, as far as it shows."""
     is_whole = not any(

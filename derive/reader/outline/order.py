@@ -6,15 +6,20 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import cast
 
 from derive.reader.prose.context import BREAK, Context, Text
 from derive.reader.prose.cues import Cue
-from derive.reader.prose.lexicon import DISPLAY, INLINE, Word, words_in
+from derive.reader.prose.lexicon import DISPLAY, INLINE, words_in
+from derive.reader.prose.parts import parts_in, parts_of
 from derive.reader.source.document import Document, Formula, Heading, Hint, Prose, Span
 
-_OWN_CONDITION = re.compile(r"h[dA]*\?[^S]*[isp]d?S")  # in "with equality if x = 1", the case is that of "equality"
-_REMINDER = re.compile(r"[\s,.]{0,4}(?:recall|remember|note|notice) that\s", re.IGNORECASE)
+# These are over parts of speech. In "with equality if x = 1" and "where the bound is tight for x = 1", the case is
+# that of the words before it.
+_OWN_CONDITION = re.compile(r"(?:^|(?<=[,&;]))[^,&;S]*[?VM][^,&;S]*?(?=[isP][dlvu]*S)|^W[dA]*[?V][^S]*?(?=pd?S)")
+_NEW_MATTER = re.compile("[lvkB,.]*[tasiPGY]")
+_MOST_REMARKS = 2  # sentences
 _BRACKET = re.compile(rf"[\s,.]{{0,4}}[(（][^)）{DISPLAY}]{{0,200}}")
 
 
@@ -76,20 +81,35 @@ def end_of_tail(text: Text, number: int) -> int:
 
 
 def in_tail(text: Text, number: int) -> range:
-    """The formulas that go on with its sentence, or that stand in brackets or in a reminder right after it."""
+    """The formulas that go on with its sentence, or that stand in brackets or in remarks right after it."""
     start = text.places[number] + 1
     bracket = _BRACKET.match(text.text, start)
     after = text.formulas[number + 1 : number + 2] if text.text[start : start + 4].lstrip().startswith(INLINE) else []
     is_bracketed = any(token.text == "(" for formula in after for token in formula.tokens[:1])
     end = max(end_of_tail(text, number), bracket.end() if bracket else 0, is_bracketed and text.places[number + 1] + 1)
-    if reminder := _REMINDER.match(text.text, start):
-        last = text.ends[bisect_left(text.ends, reminder.end())]
-        end = end if DISPLAY in text.text[start:last] else last
-    return text.formulas_between(start, end)
+    return text.formulas_between(start, max(end, _end_of_remarks(text, number)))
 
 
-def _part_of(word: Word) -> str:
-    return "i" if word.text == "iff" else word.part
+def _end_of_remarks(text: Text, number: int) -> int:
+    """The next sentences speak of the same things, until a display, a paragraph or a "let" brings in others."""
+    end, heard = text.places[number] + 1, 0
+    at = bisect_left(text.ends, end)
+    for first, last in pairwise(text.ends[at : at + 2 * _MOST_REMARKS + 1]):
+        if DISPLAY in text.text[end:first]:
+            break
+        words, has_display, _ = text.text[first:last].partition(DISPLAY)
+        if _NEW_MATTER.match(parts := parts_of(words)):
+            break
+        end, heard = first + len(words), heard + bool(parts)
+        if has_display or heard == _MOST_REMARKS or (heard and BREAK in words):
+            break
+    return end
+
+
+def _start_of_own_condition(text: Text, start: int, end: int) -> int:
+    places, parts = zip(*parts_in(text.text, start, end), (end, "."), strict=True)
+    found = _OWN_CONDITION.search("".join(parts))
+    return places[found.end()] if found else end
 
 
 def reading_order(text: Text) -> Iterator[int]:
@@ -104,7 +124,7 @@ def reading_order(text: Text) -> Iterator[int]:
             words = words_in(text.text, start, next(end for end in text.ends if end > start))
             end = next((word.start for word in words if word.part in "Dk"), words[-1].start + 1)
             is_new_matter = words[0].text[0].isupper() and words[0].part != "t"  # "If …" and "With …", but not "Here …"
-            is_new_matter |= bool(_OWN_CONDITION.match("".join(_part_of(word) for word in words)))
+            end = min(end, _start_of_own_condition(text, start, end))
             explained = range(0) if is_new_matter else text.formulas_between(start, end)
         yield from explained
         yield number

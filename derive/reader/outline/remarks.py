@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Remark, Scope, pattern_of
 from derive.reader.outline.letters import chains_of, roles_for, subjects_of
@@ -17,6 +18,7 @@ from derive.reader.prose.lexicon import INLINE, Trait
 from derive.reader.source.document import Formula
 from derive.reader.syntax.chains import Side
 from derive.reader.syntax.lexeme import Lexeme, split, walk
+from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, letter
 
@@ -34,7 +36,12 @@ _ACTS = re.compile(
 )  # "decays", "is recomputed"
 _PREDICATE = re.compile(rf"[,.;:，。；{INLINE}]|\b(?:and|then)\b")
 _OWNED = re.compile(rf"(?:{Cue.WORKED_OUT.value.pattern})[\w\s]{{0,24}}$", re.IGNORECASE)
-_RENAMED = re.compile(rf"\b(?:abbreviat|denot|writ|call|refer)\w*(?: to)?\s+{INLINE}\s+(?:by|as)?\s*$", re.IGNORECASE)
+_NEXT_CELL = re.compile(":?S")  # with no word between, as in a table of values
+_ROW = re.compile("[:SdANK?][^cC]*")  # an entry of a glossary, which has no verb
+_IN_A_LIST = re.compile("[SD]&$|S,&?$")
+_OWN_NOUN = re.compile("[dxuj][A?NKV]{1,3}$|[NK]$")  # "over the data set"
+_IN_SIGHT = 20  # formulas in which a letter must not have stood, to be new
+_DENSITIES = PROBABILITIES | {r"\pi"}
 _ANTECEDENTS = 3
 _MARKED = re.compile(r"\\d?dot\{(.*)\}")
 
@@ -44,6 +51,7 @@ def remarked(scope: Scope, context: Context, formulas: Sequence[Formula], number
     chains = chains_of(formulas[number], scope)[0]
     sides = [side for chain in chains for side in (*chain.before, *chain.sides) if side]
     found = {name: Remark(scope.now, has_rate=True) for side in sides for name in _with_rates(list(walk(side.lexemes)))}
+    found |= {name: Remark(scope.now, has_density=True) for side in sides for name in _with_densities(side)}
     subjects = [side for chain in chains if not formulas[number].display for side in subjects_of(chain)]
     for name in _named_by(subjects, scope):
         if name.indices:
@@ -90,14 +98,16 @@ def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formul
     frame = context.frame
     clause = _OWN_CLAUSE.match(frame.after)
     assert clause
-    words, is_said_last = clause["words"], bool(_SAID_LAST.search(frame.before) or _RENAMED.search(context.lead))
+    words, is_said_last = clause["words"], bool(_SAID_LAST.search(frame.before))
     is_named = is_said_last or bool(
         re.search("[?VfG]|^[cC]", words)
         or _STANDS_FOR.search(f"{frame.before}S{frame.after[:1]}")
         or (is_capital(stem) and _NAMED.search(frame.before))
     )
-    reach = _reach_of_sources(context)
-    if not (is_named or reach):
+    reach = max(_reach_of_sources(context), _may_rename(stem, context, formulas, number))
+    row = _ROW.fullmatch(frame.after) if not frame.before else _NEXT_CELL.match(frame.after)
+    cells = formulas[number + 1 : number + 1 + row[0].count("S")] if row else ()
+    if not (is_named or reach or cells):
         return None
     is_subject = bool(_SUBJECT.fullmatch(frame.before)) or not _OBJECT.search(frame.before)
     is_subject |= words.startswith(",")  # "which varies", "the mean of"
@@ -106,11 +116,29 @@ def _remark(scope: Scope, stem: str, context: Context, formulas: Sequence[Formul
     objects = formulas[end - words.count("S") : end]
     if re.fullmatch("C?W[^?VGx]*", words) or clause.start("words"):  # it is a condition, or another letter's clause
         is_subject &= not any(_only_mentions(own, stem) for own in objects)
-    sources = [*objects] * is_subject + [formulas[number - 1]] * is_said_last
+    sources = [*cells] + [*objects] * is_subject + [formulas[number - 1]] * is_said_last
     owners = formulas[max(0, number - reach) : number]
     sources += (own for own in owners if not _is_random(scope, own))  # its mean does not move with its value
     acts = bool(_LIKEWISE.search(frame.before) or (is_subject and _ACTS.match(words)))
     return Remark(scope.now, is_named, acts, letters=frozenset(token.text for own in sources for token in own.tokens))
+
+
+def _may_rename(stem: str, context: Context, formulas: Sequence[Formula], number: int) -> bool:
+    """A new letter may stand for the formula before it, as in "replace e^x by u" and "call the first term u"."""
+    before, earlier = context.frame.before, formulas[max(0, number - _IN_SIGHT) : number]
+    if not earlier or any(token.text == stem for own in earlier for token in own.tokens):
+        return False
+    if Cue.PART_OF_A_FORMULA.within(context.lead.rpartition(INLINE)[2]):
+        return True
+    is_listed = _IN_A_LIST.search(before) and not context.lead.rstrip().endswith("(")
+    is_worked_out = "S" in before.replace("D", "S") and _is_expression(earlier[-1])
+    return is_worked_out and not (is_listed or _OWN_NOUN.search(before))
+
+
+def _is_expression(formula: Formula) -> bool:
+    """Neither a statement nor a single symbol."""
+    lexemes = [own for own in lex(formula.tokens) if own.kind != "sub"]
+    return not any(own.is_relation() for own in lexemes) and [own.kind for own in lexemes] != ["name"]
 
 
 def _only_mentions(formula: Formula, stem: str) -> bool:
@@ -130,6 +158,12 @@ def _reach_of_sources(context: Context) -> int:
 def _is_random(scope: Scope, formula: Formula) -> bool:
     names = (own for own in listed_in(formula, scope) if own.kind == "name")
     return any(own.text in scope.laws or scope.unread_words(own, Trait.RANDOM) for own in names)
+
+
+def _with_densities(side: Side) -> Iterator[str]:
+    """The θ of a p(θ) that stands alone, as a prior does."""
+    if len(side.lexemes) == 2 and side.lexemes[0].text in _DENSITIES and side.lexemes[1].kind == "bracket":
+        yield from (own.text for own in side.lexemes[1].inside if len(side.lexemes[1].inside) == 1)
 
 
 def _with_rates(lexemes: Sequence[Lexeme]) -> Iterator[str]:

@@ -91,7 +91,7 @@ def gathered(subjects: Sequence[Tree]) -> Sequence[Tree]:
 
 
 def runs_in(trees: Sequence[Tree]) -> dict[str, tuple[str, str]]:
-    """The ends of each (x_0, …, x_n) by its letter, and of each {0, …, n} by `VALUES`."""
+    """The ends of each (x_0, …, x_n) or (x_i)_{i=0}^n by its letter, and of each {0, …, n} by `VALUES`."""
     found = {}
     listings = (part for tree in trees for part in tree.walk() if part.kind in ("tuple", "set"))
     for listing in (own for own in listings if any(map(dots.is_dots, own.parts[1:-1]))):
@@ -100,6 +100,11 @@ def runs_in(trees: Sequence[Tree]) -> dict[str, tuple[str, str]]:
             found[last.text] = (first.indices[0].key, last.indices[0].key)
         elif first.kind == "number":
             found[VALUES] = (first.key, last.key)
+    for whole in (part for tree in trees for part in tree.walk() if part.kind == "pow" and part.parts[0].kind == "at"):
+        members, *below = whole.parts[0].parts  # as (x_i)_{i=0}^n is parsed
+        for counter, start in (own.parts for own in below if own.kind == "relation"):
+            counted = (name for name in members.names if [own.key for own in name.indices] == [counter.key])
+            found |= {name.text: (start.key, whole.parts[1].key) for name in counted}
     return found
 
 

@@ -92,6 +92,12 @@ class Cue(Enum):
         (batch|sample|empirical) (mean|variance|standard deviation)|normali[sz]\w+|partition function|denominator)""",
         "它们?的|其(?!中)|最[大小]|总?和(?=[，。])|范数|归一化",
     )
+    PART_OF_A_FORMULA = words(
+        r"""(it|this|that|them|(the|this|that)( [\w-]+){0,3} (terms?|factors?|sides?|expression|quantity|bracket|sum|
+        product|ratio|fraction|numerator|denominator|exponent|integra(l|nd)|summand|coefficient|result))
+        ( \w+){0,3}\W*$""",
+        r"(它|上式|[该此这].{0,3}[项式]|[左右][边端])[^，。]{0,6}$",
+    )
     PART = words("subsets?|(mini.?)?batch(es)?|(part|some) of|among|top", "子集|批|部分")
     SUPPORT = words(
         r"support\w*|vanish\w*|zero|never|only|uniform|truncated|greedy|sparse|masked|point mass|confined|restricted",

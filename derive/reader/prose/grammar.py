@@ -146,9 +146,10 @@ class Sentence:
         start = run.start() + (re.match(r".*(?:e|\?(?=d))|", run[0]) or run).end()
         phrase, clause = self.parts[start:end], re.split("[,;k]", self.parts[:start])[-1]
         is_plural = any(word.part == "N" and word.text[-1] == "s" for word in self.words[start:end])
+        listed = subjects
         subjects = subjects if is_plural or self.words[end - 1].text > "\u2e80" else subjects[:1]
         if "?" in phrase or "e" in run[0]:
-            yield from self._each(subjects, Trait.NAMED, True)
+            yield from self._each(listed if self.words[end - 1].text[-1] == "s" else subjects, Trait.NAMED, True)
         owner = re.match(r".*?(S)[^SD]*[he]", self.parts[:start])
         # In "x, whose logarithm has mean μ", the mean is another thing's.
         between = self.words[owner.end(1) : start] if owner else []

@@ -50,7 +50,10 @@ class Trait(Enum):
     MAY_BE_ZERO = "positive by one convention, and perhaps 0 by the other"
     FACTOR = "a factor of a decomposition"
     COMPLEX = "complex"
+    REAL = "real, by a noun or a set that says no more"
+    CODED = "given a value in code"
     FOREIGN = "perhaps no real number"
+    INFINITE = "perhaps infinite"
     TENSOR = "a tensor"
     MEAN = "a mean"
     VARIANCE = "a variance"
@@ -63,7 +66,9 @@ class Trait(Enum):
     DESCRIBED = "described in words that are not read"
 
 
-UNREAD_TRAITS = frozenset({Trait.RELATED, Trait.SUBSET, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED})
+UNREAD_TRAITS = frozenset(
+    {Trait.RELATED, Trait.SUBSET, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED, Trait.REAL, Trait.CODED}
+)
 REGULARITIES = {Trait[regularity.name]: regularity for regularity in Regularity}
 
 
@@ -155,7 +160,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("a", "suppos(e|ing)|((may|can|will|shall) )?assum(e|ing)|requir(e|ing)", "假设|假定|设|要求", ()),
     ("s", r"such that|subject to|s\.t\.?|st|provided|satisf(y|ies|ying)|for|∀",
      "使得|满足|约束条件|对于|对(?=任意|所有)", ()),
-    ("i", "if|when|whenever|(in the )?case", "若(?!干)|如果|假如|当(?!然|前|作|做|于|成)", ()),  # opens a case
+    ("i", "iff?|when|whenever|(in the )?case", "若(?!干)|如果|假如|当(?!然|前|作|做|于|成)", ()),  # opens a case
     ("k", "so|then|thus|hence|therefore|gives?|yields?|get|obtain|follows|in (this|that|which) case",
      "则|所以|因此|可得|得到|于是|从而|故|那么", ()),
     ("n", r"not( necessarily)?|never|neither|nor|no|without|cannot|false(?= that)|\w+n['’]t",

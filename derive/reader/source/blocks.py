@@ -39,6 +39,7 @@ class BlockReader:
         self.blocks: list[Block] = []
         self.ignored: list[Formula] = []
         self.unseen: list[Span] = []
+        self.snippets: list[Span] = []
         self.skipped: list[Skip] = []
 
     def read(self, parts: Sequence[Span]) -> None:
@@ -62,6 +63,8 @@ class BlockReader:
             block: Formula | Hint | None = None
             if piece.kind is Kind.COMMENT:
                 block = self._hint(_moved(piece.span, offset))
+            elif piece.kind is Kind.SNIPPET:
+                self.snippets.append(_moved(piece.span, offset))
             elif piece.kind is Kind.CODE:
                 self._pass_over(_moved(piece.span, offset), piece.doubt)
             elif piece.kind is not Kind.DEFINITION and piece.span.start >= layout.body_start:

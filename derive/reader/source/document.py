@@ -130,7 +130,8 @@ class Document:
     the main file with the others spliced in, and `excerpts` lead back to them.
 
     `macros` are those in force at the end. `ignored` are the formulas that `derive: ignore` dropped, and `unseen` is
-    what a renderer would not show: comments, front matter, a preamble and the definitions of macros.
+    what a renderer would not show: comments, front matter, a preamble and the definitions of macros. `snippets` are the
+    spans of code in running text.
     """
 
     name: str
@@ -143,6 +144,7 @@ class Document:
     unseen: tuple[Span, ...] = ()
     skipped: tuple[Skip, ...] = ()
     excerpts: tuple[Excerpt, ...] = ()
+    snippets: tuple[Span, ...] = ()
 
     def excerpt(self, offset: int) -> Excerpt:
         index = bisect_right(self.excerpts, offset, key=lambda excerpt: excerpt.start)

@@ -52,7 +52,8 @@ def read_text(text: str, name: str = "notes.md", macros: Macros | None = None) -
     except CannotRun as error:
         raise CannotRun(f"{name}: {error}") from error
     passed_over = tuple(reader.ignored), tuple(reader.unseen), tuple(reader.skipped)
-    return Document(name, text, tuple(reader.blocks), markup, cells, reader.macros, *passed_over)
+    blocks, snippets = tuple(reader.blocks), tuple(reader.snippets)
+    return Document(name, text, blocks, markup, cells, reader.macros, *passed_over, snippets=snippets)
 
 
 def with_line_feeds(text: str) -> str:

@@ -17,6 +17,7 @@ from derive.reader.source.tokens import Stream, Unreadable, tokenize
 
 class Kind(Enum):
     CODE = auto()
+    SNIPPET = auto()  # code in running text
     COMMENT = auto()
     DEFINITION = auto()
     INLINE = auto()
@@ -135,7 +136,7 @@ class Scanner:
             case "ticks":
                 ticks = self._closers.next(f"(?<!`)`{{{end - start}}}(?!`)", end) if end - start < 10 else None
                 closed = ticks and ticks.end() <= self._closers.paragraph_end(end)
-                return Piece(Kind.CODE, Span(start, ticks.end())) if ticks and closed else None
+                return Piece(Kind.SNIPPET, Span(start, ticks.end())) if ticks and closed else None
             case "dollar":
                 dollar = self._closers.inline(end)
                 return dollar and Piece(Kind.INLINE, Span(start, dollar.end), Span(end, dollar.start))

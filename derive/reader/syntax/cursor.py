@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from derive.reader.reading import Unreadable
+from derive.reader.reading import CutShort, Unreadable
 from derive.reader.syntax.lexeme import Lexeme, Lexemes
 
 REDUCTIONS = ("sum", "product", "union", "intersection")
@@ -16,7 +17,8 @@ _ATOMS = frozenset(
 
 class Cursor:
     def __init__(self, lexemes: Sequence[Lexeme]) -> None:
-        self.lexemes = _with_slashed_derivatives([lexeme for lexeme in lexemes if not lexeme.is_sign("gap")])
+        kept = _with_slashed_derivatives([lexeme for lexeme in lexemes if not lexeme.is_sign("gap")])
+        self.lexemes = _with_lowered_differentials(kept)
         self.at = 0
         self.bars: list[str] = []
         self.integrals = 0
@@ -40,7 +42,7 @@ class Cursor:
     def unexpected(self) -> Unreadable:
         lexeme = self.peek()
         if lexeme is _END:
-            return Unreadable("the formula ends too early")
+            return CutShort("the formula ends too early")
         if lexeme.kind == "unknown":
             advice = "; if it is a macro, pass its definition with --given" if lexeme.text[1:].isalpha() else ""
             return Unreadable(f"`{lexeme.text}` is not known{advice}")
@@ -107,6 +109,27 @@ def is_quotient_of_differentials(lexeme: Lexeme) -> bool:
 
 def _ends_operand(lexeme: Lexeme) -> bool:
     return lexeme.kind == "sign" and lexeme.text != "'"
+
+
+def _with_lowered_differentials(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """After an integral sign, turn the fraction (f dx)/g into (f/g) dx."""
+    found: list[Lexeme] = []
+    waiting = 0  # integrals that have no differential yet
+    for at, lexeme in enumerate(lexemes):
+        top = [own for own in lexeme.parts[0] if not own.is_sign("gap")] if lexeme.kind == "fraction" else []
+        # In ∫ (kd)/2 dx and ∫ (dy/dx) dx, the differential is still to come.
+        is_own = waiting and _is_differential(top[-2:]) and not _is_differential(lexemes[at + 1 : at + 3])
+        if is_own and not is_derivative(lexeme):
+            one = replace(top[-2], kind="number", text="1")
+            found += [replace(lexeme, parts=(tuple(top[:-2]) or (one,), lexeme.parts[1])), *top[-2:]]
+        else:
+            found.append(lexeme)
+        waiting = max(0, waiting + lexeme.is_sign("integral") - _is_differential(found[-2:]))
+    return found
+
+
+def _is_differential(pair: Sequence[Lexeme]) -> bool:
+    return [own.kind for own in pair] == ["name", "name"] and pair[0].text == "d"
 
 
 def _with_slashed_derivatives(lexemes: list[Lexeme]) -> list[Lexeme]:

@@ -45,8 +45,18 @@ def _as_aside(name: Lexemes, label: Lexemes) -> Lexemes:
     made = partial(Lexeme, start=label[0].start, end=label[-1].end)
     if len(label) == 3 and label[1].is_sign("×"):
         label = (made("relation", "∈"), made("name", r"\mathbb{R}"), made("sup", "^", parts=(label,)))
-    aside = (made("sign", "gap"), made("open", "("), *name, *label, made("close", ")"))
-    return aside if label[0].kind == "relation" else ()
+    return _set_apart((*name, *label), label) if label[0].kind == "relation" else ()
+
+
+def _tag_as_aside(tag: Lexemes) -> Lexemes:
+    """A tag is shown in brackets in the margin, and so may be a side condition."""
+    kinds = {own.kind for own in tag}
+    return _set_apart(tag, tag) if "relation" in kinds or kinds >= {"name", "words"} else ()
+
+
+def _set_apart(inside: Lexemes, place: Lexemes) -> Lexemes:
+    made = partial(Lexeme, start=place[0].start, end=place[-1].end)
+    return (made("sign", "gap"), made("open", "("), *inside, made("close", ")"))
 
 
 def _unwrap_single_tokens(tokens: Sequence[Token]) -> list[Token]:
@@ -83,6 +93,10 @@ class _Lexer:
         inner = _Lexer(tokens, self.own_words, self.is_arithmetic)
         inner.is_script, inner.asides = is_script or self.is_script, self.asides
         return inner.all()
+
+    def _as_text(self, command: Token, tokens: Sequence[Token]) -> Lexemes:
+        opening = [command._replace(text=own) for own in (r"\text", "{")]
+        return self._inner([*opening, *tokens, command._replace(text="}", end=self._end)])
 
     def _emit(self, kind: str, text: str, first: Token, *parts: Lexemes, style: str = "") -> None:
         self.out.append(Lexeme(kind, text, first.start, max(first.end, self._end), parts, style))
@@ -181,6 +195,9 @@ class _Lexer:
             self._optional_argument()
             self._argument()
             self._emit("relation", "=" if text == r"\xlongequal" else "→", token)
+        elif text == r"\tag":
+            self._skip(r"\*")
+            self.asides += _tag_as_aside(self._as_text(token, self._argument()))
         elif text in table.REMARKS or text in table.COSMETIC:
             if text in table.REMARKS or table.COSMETIC[text]:
                 self._skip(r"\*")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derive import limits
-from derive.reader.reading import Reading, Standing, Unreadable
+from derive.reader.reading import CutShort, Reading, Standing, Unreadable
 from derive.reader.syntax import dots
 from derive.reader.syntax.atoms import AtomParser, Roles
 from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_derivative, is_differential_sign
@@ -242,6 +242,8 @@ class Parser(AtomParser):
 
     def _differentiated(self, variables: list[Tree], operator: Lexeme, style: str) -> Tree:
         mark = self.at
+        if self.sees("+"):  # the sign stands alone, as a term of an operator
+            raise CutShort("a derivative has nothing to act on")
         head = self.factor()
         is_transposed = head.kind == "transpose" and head.parts[0].kind in ("call", "name")
         named = head.parts[0] if is_transposed else head

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from derive.caching import cached
-from derive.reader.reading import Alternative, Reading, Unreadable
+from derive.reader.reading import Alternative, CutShort, Reading, Unreadable
 from derive.reader.source.document import Span
 from derive.reader.syntax.atoms import Roles
 from derive.reader.syntax.chains import Side
@@ -42,6 +42,10 @@ class Phrase:
     def tree(self) -> Tree | None:
         """The tree under the usual reading, if there is one."""
         return self._usual if isinstance(self._usual, Tree) else None
+
+    @property
+    def is_cut_short(self) -> bool:
+        return isinstance(self._usual, CutShort)
 
     @property
     def span(self) -> Span:

@@ -200,7 +200,7 @@ COSMETIC = {
         0,
     ),
     "\\ ": 0,
-    **dict.fromkeys(spelt(r"\label \tag \color \textcolor \phantom \hphantom \vphantom \vspace \require"), 1),
+    **dict.fromkeys(spelt(r"\label \color \textcolor \phantom \hphantom \vphantom \vspace \require"), 1),
 }
 # Commands whose argument is a remark or a space between two formulas.
 REMARKS = spelt(r"\hspace \eqref \ref \textcircled \intertext \shortintertext")

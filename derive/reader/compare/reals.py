@@ -1,0 +1,150 @@
+"""A letter is a finite real number by custom. No custom covers one of which the note says something that is not read.
+
+Most such letters are numbers all the same, so a link that needs one to be is left open with no warning.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derive.language.build import equal
+from derive.reader.compare import scalars
+from derive.reader.compare.bench import Bench, Way
+from derive.reader.meaning import laws, ranks
+from derive.reader.meaning.dependence import run_by
+from derive.reader.meaning.imaginary import is_for_reals
+from derive.reader.meaning.models import Model
+from derive.reader.meaning.scope import Definition, Scope
+from derive.reader.meaning.variables import is_probability
+from derive.reader.meaning.world import Use
+from derive.reader.outline.number_sets import has_its_own_arithmetic
+from derive.reader.outline.roles import INEQUALITIES
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.lexeme import walk
+from derive.reader.syntax.tree import Tree, letter
+
+_INFINITY = r"\infty"
+_UNREAD = (Trait.DESCRIBED, Trait.IDENTIFIED, Trait.NAMED, Trait.CODED)
+
+
+def doubt(bench: Bench, way: Way, model: Model) -> str | None:
+    """A sentence, for a link that holds."""
+    found = (_operators(bench), _infinities(bench, model), _unreal_values(bench, model), _unread(bench, way, model))
+    return next((sentence for each in found for sentence in each), None)
+
+
+def _names(bench: Bench) -> list[str]:
+    """The letters that stand for values in the link, and those in their formulas."""
+    sides = bench.trees or ()
+    running = {name for side in sides for part in side.walk() for name in run_by(part)}
+    values = (name for side in sides for name in side.rewrite(scalars.without_arguments).names)
+    return sorted(bench.scope.reached_letters(*(name for name in values if name.text not in running)))
+
+
+def _formulas(bench: Bench) -> Iterator[Definition]:
+    latest = (next(bench.scope.definitions_of(name), None) for name in _names(bench))
+    return (known for known in latest if known and known.head.kind == "name")
+
+
+def _operators(bench: Bench) -> Iterator[str]:
+    for known in _formulas(bench):
+        if known.body.is_cut_short:
+            yield f"It holds if {known.name.key} is a number, but its formula is that of an operator."
+
+
+def _infinities(bench: Bench, model: Model) -> Iterator[str]:
+    """A series or an integral with no value is ∞, at which a strict bound fails and nothing cancels."""
+    names = [name for name in _names(bench) if _is_said(bench.scope, name, Trait.INFINITE)]
+    reached = [bench.scope.reached_letters(side) for side in bench.trees or ()]
+    for known in _formulas(bench):
+        is_folded = known not in model.world.unfolded or known.body.tree is None
+        is_cancelled = is_folded and any(known.name.text not in own for own in reached)
+        if _has_no_end(known) and (is_cancelled or bench.comparison in ("<", ">")) and not _has_a_value(bench, known):
+            names.append(known.name.key)
+    yield from (f"It holds where {name} is finite, but it may not be." for name in names)
+
+
+def _is_said(scope: Scope, name: str, trait: Trait) -> bool:
+    return any(scope.unread_words(own, trait) for own in (letter(name), letter(name, letter("i"))))
+
+
+def _has_no_end(known: Definition) -> bool:
+    lexemes = list(walk(known.body.side.lexemes)) if known.body.side else []
+    parts = known.body.tree.walk() if known.body.tree else ()
+    is_open = any(
+        own.kind in ("optimum", "limit") or (own.kind == "reduction" and not own.parts[2].parts) for own in parts
+    )
+    is_open |= any(own.text == _INFINITY or own.is_sign("integral") for own in lexemes)
+    return is_open or any(own.is_sign("…") for own in lexemes[-1:])
+
+
+def _has_a_value(bench: Bench, known: Definition) -> bool | None:
+    """Whether its formula comes to a finite real number in some trial. None if it is not modelled."""
+    value = replace(bench, left=known.body, right=known.body).model(Way())
+    if not isinstance(value, Model) or value.world.stand_ins:
+        return None
+    return bench.look(equal(value.left, value.left), value.assumptions) is True
+
+
+def _unreal_values(bench: Bench, model: Model) -> Iterator[str]:
+    """As √−4 and log(−1) are, behind a name that was not unfolded."""
+    for known in _formulas(bench):
+        parts = known.body.tree.walk() if known.body.tree and known not in model.world.unfolded else ()
+        if (
+            any(map(_needs_a_sign, parts))
+            and _needs_an_order(bench, known.name)
+            and _has_a_value(bench, known) is False
+        ):
+            yield f"It holds if {known.name.key} is a real number, but its formula has no real value."
+
+
+def _needs_a_sign(part: Tree) -> bool:
+    is_root = part.kind == "pow" and not part.parts[1].key.lstrip("-").isdigit()
+    return is_root or (part.kind == "function" and is_for_reals(part))
+
+
+def _needs_an_order(bench: Bench, name: Tree) -> bool:
+    moduli = (part for side in bench.trees or () for part in side.walk() if part.kind == "bars" or part.text == "abs")
+    inside = bench.scope.reached_letters(*(part.rewrite(scalars.without_arguments) for part in moduli))
+    return name.text in inside or bench.comparison in INEQUALITIES
+
+
+def _unread(bench: Bench, way: Way, model: Model) -> Iterator[str]:
+    """A point "on the unit circle" is complex, and two "rotations" do not commute."""
+    scope, names = bench.scope, _names(bench)
+    uses = [use for use in scalars.open_uses(model) if use.symbol.is_scalar and use.name.text in names]
+    uses = [use for use in uses if _is_spoken_of(scope, use) or _has_a_strange_law(scope, use.name)]
+    ordered = [use for use in uses if _needs_an_order(bench, use.name)]
+    if ordered or (len(uses) > 1 and scalars.fails_for_matrices(bench, way, uses)):
+        letters = scalars.listed(sorted(use.name.text for use in ordered or uses), "real number")
+        yield f"It holds if {letters}, but the note describes that in a way that is not read."
+
+
+def _is_spoken_of(scope: Scope, use: Use) -> bool:
+    said = use.declaration
+    if said and (said.firm or {*said.traits, *said.guesses} - {*_UNREAD, Trait.SCALAR, Trait.SQUARE}):
+        return False
+    words = scope.unread_words(use.name, *_UNREAD)
+    is_unread = any(known.body.tree is None for known in scope.definitions_of(use.name.text) if known.head.is_letter)
+    return is_unread or (words is not None and words.is_close(scope.now, 0))
+
+
+def _has_a_strange_law(scope: Scope, name: Tree) -> bool:
+    """One with a name of its own that is not known, as Wishart's, may be a law of matrices or of complex numbers."""
+    law = scope.laws.get(name.key)
+    if not (law and law.named and law.origin.reaches(scope.now)):
+        return False
+    if any(own.text.startswith(r"\mathbb") and has_its_own_arithmetic(own) for own in law.named.names):
+        return True
+    return not laws.is_modelled(law.named) and any(map(_names_a_law, law.named.walk()))
+
+
+def _names_a_law(part: Tree) -> bool:
+    """As Haar and W(I, 3) do. A bare P, a small letter and P(· | s) stand for any law."""
+    if part.kind != "call":
+        return part.kind == "name" and part.is_word
+    head = part.parts[0].text
+    return head.startswith(r"\mathcal") or (
+        ranks.is_capital(head) and not is_probability(part) and "|" not in part.text
+    )
