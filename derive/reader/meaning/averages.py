@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from derive.reader.meaning import definitions, information, probability, variables
 from derive.reader.meaning.outcomes import label_of
 from derive.reader.meaning.probability import Summed
 from derive.reader.meaning.randomness import random_letters
 from derive.reader.meaning.world import World
-from derive.reader.syntax.tree import Tree, mul_of, over
+from derive.reader.prose.cues import Cue
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 
 def written_out(world: World, sides: tuple[Tree, Tree]) -> tuple[Tree, Tree]:
+    sides = sides[0].rewrite(partial(_of_bare_laws, world)), sides[1].rewrite(partial(_of_bare_laws, world))
     parts = [part for side in sides for part in side.walk()]
     calls = [part for part in parts if variables.is_probability(part) and probability.is_density(world, part)]
     has_sums = any(information.looks_like_measure(part) or _is_plain_mean(part) for part in parts)
@@ -26,6 +30,40 @@ def written_out(world: World, sides: tuple[Tree, Tree]) -> tuple[Tree, Tree]:
     writer = _Writer(world, calls[0].parts[0], probability.summed_in(world, parts), logarithm)
     writer.labels = {label_of(found[0]) for found in asked if found}
     return sides[0].rewrite(writer.changed), sides[1].rewrite(writer.changed)
+
+
+def _of_bare_laws(world: World, call: Tree) -> Tree | None:
+    """KL(p ‖ q), H(p) and H(p, q), with the variable that the link gives p and q, or else with x."""
+    if call.kind != "call" or not all(_is_bare_law(world, own) for own in call.parts[1:]):
+        return None
+    head, *names = call.parts
+    laws = {own.key for own in names}
+    written = {own.parts[1].key: own for own in world.setting.parts if own.kind == "call" and own.parts[0].key in laws}
+    if len(written) > 1 or any(own.text or not own.parts[1].is_letter for own in written.values()):
+        return None
+    point = next((own.parts[1] for own in written.values()), letter("x"))
+    densities = [over("call", own, point) for own in names]
+    if definitions.find(world.scope, call):
+        return None
+    if variables.is_divergence(head) and len(names) == 2:
+        return replace(call, parts=(head, *densities))
+    is_spoken_of = Cue.ENTROPY.name in world.scope.conventions or any(
+        own.kind == "call" and variables.is_divergence(own.parts[0]) for own in world.setting.parts
+    )
+    if head.key != "H" or call.text not in ("", ",") or not is_spoken_of or world.scope.role(head):
+        return None
+    world.customs["H(p) as the entropy, and H(p, q) as the cross-entropy"] = False
+    world.signs.add("entropy")
+    surprise = over("function", over("list"), densities[-1], text="log")
+    return over("group", over("neg", probability.summed_over(densities[0], surprise)))
+
+
+def _is_bare_law(world: World, name: Tree) -> bool:
+    """Not a number such as a coin's bias, and not one with a formula."""
+    is_usual = name.is_letter and name.text in definitions.PROBABILITIES and world.scope.role(name) is None
+    return (
+        is_usual and bool(world.scope.unread_words(name, Trait.LAW)) and not any(world.scope.definitions_of(name.text))
+    )
 
 
 def _is_plain_mean(tree: Tree) -> bool:

@@ -25,6 +25,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, letter
 
 _PARAMETERS = frozenset({r"\theta", r"\phi", "w"})  # by which ∇p_θ(x) is taken, unless it reads otherwise
+_COUNTERS = frozenset("ijk")
 GUESSED_VARIABLE = "a guessed variable"
 
 
@@ -36,6 +37,8 @@ def derivative(world: World, tree: Tree) -> Expr:
         operand = replace(tree, parts=tree.parts[:-1])
     if variable.kind == "label":
         return _gradient_by_arguments(world, tree, operand.core, order)
+    if tree.text == "∂" and variable.key in _COUNTERS and any(name.indices for name in operand.names):
+        variable = _coordinate(world, operand, variable)
     if variable.kind == "transpose":
         return _by(world, operand, variable.parts[0].core, order, transposed=True, style=tree.text)
     if variable.kind == "pow" and variable.parts[1].key == "2" and order.key == "1":
@@ -48,6 +51,18 @@ def derivative(world: World, tree: Tree) -> Expr:
             world, operand.core, lambda value, by: _gradient(world, value, by, _order(world, order), tree.text)
         )
     return _by(world, operand, _as_in(operand, variable), order, style=tree.text)
+
+
+def _coordinate(world: World, operand: Tree, index: Tree) -> Tree:
+    """∂_k is short for ∂/∂x_k, unless k is a number in the operand."""
+    subscripts = {id(name) for whole in operand.names for own in whole.indices for name in own.names}
+    if any(name.key == index.key and id(name) not in subscripts for name in operand.names):
+        return index
+    if not any(name.text == "x" and len(name.lowered) == 1 for name in operand.names):
+        raise Unreadable(f"∂_{index.key} does not say by what to differentiate")
+    world.customs[f"∂_{index.key} taken by x_{index.key}"] = False
+    world.doubts.append(f"∂_{index.key} does not say by what to differentiate")
+    return letter("x", index)
 
 
 def _is_at_point(world: World, operand: Tree, variable: Tree) -> bool:

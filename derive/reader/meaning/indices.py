@@ -117,7 +117,7 @@ def fit(world: World, value: Expr, axis: Expr, pattern: str, place: int = 0) -> 
         return value  # by far the commonest case: it runs over just this axis
     least = _extreme(world, value, highest=False)
     runs = any(symbol in world.ranges for symbol in value.free_symbols)
-    if runs and set(least) <= {ONE} and least.get(ONE, 0) < 1:
+    if (runs or not value.free_symbols) and set(least) <= {ONE} and least.get(ONE, 0) < 1:
         world.learn("from zero", pattern)
         _extend(world, ("start", pattern, place), 1 - least.get(ONE, Fraction(0)))
     start = world.knows("start", pattern, place) or 0

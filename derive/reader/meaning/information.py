@@ -13,7 +13,8 @@ from derive.reader.prose.cues import Cue
 from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree
 
-_SEPARATORS = {"H": ("", "|"), "I": (";", ";|")}  # apart from the commas
+# Apart from the commas.
+_SEPARATORS = {"H": ("", "|"), "I": (";", ";|"), r"\mathbb{H}": ("", "|"), r"\mathbb{I}": (";", ";|")}
 AS_MEASURES = "H as entropy and I as mutual information"
 
 

@@ -99,6 +99,23 @@ def is_whole_space(space: Tree) -> bool:
     return (space.parts[0] if space.kind == "pow" else space).key == r"\mathbb{R}"
 
 
+def _is_counted(item: Tree) -> bool:
+    """As 1 ≤ i ≤ n, i ∈ [n] and i ∈ {1, …, n} are, and 1 ≤ x ≤ 2 is not."""
+    if item.kind != "relation":
+        return False
+    first, last = item.parts
+    if item.text == "∈":
+        is_listed = (
+            last.kind == "set"
+            and last.has("dots")
+            and last.parts[0].key == "1"
+            and (last.parts[1].key == "2" or last.parts[1].kind == "dots")
+        )
+        return first.is_letter and (is_listed or (last.kind, last.text) == ("group", "[]"))
+    is_between = item.text == first.text == "<=" and first.kind == "relation" and first.parts[0].key == "1"
+    return is_between and first.parts[1].key in ("i", "j", "k")
+
+
 def optimum(world: World, tree: Tree) -> Expr:
     body, below = tree.parts[0], tree.parts[1].parts
     is_whole = len(below) == 1 and below[0].text == "∈" and is_whole_space(below[0].parts[1])
@@ -108,6 +125,8 @@ def optimum(world: World, tree: Tree) -> Expr:
         below = below[0].parts[:1]
     if (on_sphere := spheres.optimum(world, tree)) is not None:
         return on_sphere
+    if len(below) == 1 and _is_counted(below[0]) and not tree.text.startswith("arg"):
+        return world.value(over("reduction", body, tree.parts[1], over("list"), text=tree.text))
     if len(below) != 1 or below[0].kind != "name":
         raise Unreadable(f"{tree.text} is read only over one variable with no constraint")
     if below[0].text in "ijk" and not tree.text.startswith("arg"):

@@ -248,6 +248,9 @@ def _under_law(world: World, body: Expr, law: Law, use: Use, fixed: set[str], *,
     is_absent = use.symbol not in body.free_symbols
     if law.mean is None and Trait.CENTRED in symbols.traits_of(world, use.name):
         law = replace(law, mean=_ZERO)
+    member = law.variables[0]
+    if law.mean is None and law.covariance and member.indices and Trait.ALIKE in symbols.traits_of(world, member):
+        law = replace(law, mean=letter(rf"\text{{mean of }}{use.name.text}"))  # whatever it is, they share it
     if law.named and laws.family_of(law.named):
         return body if is_absent else laws.under_family(world, body, law.named, use.symbol)
     if law.mean and law.covariance:

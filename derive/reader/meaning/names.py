@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from derive.language.build import equal
+from derive.language.build import equal, sqrt
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Column, Identity, Indicator
+from derive.language.statements import Quality
 from derive.reader.meaning import definitions, indices, moments, processes, stand_ins, symbols, upstream
 from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
-from derive.reader.reading import Unreadable
-from derive.reader.syntax.tree import Tree, letter, over
+from derive.reader.reading import Standing, Unreadable
+from derive.reader.syntax.tree import Tree, letter, number, over
 
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 _UNREAD = UNREAD_TRAITS | {Trait.LAW, Trait.CONSTANT}
@@ -34,6 +35,8 @@ def name(world: World, tree: Tree) -> Expr:
     is_free = tree.text in world.bindings or stand_ins.is_drawn_alone(world, tree)
     if not is_free and (defined := definitions.unfold(world, tree)) is not None:
         return defined
+    if not is_free and (deviation := _root_of_variance(world, tree)) is not None:
+        return deviation
     if world.knows("decisions") and (decided := processes.name(world, tree)) is not None:
         return decided
     if tree.has("span") and not (tree.letters - {tree.text}).isdisjoint(world.bindings):
@@ -52,10 +55,26 @@ def name(world: World, tree: Tree) -> Expr:
         part.kind == "transpose" and part.parts[0].kind == "group" and part.text == "'" for part in world.setting.parts
     ):
         return world.value(over("transpose", replace(tree, text=tree.text[:-1]), text="'"))
+    if tree.text.endswith("'") and _may_be_transposed(world, unprimed := replace(tree, text=tree.text[:-1])):
+        if world.instead("a prime being a transpose", Standing.FALLBACK):
+            return world.value(over("transpose", unprimed, text="'"))
     solved, plain = world.knows("solving") or (), without_hat(tree.text)
     if plain in solved and tree.text not in solved and world.custom(f"{tree.text} a solution for {plain}"):
         return world.value(replace(tree, text=plain))
     return symbols.undefined(world, tree)
+
+
+def _root_of_variance(world: World, name: Tree) -> Expr | None:
+    """σ, where only σ² has a formula."""
+    is_deviation = name.text == r"\sigma" and Quality.POSITIVE in symbols.traits_of(world, name)
+    variance = definitions.unfold(world, over("pow", name, number(2))) if is_deviation else None
+    return sqrt(variance) if variance is not None and variance.is_scalar else None
+
+
+def _may_be_transposed(world: World, name: Tree) -> bool:
+    """Whether the letter has a shape, and nothing is said of it with a prime."""
+    declared, primed = world.scope.declaration(name), replace(name, text=f"{name.text}'")
+    return bool(declared and declared.rank) and world.scope.declaration(primed) is None
 
 
 def _line(world: World, tree: Tree) -> Expr:

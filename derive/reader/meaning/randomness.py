@@ -114,6 +114,8 @@ def random_letters(world: World) -> frozenset[str]:
             if (law := law_of(world, letter(stem)))
         ]
         fixed = {stem for stem in inside if Trait.CONSTANT in traits[stem]}.union(*(law.letters for law in stated))
+        varying = {name.text for name in _averaged(world) if Trait.CONSTANT not in _traits(scope, name)}
+        fixed |= {name.text for name in _averaged(world)} - varying - hidden  # as α₁ and α₂ may each be called
         outside = [name for side in sides for name in _parts(side, inside=False) if name.text in inside - said - fixed]
         arguments = {id(name) for call in _calls_of_moments(world) for name in call.names}
         outside = [name for name in outside if id(name) not in arguments]

@@ -128,7 +128,7 @@ def enter(scope: Scope, name: Tree, new: Declaration, *, anew: bool = False) -> 
 def declare(scope: Scope, subjects: Sequence[Tree], space: Tree, origin: Origin, *, anew: bool) -> Scope:
     """`subjects` ∈ `space`. A shape holds for the passage, and a quality only where `origin` does."""
     declared, members = spaces.element_of(origin, space.core), spaces.gathered(subjects)
-    if declared and members is not subjects:
+    if declared and members and members[0] not in subjects:
         declared = replace(declared, count=subjects[-1].indices[0])
     for subject in members:
         is_on_a_sphere = declared and Quality.SYMMETRIC in declared.traits and not is_capital(subject.text)

@@ -153,7 +153,7 @@ class Declaring:
             (trees[1:2], trees[::2]) if len(trees) == 3 else ([*self._trees(self.chain.before), trees[0]], trees[1:])
         )
         if signed := declarations.declare_sign(
-            scope, subjects, [*comparisons, *(limit.key for limit in limits)], self.origin
+            scope, spaces.gathered(subjects), [*comparisons, *(limit.key for limit in limits)], self.origin
         ):
             return signed
         listed = [own for own in subjects[:-1] if own.kind == "name" and own.text not in trees[0].letters]  # a, b ≥ 2

@@ -49,11 +49,13 @@ class Picks:
 
 
 def _of_run(chain: Chain, roles: Roles) -> Iterator[Restriction]:
-    """What is said of x_1, …, x_n is said of each x_i up to n."""
+    """What is said of x_1, …, x_n is said of each x_i from 1 to n."""
     sides = subjects_of(chain) if chain.before or chain.after else ()
     listed = [tree for side in sides if len(side.lexemes) < 4 and (tree := Phrase.of(side, roles).tree)]
-    if (members := spaces.gathered(listed)) is not listed:
-        yield Restriction(members[0].indices[0].text, "<=", listed[-1].indices[0])
+    if (members := spaces.gathered(listed)) is not listed and members[0] not in listed:
+        first = next(own for own in listed if own.text == listed[-1].text and own.indices)
+        counter, ends = members[0].indices[0], (first.indices[0], listed[-1].indices[0])
+        yield from _between(counter, *ends) if first is not listed[-1] else [Restriction(counter.text, "<=", ends[1])]
 
 
 def _is_picked(name: str, chain: Chain, frame: Frame) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from derive.language.statements import Quality
 from derive.reader.meaning.origins import Origin
@@ -11,6 +12,7 @@ from derive.reader.meaning.scope import VALUES, Declaration
 from derive.reader.outline import number_sets
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax import dots
+from derive.reader.syntax.times import time_of
 from derive.reader.syntax.tree import Tree, factors_of, letter, mul_of, over
 
 _CONES = {"++": Quality.POSITIVE_DEFINITE, "+": Quality.POSITIVE_SEMIDEFINITE}
@@ -87,6 +89,10 @@ def _is_entry(item: Tree, whole: Tree) -> bool:
 def gathered(subjects: Sequence[Tree]) -> Sequence[Tree]:
     """What is said of x_1, …, x_n is said of each x_i."""
     is_run = any(map(dots.is_dots, subjects)) and subjects[-1].kind == "name" and len(subjects[-1].indices) == 1
+    shown = [time_of(own.indices[0]) for own in subjects if is_run and own.text == subjects[-1].text and own.indices]
+    skips = any(one.base == two.base and abs(one.shift - two.shift) > 1 for one, two in pairwise(shown[:-1]))
+    if skips:  # its last member would stand for the whole family
+        return [own for own in subjects[:-1] if own.kind == "name"]
     return [_general_member(subjects[-1])] if is_run else subjects
 
 

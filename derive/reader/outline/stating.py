@@ -10,17 +10,19 @@ from derive.language.statements import Quality
 from derive.reader.meaning import decompositions
 from derive.reader.meaning.origins import Origin, Passage
 from derive.reader.meaning.scope import Scope
-from derive.reader.outline import declarations, eigenvalues, minima, spaces, ties
+from derive.reader.outline import declarations, eigenvalues, minima, named_laws, spaces, ties
 from derive.reader.outline.hearing import Hearing
 from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.prose.clauses import Clause, Fact, ends_plainly
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead, Mention, Sentence
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
+from derive.reader.prose.named_laws import Law
 from derive.reader.source.document import Formula
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, letter, over
+from derive.reader.syntax.tree import Tree, letter, number, over
 
+_VALUES = {"0": 0, "zero": 0, "1": 1, "one": 1, "unit": 1}
 _REGULAR = {Fact.SMOOTH: Trait.SMOOTH, Fact.LIPSCHITZ: Trait.LIPSCHITZ, Fact.CONVEX: Trait.CONVEX}
 
 
@@ -41,7 +43,7 @@ def with_words(scope: Scope, text: Text, number: int, hearing: Hearing, mood: Le
     for mention in heard.mentions:
         scope = _with_mention(scope, text, heard.sentence, mention, supposed(scope.now, mood, heard.own), mood)
     for clause in (clause for clause, _ in hearing.stated[number] if clause.places):
-        first = text.formula_at(min(map(min, clause.places.values())))
+        first = text.formula_at(min(at for places in clause.places.values() for at in places))
         lead = text.context(first, heard.start, heard.sentence).mood
         scope = _with_clause(scope, text, clause, supposed(scope.now, lead, heard.own))
     return scope
@@ -87,6 +89,14 @@ def _with_clause(scope: Scope, text: Text, clause: Clause, origin: Origin) -> Sc
         [tree for at in clause.places.get(part, ()) for tree in _items(text.formulas[text.formula_at(at)], scope)]
         for part in ("first", "second", "given", "constant")
     )
+    if isinstance(clause.fact, Law):
+        typed = (clause.words.get("second"), clause.words.get("constant"))
+        values = [
+            _sole(own) if own else number(_VALUES[said])
+            for own, said in zip((second, constant), typed, strict=True)
+            if said
+        ]
+        return named_laws.with_law(scope, clause.fact, first, values, origin, are_apart="apart" in clause.words)
     if clause.fact in _REGULAR and first and constant:
         return declarations.describe(scope, first[0], _REGULAR[clause.fact], origin, size=constant[0])
     if clause.fact in (Fact.EIGENVALUES, Fact.SINGULAR_VALUES):

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
+from derive.reader.prose.named_laws import Law
 
 _LEAD = (
     "((let|suppose|assume|assuming|that|since|because|as|if|when|where|we|now|also|and|take|consider|here) )*"
@@ -17,6 +18,7 @@ _CONDITIONING = "given|condition|under|once|unless|except|only|but|with respect|
 _END = rf"(?![\s,，]*({_CONDITIONING}|if|when))(?=\s*([,.;:，。；：\ue003{DISPLAY}]|$|(and|so|then|we|with)\b))"
 # More words after these phrases could add to a list, or set a constraint.
 _FULL_STOP = r"(?=\s*(?:[.。\ue003]|$|,?\s*and\s+(?:let|suppose|assume|eigenvectors)\b|[,，]\s*(?:then|则)))"
+_AFTER_A_LAW = rf"(?:{_FULL_STOP}|(?=,\s*and\s+{INLINE}))"
 _WORDS = {
     "LIST": "@((,| ,|, and| and|、| ?[和与及]) ?@)*",
     "THE": r"((the|an?|two|three|discrete|random|variables|events|samples|observations|features|states) )*",
@@ -84,16 +86,17 @@ class Fact(Enum):
 
 
 # The other grammars do not know the words of these, and are not asked about them.
-READ_WHOLE = frozenset({Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES})
+READ_WHOLE = frozenset({Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES, *Law})
 
 
 class Clause(NamedTuple):
-    """`places` are those in the text of the formulas that play each part."""
+    """`places` are those in the text of the formulas that play each part, and `words` what is typed for it."""
 
-    fact: Fact
+    fact: Fact | Law
     start: int
     end: int
     places: dict[str, list[int]]
+    words: dict[str, str]
 
 
 def _spelt_out(wording: str) -> str:
@@ -108,11 +111,12 @@ def _compiled(wording: str, end: str) -> re.Pattern[str]:
     return re.compile(rf"\s*{pattern}{end}", re.IGNORECASE)
 
 
-_PATTERNS = [
-    (fact, _compiled(wording, _FULL_STOP if fact in READ_WHOLE else _END)) for fact in Fact for wording in fact.value
-]
+_ENDS: dict[Fact | Law, str] = {**dict.fromkeys(READ_WHOLE, _FULL_STOP), **dict.fromkeys(Law, _AFTER_A_LAW)}
+_FACTS: tuple[Fact | Law, ...] = (*Law, *Fact)
+_PATTERNS = [(fact, _compiled(wording, _ENDS.get(fact, _END))) for fact in _FACTS for wording in fact.value]
 _KEYWORD = re.compile(
-    r"independent|i\.?i\.?d|markov|lipschitz|smooth|strongly|minimi|eigenv|singular|独立|马尔|最小|特征值|奇异值",
+    r"independent|i\.?i\.?d|markov|lipschitz|smooth|strongly|minimi|eigenv|singular|normal|gaussian|poisson|bernoulli|"
+    r"binomial|exponential|uniform|独立|马尔|最小|特征值|奇异值",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r"[,;，；]|\band\b")
@@ -144,5 +148,6 @@ def clauses(text: str, start: int, end: int) -> Iterator[Clause]:
                 }
                 reached = found.end()
                 if "given" in places or not re.search("conditionally|条件", found[0]):
-                    yield Clause(fact, opening, found.end(), places)
+                    typed = {name: text[slice(*span)].lower() for name, span in spans.items()}
+                    yield Clause(fact, opening, found.end(), places, typed)
                 break

@@ -71,7 +71,9 @@ def _effects(sentence: str, tokens: Sequence[Token], found: re.Match[str]) -> li
         return [Effect.DESCRIBES, Effect.RECASTS]
     text = re.sub(f"[{SYMBOL}{STATEMENT}]", INLINE, sentence[said[0].start : said[-1].end])
     lexical = words_in(text)
-    is_read = not re.search("(?<![W&])T", kinds) and all(word.part in "ANdpSZ&hlfew" for word in lexical)
+    is_read = not re.search("(?<![W&H])T", f"{found['copula']}{kinds}") and all(
+        word.part in "ANdpSZ&hlfew" for word in lexical
+    )
     is_read |= bool(re.fullmatch("ZS|K[K&]*", kinds))
     if not is_read and (
         "F" in found["subjects"] or (found["copula"] is None and found["subjects"][-1] + kinds[0] != "Sd")

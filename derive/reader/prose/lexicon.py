@@ -41,6 +41,7 @@ class Trait(Enum):
     RANDOM = "random"
     UNIT = "of length 1"
     INDEPENDENT = "independent"
+    ALIKE = "identically distributed"
     CONSTANT = "constant"
     SMALL = "small"
     LARGE = "large"
@@ -128,16 +129,18 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE, Trait.ABOVE_ZERO)),
     ("N", "((probability|other|discrete|continuous|conditional|joint|marginal|variational|approximate|true|"
      "prior|posterior) ){0,2}"
-     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?(?! function)|pdf|pmf|posterior|prior|polic(y|ies))",
+     "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?(?! function)|"
+     "pdfs?|pmfs?|posterior|prior|polic(y|ies))",
      "(概率|条件|联合|边缘|先验|后验|变分)*(密度(函数)?|分布(?!函数)|策略)", (Trait.LAW,)),
     ("N", "(success )?probability|success rate", "概率", (Quality.PROBABILITY,)),
     ("A", "zero mean|mean (zero|0)|cent(re|ere)d", r"零均值|均值为\s*(0|零)|中心化", (Trait.CENTRED,)),
     ("N", "mean( vector)?|expectation", "均值(向量)?|期望", (Trait.MEAN,)),
-    ("A", r"i\.?i\.?d\.?", "独立同分布", (Trait.RANDOM, Trait.INDEPENDENT)),
+    ("A", r"i\.?i\.?d\.?", "独立同分布", (Trait.RANDOM, Trait.INDEPENDENT, Trait.ALIKE)),
     ("A", "(mutually )?independent", "(相互)?独立", (Trait.INDEPENDENT,)),
     ("N", "random variables?", "随机变量", (Trait.RANDOM,)),
     ("A", "jointly (normal|gaussian)|gaussian|normally distributed", "", (Trait.RANDOM,)),
-    ("A", "random|identically distributed", "随机", (Trait.RANDOM,)),
+    ("A", "identically distributed", "", (Trait.RANDOM, Trait.ALIKE)),
+    ("A", "random", "随机", (Trait.RANDOM,)),
     ("N", "constants?", "常数|常量", (Trait.CONSTANT,)),
     ("A", "deterministic|fixed|non random", "常(?=向量|矩阵)|固定", (Trait.CONSTANT,)),
     ("A", "small|tiny|infinitesimal", "很小|微小|充分小|足够小", (Trait.SMALL,)),

@@ -16,7 +16,10 @@ from derive.reader.syntax.spellings import spelt
 from derive.reader.syntax.tree import Tree, add_of, letter, mul_of, number, over, terms_of
 
 # Letters that are usually functions, so that brackets after them hold an argument.
-_FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O")
+_FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O") | {
+    r"\mathbb{P}"
+}
+_INDICATORS = spelt(r"1 I \mathbb{1} \mathbf{1} \mathbb{I}")
 _UNIFORM = spelt(r"Uniform Unif U \mathcal{U}")
 _INDEX = re.compile(r"[a-zA-Z]'?([+-]\d)?|\d+|\\(ell|tau)")
 
@@ -83,7 +86,7 @@ class AtomParser(Cursor):
 
     def arguments(self, bracket: Lexeme) -> tuple[list[Tree], str]:
         """The items in a bracket, and the separators between them."""
-        inside = bracket.inside
+        inside = _with_commas_for_and(bracket.inside)
         unpaired = {bar for bar in "|‖" if sum(lexeme.is_sign(bar) for lexeme in inside) % 2}
         cuts: list[int] = []
         for at, lexeme in enumerate(inside):
@@ -119,7 +122,10 @@ class AtomParser(Cursor):
     def _atom(self, first: Lexeme) -> Tree:
         match first.kind:
             case "number" if first.text == "1" and _holds_comparison(self.peek()):
-                return over("group", self._operand(self.take().inside), text="[]")
+                return self._indicator(self.take().inside)
+            case "number" | "name" if first.text in _INDICATORS and (test := _test_below(self.peek())):
+                self.take()
+                return self._indicator(test)
             case "number":
                 return number(first.text)
             case "name":
@@ -144,6 +150,11 @@ class AtomParser(Cursor):
             case "fence":
                 return self._with_norm_order(first.text, self.inner(first.inside))
         return over("dots") if first.text == "…" else self._bars(first)
+
+    def _indicator(self, inside: Lexemes) -> Tree:
+        """That of several tests is the product of theirs."""
+        factors = [over("group", self._operand(own), text="[]") for own in _conjuncts(inside)]
+        return over("group", mul_of(factors)) if factors[1:] else factors[0]
 
     def _bracketed(self, bracket: Lexeme) -> Tree:
         if len(bracket.inside) == 1 and bracket.inside[0].kind == "grid":
@@ -283,6 +294,8 @@ class AtomParser(Cursor):
         is_matrix = all(lexeme.kind == "grid" for lexeme in inside)
         if is_matrix or bracket.text not in ("()", "[]", "{}"):
             return False
+        if name.text == r"\mathbb{H}":
+            return True
         if bracket.text == "()" and any(lexeme.is_sign("mid") for lexeme in inside):
             return True
         if any(lexeme.is_sign(",", ";", "mid") or lexeme.kind == "relation" for lexeme in inside):
@@ -397,6 +410,30 @@ def _holds_comparison(bracket: Lexeme) -> bool:
     return bracket.kind == "bracket" and any(
         lexeme.is_relation("=", "!=", "<", "<=", ">", ">=") for lexeme in bracket.inside
     )
+
+
+def _test_below(script: Lexeme) -> Lexemes:
+    """The x > 0 of 1_{x > 0} and of 1_{[x > 0]}. That of I_{≤k} compares nothing."""
+    inside = script.inside if script.kind == "sub" else ()
+    bracket = inside[0] if len(inside) == 1 and inside[0].kind == "bracket" else replace(script, kind="bracket")
+    return bracket.inside if inside and _holds_comparison(bracket) and not inside[0].is_relation() else ()
+
+
+def _is_and(lexeme: Lexeme) -> bool:
+    return lexeme.kind == "words" and lexeme.text in ("wedge", "land", "and")
+
+
+def _conjuncts(inside: Lexemes) -> Sequence[Lexemes]:
+    """In i, j ≤ n, the comma parts no two tests."""
+    tests = split(inside, lambda own: _is_and(own) or own.is_sign(","))
+    return tests if all(any(own.is_relation() for own in test) for test in tests) else [inside]
+
+
+def _with_commas_for_and(inside: Lexemes) -> Lexemes:
+    """Only between two tests, as a ∧ b may be a minimum."""
+    if not all(any(own.is_relation() for own in test) for test in split(inside, _is_and)):
+        return inside
+    return tuple(replace(own, kind="sign", text=",") if _is_and(own) else own for own in inside)
 
 
 def _could_condition(inside: Lexemes, at: int) -> bool:

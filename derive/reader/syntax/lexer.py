@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from derive.reader.source.document import Token
 from derive.reader.syntax import spellings as table
-from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell
+from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
 from derive.reader.syntax.words import is_letter, read_letters, word
 
 _SIMPLE = (
@@ -292,7 +292,11 @@ class _Lexer:
         only_scripts = all(lexeme.kind in ("sub", "sup", "function") for lexeme in inside[1:])
         is_differential = len(inside) > 1 and inside[0].text == "d" and inside[1].kind == "name"
         is_differential = is_differential and all(lexeme.kind in ("sub", "sup") for lexeme in inside[2:])
-        if lays_out:
+        # Converters put braces round all that a bracket holds, as in p\left( {x | y} \right).
+        is_list = bool(self.out) and self.out[-1].kind == "open" and _has_separator(inside)
+        if len(halves := split(inside, lambda lexeme: lexeme.is_sign("over"))) == 2 and balanced and not lays_out:
+            self._emit("fraction", "fraction", token, *halves)
+        elif lays_out or is_list:
             self.out.extend(inside)  # no side may own the brace of a \boxed{a = b}
         elif len(inside) < 2 or not balanced or has_edge_sign or is_differential or (is_operator and only_scripts):
             self._splice(inside, token)
@@ -378,6 +382,11 @@ class _Lexer:
             self.out.extend(inside)
 
 
+def _has_separator(lexemes: Lexemes) -> bool:
+    has_lone_bar = any(sum(own.is_sign(bar) for own in lexemes) % 2 for bar in "|‖")
+    return has_lone_bar or any(own.is_sign(",", ";", "mid") for own in lexemes)
+
+
 def _stands_apart(tokens: Sequence[Token], letters: str) -> bool:
     r"""`\text{ gives }` is prose; `\text{loss}` and `\text{rank }` are names."""
     return tokens[0].text == " " and letters not in table.FUNCTIONS and letters not in table.WORDS
@@ -401,6 +410,9 @@ def _join(lexemes: Sequence[Lexeme]) -> Lexemes:
     for lexeme in lexemes:
         if lexeme.is_relation("=") and len(out) > 1 and out[-1].is_sign("&") and out[-2].is_sign(":"):
             out[-2:] = [out[-1], replace(out[-2], end=lexeme.start)]
+        if lexeme.is_sign("·") and len(out) > 1 and out[-1].is_sign("·") and out[-2].is_sign("·"):
+            out[-2:] = [replace(out[-2], text="…", end=lexeme.end)]
+            continue
         fused = _fuse(out[-1], lexeme) if out else None
         if fused:
             out[-1] = replace(fused, end=lexeme.end)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derive import limits
 from derive.reader.reading import CutShort, Reading, Standing, Unreadable
-from derive.reader.syntax import dots
+from derive.reader.syntax import chain_rule, dots
 from derive.reader.syntax.atoms import AtomParser, Roles
 from derive.reader.syntax.cursor import REDUCTIONS, differentials, is_derivative, is_differential_sign
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split, walk
@@ -16,6 +16,7 @@ from derive.reader.syntax.tree import Tree, add_of, bound_letters, factors_of, l
 TOO_DEEP = f"its operations are nested deeper than the limit of {limits.OPERATION_DEPTH}"
 _TIMES = ("·", "×", "*", "⊙", "⊗", "∩", "∪")
 _REDUCTIONS = {r"\Sigma": "sum", r"\Pi": "product"}
+_OF_SETS = {"∪": "union", "∩": "intersection"}
 MEANS = ("E", r"\mathbb{E}")
 _OPTIMA = ("min", "max", "argmin", "argmax")
 # These reach over a whole product when they have no brackets, as in tr ABC; others take a run of plain symbols.
@@ -77,7 +78,7 @@ class Parser(AtomParser):
         if len(factors) == 2 and factors[0].kind == "number" and factors[1].kind == "dots":
             return factors[0]  # 1.41…
         if len(factors) > 1 and any(map(dots.is_dots, factors)):
-            return mul_of(dots.fold_factors(factors))
+            return _with_dots(factors, signs)
         return mul_of(factors, signs)
 
     def _denominator(self, numerator: Sequence[Tree]) -> Tree:
@@ -424,6 +425,16 @@ class Parser(AtomParser):
     def _sees_more_of_a_mean(self) -> bool:
         is_round = self.peek().kind == "bracket" and self.peek().text == "()"
         return is_round or (self._sees_plain_symbol() and not self._sees_expectation())
+
+
+def _with_dots(factors: list[Tree], signs: str) -> Tree:
+    if not set(signs) <= set(" ·×*"):
+        if (operation := _OF_SETS.get("".join(set(signs) - {" "}))) is None:
+            raise Unreadable("dots are read only in a sum, an ordinary product, a union or an intersection")
+        run = dots.find_run(factors)
+        items = [*run.before, run.reduction(operation), *run.after]
+        return mul_of(items, signs.strip()[0] * (len(items) - 1))
+    return chain_rule.folded(factors) or mul_of(dots.fold_factors(factors))
 
 
 def _holds(term: Tree, variables: Sequence[Tree]) -> bool:

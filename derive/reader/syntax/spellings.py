@@ -39,7 +39,7 @@ LETTERS = {
             r"\mathbb{Z}": r"\Z ℤ",
             r"\mathbb{E}": r"\E 𝔼",
             r"\mathbb{1}": r"𝟙",
-            "P": r"\Pr",
+            "P": r"\Pr \Prob \prob",
             "d": r"\dd \diff \dif \rmd",
         }
     ),
@@ -110,7 +110,7 @@ SIGNS = _each(
         "product": r"\prod ∏",
         "union": r"\bigcup ⋃",
         "intersection": r"\bigcap ⋂",
-        "integral": r"\int ∫",
+        "integral": r"\int \intop \smallint ∫",
         "over": r"\over",
         "choose": r"\choose",
         "∀": r"\forall ∀",
