@@ -51,3 +51,40 @@ def test_a_short_partial_derivative_is_never_refuted_as_one_by_its_index():
 )
 def test_a_listed_run_has_both_its_ends(opening, step, true, false):
     assert holding(f"{opening} Then $${step}$$", true, false) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "true", "false"),
+    [
+        (r"Let $p_@, \dots, p_n > 0$ sum to one. Hence $$\sum_{i=1}^n p_i = 1$$", "1", "0"),
+        (r"Let $d_1, \dots, d_n > 0$. Then $$\prod_{j=1}^n d_{j@} > 0$$", "", "-1"),
+        (r"Let $d_1, \dots, d_n > 0$. Then $$\prod_{j=1}^{n@} d_{j+1} > 0$$", "-1", ""),
+        (r"The @ $a$ and $b$ are real. So $$ab = ba$$", "numbers", "matrices"),
+        (r"Let $a$ and $b$ be real@. So $$ab = ba$$", "", r" and $3 \times 3$"),
+        (r"Let $U, V \in \mathbb{R}^{n \times n}$. @ Then $$(UV)' = V'U'$$", "", "A prime is $d/dt$."),
+        (r"Let $v \in \mathbb{R}^3$. Then $$@(vv') = v'v$$", r"\mathrm{tr}", ""),
+        (r"Let $X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$. Then $$(X^t y)^t = @$$", "y^t X", "X^t y"),
+        (r"Let $u \in \mathbb{R}^n$. Then $$u^{\sf T} u = @\|u\|^2$$", "", "2"),
+        (r"Let $X$ be random. Then $$\mathbb{V}\mathrm{ar}(2X) = @\mathbb{C}\mathrm{ov}(X, X)$$", "4", "2"),
+        (r"Let $Z \sim N(0, 1)$. Then $$\mathrm{E} \, Z^4 + 1 = @$$", "4", "3"),
+        (r"For $A$, $$\mathrm{Prob}(A^\complement) @ P(A) = 1$$", "+", "-"),
+        (r"Let $X \in \mathbb{R}^{n \times p}$. Then $$\sigma^2 (X^T X)^{-1} X^T X = \sigma^@ I$$", "2", "4"),
+        (r"Let $B \in \mathbb{R}^{d \times d}$. Then $$(I - B)(I + B + \cdots + B^n) = I - B^{n@}$$", "+1", ""),
+        (r"Let $x$ and $y$ be @ positive. Then $$|x + y| = x + y$$", "strictly", "not"),
+        (r"Let $a$ and $b$ be two @ sequences. Then $$ab = ba$$", "real", "operator"),
+        (r"Let $p$ be a @ and $H(p)$ its entropy. So $$H(p) \geq 0$$", "pmf", "density"),
+    ],
+)
+def test_a_note_is_read_as_it_is_meant(note, true, false):
+    assert holding(note, true, false) == [True, False]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"Let $X$ take values in $\{0, 1, \ldots\}$. Then $$\mathbb{E} X = \sum_{n=1}^\infty P(X \ge n)$$",
+        r"The events satisfy $A \subseteq B$. Then $$\mathbf{1}_A \mathbf{1}_B = \mathbf{1}_A$$",
+    ],
+)
+def test_a_true_step_that_is_not_read_is_no_error(note):
+    assert not last(note).verdict.is_error

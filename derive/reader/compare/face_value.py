@@ -66,7 +66,8 @@ def _signs_in(world: World) -> set[str | None]:
     may_be_vectors = any(all(own.is_letter and own.key in world.open_ranks for own in pair) for pair in dotted)
     sets = (part.parts[1] for part in parts if part.kind == "relation" and part.text == "∈")
     has_range = any(sign_of(own) == BRACKETS for own in sets)
-    return {*map(sign_of, parts), *world.signs, *[INNER_PRODUCT] * may_be_vectors, *[RANGE] * has_range}
+    primes = ("prime" for part in parts if (part.kind, part.text) == ("transpose", "'"))
+    return {*map(sign_of, parts), *primes, *world.signs, *[INNER_PRODUCT] * may_be_vectors, *[RANGE] * has_range}
 
 
 def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:

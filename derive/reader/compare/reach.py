@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -15,7 +15,7 @@ from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
 from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Declaration, Definition, Equation, Law, Scope
-from derive.reader.syntax.times import time_of
+from derive.reader.syntax.times import Time, time_of
 from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of, number
 
 
@@ -128,17 +128,10 @@ class Reach:
             if sums:
                 return not any(map(_leaves_some_out, sums))
             return is_whole or (is_excluded and restriction.comparison in ("!=", "<", ">"))
-        picks = [
-            pick
-            for member, use in product(members, uses)
-            if len(member.indices) == len(use.indices)
-            for own, pick in zip(member.indices, use.indices, strict=True)
-            if restriction.letter in own.letters
-        ]
-        running = frozenset[str]().union(*(pick.letters for pick in picks))
         if any(self._is_no_member(use, members, restriction, said) for use in uses):
             return True
-        return any(_runs_past(total, restriction) for total in sums if running & bound_letters(total))
+        shifts = ((total, list(_shifts(use, members, restriction, total))) for use, total in product(uses, sums))
+        return any(each and all(_runs_past(total, restriction, own) for own in each) for total, each in shifts)
 
     def _is_no_member(self, use: Tree, members: Sequence[Tree], restriction: Restriction, said: Origin) -> bool:
         """Whether it lies outside whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
@@ -203,7 +196,16 @@ def _leaves_some_out(total: Tree) -> bool:
     return is_conditioned or any(not limit.letters.isdisjoint("ijl") for limit in limits)
 
 
-def _runs_past(total: Tree, restriction: Restriction) -> bool:
+def _shifts(use: Tree, members: Sequence[Tree], restriction: Restriction, total: Tree) -> Iterator[int]:
+    """How far the fact's counter is ahead of the sum's, for each member that the use may be."""
+    for member in (own for own in members if len(own.indices) == len(use.indices)):
+        for own, pick in zip(member.indices, use.indices, strict=True):
+            if restriction.letter in own.letters and pick.letters & bound_letters(total):
+                is_shifted = time_of(pick).base in bound_letters(total) and time_of(own).base == restriction.letter
+                yield (time_of(pick).shift - time_of(own).shift) * is_shifted
+
+
+def _runs_past(total: Tree, restriction: Restriction, shift: int) -> bool:
     """A sum that stops at a counter, as a partial sum does, is taken to stay inside."""
     assert restriction.limit
     starts = [item.parts[1] for item in total.parts[1].parts if item.kind == "relation" and item.text == "="]
@@ -215,4 +217,5 @@ def _runs_past(total: Tree, restriction: Restriction) -> bool:
         ends = [end for end in total.parts[2].parts if end.letters.isdisjoint({restriction.letter, *"ijt"})]
     base = time_of(restriction.limit).base
     is_comparable = base or "<" in restriction.comparison  # a sum to n passes any number
-    return any(is_past(time_of(end), restriction) or (is_comparable and time_of(end).base != base) for end in ends)
+    reached = (Time(own.base, own.shift + shift) for own in map(time_of, ends))
+    return any(is_past(end, restriction) or (is_comparable and end.base != base) for end in reached)

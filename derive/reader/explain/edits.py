@@ -204,6 +204,7 @@ class Editor(Typist):
     def _raised(self, power: str) -> Iterator[Sequence[Change]]:
         barred = {id(part.parts[0]) for part in self._of("transpose", "pow", "call")}
         barred |= {id(name) for part in self._of("list") for name in part.names}  # limits and subscripts
+        barred |= {id(part) for part in self.parts if self.source[part.start - 1 : part.start] == "^"}  # e^z^2
         for part in self._of("name", "group", "bars", "call", "expectation"):
             if id(part) not in barred and (part.kind != "group" or self.source[part.end - 1] in ")]"):
                 if part.kind != "name" or not (
@@ -272,7 +273,7 @@ class Editor(Typist):
     def _symbols(self) -> Iterator[Sequence[Change]]:
         vocabulary = self._vocabulary()
         heads = {id(part.parts[0]) for part in self._of("call")}
-        for name in self._of("name"):
+        for name in (own for own in self._of("name") if own.text != r"\infty"):  # nobody types it for a letter
             for key, typed in vocabulary.items() if id(name) not in heads else ():
                 if key != name.key:
                     yield [(name.start, name.end, typed)]
@@ -325,8 +326,14 @@ class Editor(Typist):
             for term in self._all_terms():
                 top = term.parts[0].core if term.kind == "div" and self._is_placed(term.parts[0].core) else term
                 top = term if top.kind in ("add", "number") else top
-                yield [(top.start, top.start, typed + " ")]
+                yield [self._times(top, typed)]
                 yield [(term.start, term.start, rf"\frac{{1}}{{{typed}}} ")]
+
+    def _times(self, term: Tree, factor: str) -> Change:
+        """A letter goes after a number, and takes the place of a 1."""
+        if term.kind != "number":
+            return term.start, term.start, f"{factor} "
+        return term.start, term.end, self._like(term, factor if term.text == "1" else f"{term.text}{factor}")
 
     def _whole_factors(self) -> Iterator[Sequence[Change]]:
         for product in self._of("mul"):

@@ -13,6 +13,7 @@ from derive.reader.meaning.randomness import random_letters
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
+from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 
@@ -52,6 +53,9 @@ def _of_bare_laws(world: World, call: Tree) -> Tree | None:
     )
     if head.key != "H" or call.text not in ("", ",") or not is_spoken_of or world.scope.role(head):
         return None
+    is_continuous = Cue.DIFFERENTIAL_ENTROPY.name in world.scope.conventions
+    if not world.custom("discrete variables", contested=is_continuous):
+        raise Unreadable("a differential entropy is not read")
     world.customs["H(p) as the entropy, and H(p, q) as the cross-entropy"] = False
     world.signs.add("entropy")
     surprise = over("function", over("list"), densities[-1], text="log")

@@ -18,6 +18,7 @@ from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over
 
+_EVENTS = frozenset("AEF")  # B and C are as often the size of a batch and the number of classes
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 _UNREAD = UNREAD_TRAITS | {Trait.LAW, Trait.CONSTANT}
 
@@ -155,6 +156,8 @@ def _identity(world: World, tree: Tree) -> Expr | None:
 
 def _filled(world: World, tree: Tree) -> Expr:
     value = Fraction(tree.text != r"\mathbf{0}")
+    if value and any(own.key in _EVENTS - world.scope.size_letters for own in tree.lowered):
+        raise Unreadable("the indicator of an event with a name is not read")
     if tree.lowered and value:
         stated = tree.lowered[0].parts if tree.lowered[0].kind == "mul" else tree.lowered
         sizes = [indices.size(world, size) for size in stated]

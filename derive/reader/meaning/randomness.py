@@ -114,8 +114,7 @@ def random_letters(world: World) -> frozenset[str]:
             if (law := law_of(world, letter(stem)))
         ]
         fixed = {stem for stem in inside if Trait.CONSTANT in traits[stem]}.union(*(law.letters for law in stated))
-        varying = {name.text for name in _averaged(world) if Trait.CONSTANT not in _traits(scope, name)}
-        fixed |= {name.text for name in _averaged(world)} - varying - hidden  # as α₁ and α₂ may each be called
+        fixed |= _constant_members(world, inside)
         outside = [name for side in sides for name in _parts(side, inside=False) if name.text in inside - said - fixed]
         arguments = {id(name) for call in _calls_of_moments(world) for name in call.names}
         outside = [name for name in outside if id(name) not in arguments]
@@ -154,6 +153,14 @@ def random_letters(world: World) -> frozenset[str]:
         if not world.custom(f"{name.key} not random", contested=is_contested):
             random |= {name.text}
     return cast(frozenset[str], random)
+
+
+def _constant_members(world: World, inside: frozenset[str]) -> set[str]:
+    """The letters of which each member in the link and its formulas is called constant, as α₁ and α₂ may be."""
+    scope = world.scope
+    formulas = filter(None, (known.body.tree for stem in inside for known in scope.definitions_of(stem)))
+    names = [name for tree in (*world.setting.trees, *formulas) for name in tree.names if name.text in inside]
+    return {name.text for name in names} - {own.text for own in names if Trait.CONSTANT not in _traits(scope, own)}
 
 
 def _has_formula(scope: Scope, name: Tree) -> bool:

@@ -44,8 +44,10 @@ def traits_of(world: World, name: Tree) -> set[Trait | Quality]:
 
 def rank_of(world: World, name: Tree) -> int:
     declared = declaration_of(world, name)
-    if declared and declared.rank is not None and declared.firm:
-        return declared.rank
+    # An x′ of which nothing is said is another of the same sort as x.
+    sort = declared or declaration_of(world, replace(name, text=name.text.rstrip("'")))
+    if sort and sort.rank is not None and sort.firm:
+        return sort.rank
     pattern = pattern_of(name, stem_of(world, name))
     likely = _likely_rank(world, name, pattern)
     if declared and declared.rank is not None and (declared.origin.reaches(world.scope.now) or likely == declared.rank):

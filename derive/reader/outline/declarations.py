@@ -265,6 +265,11 @@ def describe(
     )
     scope = _with_fonts(scope, subject, rank)
     old, now = _known(scope, subject), scope.now
+    # Of a matrix, "real" tells of its entries, whichever of the two words comes first.
+    is_same_sentence = old.origin.shares_sentence(now) and old.rank is not None and rank is not None
+    if is_same_sentence and old.rank and trait is Trait.SCALAR:
+        return scope
+    old = replace(old, firm=False) if is_same_sentence and rank and Trait.SCALAR in old.traits else old
     traits = {
         known: said for known, said in old.traits.items() if not (anew and known in SPECIAL and said.turn < now.turn)
     }

@@ -18,7 +18,7 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
 _PARTS_OF_COMPLEX = frozenset({"Re", "Im", r"\Re", r"\Im"})
-_OF_SETS = (r"\mathbb", r"\infty", "∞")
+_OF_SETS = (r"\mathbb", r"\{", r"\infty", "∞")
 _NEAR = 60  # characters, as between "a, b" and "ℝ²ˣ²" in a sentence or a row of a table
 
 
@@ -47,6 +47,8 @@ def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
     names = _names_of(listed_in(text.formulas[number - 1], scope))
     if number_sets.holds_infinity(sets[0]) or number_sets.is_infinite(sets[0]):
         return _marked(scope, names, Trait.INFINITE)
+    if sets[0].kind == "set" and number_sets.is_real(sets[0]) and sets[0].parts[:1] and not sets[0].parts[0].letters:
+        return _marked(scope, names, Trait.RANGED)
     is_foreign = sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
     if is_foreign or (sets[0].text.startswith(r"\mathbb") and number_sets.is_real(sets[0])):
         return _marked(scope, names, Trait.FOREIGN if is_foreign else Trait.REAL)

@@ -15,7 +15,7 @@ from derive.reader.source.document import Formula
 from derive.reader.syntax.chains import Chain, Side, chains
 from derive.reader.syntax.lexeme import Lexeme, spell, walk
 from derive.reader.syntax.lexer import lex
-from derive.reader.syntax.parser import MEANS
+from derive.reader.syntax.parser import MEANS, needs_no_bracket
 from derive.reader.syntax.tree import letter
 
 _CONFUSION_COUNTS = re.compile(r"(?<![A-Za-z^])[TF][PN](?![A-Za-z])")
@@ -83,8 +83,7 @@ def roles_for(scope: Scope, found: Sequence[Chain]) -> ChainRoles:
             ):
                 values.add(lexeme.text + "_.")
             is_bare = following is None or not (following.kind in ("bracket", "sub", "sup") or following.is_sign("'"))
-            is_mean = lexeme.text == r"\mathbb{E}" or (lexeme.text == "E" and following and following.is_sign("‖"))
-            if lexeme.kind == "name" and is_bare and not is_mean:
+            if lexeme.kind == "name" and is_bare and not needs_no_bracket(lexeme, following):
                 values.add(lexeme.text)
             elif following and following.text == "()" and [part.kind for part in following.inside] == ["name"]:
                 called.add(lexeme.text)

@@ -30,7 +30,7 @@ from derive.reader.outline.casting import Casting
 from derive.reader.outline.declaring import Declaring
 from derive.reader.outline.hearing import Heard, Hearing
 from derive.reader.outline.interruptions import Interruptions
-from derive.reader.outline.letters import chains_of, roles_for
+from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.outline.roles import IMPOSING, Derivation, Role
 from derive.reader.outline.signs import ARITHMETIC, Mentions
 from derive.reader.outline.snippets import with_snippet
@@ -215,6 +215,8 @@ class Outline:
                 [Phrase.of(side, roles) if side else None for side in chain.sides],
             )
             self._note_shapes([phrase.tree for phrase in phrases if phrase and phrase.tree])
+            subjects = (Phrase.of(side, roles).tree for side in subjects_of(chain) if chain.before)
+            self._note_runs([over("tuple", *filter(None, subjects))])
             is_said = (
                 (own.mood in IMPOSING or not own.is_embedded) and not own.disowning() and "?" not in own.sequel[:3]
             )

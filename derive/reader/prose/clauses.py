@@ -18,7 +18,7 @@ _CONDITIONING = "given|condition|under|once|unless|except|only|but|with respect|
 _END = rf"(?![\s,，]*({_CONDITIONING}|if|when))(?=\s*([,.;:，。；：\ue003{DISPLAY}]|$|(and|so|then|we|with)\b))"
 # More words after these phrases could add to a list, or set a constraint.
 _FULL_STOP = r"(?=\s*(?:[.。\ue003]|$|,?\s*and\s+(?:let|suppose|assume|eigenvectors)\b|[,，]\s*(?:then|则)))"
-_AFTER_A_LAW = rf"(?:{_FULL_STOP}|(?=,\s*and\s+{INLINE}))"
+_AFTER_A_LAW = rf"(?:{_FULL_STOP}|(?=,\s*(?:and|where)\s+{INLINE}|\s*and\s+{INLINE}\s+(?:an?|is|be)\b))"
 _WORDS = {
     "LIST": "@((,| ,|, and| and|、| ?[和与及]) ?@)*",
     "THE": r"((the|an?|two|three|discrete|random|variables|events|samples|observations|features|states) )*",

@@ -107,7 +107,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "orthogonal", "正交", (Quality.ORTHONORMAL, Trait.SQUARE, Trait.PERPENDICULAR)),
     ("A", "orthonormal( columns)?", "", (Quality.ORTHONORMAL, Trait.PERPENDICULAR)),
     ("A", "perpendicular", "垂直", (Trait.PERPENDICULAR,)),
-    ("A", "unit( length| norm|(?= (column |row )?vector))", "单位(?=列?向量)", (Trait.UNIT,)),
+    ("A", "(of )?unit( euclidean)?( length| norm)|unit(?= (column |row )?vector)", "单位(?=列?向量)", (Trait.UNIT,)),
     ("A", "unit", "", (Trait.DESCRIBED,)),  # as its variance or its entries may be
     ("N", "identity( matri(x|ces))?", "单位矩?阵", (Trait.IDENTITY,)),
     ("N", "all ones?( vector)?|(vector|column) (of (all )?(ones|1s)|"
@@ -122,11 +122,11 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("N", "natural numbers?|number(?= of)", "个数|样本数", (Trait.SIZE, Trait.MAY_BE_ZERO)),
     ("N", "integers?", "整数", (Trait.INTEGER,)),
     ("A", "no[nt] negative|nonnegative", "非负", (Quality.NONNEGATIVE,)),
-    ("A", "negative", "负(?=实?数)", (Trait.NEGATIVE,)),
+    ("A", "(strictly )?negative", "负(?=实?数)", (Trait.NEGATIVE,)),
     ("N", "variances?", "方差", (Quality.POSITIVE, Trait.VARIANCE, Trait.MAY_BE_ZERO)),
     ("N", "standard deviations?", "标准差", (Quality.POSITIVE, Trait.DEVIATION, Trait.MAY_BE_ZERO)),
     ("N", "learning rate|step size", "学习率|步长", (Quality.POSITIVE,)),
-    ("A", "positive", "正(?=实?数|常数)", (Quality.POSITIVE, Trait.ABOVE_ZERO)),
+    ("A", "(strictly )?positive", "正(?=实?数|常数)", (Quality.POSITIVE, Trait.ABOVE_ZERO)),
     ("N", "((probability|other|discrete|continuous|conditional|joint|marginal|variational|approximate|true|"
      "prior|posterior) ){0,2}"
      "((densit(y|ies)|mass)( functions?)?(?<!mass)|distributions?(?! function)|"
@@ -142,7 +142,7 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "identically distributed", "", (Trait.RANDOM, Trait.ALIKE)),
     ("A", "random", "随机", (Trait.RANDOM,)),
     ("N", "constants?", "常数|常量", (Trait.CONSTANT,)),
-    ("A", "deterministic|fixed|non random", "常(?=向量|矩阵)|固定", (Trait.CONSTANT,)),
+    ("A", "deterministic|fixed|non random|nonrandom", "常(?=向量|矩阵)|固定", (Trait.CONSTANT,)),
     ("A", "small|tiny|infinitesimal", "很小|微小|充分小|足够小", (Trait.SMALL,)),
     ("A", "large|big|huge", "很大|充分大|足够大", (Trait.LARGE,)),
     # A dependence on the next symbol.

@@ -6,14 +6,14 @@ from enum import Enum
 
 # A value is a formula, or a 0 or a 1, which stand in the text as digits.
 _FIRST, _SECOND = (f"(?P<{part}>@|0|1|zero|one)" for part in ("second", "constant"))
-_CENTRE = f"(mean( vector)? {_FIRST}|(?P<second>zero) mean)"
+_CENTRE = f"((mean( vector)?|expectation) {_FIRST}|(?P<second>zero) mean)"
 _SPREAD = f"((co)?variance( matrix)? {_SECOND}|(?P<constant>unit) variance)"
 _NORMAL = "(multivariate )?(normal(ly)?|gaussian)"
 
 
 def _said(family: str, parameters: str = "") -> tuple[str, ...]:
-    verb = "(is|be|are|follows?|ha(s|ve)|(is|be|are) (drawn|sampled) from)"
-    noun = "( (random )?(variables?|vectors?)| distribut(ion|ed))?"
+    verb = "(is|be|are|follows?|ha(s|ve)|(is|be|are) (drawn|sampled)( from)?)"
+    noun = "( (random )?(variables?|vectors?)| distribut(ion|ed)| law)?"
     return (f"THE(?P<first>LIST) {verb} ((?P<apart>IID),? )?(an? |the )?{family}{noun}{parameters}",)
 
 
@@ -28,4 +28,4 @@ class Law(Enum):
     BINOMIAL = _said("binomial(ly)?", f",? with parameters {_FIRST} and {_SECOND}")
     EXPONENTIAL = _said("exponential(ly)?", f",? with rate( parameter)? {_FIRST}")
     EXPONENTIAL_BY_MEAN = _said("exponential(ly)?", f",? with mean {_FIRST}")
-    UNIFORM = _said("uniform(ly)?", f" (on|over|in)( the interval)? {_FIRST}")
+    UNIFORM = _said("uniform(ly)?", f" (on|over|in|from)( the interval)? {_FIRST}")

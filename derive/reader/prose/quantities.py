@@ -15,6 +15,7 @@ _NOUN = words(
     "奖励|回报|损失|代价|误差|残差|间隔|得分|权重|偏置|预测值|观测值|距离|长度|半径|时间|温度|阈值|斜率|截距",
 ).pattern
 _OTHERS = rf"(?:[\s,，、和与]|and\b|{INLINE})*+"
+_NOUN += r"|(?<![a-z-])real(?:-valued)? [a-z]+"
 _BEFORE = re.compile(rf"(?:{_NOUN}){_OTHERS}$", re.IGNORECASE)
 _AFTER = re.compile(
     rf"{_OTHERS}(?:(?:be|is|are|denotes?)(?:\s[\w-]+){{0,3}}?\s|[均都]?(?:[为是]|表示)\w{{0,6}}?)(?:{_NOUN})"

@@ -195,6 +195,7 @@ class AtomParser(Cursor):
         is_inverse = power is not None and spell(power.inside) in ("-1", "(-1)")
         may_call = power is None or is_inverse or spell(power.inside).isdigit()
         may_call &= not is_inverse or not name.text.lstrip("\\")[0].isupper() or self.roles.role(name) == "function"
+        may_call &= not (power and self._is_scaled_inverse(name))
         if following.kind == "bracket" and may_call and self._is_call(name, following):
             if is_inverse:
                 name, power = replace(name, text=name.text + "^{-1}"), None
@@ -203,6 +204,12 @@ class AtomParser(Cursor):
             arguments, separators = self.arguments(self.take())
             name = replace(over("call", name, *arguments, text=separators), end=self.last.end)
         return self._powered(name, power) if power else name
+
+    def _is_scaled_inverse(self, name: Tree) -> bool:
+        """As σ²(XᵀX)⁻¹ is. Nobody writes a power of a function and then inverts it."""
+        bracket, above = self.peek(), self.peek(1)
+        is_inverted = bracket.kind == "bracket" and above.kind == "sup" and spell(above.inside) == "-1"
+        return is_inverted and len(bracket.inside) > 1 and self.roles.role(name) != "function"
 
     def name(self, first: Lexeme) -> tuple[Tree, Lexeme | None]:
         """A letter with its marks and indices, and the superscript that is a power of it."""
@@ -388,6 +395,10 @@ class AtomParser(Cursor):
         if self.is_transpose(script):
             is_plain = typed == "T" and not script.inside[0].style
             tree = over("transpose", base, text="T" if is_plain else "⊤")
+        elif typed == "t" and self.reading.instead("^t being a transpose", Standing.FALLBACK):
+            tree = over("transpose", base, text="⊤")
+        elif typed == r"\complement":
+            tree = over("pow", base, letter("c"))
         elif typed in ("-T", "-⊤"):
             tree = over("transpose", over("pow", base, over("neg", number(1))), text="⊤")
         elif typed == "⊙":  # degrees, typed as ^\circ

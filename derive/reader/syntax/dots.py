@@ -127,6 +127,9 @@ def _generalise(early: Tree, late: Tree, counter: Tree, ends: list[tuple[int, Tr
     """The tree of which both are instances; `ends` gets the counter's value in each."""
     if early.key == late.key:
         return late
+    # A first power is not written. But 1 + 2 + ⋯ + 2ⁿ may have every whole number.
+    if late.kind == "pow" and early.key == late.parts[0].key and early.letters:
+        early = over("pow", early, over("group", number(1)))
     if early.kind == "number" and early.text.isdigit():
         if not ends:
             ends.append((int(early.text), late))
@@ -161,4 +164,5 @@ def _is_instance(item: Tree, body: Tree, counter: Tree, value: int) -> bool:
         return None
 
     filled = body.rewrite(fill)
-    return value >= 0 and filled.key.replace(",", "") == item.key.replace(",", "")
+    is_identity = filled.key == "1" and item.key == "I"
+    return value >= 0 and (is_identity or filled.key.replace(",", "") == item.key.replace(",", ""))

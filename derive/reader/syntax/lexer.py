@@ -440,6 +440,8 @@ def _fuse(first: Lexeme, second: Lexeme) -> Lexeme | None:
         return replace(first, text=pair)
     if first.kind == "function" and pair in ("log2", "log10") and touching and first.end - first.start == 3:
         return Lexeme("function", "lg" if pair == "log10" else "lb", first.start, second.end)
+    if second.kind == "name" and touching and (moment := table.SPLIT_MOMENTS.get((first.text, second.text))):
+        return replace(first, kind="function", text=moment)
     if first.text == r"\Delta" and first.kind == second.kind == "name":
         return replace(second, text=rf"\Delta {second.text}", start=first.start)
     if first.kind == second.kind == "words":

@@ -391,7 +391,9 @@ class Parser(AtomParser):
         role = self.roles.role(self.bare(name))
         if role == "value" or (role and following.text != "[]"):
             return False
-        return name.text != "E" or following.kind == "bracket" or (following.is_sign("‖") and not self.bars)
+        return following.kind == "bracket" or (
+            needs_no_bracket(name, following) and (name.text != "E" or not self.bars)
+        )
 
     def _expectation(self) -> Tree:
         self.take()
@@ -425,6 +427,14 @@ class Parser(AtomParser):
     def _sees_more_of_a_mean(self) -> bool:
         is_round = self.peek().kind == "bracket" and self.peek().text == "()"
         return is_round or (self._sees_plain_symbol() and not self._sees_expectation())
+
+
+def needs_no_bracket(name: Lexeme, following: Lexeme | None) -> bool:
+    """Whether it is a mean all the same: 𝔼X, E‖x‖, and an upright E before a letter or a sum."""
+    if name.text != "E" or following is None:
+        return name.text == r"\mathbb{E}"
+    is_averaged = following.is_sign("sum") or (following.kind == "name" and following.style != "upright")
+    return following.is_sign("‖") or (name.style == "upright" and is_averaged)
 
 
 def _with_dots(factors: list[Tree], signs: str) -> Tree:

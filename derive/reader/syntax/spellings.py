@@ -146,6 +146,8 @@ FUNCTIONS = _each(
         **{name: name for name in spelt("sin cos tan cot sec csc sinh cosh tanh sech arcsin arccos arctan erf")},
     }
 )
+# Only the first letter is set in blackboard bold, as in \mathbb{V}\mathrm{ar}.
+SPLIT_MOMENTS = {("variance", "ar"): "variance", (r"\mathbb{C}", "ov"): "covariance"}
 # Runs of letters that are one name, not a product.
 WORDS = spelt(
     """sigmoid softmax softplus logit relu ReLU loss Loss cost dist err const KL ELBO MSE RSS SSE MLE MAP Pr rank
@@ -164,7 +166,14 @@ FONTS = _each(
         r"\mathfrak": r"\mathfrak",
     }
 )
-FONT_SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\it": r"\mathit", r"\tt": r"\mathtt"}
+FONT_SWITCHES = {
+    r"\bf": r"\mathbf",
+    r"\rm": r"\mathrm",
+    r"\cal": r"\mathcal",
+    r"\it": r"\mathit",
+    r"\tt": r"\mathtt",
+    r"\sf": r"\mathsf",
+}
 ACCENTS = _each(
     {
         r"\hat": r"\hat \widehat",

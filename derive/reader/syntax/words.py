@@ -20,7 +20,7 @@ def is_letter(token: Token) -> bool:
 def word(text: str, start: int, end: int, style: str = "") -> Lexeme:
     if text in FUNCTIONS:
         return Lexeme("function", FUNCTIONS[text], start, end)
-    return Lexeme("name", "P" if text == "Pr" else text, start, end, style=style)
+    return Lexeme("name", "P" if text in ("Pr", "Prob") else text, start, end, style=style)
 
 
 def read_letters(run: Sequence[Token], own_words: Collection[str]) -> Iterator[Lexeme]:
