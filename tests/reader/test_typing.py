@@ -83,6 +83,7 @@ def test_a_note_is_read_as_it_is_meant(note, true, false):
     "note",
     [
         r"Let $X$ take values in $\{0, 1, \ldots\}$. Then $$\mathbb{E} X = \sum_{n=1}^\infty P(X \ge n)$$",
+        r"For $z$, $$\sum_{j=1}^K \sum_{t=1}^T 1\{y_t = a \wedge z_t = s_j\} = \sum_{t=1}^T 1\{y_t = a\}$$",
         r"The events satisfy $A \subseteq B$. Then $$\mathbf{1}_A \mathbf{1}_B = \mathbf{1}_A$$",
     ],
 )

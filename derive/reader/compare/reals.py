@@ -19,12 +19,15 @@ from derive.reader.meaning.scope import Definition, Scope
 from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import Use
 from derive.reader.outline.number_sets import has_its_own_arithmetic
-from derive.reader.outline.roles import INEQUALITIES
+from derive.reader.outline.roles import INEQUALITIES, NO_UNKNOWNS
+from derive.reader.outline.signs import sign_of
 from derive.reader.prose.lexicon import Trait
-from derive.reader.syntax.lexeme import walk
+from derive.reader.prose.notation import NORM, SUBSCRIPTED_NORM
+from derive.reader.syntax.lexeme import Lexeme, walk
 from derive.reader.syntax.tree import Tree, letter
 
 _INFINITY = r"\infty"
+_MODULI = ("abs", "absolute value", NORM, SUBSCRIPTED_NORM)
 _UNREAD = (Trait.DESCRIBED, Trait.IDENTIFIED, Trait.NAMED, Trait.CODED)
 
 
@@ -54,14 +57,8 @@ def _operators(bench: Bench) -> Iterator[str]:
 
 
 def _infinities(bench: Bench, model: Model) -> Iterator[str]:
-    """A series or an integral with no value is ∞, at which a strict bound fails and nothing cancels."""
     names = [name for name in _names(bench) if _is_said(bench.scope, name, Trait.INFINITE)]
-    reached = [bench.scope.reached_letters(side) for side in bench.trees or ()]
-    for known in _formulas(bench):
-        is_folded = known not in model.world.unfolded or known.body.tree is None
-        is_cancelled = is_folded and any(known.name.text not in own for own in reached)
-        if _has_no_end(known) and (is_cancelled or bench.comparison in ("<", ">")) and not _has_a_value(bench, known):
-            names.append(known.name.key)
+    names += (known.name.key for known in _formulas(bench) if _has_no_end(known) and _may_diverge(bench, model, known))
     yield from (f"It holds where {name} is finite, but it may not be." for name in names)
 
 
@@ -69,14 +66,27 @@ def _is_said(scope: Scope, name: str, trait: Trait) -> bool:
     return any(scope.unread_words(own, trait) for own in (letter(name), letter(name, letter("i"))))
 
 
+def _lexemes(known: Definition) -> list[Lexeme]:
+    return list(walk(known.body.side.lexemes)) if known.body.side else []
+
+
 def _has_no_end(known: Definition) -> bool:
-    lexemes = list(walk(known.body.side.lexemes)) if known.body.side else []
-    parts = known.body.tree.walk() if known.body.tree else ()
-    is_open = any(
-        own.kind in ("optimum", "limit") or (own.kind == "reduction" and not own.parts[2].parts) for own in parts
-    )
-    is_open |= any(own.text == _INFINITY or own.is_sign("integral") for own in lexemes)
+    """As a series, an integral, a limit and a supremum have. A bare Σ_x is over finitely many values."""
+    lexemes, parts = _lexemes(known), known.body.tree.walk() if known.body.tree else ()
+    sums = (own for own in parts if own.kind == "reduction" and not own.parts[2].parts)
+    is_open = any(own.parts[1].has("relation") for own in sums)
+    is_open |= any(own.text in (_INFINITY, "max", "min") or own.is_sign("integral") for own in lexemes)
     return is_open or any(own.is_sign("…") for own in lexemes[-1:])
+
+
+def _may_diverge(bench: Bench, model: Model, known: Definition) -> bool:
+    """At ∞ a strict bound fails, and nothing cancels. Who cancels a formula in unknowns says that it is finite."""
+    if bench.comparison in ("<", ">"):
+        return not _has_a_value(bench, known)
+    is_folded = known not in model.world.unfolded or known.body.tree is None
+    is_cancelled = any(known.name.text not in bench.scope.reached_letters(side) for side in bench.trees or ())
+    letters = {own.text for own in _lexemes(known) if own.kind == "name"} - NO_UNKNOWNS - {"d"}
+    return is_folded and is_cancelled and len(letters) < 2 and not _has_a_value(bench, known)
 
 
 def _has_a_value(bench: Bench, known: Definition) -> bool | None:
@@ -105,7 +115,8 @@ def _needs_a_sign(part: Tree) -> bool:
 
 
 def _needs_an_order(bench: Bench, name: Tree) -> bool:
-    moduli = (part for side in bench.trees or () for part in side.walk() if part.kind == "bars" or part.text == "abs")
+    parts = (part for side in bench.trees or () for part in side.walk())
+    moduli = (own.parts[own.kind == "function"] for own in parts if sign_of(own) in _MODULI)
     inside = bench.scope.reached_letters(*(part.rewrite(scalars.without_arguments) for part in moduli))
     return name.text in inside or bench.comparison in INEQUALITIES
 

@@ -111,10 +111,10 @@ def _rests_on_far_lines(attempt: Attempt) -> bool:
 
 
 def _labels(world: World) -> Iterator[Tree]:
-    """The y of each Σₖ … 𝟏{y = k}."""
+    """The y of each Σₖ … 𝟏{y = k}, and of each Σₖ … 𝟏{y = cₖ}."""
     for total in (part for part in world.setting.parts if part.kind == "reduction"):
         tests = (own.parts for own in total.parts[0].walk() if (own.kind, own.text) == ("relation", "="))
-        yield from (name for name, value in tests if name.kind == "name" and value.key in bound_letters(total))
+        yield from (name for name, value in tests if name.kind == "name" and value.letters & bound_letters(total))
 
 
 def _may_need_its_range(world: World, label: Tree) -> bool:

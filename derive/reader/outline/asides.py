@@ -78,7 +78,7 @@ def _later_remarks(scope: Scope, later: Scope) -> dict[str, Remark]:
         is_met = key in scope.used or key in scope.declarations or key in scope.remarks
         return is_met and scope.now.precedes(remark.origin)
 
-    named = {key for key, own in scope.remarks.items() if own.is_named}
+    named = {key for key, own in scope.remarks.items() if own.is_named and own.origin.is_close(scope.now)}
     return {
         key: replace(own, is_named=key in named) if is_known(key, own) else own for key, own in later.remarks.items()
     }

@@ -294,7 +294,8 @@ class _Lexer:
         is_differential = is_differential and all(lexeme.kind in ("sub", "sup") for lexeme in inside[2:])
         # Converters put braces round all that a bracket holds, as in p\left( {x | y} \right).
         is_list = bool(self.out) and self.out[-1].kind == "open" and _has_separator(inside)
-        if len(halves := split(inside, lambda lexeme: lexeme.is_sign("over"))) == 2 and balanced and not lays_out:
+        halves = split(inside, lambda lexeme: lexeme.is_sign("over"))
+        if len(halves) == 2 and [spell(halves[0]), spell(halves[1][:1])] in (["∂", "∂"], ["d", "d"]):  # an operator
             self._emit("fraction", "fraction", token, *halves)
         elif lays_out or is_list:
             self.out.extend(inside)  # no side may own the brace of a \boxed{a = b}

@@ -391,9 +391,8 @@ class Parser(AtomParser):
         role = self.roles.role(self.bare(name))
         if role == "value" or (role and following.text != "[]"):
             return False
-        return following.kind == "bracket" or (
-            needs_no_bracket(name, following) and (name.text != "E" or not self.bars)
-        )
+        closes_a_norm = name.text == "E" and following.is_sign("‖") and bool(self.bars)
+        return following.kind == "bracket" or (needs_no_bracket(name, following) and not closes_a_norm)
 
     def _expectation(self) -> Tree:
         self.take()
