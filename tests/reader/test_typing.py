@@ -72,6 +72,11 @@ def test_a_listed_run_has_both_its_ends(opening, step, true, false):
         (r"Let $B \in \mathbb{R}^{d \times d}$. Then $$(I - B)(I + B + \cdots + B^n) = I - B^{n@}$$", "+1", ""),
         (r"Let $x$ and $y$ be @ positive. Then $$|x + y| = x + y$$", "strictly", "not"),
         (r"Let $a$ and $b$ be two @ sequences. Then $$ab = ba$$", "real", "operator"),
+        (r"Let $u_i > 0$ for $i = @..n$. Then $$|u_1| + |u_2| = u_1 + u_2$$", "1", "2"),
+        (r"Let $X_1$ be random and let $X_0$ be @. Then $$E[X_0 X_1] = X_0 E[X_1]$$", "fixed", "random"),
+        (r"Let $p_t(x)$ be a density@. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "", " on $[0, t]$"),
+        (r"Let $p_t(x)$ be a density@. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "", " for $0 < x < t$"),
+        (r"Let $x$ and $y$ be two @. Then $$x y x^{-1} y^{-1} = 1$$", "rates", "rotations"),
         (r"Let $p$ be a @ and $H(p)$ its entropy. So $$H(p) \geq 0$$", "pmf", "density"),
     ],
 )
@@ -84,6 +89,8 @@ def test_a_note_is_read_as_it_is_meant(note, true, false):
     [
         r"Let $X$ take values in $\{0, 1, \ldots\}$. Then $$\mathbb{E} X = \sum_{n=1}^\infty P(X \ge n)$$",
         r"For $z$, $$\sum_{j=1}^K \sum_{t=1}^T 1\{y_t = a \wedge z_t = s_j\} = \sum_{t=1}^T 1\{y_t = a\}$$",
+        r"Let $b_k$ be real with $(-1)^k b_k > 0$ for all $k$. Then $$|b_3 b_5| = b_3 b_5$$",
+        r"Let $\{b_i\}_{i=1}^n$ take values in $\{0, 1\}$. Then $$\sum_{i=1}^n b_i^2 = \sum_{i=1}^n b_i$$",
         r"The events satisfy $A \subseteq B$. Then $$\mathbf{1}_A \mathbf{1}_B = \mathbf{1}_A$$",
     ],
 )

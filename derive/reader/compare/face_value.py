@@ -10,6 +10,7 @@ from derive.reader.meaning.indices import INDEX_LETTERS
 from derive.reader.meaning.normalising import may_vanish
 from derive.reader.meaning.randomness import found_random, is_drawn, is_moment
 from derive.reader.meaning.ranks import is_capital
+from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import World
 from derive.reader.outline.signs import RANGE, sign_of
 from derive.reader.prose.cues import Cue
@@ -28,7 +29,7 @@ def condition(world: World) -> str | None:
     return next(
         (
             words
-            for found in (_factors, _constants, _optima, _draws, _supports, _limits, _powers, _transposes)
+            for found in (_factors, _constants, _optima, _draws, _supports, _edges, _limits, _powers, _transposes)
             for words in found(world, *sides)
         ),
         None,
@@ -155,6 +156,18 @@ def _supports(world: World, *sides: Tree) -> Iterator[str]:
         for name in heads:
             world.customs[f"{name.key} nowhere 0"] = False
             yield from [f"if {name.key} is nowhere 0"] * may_vanish(world, name)
+
+
+def _edges(world: World, *sides: Tree) -> Iterator[str]:
+    """A density's total stays 1 under a derivative only if the edge of its support stays where it is."""
+    scope, parts = world.scope, [part for side in sides for part in side.walk()]
+    moving = frozenset[str]().union(*(dependence.run_by(part) for part in parts if part.kind == "derivative"))
+    for call in filter(is_probability, parts if moving and world.knows("summed") else ()):
+        name = call.parts[0]
+        bounds = (known.letters for known in scope.bounds if known.origin.is_close(scope.now))
+        is_bounded = any(own & moving and own & call.parts[1].letters - moving for own in bounds)
+        if is_bounded or scope.unread_words(name, Trait.RANGED) or Cue.EDGE.within(world.context.since):
+            yield f"if the support of {name.key} does not move"
 
 
 def _limits(world: World, *sides: Tree) -> Iterator[str]:

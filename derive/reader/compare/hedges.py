@@ -66,7 +66,17 @@ def may_be_mistaken(attempt: Attempt) -> bool:
     ]
     is_left_out = any(origin.is_guess and origin.is_close(scope.now, 0) for origin in guesses)
     is_left_out |= any(law.origin.doubt > Doubt.UNREAD for key, law in scope.laws.items() if key in letters)
+    recent = (known for known in scope.conditions if known.origin.is_close(scope.now, 0))
+    is_left_out |= any(_is_of_other_members(known, world.setting.parts) for known in recent)
     return is_left_out or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
+
+
+def _is_of_other_members(known: Equation, parts: Sequence[Tree]) -> bool:
+    """A condition on b_k for all k is imposed on b_k alone, and not on b_3."""
+    names = [name for tree in known.trees for name in tree.names if name.indices]
+    stems = {name.text for name in names if not name.letters.isdisjoint(known.origin.general)}
+    used = {part.key for part in parts if part.kind == "name" and part.indices and part.text in stems}
+    return not used <= {name.key for name in names}
 
 
 def turns_on_a_functions_sign(scope: Scope, sides: Sequence[Tree]) -> bool:

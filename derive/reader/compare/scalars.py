@@ -39,10 +39,9 @@ def _as_numbers(bench: Bench, way: Way, model: Model) -> str | None:
     is_ordered = bool(foreign) and bench.comparison in INEQUALITIES
     if is_ordered or any(scope.reached_letters(part) & letters for part in branched):
         return f"if {listed(sorted(letters), 'real number')}"
-    widened = _with_matrices(bench, uses)
-    is_number_needed = _fails_as_posed(widened, way) or _only_starts_as_posed(widened, way)
+    is_number_needed = fails_for_matrices(bench, way, uses)
     if len(foreign) > 1:  # (1 + f)(1 + g) cannot be tried with matrices
-        general = widened.model(way)
+        general = _with_matrices(bench, uses).model(way)
         is_number_needed |= not isinstance(general, Model) or bool(general.demoted)
     return f"if {listed(sorted(letters))}" if is_number_needed else None
 
@@ -55,7 +54,8 @@ def open_uses(model: Model) -> list[Use]:
 
 
 def fails_for_matrices(bench: Bench, way: Way, uses: Sequence[Use]) -> bool:
-    return _fails_as_posed(_with_matrices(bench, uses), way)
+    widened = _with_matrices(bench, uses)
+    return _fails_as_posed(widened, way) or _only_starts_as_posed(widened, way)
 
 
 def _with_matrices(bench: Bench, uses: Sequence[Use]) -> Bench:

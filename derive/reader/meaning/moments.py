@@ -187,7 +187,7 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
             use
             for use in list(world.uses.values())
             if use.name.text in letters and use.symbol.kind is Kind.REAL and use.name.key not in fixed
-            if use.symbol.axes or not is_known_member(world, use.name)
+            if use.symbol.axes or not (is_known_member(world, use.name) or _is_only_constant(world, use.name))
         ]
         if body.free_symbols and not random:
             if world.unfolding:
@@ -222,6 +222,13 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
         return _under_any_law(world, body, lawless, spelt, partial=bool(stated or fixed), are_tied=are_tied)
 
     return mean
+
+
+def _is_only_constant(world: World, member: Tree) -> bool:
+    """As X₀ may be called, beside a random X₁."""
+    return bool(member.indices) and symbols.traits_of(world, member) & {Trait.CONSTANT, Trait.RANDOM} == {
+        Trait.CONSTANT
+    }
 
 
 def _with_followers(world: World, stated: frozenset[str]) -> frozenset[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.scope import Scope
 from derive.reader.outline import declarations, number_sets, remarks, spaces
 from derive.reader.outline.letters import roles_for
@@ -18,7 +19,7 @@ from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
 _PARTS_OF_COMPLEX = frozenset({"Re", "Im", r"\Re", r"\Im"})
-_OF_SETS = (r"\mathbb", r"\{", r"\infty", "∞")
+_OF_SETS = (r"\mathbb", r"\{", "[", "(", r"\infty", "∞")
 _NEAR = 60  # characters, as between "a, b" and "ℝ²ˣ²" in a sentence or a row of a table
 
 
@@ -48,7 +49,10 @@ def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
     if number_sets.holds_infinity(sets[0]) or number_sets.is_infinite(sets[0]):
         return _marked(scope, names, Trait.INFINITE)
     if sets[0].kind == "set" and number_sets.is_real(sets[0]) and sets[0].parts[:1] and not sets[0].parts[0].letters:
-        return _marked(scope, names, Trait.RANGED)
+        return _marked(scope, names, Trait.DESCRIBED)
+    if number_sets.is_interval(sets[0]) and sets[0].letters - {r"\infty"}:  # a density on [0, θ]
+        heads = (own.parts[0] if own.kind == "call" else own for own in listed_in(text.formulas[number - 1], scope))
+        return _marked(scope, (own for own in heads if own.text in PROBABILITIES), Trait.RANGED)
     is_foreign = sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
     if is_foreign or (sets[0].text.startswith(r"\mathbb") and number_sets.is_real(sets[0])):
         return _marked(scope, names, Trait.FOREIGN if is_foreign else Trait.REAL)
@@ -139,6 +143,8 @@ def _names_of(subjects: Iterable[Tree]) -> list[Tree]:
     def within(tree: Tree) -> Iterator[Tree]:
         if tree.kind == "name":
             yield tree
+        if tree.kind == "pow" and tree.parts[0].kind == "at":  # (x_i)_{i=1}^n
+            yield from within(tree.parts[0].parts[0])
         for part in spaces.gathered(tree.parts) if tree.kind in ("tuple", "set", "group") else ():
             yield from within(part)
 

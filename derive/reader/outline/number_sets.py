@@ -68,14 +68,14 @@ def member_of(now: Origin, space: Tree) -> Declaration | None:
         if space.parts[1].key != "1":
             return numbers(None, Quality.POSITIVE if is_open[0] else Quality.NONNEGATIVE, firm=False)
         return numbers(None, Quality.PROBABILITY, *compress((Trait.ABOVE_ZERO, Trait.BELOW_ONE), is_open))
-    return numbers(None, firm=False) if _is_interval(space) else None
+    return numbers(None, firm=False) if is_interval(space) else None
 
 
 def limits_of(name: Tree, space: Tree) -> list[tuple[Tree, str, Tree]]:
     """What x ∈ (a, b] or x ∈ ℝ_{≥1} says beyond what `member_of` finds in it."""
     if limit := _limit(space):
         return [(name, *limit)]
-    if not _is_interval(space) or [end.key for end in space.parts] == ["0", "1"]:
+    if not is_interval(space) or [end.key for end in space.parts] == ["0", "1"]:
         return []
     (low, high), (after, before) = space.parts, ("<" if own in "()" else "<=" for own in space.text[:2])
     links = [(low, after, name)] * (low.key != "0") + [(name, before, high)]
@@ -84,10 +84,10 @@ def limits_of(name: Tree, space: Tree) -> list[tuple[Tree, str, Tree]]:
 
 def is_real(space: Tree) -> bool:
     """Whether a set, read or not, is plainly built from real numbers alone, as ℕ ∪ {0} and {a, b} are."""
-    if _is_interval(space) or (space.kind == "set" and space.parts and counts_up(space.parts) and space.has("dots")):
+    if is_interval(space) or (space.kind == "set" and space.parts and counts_up(space.parts) and space.has("dots")):
         return True
     is_power = any(part.kind == "pow" and part.parts[0].text in _WIDEST for part in space.walk())
-    ends = {id(name) for part in space.walk() if _is_interval(part) for name in part.names}
+    ends = {id(name) for part in space.walk() if is_interval(part) for name in part.names}
     names = (name.text for name in space.names if id(name) not in ends)
     are_real = all(name in (*_WIDEST, r"\mathbb{Q}") or _REAL_LETTER.fullmatch(name) for name in names)
     return are_real and not (is_power or space.has("label", "unread", "call") or has_its_own_arithmetic(space))
@@ -103,7 +103,7 @@ def holds_infinity(space: Tree) -> bool:
     def members(part: Tree) -> Sequence[Tree]:
         is_closed = (bracket in "[]" for bracket in part.text[:2])
         is_gathering = part.kind == "set" or (part.kind == "mul" and "∪" in part.text)
-        return list(compress(part.parts, is_closed)) if _is_interval(part) else part.parts * is_gathering
+        return list(compress(part.parts, is_closed)) if is_interval(part) else part.parts * is_gathering
 
     is_extended = any(name.text.startswith((rf"\bar{{{_REALS}", rf"\bar{{{_NATURALS}")) for name in space.names)
     return is_extended or any(is_infinite(own) for part in space.walk() for own in members(part))
@@ -162,6 +162,6 @@ def _limit(space: Tree) -> tuple[str, Tree] | None:
     return found["sign"], over("neg", end) if found["minus"] else end
 
 
-def _is_interval(space: Tree) -> bool:
+def is_interval(space: Tree) -> bool:
     is_pair = space.kind == "tuple" and len(space.parts) == 2 and space.text[0] in "([" and space.text[1] in ")]"
     return is_pair and not space.has("dots", "unread", "label")

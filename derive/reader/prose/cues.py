@@ -103,6 +103,7 @@ class Cue(Enum):
         r"support\w*|vanish\w*|zero|never|only|uniform|truncated|greedy|sparse|masked|point mass|confined|restricted",
         "支撑|为零|均匀|截断|贪[心婪]",
     )
+    EDGE = words("supports?|supported", "支撑")
     CONSTRAINS = words(r"constrain\w+|subject to|feasible|restricted|clipped", "(?<!无)约束|可行域")
     BROWNIAN = words("brownian|wiener|it[oôō]|stochastic (differential|calculus)|SDE", "布朗|维纳|伊藤|随机微分")
     KRONECKER = words("kronecker", "克罗内克")

@@ -166,7 +166,7 @@ _PHRASES = {
         "对数似然|期望|均值|协?方差|密度|概率|似然|损失|目标|代价|函数|矩阵|向量|残差|误差|参数|权重|偏置|输[入出]|预测值?|二次型|项",
     ),
     "K": words(
-        rf"""real(?: valued)?(?: numbers?)?|(?<=is\s)(?:fixed|square)|(?<=are\s)(?:fixed|square)|
+        rf"""real(?: valued)?(?: numbers?)?|(?<=(?:is|be)\s)(?:fixed|square)|(?<=are\s)(?:fixed|square)|
         (?<={SYMBOL}\s)fixed|strictly|continuously|
         with finite (?:mean|variance|(?:second )?moment)s?|integrable|mutually|conditionally""",
         "有限|条件(?=独立)",

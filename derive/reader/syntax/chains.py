@@ -10,6 +10,7 @@ from derive.reader.source.document import Span
 from derive.reader.syntax.brackets import nest
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split
 
+_COUNTERS = frozenset("ijklmnst")
 _JOINING = ("+", "-", "·", "×", "*", "/", "⊙", "⊗")
 
 
@@ -244,4 +245,15 @@ def _chain(piece: _Piece) -> Chain:
     for at in reversed(range(1, len(sides) - 1)):
         if (side := sides[at]) and side.spelling == "…":
             del sides[at], relations[at]
-    return Chain(sides, relations, lead=piece.words, implied=_is_arrow(piece), row=piece.row)
+    after: list[Side] = []
+    if [own.text for own in relations] == ["="] and (listing := _range_without_commas(*runs)):
+        sides[1], *after = listing
+    return Chain(sides, relations, after=after, lead=piece.words, implied=_is_arrow(piece), row=piece.row)
+
+
+def _range_without_commas(counter: Lexemes, values: Lexemes, *others: Lexemes) -> list[Side]:
+    """i = 1..n, as if it were i = 1, …, n."""
+    is_range = len(values) > 2 and values[0].kind == "number" and values[1].is_sign("…") and not others
+    if not (is_range and len(counter) == 1 and counter[0].text in _COUNTERS):
+        return []
+    return [Side(values[:1]), Side(values[1:2]), Side(values[2:])]
