@@ -77,6 +77,11 @@ def test_a_listed_run_has_both_its_ends(opening, step, true, false):
         (r"Let $p_t(x)$ be a density@. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "", " on $[0, t]$"),
         (r"Let $p_t(x)$ be a density@. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "", " for $0 < x < t$"),
         (r"Let $x$ and $y$ be two @. Then $$x y x^{-1} y^{-1} = 1$$", "rates", "rotations"),
+        (r"Let $P$ be @idempotent. Then $$(I - P)^2 = I - P$$", "", "nearly "),
+        (r"Let $P$ be @idempotent. Then $$P^T P = P$$", "symmetric and ", ""),
+        (r"Let $K$ be a skew-symmetric matrix. Then $$K^T K = @K^2$$", "-", ""),
+        (r"Suppose the columns of $Q \in \mathbb{R}^{n \times k}$ are orthonormal. Then $$@ x = x$$", "Q^T Q", "Q Q^T"),
+        (r"Let $K$ be skew-symmetric. Then $$K @ = 0 K$$", "+ K^T", ""),
         (r"Let $p$ be a @ and $H(p)$ its entropy. So $$H(p) \geq 0$$", "pmf", "density"),
     ],
 )

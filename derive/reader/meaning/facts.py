@@ -12,6 +12,7 @@ from derive.language.statements import SQUARE_QUALITIES, ForEach, Property, Qual
 from derive.reader.meaning import algebra, indices, symbols
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.randomness import is_moment, random_letters
+from derive.reader.meaning.ranks import is_capital
 from derive.reader.meaning.scope import Equation, pattern_of
 from derive.reader.meaning.steadiness import looks_constant
 from derive.reader.meaning.world import Binding, Clash, Retry, Use, World
@@ -46,6 +47,15 @@ def assume_declared(world: World) -> None:
         for quality in qualities_of(world, use):
             for statement in as_properties(quality, use.symbol):
                 world.assume(statement)
+        for statement in _equations_in_words(world, use):
+            world.assume(statement)
+
+
+def _equations_in_words(world: World, use: Use) -> Iterator[Statement]:
+    matrix, traits = use.symbol, symbols.traits_of(world, use.name)
+    if is_capital(use.name.text) and matrix.is_square and not (matrix.is_scalar or matrix.axes):
+        yield from [build.equal(matrix.T, -matrix)] * (Trait.SKEW in traits)
+        yield from [build.equal(matrix * matrix, matrix)] * (Trait.IDEMPOTENT in traits)
 
 
 def assume_regular(world: World, name: Tree, call: Arbitrary) -> None:

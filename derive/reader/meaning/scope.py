@@ -20,7 +20,7 @@ from derive.reader.syntax.tree import Tree
 # These narrow what a symbol can be, so a link may use them only where they are stated.
 SPECIAL = frozenset({
     *Quality, Trait.CONSTANT, Trait.CENTRED, Trait.IDENTITY, Trait.ONES, Trait.NEGATIVE, Trait.SQUARE, Trait.DEVIATION,
-    Trait.DIFFERENTIABLE, Trait.ALIKE,
+    Trait.DIFFERENTIABLE, Trait.ALIKE, Trait.SKEW, Trait.IDEMPOTENT,
 })  # fmt: skip
 VALUES = "{…}"  # in `Scope.runs`, the last set of whole numbers that was listed
 _WHOLE = (Kind.INTEGER, Kind.COUNT, Kind.SIZE)

@@ -105,6 +105,8 @@ def _with_clause(scope: Scope, text: Text, clause: Clause, origin: Origin) -> Sc
             clause.fact is Fact.SINGULAR_VALUES,
         )
         return eigenvalues.with_spectrum(scope, _sole(first), listing, origin, are_singular=are_singular)
+    if clause.fact is Fact.ORTHONORMAL:
+        return declarations.describe(scope, _sole(first), Quality.ORTHONORMAL, origin)
     if clause.fact is Fact.MINIMISER:
         return minima.with_minimiser(scope, _sole(first), _sole(second), origin)
     if clause.fact is Fact.MUTUAL:

@@ -66,6 +66,7 @@ class Fact(Enum):
     )
     LIPSCHITZ = ("FUNCTION (is|be) LIPSCHITZ CONSTANT",)
     CONVEX = ("FUNCTION (is|be) strongly convex CONSTANT",)
+    ORTHONORMAL = ("the columns of (ADJECTIVE )*(?P<first>@) (are|be) orthonormal",)
     MINIMISER = (
         "(?P<second>@) (is|be|denotes?) LEAST of (?P<first>@)",
         "OWNER LEAST (?P<second>@)",
@@ -86,7 +87,7 @@ class Fact(Enum):
 
 
 # The other grammars do not know the words of these, and are not asked about them.
-READ_WHOLE = frozenset({Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES, *Law})
+READ_WHOLE = frozenset({Fact.ORTHONORMAL, Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES, *Law})
 
 
 class Clause(NamedTuple):
@@ -112,6 +113,7 @@ def _compiled(wording: str, end: str) -> re.Pattern[str]:
 
 
 _ENDS: dict[Fact | Law, str] = {**dict.fromkeys(READ_WHOLE, _FULL_STOP), **dict.fromkeys(Law, _AFTER_A_LAW)}
+_ENDS[Fact.ORTHONORMAL] = rf"(?:{_FULL_STOP}|,?\s*and(?=\s+{INLINE}))"
 _FACTS: tuple[Fact | Law, ...] = (*Law, *Fact)
 _PATTERNS = [(fact, _compiled(wording, _ENDS.get(fact, _END))) for fact in _FACTS for wording in fact.value]
 _KEYWORD = re.compile(

@@ -19,6 +19,8 @@ class Trait(Enum):
     ROW = "a row vector"
     MATRIX = "a matrix"
     SQUARE = "a square matrix"
+    SKEW = "skew-symmetric"
+    IDEMPOTENT = "idempotent"
     OBLONG = "not square"
     PERPENDICULAR = "at right angles"
     IDENTITY = "the identity"
@@ -100,6 +102,8 @@ _ROWS: tuple[tuple[str, str, str, tuple[Trait | Quality, ...]], ...] = (
     ("A", "(strongly |strictly )?convex", "(强|严格)?凸", (Trait.CONVEX,)),
     ("A", f"(?<={SIZE}-)(smooth|lipschitz( continuous)? gradients?)", f"(?<={SIZE}-)光滑", (Trait.SMOOTH,)),
     ("A", f"(?<={SIZE}-)lipschitz( continuous)?", "", (Trait.LIPSCHITZ,)),
+    ("A", "(skew|anti) symmetric|antisymmetric", "[反斜]对称", (Trait.SKEW, Trait.SQUARE)),
+    ("A", "idempotent", "幂等", (Trait.IDEMPOTENT, Trait.SQUARE)),
     ("A", "symmetric", "对称", (Quality.SYMMETRIC,)),
     ("N", "hessian( matrix)?|(gram|scatter) matri(x|ces)", "散度矩阵", (Quality.SYMMETRIC,)),
     ("A", "diagonal", "对角(?!线)", (Quality.DIAGONAL,)),
