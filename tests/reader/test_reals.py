@@ -16,6 +16,7 @@ STRICT, CANCELLED = "a + 1 > a", "a + b - a = b"
         ("Let $a$ be a point @.", "of the line", "on the unit circle", MODULUS),
         ("Let $a$ be the error @.", "of the model", "phasor", MODULUS),
         ("Let $a$ and $b$ be @.", "two scores", "rotations", COMMUTING),
+        ("Let $a$ and $b$ be two scores.@", "", " Now let $a$ and $b$ be rotations.", COMMUTING),
         ("Take the @ $a$ and $b$.", "rewards", "permutations", COMMUTING),
         ("设 $a$ 和 $b$ 为@。", "两个得分", "两个置换", COMMUTING),
         (r"@ $a, b \in R$.", "Let", "In a ring $R$, let", COMMUTING),

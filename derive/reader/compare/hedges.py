@@ -20,7 +20,7 @@ from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, letter
+from derive.reader.syntax.tree import Tree, bound_letters, letter
 
 _SIGNS = frozenset({Quality.POSITIVE, Quality.NONNEGATIVE, Trait.NEGATIVE})
 
@@ -72,9 +72,10 @@ def may_be_mistaken(attempt: Attempt) -> bool:
 
 
 def _is_of_other_members(known: Equation, parts: Sequence[Tree]) -> bool:
-    """A condition on b_k for all k is imposed on b_k alone, and not on b_3."""
+    """A condition on b_k for all k is imposed on b_k alone, and not on b_3, unless a sum runs over k."""
     names = [name for tree in known.trees for name in tree.names if name.indices]
-    stems = {name.text for name in names if not name.letters.isdisjoint(known.origin.general)}
+    unsummed = set(known.origin.general).difference(*map(bound_letters, parts))
+    stems = {name.text for name in names if name.letters & unsummed}
     used = {part.key for part in parts if part.kind == "name" and part.indices and part.text in stems}
     return not used <= {name.key for name in names}
 

@@ -15,7 +15,7 @@ from derive.reader.meaning import laws, ranks
 from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.imaginary import is_for_reals
 from derive.reader.meaning.models import Model
-from derive.reader.meaning.scope import Definition, Scope
+from derive.reader.meaning.scope import Definition, Scope, pattern_of
 from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import Use
 from derive.reader.outline.number_sets import has_its_own_arithmetic
@@ -28,7 +28,7 @@ from derive.reader.syntax.tree import Tree, letter
 
 _INFINITY = r"\infty"
 _MODULI = ("abs", "absolute value", NORM, SUBSCRIPTED_NORM)
-_UNREAD = (Trait.DESCRIBED, Trait.IDENTIFIED, Trait.NAMED, Trait.CODED)
+_UNREAD = (Trait.DESCRIBED, Trait.IDENTIFIED, Trait.NAMED)
 
 
 def doubt(bench: Bench, way: Way, model: Model) -> str | None:
@@ -137,6 +137,9 @@ def _is_spoken_of(scope: Scope, use: Use) -> bool:
     if said and (said.firm or {*said.traits, *said.guesses} - {*_UNREAD, Trait.SCALAR, Trait.SQUARE}):
         return False
     words = scope.unread_words(use.name, *_UNREAD)
+    is_real, since = scope.is_real.get(pattern_of(use.name), (None, scope.now))
+    if is_real is not None and since.reaches(scope.now) and not (words and since.precedes(words)):
+        return not is_real
     is_unread = any(known.body.tree is None for known in scope.definitions_of(use.name.text) if known.head.is_letter)
     return is_unread or (words is not None and words.is_close(scope.now, 0))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -222,6 +222,9 @@ class Scope:
     revised: Mapping[str, Origin] = field(default_factory=dict)  # and last given a meaning in words
     narrowed: Mapping[tuple[str, Cue], Origin] = field(default_factory=dict)  # and last stood near such a word
     remarks: Mapping[str, Remark] = field(default_factory=dict)
+    is_real: Mapping[str, tuple[bool, Origin]] = field(
+        default_factory=dict
+    )  # by a noun or a set; False where code may deny it
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
@@ -261,6 +264,9 @@ class Scope:
         """Whether words that are now set aside held it fixed, or called it a number. No custom stands in for them."""
         said = self.narrowed.get((name.text, cue))
         return said is not None and said.is_followed_by_words(self.now) and said.place in self.now.set_aside
+
+    def with_reality(self, names: Iterable[Tree], *, is_real: bool) -> Scope:
+        return replace(self, is_real={**self.is_real, **dict.fromkeys(map(pattern_of, names), (is_real, self.now))})
 
     def equalities(self) -> Iterator[Equation]:
         """Those that are supposed here."""

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.scope import Scope
 from derive.reader.outline import declarations, number_sets, remarks, spaces
-from derive.reader.outline.letters import roles_for
+from derive.reader.outline.letters import roles_for, subjects_of
 from derive.reader.outline.stating import listed_in
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead
@@ -27,14 +28,14 @@ def with_notation(scope: Scope, found: Sequence[Chain], mood: Lead) -> Scope:
     """After the chains of a formula, and before any of them is judged."""
     for chains in (found, *(found[0].asides if found else ())):
         for previous, chain in zip((None, *chains), chains, strict=False):
-            scope = _with_chain(scope, chain, previous, mood)
+            scope = _with_chain(_reaching_infinity(scope, chain), chain, previous, mood)
     return scope
 
 
 def with_noun(scope: Scope, text: Text, number: int) -> Scope:
     if text.formulas[number].display or not names_a_real_quantity(text.text, text.places[number]):
         return scope
-    return _marked(scope, _names_of(listed_in(text.formulas[number], scope)), Trait.REAL)
+    return scope.with_reality(_names_of(listed_in(text.formulas[number], scope)), is_real=True)
 
 
 def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
@@ -54,15 +55,16 @@ def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
         heads = (own.parts[0] if own.kind == "call" else own for own in listed_in(text.formulas[number - 1], scope))
         return _marked(scope, (own for own in heads if own.text in PROBABILITIES), Trait.RANGED)
     is_foreign = sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
-    if is_foreign or (sets[0].text.startswith(r"\mathbb") and number_sets.is_real(sets[0])):
-        return _marked(scope, names, Trait.FOREIGN if is_foreign else Trait.REAL)
-    return scope
+    is_real = sets[0].text.startswith(r"\mathbb") and number_sets.is_real(sets[0])
+    return _marked(scope, names) if is_foreign else scope.with_reality(names * is_real, is_real=True)
+
+
+def _trees(scope: Scope, chain: Chain, sides: Iterable[Side | None]) -> list[Tree]:
+    return [tree for side in sides if side and (tree := Phrase.of(side, roles_for(scope, [chain])).tree)]
 
 
 def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) -> Scope:
-    def trees(sides: Iterable[Side | None]) -> list[Tree]:
-        return [tree for side in sides if side and (tree := Phrase.of(side, roles_for(scope, [chain])).tree)]
-
+    trees = partial(_trees, scope, chain)
     comparison = chain.comparisons[0] if chain.relations else ""
     if not comparison and (side := chain.sides[0]) and side.lexemes[0].text == "{}":
         return _on_a_curve(scope, trees([side]))
@@ -70,10 +72,6 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
     is_tie = comparison == "∝" or (
         comparison == "=" and mood in (Lead.INTRODUCES, Lead.NONE) and not _may_be_telling(chain)
     )
-    if comparison == "∈" or any(own.text == r"\infty" for side in chain.sides if side for own in side.lexemes[:2]):
-        scope = _reaching_infinity(
-            scope, trees(chain.before), [trees([side]) for side in chain.sides], chain.comparisons
-        )
     if comparison not in ("∈", "other", "→") and not (is_tie or (comparison and _may_be_telling(chain))):
         return scope
     subjects = trees((*chain.before, chain.sides[0]))
@@ -89,14 +87,17 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
         is_entries = bool(listed) and other.kind == "pow" and len(spaces.dimensions(other.parts[1].core)) == 1
         scope = scope if is_read else _tied(scope, names, other.free_letters)
         is_real = number_sets.is_real(other.parts[0] if is_entries else other)
-        return _marked(scope, names, Trait.REAL if is_real else Trait.FOREIGN)
+        return scope.with_reality(names, is_real=True) if is_real else _marked(scope, names)
     return _marked(scope, (name for tree in subjects if _is_telling(tree) for name in tree.names if name.is_letter))
 
 
-def _reaching_infinity(scope: Scope, listed: list[Tree], sides: list[list[Tree]], comparisons: list[str]) -> Scope:
+def _reaching_infinity(scope: Scope, chain: Chain) -> Scope:
     """b ∈ [0, ∞] and 0 ≤ b ≤ ∞."""
-    for at, (comparison, (left, right)) in enumerate(zip(comparisons, pairwise(sides), strict=True)):
-        left = [*listed, *left] if at == 0 else left
+    has_end = any(own.text == r"\infty" for side in chain.sides if side for own in side.lexemes[:2])
+    if not (has_end or "∈" in chain.comparisons):
+        return scope
+    sides = [_trees(scope, chain, subjects_of(chain)), *(_trees(scope, chain, [own]) for own in chain.sides[1:])]
+    for comparison, (left, right) in zip(chain.comparisons, pairwise(sides), strict=True):
         if comparison == "∈":
             subjects = left if any(map(number_sets.holds_infinity, right)) else []
         else:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 
 from derive.reader.meaning.scope import Scope
-from derive.reader.outline import declarations, remarks
-from derive.reader.prose.lexicon import Trait
+from derive.reader.outline import remarks
 from derive.reader.syntax.spellings import GREEK
 from derive.reader.syntax.tree import letter
 
@@ -22,7 +21,7 @@ def with_snippet(scope: Scope, code: str) -> Scope:
     for name in map(letter, _letters(found["names"])):
         scope = remarks.tied(scope, name, sources)
         if not _REAL_ARITHMETIC.fullmatch(found["value"]):
-            scope = declarations.describe(scope, name, Trait.CODED, scope.now)
+            scope = scope.with_reality([name], is_real=False)
     return scope
 
 

@@ -53,8 +53,6 @@ class Trait(Enum):
     MAY_BE_ZERO = "positive by one convention, and perhaps 0 by the other"
     FACTOR = "a factor of a decomposition"
     COMPLEX = "complex"
-    REAL = "real, by a noun or a set that says no more"
-    CODED = "given a value in code"
     FOREIGN = "perhaps no real number"
     INFINITE = "perhaps infinite"
     TENSOR = "a tensor"
@@ -69,9 +67,7 @@ class Trait(Enum):
     DESCRIBED = "described in words that are not read"
 
 
-UNREAD_TRAITS = frozenset(
-    {Trait.RELATED, Trait.SUBSET, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED, Trait.REAL, Trait.CODED}
-)
+UNREAD_TRAITS = frozenset({Trait.RELATED, Trait.SUBSET, Trait.IDENTIFIED, Trait.NAMED, Trait.DESCRIBED})
 REGULARITIES = {Trait[regularity.name]: regularity for regularity in Regularity}
 
 
