@@ -76,6 +76,7 @@ def test_a_listed_run_has_both_its_ends(opening, step, true, false):
         (r"Let $X_1$ be random and let $X_0$ be @. Then $$E[X_0 X_1] = X_0 E[X_1]$$", "fixed", "random"),
         (r"Let $p_t(x)$ be a density@. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "", " on $[0, t]$"),
         (r"Let $p_t(x)$ be a density@. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "", " for $0 < x < t$"),
+        (r"Let $p_t(x)$ be a @. Then $$E_{p_t(x)}[\nabla_t \log p_t(x)] + 1 = 1$$", "density", "Pareto density"),
         (r"Let $x$ and $y$ be two @. Then $$x y x^{-1} y^{-1} = 1$$", "rates", "rotations"),
         (r"Let $P$ be @idempotent. Then $$(I - P)^2 = I - P$$", "", "nearly "),
         (r"Let $P$ be @idempotent. Then $$P^T P = P$$", "symmetric and ", ""),
@@ -96,8 +97,11 @@ def test_a_note_is_read_as_it_is_meant(note, true, false):
         r"For $z$, $$\sum_{j=1}^K \sum_{t=1}^T 1\{y_t = a \wedge z_t = s_j\} = \sum_{t=1}^T 1\{y_t = a\}$$",
         r"Let $b_k$ be real with $(-1)^k b_k > 0$ for all $k$. Then $$|b_3 b_5| = b_3 b_5$$",
         r"Let $\{b_i\}_{i=1}^n$ take values in $\{0, 1\}$. Then $$\sum_{i=1}^n b_i^2 = \sum_{i=1}^n b_i$$",
+        r"For $f$, $$\min^t_{-n \le j \le n} f_j > 0$$",
+        r"For $p$, $$\int_\in 1^2 x^p \, dx = p$$",
+        r"For $P$, $$\sum_\in P(x) \sum_x P(x) = 1$$",
         r"The events satisfy $A \subseteq B$. Then $$\mathbf{1}_A \mathbf{1}_B = \mathbf{1}_A$$",
     ],
 )
-def test_a_true_step_that_is_not_read_is_no_error(note):
+def test_a_step_that_is_not_read_is_no_error(note):
     assert not last(note).verdict.is_error

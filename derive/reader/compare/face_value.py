@@ -166,7 +166,9 @@ def _edges(world: World, *sides: Tree) -> Iterator[str]:
         name = call.parts[0]
         bounds = (known.letters for known in scope.bounds if known.origin.is_close(scope.now))
         is_bounded = any(own & moving and own & call.parts[1].letters - moving for own in bounds)
-        if is_bounded or scope.unread_words(name, Trait.RANGED) or Cue.EDGE.within(world.context.since):
+        of_its_family = scope.unread_words(name, Trait.LAW) and scope.unread_words(name)  # "a Pareto density"
+        said = scope.unread_words(name, Trait.RANGED) or of_its_family
+        if is_bounded or (said and said.is_close(scope.now, 0)) or Cue.EDGE.within(world.context.since):
             yield f"if the support of {name.key} does not move"
 
 

@@ -17,7 +17,6 @@ from derive.reader.meaning.imaginary import is_for_reals
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.scope import Definition, Scope, pattern_of
 from derive.reader.meaning.variables import is_probability
-from derive.reader.meaning.world import Use
 from derive.reader.outline.number_sets import has_its_own_arithmetic
 from derive.reader.outline.roles import INEQUALITIES, NO_UNKNOWNS
 from derive.reader.outline.signs import sign_of
@@ -52,13 +51,18 @@ def _formulas(bench: Bench) -> Iterator[Definition]:
 
 def _operators(bench: Bench) -> Iterator[str]:
     for known in _formulas(bench):
-        if known.body.is_cut_short:
+        parts = known.body.tree.walk() if known.body.tree else ()
+        may_stand_alone = any(own.kind == "derivative" and own.parts[0].kind == "neg" for own in parts)  # d/dx − x
+        if known.body.is_cut_short or may_stand_alone:
             yield f"It holds if {known.name.key} is a number, but its formula is that of an operator."
 
 
 def _infinities(bench: Bench, model: Model) -> Iterator[str]:
     names = [name for name in _names(bench) if _is_said(bench.scope, name, Trait.INFINITE)]
     names += (known.name.key for known in _formulas(bench) if _has_no_end(known) and _may_diverge(bench, model, known))
+    if bench.comparison in ("<", ">"):  # a letter that both sides have was cancelled before the link was modelled
+        cancelled = set(_names(bench)) - model.world.setting.letters
+        names += sorted(name for name in cancelled if _is_spoken_of(bench.scope, letter(name)))
     yield from (f"It holds where {name} is finite, but it may not be." for name in names)
 
 
@@ -75,7 +79,7 @@ def _has_no_end(known: Definition) -> bool:
     lexemes, parts = _lexemes(known), known.body.tree.walk() if known.body.tree else ()
     sums = (own for own in parts if own.kind == "reduction" and not own.parts[2].parts)
     is_open = any(own.parts[1].has("relation") for own in sums)
-    is_open |= any(own.text in (_INFINITY, "max", "min") or own.is_sign("integral") for own in lexemes)
+    is_open |= any(own.text in (_INFINITY, "max", "min", "lim") or own.is_sign("integral") for own in lexemes)
     return is_open or any(own.is_sign("…") for own in lexemes[-1:])
 
 
@@ -125,22 +129,22 @@ def _unread(bench: Bench, way: Way, model: Model) -> Iterator[str]:
     """A point "on the unit circle" is complex, and two "rotations" do not commute."""
     scope, names = bench.scope, _names(bench)
     uses = [use for use in scalars.open_uses(model) if use.symbol.is_scalar and use.name.text in names]
-    uses = [use for use in uses if _is_spoken_of(scope, use) or _has_a_strange_law(scope, use.name)]
+    uses = [use for use in uses if _is_spoken_of(scope, use.name) or _has_a_strange_law(scope, use.name)]
     ordered = [use for use in uses if _needs_an_order(bench, use.name)]
     if ordered or (len(uses) > 1 and scalars.fails_for_matrices(bench, way, uses)):
         letters = scalars.listed(sorted(use.name.text for use in ordered or uses), "real number")
         yield f"It holds if {letters}, but the note describes that in a way that is not read."
 
 
-def _is_spoken_of(scope: Scope, use: Use) -> bool:
-    said = use.declaration
+def _is_spoken_of(scope: Scope, name: Tree) -> bool:
+    said = scope.declaration(name)
     if said and (said.firm or {*said.traits, *said.guesses} - {*_UNREAD, Trait.SCALAR, Trait.SQUARE}):
         return False
-    words = scope.unread_words(use.name, *_UNREAD)
-    is_real, since = scope.is_real.get(pattern_of(use.name), (None, scope.now))
+    words = scope.unread_words(name, *_UNREAD)
+    is_real, since = scope.is_real.get(pattern_of(name), (None, scope.now))
     if is_real is not None and since.reaches(scope.now) and not (words and since.precedes(words)):
         return not is_real
-    is_unread = any(known.body.tree is None for known in scope.definitions_of(use.name.text) if known.head.is_letter)
+    is_unread = any(known.body.tree is None for known in scope.definitions_of(name.text) if known.head.is_letter)
     return is_unread or (words is not None and words.is_close(scope.now, 0))
 
 

@@ -108,6 +108,8 @@ def _limits(world: World, tree: Tree) -> _Limits:
             waiting = []
             _add_comparison(world, limits, item, body, high)
     limits.ranges += [_Range([name], None, high) for name in waiting]
+    if not limits.ranges:
+        raise Unreadable(f"the range under the {tree.text} sign is not read")
     for span in limits.ranges:
         is_open = not (span.low or span.over) and _may_start_at_zero(world, span.names[0], body)
         if is_open and not world.custom(f"{span.names[0].key} starting at 1", contested=True):

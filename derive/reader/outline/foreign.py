@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
 from derive.reader.meaning.definitions import PROBABILITIES
-from derive.reader.meaning.scope import Scope
+from derive.reader.meaning.scope import Definition, Scope
 from derive.reader.outline import declarations, number_sets, remarks, spaces
-from derive.reader.outline.letters import roles_for, subjects_of
+from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.outline.stating import listed_in
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead
 from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.parts import parts_of
 from derive.reader.prose.quantities import names_a_real_quantity
 from derive.reader.syntax.chains import Chain, Side
 from derive.reader.syntax.phrase import Phrase
@@ -32,13 +34,30 @@ def with_notation(scope: Scope, found: Sequence[Chain], mood: Lead) -> Scope:
     return scope
 
 
-def with_noun(scope: Scope, text: Text, number: int) -> Scope:
+def with_neighbours(scope: Scope, text: Text, number: int) -> Scope:
+    """After formula `number`, with what the words and the formula beside it make of its letters."""
+    return _with_bare_set(_with_operator(_with_noun(scope, text, number), text, number), text, number)
+
+
+def _with_noun(scope: Scope, text: Text, number: int) -> Scope:
     if text.formulas[number].display or not names_a_real_quantity(text.text, text.places[number]):
         return scope
     return scope.with_reality(_names_of(listed_in(text.formulas[number], scope)), is_real=True)
 
 
-def with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
+def _with_operator(scope: Scope, text: Text, number: int) -> Scope:
+    """ "Let D be d/dx" says what D = d/dx does."""
+    formula, between = text.formulas[number], text.text[text.places[number - 1] + 1 : text.places[number]]
+    if not (number and len(between) < _NEAR and re.fullmatch("[cC]d?[A?N]*", parts_of(between))):
+        return scope
+    bodies = [Phrase.of(own.sides[0], roles_for(scope, [])) for own in chains_of(formula, scope)[0] if own.sides[0]]
+    for body in (own for own in bodies if own.is_cut_short):
+        for name in _names_of(listed_in(text.formulas[number - 1], scope)):
+            scope = declarations.with_definition(scope, Definition(name, body, scope.now, {}))
+    return scope
+
+
+def _with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
     """A set that stands alone may be where the letters just before it lie, whatever words say so."""
     formula = text.formulas[number]
     if not number or text.places[number] - text.places[number - 1] > _NEAR or formula.display:

@@ -149,7 +149,7 @@ class Outline:
             now = replace(now, doubt=Doubt.UNREAD, is_stipulated=True)
         self.scope = freeing.freed(replace(self.scope, now=now), formula, context, stance)
         self.scope = remarks.remarked(self.scope, context, text.formulas, number)
-        self.scope = foreign.with_bare_set(foreign.with_noun(self.scope, text, number), text, number)
+        self.scope = foreign.with_neighbours(self.scope, text, number)
         return context
 
     def _read_snippets(self, end: int) -> None:

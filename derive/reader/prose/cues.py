@@ -94,8 +94,8 @@ class Cue(Enum):
     )
     PART_OF_A_FORMULA = words(
         r"""(it|this|that|them|(the|this|that)( [\w-]+){0,3} (terms?|factors?|sides?|expression|quantity|bracket|sum|
-        product|ratio|fraction|numerator|denominator|exponent|integra(l|nd)|summand|coefficient|result))
-        ( \w+){0,3}\W*$""",
+        product|ratio|fraction|numerator|denominator|exponent|integra(l|nd)|summand|coefficient|result|
+        name|symbol|letter|shorthand))( \w+){0,3}\W*$""",
         r"(它|上式|[该此这].{0,3}[项式]|[左右][边端])[^，。]{0,6}$",
     )
     PART = words("subsets?|(mini.?)?batch(es)?|(part|some) of|among|top", "子集|批|部分")

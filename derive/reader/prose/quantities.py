@@ -11,15 +11,14 @@ _NOUN = words(
     """(reward|return|advantage|loss|cost|risk|regret|error|residual|margin|score|logit|weight|bias|rate|prediction|
     target|label|observation|measurement|sample|activation|likelihood|entropy|distance|length|width|height|radius|
     area|volume|time|duration|temperature|price|mass|speed|threshold|tolerance|count|slope|intercept|gap|
-    point)(e?s)?""",
+    real(?: valued)? (?:sequence|signal|value|datum|data))(e?s)?|points? of the (?:line|plane)""",
     "奖励|回报|损失|代价|误差|残差|间隔|得分|权重|偏置|预测值|观测值|距离|长度|半径|时间|温度|阈值|斜率|截距",
 ).pattern
 _OTHERS = rf"(?:[\s,，、和与]|and\b|{INLINE})*+"
-_NOUN += r"|(?<![a-z-])real(?:-valued)? [a-z]+"
 _BEFORE = re.compile(rf"(?:{_NOUN}){_OTHERS}$", re.IGNORECASE)
 _AFTER = re.compile(
     rf"{_OTHERS}(?:(?:be|is|are|denotes?)(?:\s[\w-]+){{0,3}}?\s|[均都]?(?:[为是]|表示)\w{{0,6}}?)(?:{_NOUN})"
-    r"(?=\s*(?:[,.;:，。；]|$|(?:of|for|at|and)\b))",
+    rf"(?=\s*(?:[.;:，。；]|$|,\s*(?:and|so|then|{INLINE})|(?:of|for|at|and)\b))",
     re.IGNORECASE,
 )
 _REACH = 80  # characters

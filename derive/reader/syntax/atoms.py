@@ -82,7 +82,9 @@ class AtomParser(Cursor):
                 return over(
                     "relation", self._item(lexemes[:cut]), self._item(lexemes[cut + 1 :]), text=lexemes[cut].text
                 )
-            return Tree("label", spell(lexemes), (), lexemes[0].start, lexemes[-1].end)
+            is_lone_sign = len(lexemes) == 1 and lexemes[0].is_relation()  # its text must not pass for a relation's
+            typed = f"{{{spell(lexemes)}}}" if is_lone_sign else spell(lexemes)
+            return Tree("label", typed, (), lexemes[0].start, lexemes[-1].end)
 
     def arguments(self, bracket: Lexeme) -> tuple[list[Tree], str]:
         """The items in a bracket, and the separators between them."""
