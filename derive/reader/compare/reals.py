@@ -133,7 +133,7 @@ def _unread(bench: Bench, way: Way, model: Model) -> Iterator[str]:
     ordered = [use for use in uses if _needs_an_order(bench, use.name)]
     if ordered or (len(uses) > 1 and scalars.fails_for_matrices(bench, way, uses)):
         letters = scalars.listed(sorted(use.name.text for use in ordered or uses), "real number")
-        yield f"It holds if {letters}, but the note describes that in a way that is not read."
+        yield f"It holds if {letters}, but the note may say otherwise in a way that is not read."
 
 
 def _is_spoken_of(scope: Scope, name: Tree) -> bool:
