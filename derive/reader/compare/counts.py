@@ -30,7 +30,7 @@ def avoided(bench: Bench, model: Model) -> Iterator[str]:
     """Words that complete "It holds only …", for each such letter at whose lower values a confirmed link fails."""
     for symbol in sorted(model.claim.free_symbols, key=lambda own: own.name):
         # Its formula was set aside, so nothing is known of its value.
-        is_unread = model.world.knows("only a size", symbol.name) and _is_unread(symbol.name, model.world.scope)
+        is_unread = model.world.knows("only a size", symbol.name) and model.world.scope.has_unread_formula(symbol.name)
         if is_unread and not _needs_a_member(model, symbol) and _fails_at(bench, model, symbol, ZERO):
             yield f"where {symbol.name} is at least 1"
     for use in model.world.uses.values():
@@ -45,10 +45,6 @@ def avoided(bench: Bench, model: Model) -> Iterator[str]:
             symbol.kind is Kind.INDEX and _may_be_zero(use, model.world.scope) and _is_set_against_a_sum(model, symbol)
         ):
             yield f"where {use.name.key} is at least 1"
-
-
-def _is_unread(name: str, scope: Scope) -> bool:
-    return any(known.body.tree is None for known in scope.definitions_of(name))
 
 
 def _may_be_zero(index: Use, scope: Scope) -> bool:

@@ -75,11 +75,13 @@ def _may_grow_with_size(claim: Statement) -> bool:
 
 
 def _is_any_real(use: Use, now: Origin) -> bool:
-    said = use.declaration
-    is_ranged = said is not None and ((said.firm and said.rank == 0) or not said.traits.keys().isdisjoint(_RANGED))
-    is_ranged = is_ranged and said is not None and said.traits.keys().isdisjoint(Quality)
-    is_ranged |= said is not None and use.symbol.kind is Kind.COUNT and Quality.NONNEGATIVE in said.traits
-    return said is not None and is_ranged and said.origin.is_close(now, 0)
+    """Or any count, 0 included."""
+    if (said := use.declaration) is None or not said.origin.is_close(now, 0):
+        return False
+    if use.symbol.kind is Kind.COUNT and Quality.NONNEGATIVE in said.traits:
+        return True
+    is_ranged = (said.firm and said.rank == 0) or not said.traits.keys().isdisjoint(_RANGED)
+    return is_ranged and said.traits.keys().isdisjoint(Quality)
 
 
 def _is_order(statement: Statement) -> bool:

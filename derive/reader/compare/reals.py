@@ -5,7 +5,7 @@ Most such letters are numbers all the same, so a link that needs one to be is le
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derive.language.build import equal
@@ -32,7 +32,15 @@ _UNREAD = (Trait.DESCRIBED, Trait.IDENTIFIED, Trait.NAMED)
 
 def doubt(bench: Bench, way: Way, model: Model) -> str | None:
     """A sentence, for a link that holds."""
-    found = (_operators(bench), _infinities(bench, model), _unreal_values(bench, model), _unread(bench, way, model))
+    names = _names(bench)
+    latest = (next(bench.scope.definitions_of(name), None) for name in names)
+    formulas = [known for known in latest if known and known.head.kind == "name"]
+    found = (
+        _operators(formulas),
+        _infinities(bench, model, names, formulas),
+        _unreal_values(bench, model, formulas),
+        _unread(bench, way, model, names),
+    )
     return next((sentence for each in found for sentence in each), None)
 
 
@@ -44,26 +52,21 @@ def _names(bench: Bench) -> list[str]:
     return sorted(bench.scope.reached_letters(*(name for name in values if name.text not in running)))
 
 
-def _formulas(bench: Bench) -> Iterator[Definition]:
-    latest = (next(bench.scope.definitions_of(name), None) for name in _names(bench))
-    return (known for known in latest if known and known.head.kind == "name")
-
-
-def _operators(bench: Bench) -> Iterator[str]:
-    for known in _formulas(bench):
+def _operators(formulas: Sequence[Definition]) -> Iterator[str]:
+    for known in formulas:
         parts = known.body.tree.walk() if known.body.tree else ()
         may_stand_alone = any(own.kind == "derivative" and own.parts[0].kind == "neg" for own in parts)  # d/dx − x
         if known.body.is_cut_short or may_stand_alone:
             yield f"It holds if {known.name.key} is a number, but its formula is that of an operator."
 
 
-def _infinities(bench: Bench, model: Model) -> Iterator[str]:
-    names = [name for name in _names(bench) if _is_said(bench.scope, name, Trait.INFINITE)]
-    names += (known.name.key for known in _formulas(bench) if _has_no_end(known) and _may_diverge(bench, model, known))
+def _infinities(bench: Bench, model: Model, names: Sequence[str], formulas: Sequence[Definition]) -> Iterator[str]:
+    doubted = [name for name in names if _is_said(bench.scope, name, Trait.INFINITE)]
+    doubted += (known.name.key for known in formulas if _has_no_end(known) and _may_diverge(bench, model, known))
     if bench.comparison in ("<", ">"):  # a letter that both sides have was cancelled before the link was modelled
-        cancelled = set(_names(bench)) - model.world.setting.letters
-        names += sorted(name for name in cancelled if _is_spoken_of(bench.scope, letter(name)))
-    yield from (f"It holds where {name} is finite, but it may not be." for name in names)
+        cancelled = set(names) - model.world.setting.letters
+        doubted += sorted(name for name in cancelled if _is_spoken_of(bench.scope, letter(name)))
+    yield from (f"It holds where {name} is finite, but it may not be." for name in doubted)
 
 
 def _is_said(scope: Scope, name: str, trait: Trait) -> bool:
@@ -101,9 +104,9 @@ def _has_a_value(bench: Bench, known: Definition) -> bool | None:
     return bench.look(equal(value.left, value.left), value.assumptions) is True
 
 
-def _unreal_values(bench: Bench, model: Model) -> Iterator[str]:
+def _unreal_values(bench: Bench, model: Model, formulas: Sequence[Definition]) -> Iterator[str]:
     """As √−4 and log(−1) are, behind a name that was not unfolded."""
-    for known in _formulas(bench):
+    for known in formulas:
         parts = known.body.tree.walk() if known.body.tree and known not in model.world.unfolded else ()
         if (
             any(map(_needs_a_sign, parts))
@@ -125,9 +128,9 @@ def _needs_an_order(bench: Bench, name: Tree) -> bool:
     return name.text in inside or bench.comparison in INEQUALITIES
 
 
-def _unread(bench: Bench, way: Way, model: Model) -> Iterator[str]:
+def _unread(bench: Bench, way: Way, model: Model, names: Sequence[str]) -> Iterator[str]:
     """A point "on the unit circle" is complex, and two "rotations" do not commute."""
-    scope, names = bench.scope, _names(bench)
+    scope = bench.scope
     uses = [use for use in scalars.open_uses(model) if use.symbol.is_scalar and use.name.text in names]
     uses = [use for use in uses if _is_spoken_of(scope, use.name) or _has_a_strange_law(scope, use.name)]
     ordered = [use for use in uses if _needs_an_order(bench, use.name)]

@@ -13,12 +13,12 @@ from derive.reader.meaning.randomness import random_letters
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
-from derive.reader.reading import Unreadable
 from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 
 def written_out(world: World, sides: tuple[Tree, Tree]) -> tuple[Tree, Tree]:
-    sides = sides[0].rewrite(partial(_of_bare_laws, world)), sides[1].rewrite(partial(_of_bare_laws, world))
+    if any(side.letters & definitions.PROBABILITIES for side in sides):
+        sides = sides[0].rewrite(partial(_of_bare_laws, world)), sides[1].rewrite(partial(_of_bare_laws, world))
     parts = [part for side in sides for part in side.walk()]
     calls = [part for part in parts if variables.is_probability(part) and probability.is_density(world, part)]
     has_sums = any(information.looks_like_measure(part) or _is_plain_mean(part) for part in parts)
@@ -53,9 +53,7 @@ def _of_bare_laws(world: World, call: Tree) -> Tree | None:
     )
     if head.key != "H" or call.text not in ("", ",") or not is_spoken_of or world.scope.role(head):
         return None
-    is_continuous = Cue.DIFFERENTIAL_ENTROPY.name in world.scope.conventions
-    if not world.custom("discrete variables", contested=is_continuous):
-        raise Unreadable("a differential entropy is not read")
+    information.take_as_discrete(world)
     world.customs["H(p) as the entropy, and H(p, q) as the cross-entropy"] = False
     world.signs.add("entropy")
     surprise = over("function", over("list"), densities[-1], text="log")

@@ -83,7 +83,7 @@ def may_be_operator(world: World, name: Tree) -> bool:
     """Whether the note speaks of it in words that are not read, and never as a number, a vector or a matrix."""
     declared, remark, role = world.scope.declaration(name), remark_on(world, name), world.scope.role(name)
     traits = declared.traits.keys() if declared else set()
-    is_unread = any(known.body.tree is None for known in world.scope.definitions_of(name.text))
+    is_unread = world.scope.has_unread_formula(name.text)
     if role == "function" or Trait.SIGMOID in traits or (is_unread and name.text in world.scope.functions):
         return True
     calls = (part for part in world.setting.parts if part.kind == "call" and part.parts[0].key == name.key)

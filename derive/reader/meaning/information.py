@@ -45,14 +45,18 @@ def groups_of(call: Tree) -> tuple[list[Tree], list[Tree], list[Tree]]:
     return groups[0], groups[-1], given
 
 
+def take_as_discrete(world: World) -> None:
+    is_continuous = Cue.DIFFERENTIAL_ENTROPY.name in world.scope.conventions
+    if not world.custom("discrete variables", contested=is_continuous):
+        raise Unreadable("a differential entropy is not read")
+
+
 def measure(world: World, call: Tree) -> Expr:
     names = [name for part in world.setting.parts if looks_like_measure(part) for name in part.parts[1:]]
     if any(not name.letters.isdisjoint(world.bindings) or name.has("span") for name in (*names, *call.parts[1:])):
         raise Unreadable("the entropy of a variable that changes from term to term is not read")
     if world.knows("inequality"):
-        is_continuous = Cue.DIFFERENTIAL_ENTROPY.name in world.scope.conventions
-        if not world.custom("discrete variables", contested=is_continuous):
-            raise Unreadable("a differential entropy is not read")
+        take_as_discrete(world)
     spelt = {name_of(name): name.key for name in names}
     for independence in sorted(networks.stated(world, "p", names), key=lambda each: [*map(sorted, each)]):
         renamed = (frozenset(spelt.get(name, name[:1].upper() + name[1:]) for name in own) for own in independence)

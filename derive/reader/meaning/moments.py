@@ -226,9 +226,8 @@ def _mean(world: World, below: tuple[Tree, ...], given: tuple[Tree, ...]) -> Mea
 
 def _is_only_constant(world: World, member: Tree) -> bool:
     """As X₀ may be called, beside a random X₁."""
-    return bool(member.indices) and symbols.traits_of(world, member) & {Trait.CONSTANT, Trait.RANDOM} == {
-        Trait.CONSTANT
-    }
+    traits = symbols.traits_of(world, member)
+    return bool(member.indices) and Trait.CONSTANT in traits and Trait.RANDOM not in traits
 
 
 def _with_followers(world: World, stated: frozenset[str]) -> frozenset[str]:

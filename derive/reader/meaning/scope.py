@@ -222,9 +222,8 @@ class Scope:
     revised: Mapping[str, Origin] = field(default_factory=dict)  # and last given a meaning in words
     narrowed: Mapping[tuple[str, Cue], Origin] = field(default_factory=dict)  # and last stood near such a word
     remarks: Mapping[str, Remark] = field(default_factory=dict)
-    is_real: Mapping[str, tuple[bool, Origin]] = field(
-        default_factory=dict
-    )  # by a noun or a set; False where code may deny it
+    # True by a noun or a set, and False where code may deny it.
+    is_real: Mapping[str, tuple[bool, Origin]] = field(default_factory=dict)
     conventions: Mapping[str, Origin] = field(default_factory=dict)  # by the name of their cue
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
@@ -276,6 +275,9 @@ class Scope:
     def definitions_of(self, stem: str) -> Iterator[Definition]:
         """The latest first. A value for the moment ends with its passage."""
         return (known for known in self.definitions.get(stem, ()) if not known.weak or known.origin.reaches(self.now))
+
+    def has_unread_formula(self, stem: str) -> bool:
+        return any(known.body.tree is None for known in self.definitions_of(stem))
 
     def without(self, letters: Collection[str]) -> Scope:
         """Where the letters are variables that run, and have neither values nor qualities."""

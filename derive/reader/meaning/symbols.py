@@ -45,7 +45,8 @@ def traits_of(world: World, name: Tree) -> set[Trait | Quality]:
 def rank_of(world: World, name: Tree) -> int:
     declared = declaration_of(world, name)
     # An x′ of which nothing is said is another of the same sort as x.
-    sort = declared or declaration_of(world, replace(name, text=name.text.rstrip("'")))
+    is_only_primed = declared is None and name.text.endswith("'")
+    sort = declaration_of(world, replace(name, text=name.text.rstrip("'"))) if is_only_primed else declared
     if sort and sort.rank is not None and sort.firm:
         return sort.rank
     pattern = pattern_of(name, stem_of(world, name))

@@ -22,7 +22,7 @@ from derive.reader.prose.cues import Cue
 from derive.reader.prose.descriptions import Effect
 from derive.reader.prose.grammar import Mention, Sentence
 from derive.reader.prose.lexicon import UNREAD_TRAITS
-from derive.reader.prose.named_laws import Law
+from derive.reader.prose.named_laws import NamedLaw
 
 _CONVENTIONS: tuple[Cue, ...] = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
 _CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY, Cue.STATED_BASE, Cue.KRONECKER, Cue.SHANNON)
@@ -87,7 +87,9 @@ class Hearing:
             self.stated[number].append((clause, own if is_cited else here))
         mentions = defaultdict(list)
         for mention in sentence.mentions():
-            is_in_a_law = any(own.start <= mention.subject < own.end for own in phrases if isinstance(own.fact, Law))
+            is_in_a_law = any(
+                own.start <= mention.subject < own.end for own in phrases if isinstance(own.fact, NamedLaw)
+            )
             is_read = mention.trait in UNREAD_TRAITS and any(mention.subject - start in own for own in read)
             if not (is_read or is_in_a_law):
                 mentions[text.formula_at(mention.subject)].append(mention)

@@ -17,7 +17,7 @@ from derive.reader.prose.clauses import Clause, Fact, ends_plainly
 from derive.reader.prose.context import Text
 from derive.reader.prose.grammar import Lead, Mention, Sentence
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
-from derive.reader.prose.named_laws import Law
+from derive.reader.prose.named_laws import NamedLaw
 from derive.reader.source.document import Formula
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, letter, number, over
@@ -89,7 +89,7 @@ def _with_clause(scope: Scope, text: Text, clause: Clause, origin: Origin) -> Sc
         [tree for at in clause.places.get(part, ()) for tree in _items(text.formulas[text.formula_at(at)], scope)]
         for part in ("first", "second", "given", "constant")
     )
-    if isinstance(clause.fact, Law):
+    if isinstance(clause.fact, NamedLaw):
         typed = (clause.words.get("second"), clause.words.get("constant"))
         values = [
             _sole(own) if own else number(_VALUES[said])

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from derive.reader.prose.lexicon import DISPLAY, INLINE, SIZE, words_in
-from derive.reader.prose.named_laws import Law
+from derive.reader.prose.named_laws import NamedLaw
 
 _LEAD = (
     "((let|suppose|assume|assuming|that|since|because|as|if|when|where|we|now|also|and|take|consider|here) )*"
@@ -87,13 +87,13 @@ class Fact(Enum):
 
 
 # The other grammars do not know the words of these, and are not asked about them.
-READ_WHOLE = frozenset({Fact.ORTHONORMAL, Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES, *Law})
+READ_WHOLE = frozenset({Fact.ORTHONORMAL, Fact.MINIMISER, Fact.EIGENVALUES, Fact.SINGULAR_VALUES, *NamedLaw})
 
 
 class Clause(NamedTuple):
     """`places` are those in the text of the formulas that play each part, and `words` what is typed for it."""
 
-    fact: Fact | Law
+    fact: Fact | NamedLaw
     start: int
     end: int
     places: dict[str, list[int]]
@@ -112,9 +112,9 @@ def _compiled(wording: str, end: str) -> re.Pattern[str]:
     return re.compile(rf"\s*{pattern}{end}", re.IGNORECASE)
 
 
-_ENDS: dict[Fact | Law, str] = {**dict.fromkeys(READ_WHOLE, _FULL_STOP), **dict.fromkeys(Law, _AFTER_A_LAW)}
+_ENDS: dict[Fact | NamedLaw, str] = {**dict.fromkeys(READ_WHOLE, _FULL_STOP), **dict.fromkeys(NamedLaw, _AFTER_A_LAW)}
 _ENDS[Fact.ORTHONORMAL] = rf"(?:{_FULL_STOP}|,?\s*and(?=\s+{INLINE}))"
-_FACTS: tuple[Fact | Law, ...] = (*Law, *Fact)
+_FACTS: tuple[Fact | NamedLaw, ...] = (*NamedLaw, *Fact)
 _PATTERNS = [(fact, _compiled(wording, _ENDS.get(fact, _END))) for fact in _FACTS for wording in fact.value]
 _KEYWORD = re.compile(
     r"independent|i\.?i\.?d|markov|lipschitz|smooth|strongly|minimi|eigenv|singular|normal|gaussian|poisson|bernoulli|"

@@ -17,7 +17,7 @@ def _said(family: str, parameters: str = "") -> tuple[str, ...]:
     return (f"THE(?P<first>LIST) {verb} ((?P<apart>IID),? )?(an? |the )?{family}{noun}{parameters}",)
 
 
-class Law(Enum):
+class NamedLaw(Enum):
     """Each has its wordings, in the shorthand of `clauses`."""
 
     NORMAL = _said(_NORMAL, f",? with {_CENTRE} and {_SPREAD}")

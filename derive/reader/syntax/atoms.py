@@ -9,16 +9,16 @@ from operator import methodcaller
 from typing import Literal, Protocol
 
 from derive.reader.reading import Reading, Standing, Unreadable
-from derive.reader.syntax import grids
+from derive.reader.syntax import grids, indicators
 from derive.reader.syntax.cursor import Cursor
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell, split, walk
 from derive.reader.syntax.spellings import spelt
 from derive.reader.syntax.tree import Tree, add_of, letter, mul_of, number, over, terms_of
 
 # Letters that are usually functions, so that brackets after them hold an argument.
-_FUNCTION_LETTERS = spelt(r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O") | {
-    r"\mathbb{P}"
-}
+_FUNCTION_LETTERS = spelt(
+    r"f g h p q P Q F G J L \ell \sigma \phi \varphi \psi \Gamma \mathcal{L} \mathcal{O} O \mathbb{P}"
+)
 _INDICATORS = spelt(r"1 I \mathbb{1} \mathbf{1} \mathbb{I}")
 _UNIFORM = spelt(r"Uniform Unif U \mathcal{U}")
 _INDEX = re.compile(r"[a-zA-Z]'?([+-]\d)?|\d+|\\(ell|tau)")
@@ -88,7 +88,7 @@ class AtomParser(Cursor):
 
     def arguments(self, bracket: Lexeme) -> tuple[list[Tree], str]:
         """The items in a bracket, and the separators between them."""
-        inside = _with_commas_for_and(bracket.inside)
+        inside = indicators.with_commas_for_and(bracket.inside)
         unpaired = {bar for bar in "|‖" if sum(lexeme.is_sign(bar) for lexeme in inside) % 2}
         cuts: list[int] = []
         for at, lexeme in enumerate(inside):
@@ -123,9 +123,9 @@ class AtomParser(Cursor):
 
     def _atom(self, first: Lexeme) -> Tree:
         match first.kind:
-            case "number" if first.text == "1" and _holds_comparison(self.peek()):
+            case "number" if first.text == "1" and indicators.holds_comparison(self.peek()):
                 return self._indicator(self.take().inside)
-            case "number" | "name" if first.text in _INDICATORS and (test := _test_below(self.peek())):
+            case "number" | "name" if first.text in _INDICATORS and (test := indicators.condition_below(self.peek())):
                 self.take()
                 return self._indicator(test)
             case "number":
@@ -155,7 +155,7 @@ class AtomParser(Cursor):
 
     def _indicator(self, inside: Lexemes) -> Tree:
         """That of several tests is the product of theirs."""
-        factors = [over("group", self._operand(own), text="[]") for own in _conjuncts(inside)]
+        factors = [over("group", self._operand(own), text="[]") for own in indicators.conjuncts(inside)]
         return over("group", mul_of(factors)) if factors[1:] else factors[0]
 
     def _bracketed(self, bracket: Lexeme) -> Tree:
@@ -416,37 +416,6 @@ class AtomParser(Cursor):
 
 def _is_bracket(lexeme: Lexeme | None) -> bool:
     return lexeme is not None and lexeme.kind == "bracket"
-
-
-def _holds_comparison(bracket: Lexeme) -> bool:
-    """As that of the indicator 1{y = k} does."""
-    return bracket.kind == "bracket" and any(
-        lexeme.is_relation("=", "!=", "<", "<=", ">", ">=") for lexeme in bracket.inside
-    )
-
-
-def _test_below(script: Lexeme) -> Lexemes:
-    """The x > 0 of 1_{x > 0} and of 1_{[x > 0]}. That of I_{≤k} compares nothing."""
-    inside = script.inside if script.kind == "sub" else ()
-    bracket = inside[0] if len(inside) == 1 and inside[0].kind == "bracket" else replace(script, kind="bracket")
-    return bracket.inside if inside and _holds_comparison(bracket) and not inside[0].is_relation() else ()
-
-
-def _is_and(lexeme: Lexeme) -> bool:
-    return lexeme.kind == "words" and lexeme.text in ("wedge", "land", "and")
-
-
-def _conjuncts(inside: Lexemes) -> Sequence[Lexemes]:
-    """In i, j ≤ n, the comma parts no two tests."""
-    tests = split(inside, lambda own: _is_and(own) or own.is_sign(","))
-    return tests if all(any(own.is_relation() for own in test) for test in tests) else [inside]
-
-
-def _with_commas_for_and(inside: Lexemes) -> Lexemes:
-    """Only between two tests, as a ∧ b may be a minimum."""
-    if not all(any(own.is_relation() for own in test) for test in split(inside, _is_and)):
-        return inside
-    return tuple(replace(own, kind="sign", text=",") if _is_and(own) else own for own in inside)
 
 
 def _could_condition(inside: Lexemes, at: int) -> bool:

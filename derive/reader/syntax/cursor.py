@@ -74,8 +74,7 @@ class Cursor:
 
     def sees_differential(self, *, anywhere: bool = False) -> bool:
         """The dx that closes an integral."""
-        is_d = self.peek().kind == "name" and self.peek().text == "d" and self.peek(1).kind == "name"
-        return is_d and (anywhere or self.integrals > 0)
+        return (anywhere or self.integrals > 0) and _is_differential((self.peek(), self.peek(1)))
 
     def sees_derivative(self) -> bool:
         return is_derivative(self.peek())
@@ -113,6 +112,8 @@ def _ends_operand(lexeme: Lexeme) -> bool:
 
 def _with_lowered_differentials(lexemes: list[Lexeme]) -> list[Lexeme]:
     """After an integral sign, turn the fraction (f dx)/g into (f/g) dx."""
+    if not any(lexeme.is_sign("integral") for lexeme in lexemes):
+        return lexemes
     found: list[Lexeme] = []
     waiting = 0  # integrals that have no differential yet
     for at, lexeme in enumerate(lexemes):
