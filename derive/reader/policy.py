@@ -75,6 +75,7 @@ class Sign(Enum):
     OUT_OF_RANGE = -20, "It uses a function outside the range that its formula was given for.", True
     UNSAID_VALUES = -9, "It may rely on a label taking one of the values that a sum runs over.", True
     GUESSED_VARIABLE = -9, "It does not say by what ∇ differentiates.", True
+    GUESSED_MATRIX = -9, "The order matters only if a plain letter with no stated shape is a matrix.", True
     ASYMPTOTIC = -20, "It is a bound that may be meant only for small or large values.", True
     RARE_PREMISE = -1, "A premise that is seldom left unsaid makes it hold.", True
     PREMISE_SAID = -7, "A premise that the prose may state makes it hold.", True

@@ -103,22 +103,16 @@ class Bench:
         if change and way.depth is Depth.TERMS and self.trees:
             change = changes.cancelled(Change(self.trees[0], self.comparison, self.trees[1]))
         trees = (change.left, change.right) if change else self.trees
+        running = change.bound if change else changes.constrained_in(trees or ())
+        if any(running & known.pinned for known in (*way.matched * bool(change), *way.assumed * (not change))):
+            return Unreadable("an equation for a variable does not hold for every value that it runs through")
         if trees and way.matched:
-            if (
-                change
-                and change.bound
-                and any(not change.bound.isdisjoint(known.letters) for known in way.matched if known.is_solved)
-            ):
-                return Unreadable("an equation that is being solved does not hold for every value of a variable")
             trees = matching.rewritten(trees, way.matched)[0]
         if trees and (change or way.matched):
             link = replace(link, left=Phrase.fixed(trees[0]), right=Phrase.fixed(trees[1]), literal=change is not None)
         if change:
-            link, scope = (
-                replace(link, comparison=change.comparison),
-                scope.without(change.bound) if change.bound else scope,
-            )
-        return link, trees, scope
+            link = replace(link, comparison=change.comparison)
+        return link, trees, scope.without(running, change.from_zero if change else ()) if running else scope
 
     def model(self, way: Way, like: Model | None = None) -> Model | Clash | Unreadable:
         if isinstance(posed := self.posed(way), Unreadable):

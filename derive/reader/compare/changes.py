@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from derive.reader.meaning.definitions import PROBABILITIES
+from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.scope import ChainRoles
 from derive.reader.syntax.chains import Side
 from derive.reader.syntax.lexeme import Lexeme, Lexemes, spell
@@ -20,12 +21,13 @@ _CONTEXTS = ("neg", "div", "pow", "transpose", "function", "bars", "call", "entr
 
 @dataclass(frozen=True)
 class Change:
-    """`bound` are the letters that run where it stands."""
+    """`bound` are the letters that run where it stands, and `from_zero` those of them that start below 1."""
 
     left: Tree
     comparison: str
     right: Tree
     bound: frozenset[str] = frozenset()
+    from_zero: frozenset[str] = frozenset()
 
 
 def _without(terms: Sequence[Tree], others: Sequence[Tree]) -> list[Tree]:
@@ -105,7 +107,13 @@ def _inside(change: Change) -> Change | None:
     if change.comparison != "=" and not (left.kind == "neg" or (is_rising and change.comparison in ("<=", ">="))):
         return None
     comparison = FLIPPED[change.comparison] if left.kind == "neg" else change.comparison
-    return Change(left.parts[places[0]], comparison, right.parts[places[0]], change.bound | bound_by(left))
+    bound, from_zero = change.bound | bound_by(left), change.from_zero.union(_starting_low(left))
+    return Change(left.parts[places[0]], comparison, right.parts[places[0]], bound, from_zero)
+
+
+def _starting_low(tree: Tree) -> frozenset[str]:
+    below = tree.parts[1].walk() if tree.kind == "reduction" else ()
+    return bound_by(tree) if any(own.key == "0" or own.kind == "neg" for own in below) else frozenset()
 
 
 def bound_by(tree: Tree) -> frozenset[str]:
@@ -115,7 +123,23 @@ def bound_by(tree: Tree) -> frozenset[str]:
         )
     if tree.kind == "limit":
         return frozenset(name.text for part in tree.parts[1:] for name in part.names[:1])
-    return frozenset(name.text for name in running_in(tree.parts[1])) if tree.kind in _BINDERS else frozenset()
+    if tree.kind in ("at", "between"):
+        values = [own.parts[0] for own in tree.parts[1:] if own.kind == "relation"]
+        return frozenset[str]().union(*(own.letters for own in values or tree.parts[:1]))
+    if is_moment(tree) and tree.kind == "function":
+        return frozenset(name.text for name in running_in(tree.parts[0]))
+    if tree.kind not in _BINDERS:
+        return frozenset()
+    running = frozenset(name.text for name in running_in(tree.parts[1]))
+    return running or (tree.parts[1].letters if tree.kind == "optimum" else running)  # as under ‖w‖ ≤ 1
+
+
+def constrained_in(sides: Sequence[Tree]) -> frozenset[str]:
+    """The variables of optima that are whole sides, where the note gives them a range right there."""
+    optima = [side.core for side in sides if side.core.kind == "optimum"]
+    limits = ((whole, own) for whole in optima for own in whole.parts[1].parts if own.kind == "relation")
+    ranged = (whole for whole, own in limits if not (own.text == "∈" and own.parts[1].is_letter))
+    return frozenset[str]().union(*map(bound_by, ranged))
 
 
 def readable_parts(left: Phrase, right: Phrase, roles: ChainRoles) -> tuple[Phrase, Phrase] | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from derive.reader.meaning import dependence, functions
 from derive.reader.meaning.indices import INDEX_LETTERS
@@ -17,9 +17,10 @@ from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait, words_in
 from derive.reader.prose.notation import BRACKETS, INNER_PRODUCT
 from derive.reader.source.document import Span
-from derive.reader.syntax.tree import Tree
+from derive.reader.syntax.tree import Tree, factors_of
 
 _UNSETTLING = (Trait.RANDOM, Trait.DESCRIBED)
+_FUNCTIONS = frozenset("fgh")
 _ONES = (r"\mathbb{1}", r"\mathbf{1}")  # either may be an indicator
 
 
@@ -76,11 +77,27 @@ def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
     before, after = (
         dict(_applied(side, is_said=bool(Cue.OPERATOR.within(world.context.since)))) for side in (left, right)
     )
+    one, other = (dict(_applied_sums(side)) for side in (left, right))
+    for key in sorted(one.keys() ^ other.keys()):
+        bracket = (one | other)[key]
+        names = [name for name in bracket.names if name.key in world.uses]
+        are_usual = all(name.text in _FUNCTIONS and not world.scope.role(name) for name in names)
+        for name in names:
+            acts = name is factors_of(bracket.core)[0] is not bracket.core and dependence.may_be_operator(world, name)
+            if are_usual or acts or world.scope.role(name) == "function":
+                yield f"if {name.key} is a factor, and no function"
     for key in sorted(before.keys() ^ after.keys()):
         name = (before | after)[key]
         is_factor = name.key in world.uses or world.scope.role(name) == "value" or name.key in _ONES
         if is_factor and dependence.may_be_operator(world, name):
             yield f"if {name.key} is a factor, and no operator"
+
+
+def _applied_sums(side: Tree) -> Iterator[tuple[tuple[str, str], Tree]]:
+    """Each bracket before another, as in (f + g)(x), keyed by the two."""
+    for first, second in (pair for part in side.walk() if part.kind == "mul" for pair in pairwise(part.parts)):
+        if first.kind == second.kind == "group" and not first.has("call"):
+            yield (first.key, second.key), first
 
 
 def _applied(side: Tree, *, is_said: bool) -> Iterator[tuple[tuple[str, str], Tree]]:
@@ -110,6 +127,8 @@ def _optima(world: World, *sides: Tree) -> Iterator[str]:
     for stem in sorted(frozenset[str]().union(*(side.free_letters for side in sides))):
         known = next(scope.definitions_of(stem), None)
         if known is None or not known.weak or known.head.kind != "name":
+            continue
+        if known.head.has("label") and all(part.key != known.head.key for part in operators):  # d_max is no d_i
             continue
         sources = scope.reached_letters(*filter(None, [known.body.tree])) - known.head.letters
         cases = {own.letter for own in known.origin.restrictions} - known.head.letters  # s = 1 if i is even

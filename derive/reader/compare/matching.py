@@ -46,6 +46,16 @@ def _match(pattern: Tree, tree: Tree, variables: frozenset[str], values: Values)
     )
 
 
+def instances(pattern: Tree, variables: frozenset[str], tree: Tree) -> Iterator[Values]:
+    """The values of the variables for which the tree, or a run of its factors, is the pattern."""
+    count = len(pattern.core.parts)
+    starts = range(len(tree.parts) - count + 1) if pattern.core.kind == tree.kind == "mul" else ()
+    for own in [mul_of(tree.parts[at : at + count], tree.text[at : at + count - 1]) for at in starts] or [tree]:
+        values: Values = {}
+        if _match(pattern, own, variables, values):
+            yield values
+
+
 def _put(tree: Tree, values: Values) -> Tree | None:
     """None where a sum in the tree would capture a letter of the values."""
     new = {letter for name, value in values.items() if value.key != name for letter in value.letters}
@@ -102,10 +112,10 @@ def _rewritten(
     ]
     used: dict[Equation, None] = {}
 
-    def visit(tree: Tree, bound: frozenset[str]) -> Tree:
+    def visit(tree: Tree, bound: frozenset[str], running: frozenset[str]) -> Tree:
         for equation in fitting if tree.key not in shared and tree.kind != "group" else ():
             # What holds at a solution does not hold for every value that a sum or a derivative tries.
-            is_general = not equation.is_solved or bound.isdisjoint(equation.letters - _variables(equation))
+            is_general = (bound if equation.is_solved else running).isdisjoint(equation.pinned - _variables(equation))
             if is_general and (found := _instance(equation, tree) or _in_product(equation, tree)):
                 used[equation] = None
                 return over("group", found)
@@ -115,16 +125,18 @@ def _rewritten(
         return replace(
             tree,
             parts=tuple(
-                part if (at and bound_by(tree)) or (not at and tree.kind == "call") else visit(part, inner)
+                part
+                if (at and tree.kind != "function" and bound_by(tree)) or (not at and tree.kind == "call")
+                else visit(part, inner, running | bound_by(tree))
                 for at, part in enumerate(tree.parts)
             ),
         )
 
     if not fitting:
         return sides, ()
-    first = visit(sides[0], frozenset())
+    first = visit(sides[0], frozenset(), frozenset())
     shared |= {part.key for part in first.walk()}
-    return (first, visit(sides[1], frozenset())), tuple(used)
+    return (first, visit(sides[1], frozenset(), frozenset())), tuple(used)
 
 
 def bounds_on(sides: tuple[Tree, Tree], equations: Sequence[Equation]) -> Iterator[Equation]:

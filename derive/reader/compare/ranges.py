@@ -8,13 +8,14 @@ from dataclasses import replace
 from derive.judge import Judgement, Verdict, judge
 from derive.language.build import equal
 from derive.language.calculus import Arbitrary, Reduction
-from derive.language.definitions import unfold
-from derive.language.expr import ONE, Expr, Kind, Number, Relation, Statement, linear_terms
+from derive.language.definitions import substitute, unfold
+from derive.language.expr import ONE, ZERO, Expr, Kind, Number, Relation, Statement, linear_terms
 from derive.language.printing import text
 from derive.language.statements import SQUARE_QUALITIES, Property, Quality
 from derive.reader.compare import counts, ends
 from derive.reader.compare.bench import Bench, Way
 from derive.reader.compare.omissions import left_out
+from derive.reader.meaning import laws
 from derive.reader.meaning.definitions import VALUES
 from derive.reader.meaning.domains import ANYTHING_ELSEWHERE
 from derive.reader.meaning.models import Model
@@ -95,8 +96,21 @@ def _side_conditions(bench: Bench, model: Model, judgement: Judgement) -> Iterat
         is_order = _is_order(condition)
         is_order |= isinstance(condition, Property) and condition.quality in (Quality.POSITIVE, Quality.NONNEGATIVE)
         is_unstated = is_order and condition not in model.assumptions and condition.free_symbols <= free
+        if _has_a_chance_to_fail(bench, model, condition):
+            yield f"where {text(condition)}"
         if is_unstated and bench.look(condition, model.assumptions) is False:
             yield f"where {text(condition)}"
+
+
+def _has_a_chance_to_fail(bench: Bench, model: Model, condition: Statement) -> bool:
+    """Who divides by a real number says that it is not 0. A count that is drawn, or a bit, often is."""
+    for use in (own for own in model.world.uses.values() if {own.symbol} == condition.free_symbols):
+        law, said = bench.scope.laws.get(use.name.key), use.declaration
+        family = laws.family_of(law.named) if law and law.named else None
+        is_discrete = bool(family and family.is_discrete) or bool(said and Quality.BINARY in said.traits)
+        if is_discrete and use.symbol.is_scalar and not use.symbol.axes and condition not in model.assumptions:
+            return bench.look(substitute(condition, {use.symbol: ZERO}), []) is False
+    return False
 
 
 def _of_matrices(way: Way, model: Model, judgement: Judgement) -> Iterator[str]:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 
 from derive.caching import cached
-from derive.language.statements import Quality
-from derive.reader.compare.members import COUNTERS, is_past, may_be_outside
+from derive.reader.compare import counters, matching, selections
+from derive.reader.compare.members import COUNTERS, may_be_outside, misses_an_entry, runs_past
 from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.domains import arguments_of, limits_on
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.origins import SOME, WHERE, Origin, Restriction
+from derive.reader.meaning.origins import PART, SOME, WHERE, Origin, Restriction
 from derive.reader.meaning.ranks import is_capital
-from derive.reader.meaning.scope import Declaration, Definition, Equation, Law, Scope
-from derive.reader.syntax.times import Time, time_of
-from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of, number
+from derive.reader.meaning.scope import SPECIAL, Declaration, Definition, Equation, Law, Scope
+from derive.reader.outline.roles import INEQUALITIES
+from derive.reader.prose.lexicon import Trait
+from derive.reader.syntax.times import time_of
+from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of
+
+_OF_MEMBERS = SPECIAL - {Trait.IDENTITY, Trait.ONES}  # the n of I_n picks no member
 
 
 class Reach:
@@ -36,9 +40,8 @@ class Reach:
         }
         declarations = {
             key: self._with_covered_qualities(stem, said)
-            for stem in letters
-            for key in (f"{stem}_.", f"{stem}^.", *(f"{stem}_{{{name}}}" for name in COUNTERS))
-            if (said := scope.declarations.get(key))
+            for key, said in scope.declarations.items()
+            if (stem := re.split(r"[_^]", key)[0]) != key and stem in letters
         }
         bounds = tuple(known for known in scope.bounds if known.letters.isdisjoint(letters) or self.covers(known))
         laws = {
@@ -94,12 +97,16 @@ class Reach:
         summing = [body for body in bodies if body and body.has("reduction")]
         return [part for tree in (*self._sides, *summing) for part in tree.walk()]
 
+    @cached
+    def _sums(self) -> list[Tree]:
+        return [total for part in self._parts if (total := counters.as_sum(part))]
+
     def _with_covered_qualities(self, stem: str, said: Declaration) -> Declaration:
         def stands(origin: Origin) -> bool:
-            members = [letter(stem, letter(own.letter)) for own in origin.restrictions if own.letter in COUNTERS]
+            members = [own for own in (origin.sentence.members if origin.sentence else ()) if own.text == stem]
             return self._is_covered(origin, members)
 
-        kept = {trait: at for trait, at in said.traits.items() if not isinstance(trait, Quality) or stands(at)}
+        kept = {trait: at for trait, at in said.traits.items() if trait not in _OF_MEMBERS or stands(at)}
         return replace(said, traits=kept)
 
     def _is_covered(self, origin: Origin, fact: Sequence[Tree]) -> bool:
@@ -109,29 +116,56 @@ class Reach:
         return is_covered
 
     def _exceeds(self, restriction: Restriction, fact: Sequence[Tree], said: Origin) -> bool:
-        if restriction.comparison == WHERE or not any(restriction.letter in tree.free_letters for tree in fact):
+        if not any(restriction.letter in tree.free_letters for tree in fact):
             return False
         members = [part for tree in fact for part in tree.walk() if restriction.letter in _places(part, restriction)]
         kinds = {(member.kind, _stem(member)) for member in members}
         uses = [part for part in self._parts if (part.kind, _stem(part)) in kinds]
         places = frozenset[str]().union(*(_places(use, restriction) for use in uses))
-        sums = [part for part in self._parts if not places.isdisjoint(bound_letters(part)) and part.kind == "reduction"]
+        sums = [total for total in self._sums if not places.isdisjoint(bound_letters(total))]
         if restriction.comparison in (SOME, "="):  # "some point x" often means any, and may then be summed over
             is_summed = bool(sums) and any(member.kind == "name" for member in members)
             return is_summed or not {use.key for use in uses} <= {member.key for member in members}
-        assert restriction.limit
-        is_whole = any(not use.indices for use in uses)
-        if _is_about_others(restriction):
-            picked = {index.key for use in uses for index in use.indices}
-            is_pair = any(restriction.limit.key in _places(member, restriction) for member in members)
-            is_excluded = len(picked) == 1 if is_pair else restriction.limit.key in picked
-            if sums:
-                return not any(map(_leaves_some_out, sums))
-            return is_whole or (is_excluded and restriction.comparison in ("!=", "<", ">"))
+        if _selects(restriction):
+            return not self._is_selected(selections.condition_of(restriction), fact, members, uses)
+        wholes = (use for use in uses if use.kind == "name" and not use.indices)
+        if any(misses_an_entry(use, restriction, self._scope) for use in wholes):
+            return True
         if any(self._is_no_member(use, members, restriction, said) for use in uses):
             return True
-        shifts = ((total, list(_shifts(use, members, restriction, total))) for use, total in product(uses, sums))
-        return any(each and all(_runs_past(total, restriction, own) for own in each) for total, each in shifts)
+        for use in uses:
+            round_it = self._sums_round(use)
+            for total in [own for own in sums if own in round_it] or sums:  # those round a name that is defined by it
+                shifts = list(_shifts(use, members, restriction, total))
+                if shifts and all(runs_past(total, round_it, restriction, own, self._scope) for own in shifts):
+                    return True
+        return False
+
+    def _is_selected(
+        self, condition: Tree | None, fact: Sequence[Tree], members: Sequence[Tree], uses: Sequence[Tree]
+    ) -> bool:
+        if condition is None:
+            running = (name for use in uses for total in self._sums_round(use) for name in bound_letters(total))
+            return {use.key for use in uses} <= {own.key for own in members} and _letters_in(uses).isdisjoint(running)
+        if _is_supposed_too(members, condition):
+            return True
+        if _is_of_a_pair(fact, condition):
+            return self._are_pairs_selected(condition, fact[0], uses)
+        each = ((use, [selections.picks_of(use, own) for own in members if _stem(own) == _stem(use)]) for use in uses)
+        return all(any(own is not None and self._meets(condition, own, use) for own in picks) for use, picks in each)
+
+    def _are_pairs_selected(self, condition: Tree, head: Tree, uses: Sequence[Tree]) -> bool:
+        """Each place that the fact would rewrite must have such a pair. With none, it serves for its own indices."""
+        shared = set.intersection(*({part.key for part in side.walk()} for side in self._sides))
+        places = (part for part in self._parts if part.key not in shared)
+        found = [(own, part) for part in places for own in matching.instances(head, condition.letters, part)]
+        return all(self._meets(condition, *own) for own in found or [({}, use) for use in uses])
+
+    def _meets(self, condition: Tree, picks: Mapping[str, Tree], place: Tree) -> bool:
+        return selections.is_met(condition, picks, self._sums_round(place), self._scope.now.restrictions)
+
+    def _sums_round(self, place: Tree) -> list[Tree]:
+        return [total for total in self._sums if place in total.parts[0].walk()]
 
     def _is_no_member(self, use: Tree, members: Sequence[Tree], restriction: Restriction, said: Origin) -> bool:
         """Whether it lies outside whichever member it is taken for: x_5 is x_{t+1} at t = 4, and x_t at t = 5."""
@@ -141,10 +175,7 @@ class Reach:
         outside = [
             may_be_outside(pick, -time_of(own).shift, restriction, said, self._scope)
             and time_of(pick).base not in running
-            for member in members
-            if len(member.indices) == len(use.indices) and _stem(member) == _stem(use)
-            for own, pick in zip(member.indices, use.indices, strict=True)
-            if time_of(own).base == restriction.letter
+            for own, pick in _paired(use, members, restriction)
         ]
         return bool(outside) and all(outside)
 
@@ -153,6 +184,13 @@ class Reach:
         said, law = self._scope.declaration(member), self._scope.laws.get(member.key)
         is_vector = member.bold or (said and said.rank) or (law and any(map(is_capital, _spread_letters(law))))
         return letter(use.text, use.lowered[0] if is_vector else mul_of(use.lowered))
+
+
+def _paired(use: Tree, members: Sequence[Tree], restriction: Restriction) -> Iterator[tuple[Tree, Tree]]:
+    """Each index of a member that has the restricted letter, with the index of the use in its place."""
+    for member in (own for own in members if len(own.indices) == len(use.indices) and _stem(own) == _stem(use)):
+        pairs = zip(member.indices, use.indices, strict=True)
+        yield from ((own, pick) for own, pick in pairs if time_of(own).base == restriction.letter)
 
 
 def _spread_letters(law: Law) -> frozenset[str]:
@@ -176,24 +214,30 @@ def _places(part: Tree, restriction: Restriction) -> frozenset[str]:
     is_point = part.kind == "call" and restriction.comparison == SOME
     is_member = part.kind == "name" and restriction.letter.rstrip("'") in INDEX_LETTERS  # f_α is one function
     picks = part.parts[1:] if is_point else part.indices if is_member else ()
-    return frozenset[str]().union(*(pick.letters for pick in picks))
+    return _letters_in(picks)
 
 
-def _is_about_others(restriction: Restriction) -> bool:
-    """As i ≠ j and i ∉ S are, which are no range. A set with a plain name may be a part, where 𝒮 or ℕ is all."""
+def _selects(restriction: Restriction) -> bool:
+    """As i ≠ j, i < j and i ∉ S do, which are no range."""
     limit = restriction.limit
-    if restriction.comparison in ("!=", "other"):
-        return True
-    if restriction.comparison == "∈":
-        return False
-    return limit is not None and limit.is_letter and limit.text.rstrip("'") in COUNTERS - {"k", "t"}
+    if restriction.comparison in INEQUALITIES:
+        return limit is not None and time_of(limit).base.rstrip("'") in COUNTERS - {"k", "t"}
+    return restriction.comparison in ("!=", "other", PART, WHERE)
 
 
-def _leaves_some_out(total: Tree) -> bool:
-    below, above = total.parts[1].parts, total.parts[2].parts
-    limits = [*(item.parts[1] for item in below if item.kind == "relation"), *above]
-    is_conditioned = any(item.kind == "relation" and item.text != "=" for item in below)
-    return is_conditioned or any(not limit.letters.isdisjoint("ijl") for limit in limits)
+def _is_supposed_too(members: Sequence[Tree], condition: Tree) -> bool:
+    """A condition on members limits the facts before it. "For x_i > 0 and y_i > 0" supposes both, of all."""
+    return any(name.indices for name in condition.names) and all(own.start >= condition.start for own in members)
+
+
+def _is_of_a_pair(fact: Sequence[Tree], condition: Tree) -> bool:
+    """As x_i ⊥ x_j for i ≠ j is, where no one member has both indices."""
+    picks = [condition.letters & _letters_in(name.indices) for tree in fact for name in tree.names]
+    return frozenset[str]().union(*picks) not in picks
+
+
+def _letters_in(trees: Sequence[Tree]) -> frozenset[str]:
+    return frozenset[str]().union(*(tree.letters for tree in trees))
 
 
 def _shifts(use: Tree, members: Sequence[Tree], restriction: Restriction, total: Tree) -> Iterator[int]:
@@ -203,19 +247,3 @@ def _shifts(use: Tree, members: Sequence[Tree], restriction: Restriction, total:
             if restriction.letter in own.letters and pick.letters & bound_letters(total):
                 is_shifted = time_of(pick).base in bound_letters(total) and time_of(own).base == restriction.letter
                 yield (time_of(pick).shift - time_of(own).shift) * is_shifted
-
-
-def _runs_past(total: Tree, restriction: Restriction, shift: int) -> bool:
-    """A sum that stops at a counter, as a partial sum does, is taken to stay inside."""
-    assert restriction.limit
-    starts = [item.parts[1] for item in total.parts[1].parts if item.kind == "relation" and item.text == "="]
-    if restriction.comparison == "∈":
-        return bool(starts) and restriction.limit.kind == "name" and len(restriction.limit.text) == 1
-    if ">" in restriction.comparison:
-        ends = starts or [number(1)] * all(item.kind == "name" for item in total.parts[1].parts)
-    else:
-        ends = [end for end in total.parts[2].parts if end.letters.isdisjoint({restriction.letter, *"ijt"})]
-    base = time_of(restriction.limit).base
-    is_comparable = base or "<" in restriction.comparison  # a sum to n passes any number
-    reached = (Time(own.base, own.shift + shift) for own in map(time_of, ends))
-    return any(is_past(end, restriction) or (is_comparable and end.base != base) for end in reached)

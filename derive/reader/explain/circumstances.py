@@ -78,7 +78,8 @@ def of_place(case: Case, bench: Bench) -> None:
         Sign.RESTS_ON_SLIP,
         case.closest and any(known.origin.span in case.around.doubted for known in case.closest.way.assumed),
     )
-    case.note(Sign.PREMISE_SAID, bench.exceeded or (case.closest and hedges.may_be_mistaken(case.closest)))
+    is_exceeded = any(own.reaches(bench.scope.now) for own in bench.exceeded)
+    case.note(Sign.PREMISE_SAID, is_exceeded or (case.closest and hedges.may_be_mistaken(case.closest)))
     case.note(Sign.PREMISE_SAID, hedges.turns_on_a_functions_sign(bench.scope, bench.trees or ()))
     omitted = [
         {own.place for own, _ in left_out(known.model.world, known.way.equations)} for known in case.trial.failed
@@ -193,10 +194,11 @@ def of_unknowns(case: Case, bench: Bench, closest: Attempt) -> None:
     is_forced = isinstance(case.trial.problem, Clash) and case.trial.problem.in_definition
     taken = [other for other in closest.way.taken if not (is_forced and other.standing is Standing.FALLBACK)]
     is_rough = bool(closest.way.abstract or taken or world.unread or world.doubts)
-    case.note(Sign.DECLARED, is_declared and not is_rough)
+    is_laid_down = bench.chain.context.is_inline and case.signs.keys() >= {Sign.CONDITION, Sign.CONSTANT_SIDE}
+    case.note(Sign.DECLARED, is_declared and not (is_rough or is_laid_down))
     is_concluded = Sign.DECLARED in case.signs and is_first and bench.chain.context.mood is Lead.CONCLUDES
     case.note(Sign.ASSERTED, is_concluded)
-    if Sign.DECLARED not in case.signs and bench.is_fresh and is_first and not (own and other):
+    if Sign.DECLARED not in case.signs and bench.is_fresh and is_first and not ((own and other) or is_laid_down):
         case.signs |= dict.fromkeys((Sign.FRESH, Sign.UNDECLARED))
     case.note(Sign.UNBALANCED, not (own or other) and _is_unbalanced(bench))
     is_unusual = any(other.standing is Standing.ORDINARY for other in closest.way.taken) and not case.trial.problem

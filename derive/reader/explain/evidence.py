@@ -278,6 +278,7 @@ def _of_mends(case: Case, bench: Bench) -> None:
     if Sign.UNUSUAL_READING in case.signs and _holds_as_usually_read(case.mend):
         case.waive(Sign.MENDED, Sign.NOT_MODELLED, Sign.UNUSUAL_READING)
     case.waive(Sign.MENDED, Sign.BOUND)
+    case.note(Sign.GUESSED_MATRIX, kind == "order" and _moves_a_bare_capital(case.mend))
     if kind in ("sign", "factor") and Sign.SAME_UNKNOWNS in case.signs:  # no long condition is so near an identity
         case.waive(Sign.MUCH_AGREES, Sign.CONDITION)
     if kind == "index":  # nobody defines a sequence anew only to move one of its indices
@@ -292,6 +293,15 @@ def _of_mends(case: Case, bench: Bench) -> None:
     if kind in ("sign", "factor", "exponent"):
         case.waive(Sign.MUCH_AGREES, Sign.CONTESTED)
     case.note(Sign.NEIGHBOUR_HOLDS, not around.is_left_sure and around.leads_on())
+
+
+def _moves_a_bare_capital(mend: Mend) -> bool:
+    """One that only its case makes a matrix: it is not declared or bold, nor transposed, inverted or in a trace."""
+    world = mend.model.world
+    marked = (own for own in world.setting.parts if own.kind in ("transpose", "pow", "function"))
+    shown = {name.key for part in marked for name in part.names}
+    guessed = [use for use in world.uses.values() if world.open_ranks.get(use.pattern) == 2 and not use.declaration]
+    return any(not use.name.bold and use.name.key not in shown for use in guessed)
 
 
 def _count(name: Tree, side: Tree) -> int:

@@ -120,6 +120,8 @@ def _tried(
         if bench.comparison not in INEQUALITIES:
             return Mend(edit, mended, model, left, is_copied)
         is_looser = not other.tree or is_constant(other.tree) or _is_looser(bench, way, old, new, left=left)
+        # A true step that puts one quantity in place of a smaller one is an identity once that is undone.
+        is_looser |= edit.kind in ("index", "symbol") and bool(mended.look(equal(model.left, model.right), []))
         bench.effort.left -= _TO_JUDGE * (not is_looser)  # a few points are too few to trust that a bound holds
         if is_looser or judge(model.claim, model.assumptions, seed=bench.seed).verdict.holds:
             return Mend(edit, mended, model, left, is_copied, is_looser)

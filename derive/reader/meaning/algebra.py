@@ -49,7 +49,7 @@ from derive.reader.prose.cues import Cue
 from derive.reader.prose.notation import INNER_PRODUCT, NORM
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax import grids
-from derive.reader.syntax.tree import Tree, letter, mul_of, over
+from derive.reader.syntax.tree import Tree, mul_of, over
 
 COMPARISONS: dict[str, Comparison] = {"=": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 COMPARISONS |= {order: COMPARISONS[plain] for order, plain in spectra.ORDERS.items()}
@@ -248,8 +248,6 @@ def bars(world: World, tree: Tree) -> Expr:
 
 
 def entry(world: World, tree: Tree) -> Expr:
-    if tree.parts[0].key in ("0", "1"):  # the subscript of 0_n is a size
-        return world.value(letter(rf"\mathbf{{{tree.parts[0].key}}}", *tree.parts[1:]))
     operand, picks = world.value(tree.parts[0]), tree.parts[1:]
     is_line = len(picks) == 2 and sum(pick.key == ":" for pick in picks) == 1
     by_rows, picks = is_line and picks[1].key == ":", tuple(pick for pick in picks if not is_line or pick.key != ":")

@@ -18,6 +18,7 @@ from derive.reader.syntax.tree import Tree, letter, mul_of, over
 
 def written_out(world: World, sides: tuple[Tree, Tree]) -> tuple[Tree, Tree]:
     if any(side.letters & definitions.PROBABILITIES for side in sides):
+        sides = sides[0].rewrite(partial(_at_values, world)), sides[1].rewrite(partial(_at_values, world))
         sides = sides[0].rewrite(partial(_of_bare_laws, world)), sides[1].rewrite(partial(_of_bare_laws, world))
     parts = [part for side in sides for part in side.walk()]
     calls = [part for part in parts if variables.is_probability(part) and probability.is_density(world, part)]
@@ -31,6 +32,37 @@ def written_out(world: World, sides: tuple[Tree, Tree]) -> tuple[Tree, Tree]:
     writer = _Writer(world, calls[0].parts[0], probability.summed_in(world, parts), logarithm)
     writer.labels = {label_of(found[0]) for found in asked if found}
     return sides[0].rewrite(writer.changed), sides[1].rewrite(writer.changed)
+
+
+def _at_values(world: World, mean: Tree) -> Tree | None:
+    """Beside a q(x), the X of E_q[f(X)] is the variable whose value x is."""
+    density = probability.density_of(world, mean) if mean.kind == "expectation" else None
+    if density is None or len(density.parts) != 2 or not (value := density.parts[1]).is_letter:
+        return None
+    variable, body = letter(value.text.upper()), mean.parts[0]
+    places = [own for own in world.setting.parts if own.kind == "name" and own.text == variable.text]
+    averaged = {id(own) for part in world.setting.parts if part.kind == "expectation" for own in part.parts[0].names}
+    is_drawn = all(own.is_letter and id(own) in averaged for own in places) and not world.scope.definitions.get(
+        variable.text
+    )
+    if (
+        not is_drawn
+        or variable.text not in body.letters
+        or value.text in world.scope.reached_letters(*_values_in(world, body))
+    ):
+        return None
+    is_said = bool(world.scope.unread_words(variable, Trait.RANDOM))
+    if not world.custom(
+        f"{variable.key} drawn from {density.parts[0].key}",
+        contested=not is_said and bool(world.scope.declaration(variable)),
+    ):
+        return None
+    return replace(mean, parts=(body.rewrite(lambda own: value if own.key == variable.key else None), *mean.parts[1:]))
+
+
+def _values_in(world: World, body: Tree) -> list[Tree]:
+    """Not the functions, whose formulas have letters of their own."""
+    return [name for name in body.names if world.scope.role(name) != "function"]
 
 
 def _of_bare_laws(world: World, call: Tree) -> Tree | None:

@@ -15,6 +15,8 @@ from derive.language.statements import All, Expansion, Near, Proportional, Quali
 from derive.reader.meaning import algebra, averages, definitions, laws, moments, probability, shorthand, symbols
 from derive.reader.meaning.degrees import degree
 from derive.reader.meaning.facts import real_symbols
+from derive.reader.meaning.laws import is_named_density
+from derive.reader.meaning.normalising import is_weight
 from derive.reader.meaning.scope import Equation
 from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
@@ -115,7 +117,9 @@ def _same_optimum(world: World, left: Tree, right: Tree) -> Claim | None:
         return _compared(world, "=", first, second)
     if world.instead("one objective the logarithm of the other"):
         first = over("function", over("list"), first, text="log")
-    elif world.instead("the logarithms of both objectives compared"):
+    elif all(_has_a_logarithm(world, own, variables) for own in (first, second)) and world.instead(
+        "the logarithms of both objectives compared"
+    ):
         first, second = (over("function", over("list"), side, text="log") for side in (first, second))
     world.learn("weak claim")
     sides = _compared(world, "=", _essence(world, first, variables), _essence(world, second, variables))
@@ -123,7 +127,25 @@ def _same_optimum(world: World, left: Tree, right: Tree) -> Claim | None:
         use.symbol for use in world.uses.values() if use.name.text in variables and use.symbol.kind is Kind.REAL
     )
     is_whole = {use.name.text for use in world.uses.values() if use.symbol in varying} == variables
+    heads = {id(part.parts[0]) for side in (first, second) for part in side.walk() if part.kind == "call"}
+    members = (name for name in (*first.names, *second.names) if id(name) not in heads)
+    is_whole &= not any(variables & index.letters for name in members for index in name.indices)  # π_k moves with k
     return replace(sides, statement=UpToConstant(sides.left, sides.right, varying)) if is_whole else sides
+
+
+def _has_a_logarithm(world: World, objective: Tree, variables: frozenset[str]) -> bool:
+    """By its form, wherever its variables go. Otherwise the logarithm would leave out where it is negative."""
+    tree = objective.core
+    if tree.kind in ("mul", "div"):
+        return all(_has_a_logarithm(world, part, variables) for part in tree.parts)
+    if tree.kind == "pow" or (tree.kind, tree.text) == ("reduction", "product"):
+        is_of_chances = tree.kind == "pow" and bool(tree.parts[1].letters)  # θ^k (1 − θ)^{n − k}
+        return is_of_chances or _has_a_logarithm(world, tree.parts[0], variables)
+    is_positive = is_weight(tree) or is_named_density(tree) or (tree.kind, tree.text) == ("function", "exp")
+    if (found := definitions.find(world.scope, tree) if tree.kind == "call" else None) and found[0].body.tree:
+        is_positive |= found[0].body.tree.core.text == "product"  # a likelihood
+    is_positive |= tree.kind == "name" and Quality.POSITIVE in symbols.traits_of(world, tree)
+    return is_positive or variables.isdisjoint(world.scope.reached_letters(tree))
 
 
 def _essence(world: World, objective: Tree, variables: frozenset[str]) -> Tree:

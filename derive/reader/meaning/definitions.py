@@ -9,8 +9,10 @@ from fractions import Fraction
 from derive.language import build
 from derive.language.calculus import Recurrence
 from derive.language.expr import ONE, SCALAR, ZERO, Entry, Expr, Filled, Kind, Symbol, linear_terms
-from derive.language.matrices import Stack
+from derive.language.matrices import Diag, Stack
+from derive.language.statements import Quality
 from derive.reader.meaning import domains, indices, symbols
+from derive.reader.meaning.dependence import run_by
 from derive.reader.meaning.recurrences import counter_and_shift, is_recurrence, previous_of, with_index
 from derive.reader.meaning.scope import Definition, Scope, pattern_of, without_hat
 from derive.reader.meaning.world import Binding, World
@@ -198,11 +200,24 @@ def unfold(world: World, use: Tree) -> Expr | None:
         return body_of(world, definition, {}) if use.key == definition.head.key else None
     if is_recurrence(definition):
         return _recurrence(world, definition, use)
+    _refuse_capture(world, definition, pairs)
     bindings = {own.key: _binding(world, definition, own, given) for own, given in pairs}
     if len(pairs) == 1 and _acts_on_entries(definition, pairs[0][0], bindings[pairs[0][0].key].value):
         return _entry_by_entry(world, definition, pairs[0][0], world.value(pairs[0][1]))
     value = body_of(world, definition, bindings)
     return domains.confined(world, definition, bindings, value, is_running=bool(world.bindings or world.sealed))
+
+
+def _refuse_capture(world: World, definition: Definition, pairs: Pairs) -> None:
+    """With D(a) = d/dx (ax), the x of ∫ D(x) dx is another than the one that is differentiated by."""
+    outer = {*world.bindings, *world.scope.running}
+    for part in definition.body.tree.walk() if definition.body.tree and pairs else ():
+        draws = (item for own in part.parts if own.kind == "list" for item in own.parts if item.text == "~")
+        drawn = {name for item in draws for name in item.parts[0].letters}
+        running = drawn | (run_by(part) & outer if part.kind in ("derivative", "expectation", "limit") else set())
+        for own, given in pairs if running else ():
+            if own.text in part.letters and (taken := running & given.letters - own.letters):
+                raise Unreadable(f"{min(taken)} runs both inside {definition.name.key} and in its argument")
 
 
 def pointwise(world: World, call: Tree) -> Expr | None:
@@ -257,6 +272,9 @@ def _applies(world: World, definition: Definition, use: Tree) -> bool:
         and symbols.stem_of(world, use) != symbols.stem_of(world, name)
     ):
         return False
+    if definition.head.kind == "pow" and not definition.letters:  # x² = 4 holds for no x that runs
+        if definition.head.parts[0].key in world.scope.running.union(*map(run_by, world.setting.parts)):
+            return False
     noise = terms_of(definition.body.tree)[-1] if definition.body.tree else name
     is_model = noise.text == r"\epsilon" and world.mentions("derivative", "optimum")  # in y = Xβ + ε, y is data
     if definition.weak or is_model:
@@ -337,7 +355,8 @@ def _entry_by_entry(world: World, definition: Definition, parameter: Tree, argum
 def _gathered(world: World, whole: Tree) -> Expr | None:
     """A vector or matrix whose entries are defined, as O is by O_{ik} = …"""
     declared = symbols.declaration_of(world, whole)
-    rank = declared.rank if declared else whole.bold or world.setting.evidence.get(whole.text)
+    is_diagonal = Quality.DIAGONAL in symbols.traits_of(world, whole)
+    rank = is_diagonal or (declared.rank if declared else whole.bold or world.setting.evidence.get(whole.text))
     for definition in world.scope.definitions_of(whole.text) if rank else ():
         counters = definition.head.indices if definition.head.kind == "name" else ()
         is_entrywise = len(counters) == symbols.rank_of(world, whole) and not definition.head.bold
@@ -349,12 +368,35 @@ def _gathered(world: World, whole: Tree) -> Expr | None:
             continue
         if definition in world.unfolding or definition.weak or not _applies(world, definition, whole):
             return None
-        return gather(world, definition, symbols.shape_of(world, whole, whole.key))
+        shape = symbols.shape_of(world, whole, whole.key)
+        if len(counters) == 2 and counters[0].key == counters[1].key:
+            return _with_diagonal(world, definition, whole, shape)
+        return gather(world, definition, shape)
     return None
+
+
+def _with_diagonal(world: World, definition: Definition, whole: Tree, shape: tuple[Expr, Expr]) -> Expr | None:
+    """The entries off it are 0 if the matrix is called diagonal, and are otherwise free."""
+    counter, traits = definition.head.indices[0], symbols.traits_of(world, whole)
+    if shape[0] != shape[1]:
+        return None
+    place = symbols.bound_variable(world, counter, Kind.INDEX, shape[0])
+    entry = body_of(world, definition, {counter.key: Binding(place)})
+    if not entry.is_scalar:
+        return None
+    diagonal = Diag(build.stack(entry, place))
+    if Quality.DIAGONAL in traits:
+        return diagonal
+    if traits & {*Quality} - {Quality.SYMMETRIC} or world.mentions("derivative"):
+        world.doubts.append(f"what else is said of {whole.key} is not met together with its diagonal")
+    free = symbols.symbol(world, whole)
+    return free - Diag(build.stack(Entry(free, (place, place)), place)) + diagonal
 
 
 def gather(world: World, definition: Definition, shape: tuple[Expr, Expr], *, as_columns: bool = False) -> Expr | None:
     counters = definition.head.indices
+    if len({own.key for own in counters}) < len(counters):  # a formula for the diagonal leaves the rest open
+        return None
     variables = [
         symbols.bound_variable(world, name, Kind.INDEX, size) for name, size in zip(counters, shape, strict=False)
     ]

@@ -37,3 +37,14 @@ def degree(value: Expr, small: tuple[Symbol, ...], *, is_exact: bool = False) ->
     is_linear |= isinstance(value, Reduction) and value.operation == "sum"
     is_mixed = is_exact and isinstance(value, Add | Block) and min(known) < max(known)
     return max(known) if is_linear and not is_mixed else None
+
+
+def meet(body: Expr, one: Symbol, other: Symbol) -> bool:
+    """Whether both stand in one term. Only then does the mean of the body turn on their joint law."""
+    holders = [part for part in body.children if not part.free_symbols.isdisjoint((one, other))]
+    is_scaled = len(holders) == 1 and (
+        isinstance(body, Mul) or (isinstance(body, Div) and holders[0] == body.numerator)
+    )
+    if isinstance(body, Add | Neg) or is_scaled:
+        return any(isinstance(part, Expr) and meet(part, one, other) for part in holders)
+    return {one, other} <= body.free_symbols

@@ -1,4 +1,4 @@
-"""The density of a function of a random variable, by a change of variables."""
+"""The density of a random variable with a stated normal law, and of a function of one, by a change of variables."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from derive.language.expr import Add, Div, Expr, Mul, Neg, Number, Pow, Statemen
 from derive.language.matrices import Apply, Determinant
 from derive.language.statements import Quality
 from derive.reader.meaning import definitions, laws, symbols
+from derive.reader.meaning.randomness import is_drawn
 from derive.reader.meaning.scope import Definition, Scope
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.cues import Cue
@@ -65,6 +66,24 @@ def transform_of(scope: Scope, call: Tree, others: tuple[Tree, ...] = ()) -> Tra
         name.key: name for name in body.names if name.is_letter and (name.key in shown or _is_random(scope, name))
     }
     return Transform(owner, known, *sources.values()) if len(sources) == 1 else None
+
+
+def of_stated_law(world: World, call: Tree) -> Expr | None:
+    """p(t | w), after t | w ∼ N(Φw, Σ). Beside another letter for laws, it is not known which one that was."""
+    scope = world.scope
+    stated = (own for own in scope.densities if own.comparison == "~" and own.trees[0].key == call.key)
+    if (known := next(stated, None)) is None or not known.origin.is_stated(scope.now):
+        return None
+    law, others = known.trees[1], definitions.PROBABILITIES - {"p"}
+    parameters = scope.reached_letters(*law.parts[1:]) - call.letters
+    if not laws.is_normal(law) or any(is_drawn(world, name) for name in parameters):
+        return None
+    has_rivals = not others.isdisjoint({*scope.used, *scope.declarations, *scope.definitions, *world.setting.letters})
+    has_rivals |= any(own.text == "p" and own.indices for own in world.setting.parts if own.kind == "name")
+    if has_rivals or scope.unread_words(call.parts[0]) or not world.instead("p the density of the stated law"):
+        return None
+    world.cited.append(known)
+    return world.value(replace(law, parts=(law.parts[0], call.parts[1], *law.parts[1:]), text="|" + law.text))
 
 
 def is_source(world: World, call: Tree) -> bool:

@@ -10,7 +10,7 @@ from derive.language.expr import Comparison, Expr, ShapeError, Statement, relate
 from derive.language.matrices import Cases
 from derive.language.statements import All, Quality
 from derive.reader.meaning.indices import INDEX_LETTERS
-from derive.reader.meaning.origins import ANY_ARGUMENT, WHERE, Origin
+from derive.reader.meaning.origins import ANY_ARGUMENT, PART, WHERE, Origin, Restriction
 from derive.reader.meaning.scope import Definition, Scope
 from derive.reader.meaning.world import Binding, Clash, World
 from derive.reader.prose.lexicon import Trait
@@ -19,6 +19,7 @@ from derive.reader.syntax.tree import Tree, letter, mul_of, number, over
 
 ANYTHING_ELSEWHERE = Alternative("any values outside the range of a definition", Standing.WAIVER)
 _SIGNS: dict[Trait | Quality, str] = {Quality.POSITIVE: ">", Quality.NONNEGATIVE: ">=", Trait.NEGATIVE: "<"}
+_WHOLE = (r"\mathbb{N}", r"\mathbb{Z}")
 _ORDERS = ("<", "<=", ">", ">=")
 
 
@@ -37,7 +38,7 @@ def limits_on(names: Iterable[str], origin: Origin, scope: Scope) -> Iterator[Tr
 def _limits(name: Tree, comparison: str, limit: Tree) -> Iterator[Tree]:
     if comparison == WHERE:
         yield limit
-    elif comparison in _ORDERS:
+    elif comparison in (*_ORDERS, "!="):
         yield over("relation", name, limit, text=comparison)
     elif comparison == "∈" and limit.kind == "tuple" and len(limit.parts) == 2:
         for order, end, bracket in zip((">", "<"), limit.parts, limit.text[:2], strict=True):
@@ -64,7 +65,8 @@ def confined(
         world.scope.running & {name for own in bindings.values() if own.tree for name in own.tree.letters}.union(names)
     )
     is_moved = is_running or bool(bindings)
-    if definition.is_pointwise and is_moved and not limits and _is_waived(world):
+    has_gaps = any(_may_miss(own, bindings) for own in origin.restrictions if own.letter in arguments_of(head))
+    if (has_gaps or (definition.is_pointwise and not limits)) and is_moved and _is_waived(world):
         return Arbitrary(definition.name.key, _values(world, head.parts[1:], bindings), value.shape)
     if not limits or not is_moved:
         return value
@@ -80,6 +82,14 @@ def confined(
             Arbitrary(definition.name.key, _values(world, map(letter, sorted(names)), bindings), value.shape),
         )
     return value
+
+
+def _may_miss(restriction: Restriction, bindings: Mapping[str, Binding]) -> bool:
+    """Whether the argument may lie in a gap of the domain, as ½ does among the whole numbers."""
+    argument, limit = bindings.get(restriction.letter), restriction.limit
+    if restriction.comparison == "∈" and limit and limit.text in _WHOLE and argument and argument.tree:
+        return any(own.kind in ("div", "function") or "." in own.text for own in argument.tree.walk())
+    return restriction.comparison in (PART, "other")
 
 
 def _is_waived(world: World) -> bool:

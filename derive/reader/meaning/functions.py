@@ -192,7 +192,8 @@ def call(world: World, tree: Tree) -> Expr:
     if variables.is_divergence(name):
         return probability.divergence(world, tree)
     if is_density:
-        return probability.probability(world, tree)
+        stated = densities.of_stated_law(world, tree)
+        return probability.probability(world, tree) if stated is None else stated
     if len(arguments) == 1:
         if algebra.picks_entry(world, tree):
             return algebra.entry(world, over("entry", *tree.parts))

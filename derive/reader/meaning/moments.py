@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from derive.language.calculus import Arbitrary, Expectation
 from derive.language.definitions import substitute
@@ -21,7 +22,7 @@ from derive.reader.meaning import (
     processes,
     symbols,
 )
-from derive.reader.meaning.degrees import degree
+from derive.reader.meaning.degrees import degree, meet
 from derive.reader.meaning.measures import (
     keep_to_one_law,
     laws_below,
@@ -37,13 +38,14 @@ from derive.reader.meaning.randomness import (
     law_of,
     random_letters,
 )
-from derive.reader.meaning.scope import Law, without_hat
+from derive.reader.meaning.scope import Law, pattern_of, without_hat
 from derive.reader.meaning.world import Binding, Use, World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over
 
 UNRELATED = "the random variables independent"
+_MOMENTS = (Trait.MEAN, Trait.VARIANCE)
 _ZERO = number(0)
 Mean = Callable[[Expr], Expr]
 
@@ -68,9 +70,16 @@ def customary(world: World, name: Tree) -> Expr | None:
     owner = next((other for side in world.setting.trees for other in side.names if [other.key] == owners), None)
     if owner is None or owner.text not in random or law_of(world, owner):
         return None
+    moments = (own for law in world.scope.laws.values() for own in (law.mean, law.covariance, law.named) if own)
+    owned = (other for kind, own, other in world.scope.relations if kind in _MOMENTS and own == name.key)
+    if any(own.key == name.key for tree in moments for own in tree.names) or {*owned} - {owner.key}:
+        return None  # it is another variable's
     said = world.scope.declaration(owner)
     is_contested = any(world.scope.unread_words(own, Trait.DESCRIBED) for own in (owner, name))
-    is_contested |= said is not None and not {*said.traits, *said.guesses}.isdisjoint((Trait.MEAN, Trait.VARIANCE))
+    is_contested |= said is not None and not {*said.traits, *said.guesses}.isdisjoint(_MOMENTS)
+    if remark := dependence.remark_on(world, name):
+        is_contested |= not world.scope.unread_words(name, *_MOMENTS)
+        is_contested |= owner.text not in remark.letters and any(map(str.isalpha, remark.letters))
     if not world.instead(
         "μ the mean, and σ² or Σ the variance", Standing.DOUBTFUL if is_contested else Standing.ORDINARY
     ):
@@ -88,6 +97,9 @@ def expectation(world: World, tree: Tree) -> Expr:
             below = (over("relation", density.parts[1], law, text="~"),)
         elif world.knows("probabilities"):
             return world.value(probability.summed_over(density, body))
+    _refuse_a_drawn_counter(world, below)
+    if not (below or given) and (stated := _stated_mean(world, body.core)):
+        return world.value(stated)
     if world.knows("weighted means") or world.drawn:
         return weighted_mean(world, tree)
     # The z of E_{z ∼ N(μ, σ²)} is drawn there, whatever formula it has elsewhere.
@@ -103,11 +115,28 @@ def expectation(world: World, tree: Tree) -> Expr:
         world.sealed -= 1
 
 
+def _refuse_a_drawn_counter(world: World, below: Sequence[Tree]) -> None:
+    counters = (world.bindings.get(item.parts[0].key) for item in below if item.text == "~")
+    if any(own and isinstance(own.value, Symbol) and own.value in world.ranges for own in counters):
+        raise Unreadable("a mean draws the letter that counts the terms of a sum round it")
+
+
+def _stated_mean(world: World, member: Tree) -> Tree | None:
+    """Of a member of a family whose law is known by that alone."""
+    law = law_of(world, member) if member.kind == "name" and member.indices and not world.drawn else None
+    if law is None or law.mean is None or law.named or law.covariance or law.under or law.measure:
+        return None
+    refuse_random_counts(world, None, ())
+    is_general = world.scope.laws.get(pattern_of(member)) is law and not definitions.find(world.scope, member)
+    return law.mean if is_general and law.mean.letters.isdisjoint(law.variables[0].letters) else None
+
+
 def weighted_mean(world: World, tree: Tree) -> Expr:
     """Under any law with finitely many outcomes, which is another one for each spelling of the law."""
     body, below, given = tree.parts
     if (density := probability.density_of(world, tree)) and world.knows("probabilities"):
         return world.value(probability.summed_over(density, body))
+    _refuse_a_drawn_counter(world, below.parts)
     world.learn("weighted means")
     named = frozenset[str]().union(*map(subscript_variables, below.parts)) & world.scope.reached_letters(body)
     bound = {key for key, binding in world.bindings.items() if isinstance(binding.value, Expr)}
@@ -126,6 +155,7 @@ def covariance(world: World, tree: Tree) -> Expr:
     below, arguments = tree.parts[0].parts, tree.parts[1:]
     if world.setting.abstract or world.drawn or world.knows("weighted means") or world.knows("probabilities"):
         raise Unreadable("a variance is not read beside these means")
+    _refuse_a_drawn_counter(world, below)
     given = arguments[1:] if tree.text == "variance" else arguments[2:]
     values = [world.value(argument) for argument in arguments[: len(arguments) - len(given)]]
     if len(values) > 1:
@@ -255,8 +285,8 @@ def _under_law(world: World, body: Expr, law: Law, use: Use, fixed: set[str], *,
     if law.mean is None and Trait.CENTRED in symbols.traits_of(world, use.name):
         law = replace(law, mean=_ZERO)
     member = law.variables[0]
-    if law.mean is None and law.covariance and member.indices and Trait.ALIKE in symbols.traits_of(world, member):
-        law = replace(law, mean=letter(rf"\text{{mean of }}{use.name.text}"))  # whatever it is, they share it
+    if law.mean is None and law.covariance and (not member.indices or Trait.ALIKE in symbols.traits_of(world, member)):
+        law = replace(law, mean=letter(rf"\text{{mean of }}{use.name.text}"))  # members that are alike share it
     if law.named and laws.family_of(law.named):
         return body if is_absent else laws.under_family(world, body, law.named, use.symbol)
     if law.mean and law.covariance:
@@ -278,6 +308,9 @@ def _note_centre(world: World, use: Use, law: Law | None) -> None:
     if use.symbol.axes:
         return
     if law and law.mean:
+        counters = {own.key for own in law.variables[0].indices} - {own.key for own in use.name.indices}
+        if not counters.isdisjoint(law.mean.letters):
+            raise Unreadable(f"a mean that differs between the members {law.variables[0].key} is not read")
         world.learn("centre", use.symbol.name, value=law.mean)
     elif Trait.CENTRED in symbols.traits_of(world, use.name):
         world.learn("centre", use.symbol.name, value=_ZERO)
@@ -308,7 +341,7 @@ def _ignores(world: World, use: Use, law: Law, given: Sequence[Tree]) -> bool:
 def _has_partner(world: World, use: Use, law: Law, random: list[Use], body: Expr) -> bool:
     """Whether a variable with a law of its own meets another, of which it is not said to be independent."""
     own = {variable.key for variable in law.variables} | {use.name.key}
-    others = [other.name for other in random if other.name.key not in own and other.symbol in body.free_symbols]
+    others = [other.name for other in random if other.name.key not in own and meet(body, use.symbol, other.symbol)]
     is_counted = any(indices.is_index(world, index) for index in use.name.indices)  # the star of f_* is no index
     is_family = is_counted and bool(use.symbol.axes or not use.symbol.is_scalar)
     return not all(are_apart(world, use.name, other) for other in [*others, *([use.name] if is_family else [])])
@@ -330,6 +363,9 @@ def _groups(world: World, random: list[Symbol]) -> list[tuple[Symbol, ...]]:
             *(group for group in groups if group not in tied),
             (*(other for group in tied for other in group), symbol),
         ]
+    pairs = (pair for group in groups for pair in combinations((names[own] for own in group if own in names), 2))
+    if any(one.text != other.text and are_apart(world, one, other) for one, other in pairs):
+        world.doubts.append("two independent variables that both depend on a third are not modelled")
     members = [[names[symbol] for symbol in group] for group in groups] if len(groups) > 1 else []
     return groups if are_jointly_apart(world, members) else [tuple(random)]
 

@@ -9,7 +9,7 @@ from derive.language.build import equal, sqrt
 from derive.language.expr import ONE, Constant, Entry, Expr, Filled, Kind, Symbol
 from derive.language.matrices import Column, Identity, Indicator
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions, indices, moments, processes, stand_ins, symbols, upstream
+from derive.reader.meaning import definitions, events, indices, moments, processes, stand_ins, symbols, upstream
 from derive.reader.meaning.randomness import is_reserved
 from derive.reader.meaning.scope import pattern_of, without_hat
 from derive.reader.meaning.world import World
@@ -18,7 +18,7 @@ from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over
 
-_EVENTS = frozenset("AEF")  # B and C are as often the size of a batch and the number of classes
+_ONES = (r"\mathbf{1}", r"\mathbb{1}")
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 _UNREAD = UNREAD_TRAITS | {Trait.LAW, Trait.CONSTANT}
 
@@ -52,9 +52,7 @@ def name(world: World, tree: Tree) -> Expr:
         and (usual := _convention(world, tree)) is not None
     ):
         return usual
-    if tree.text.endswith("'") and any(
-        part.kind == "transpose" and part.parts[0].kind == "group" and part.text == "'" for part in world.setting.parts
-    ):
+    if tree.text.endswith("'") and _primes_transpose(world):
         return world.value(over("transpose", replace(tree, text=tree.text[:-1]), text="'"))
     if tree.text.endswith("'") and _may_be_transposed(world, unprimed := replace(tree, text=tree.text[:-1])):
         if world.instead("a prime being a transpose", Standing.FALLBACK):
@@ -72,10 +70,17 @@ def _root_of_variance(world: World, name: Tree) -> Expr | None:
     return sqrt(variance) if variance is not None and variance.is_scalar else None
 
 
+def _primes_transpose(world: World) -> bool:
+    """The note says so, or the link has a prime on a bracket."""
+    turned = (part.parts[0] for part in world.setting.parts if (part.kind, part.text) == ("transpose", "'"))
+    return Cue.PRIME_TRANSPOSES.name in world.scope.conventions or any(own.kind == "group" for own in turned)
+
+
 def _may_be_transposed(world: World, name: Tree) -> bool:
     """Whether the letter has a shape, and nothing is said of it with a prime."""
     declared, primed = world.scope.declaration(name), replace(name, text=f"{name.text}'")
-    return bool(declared and declared.rank) and world.scope.declaration(primed) is None
+    has_shape = bool(declared and declared.rank) or pattern_of(name) in world.setting.evidence
+    return has_shape and not definitions.find(world.scope, primed) and world.scope.declaration(primed) is None
 
 
 def _line(world: World, tree: Tree) -> Expr:
@@ -110,7 +115,7 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return None
     if Trait.IDENTITY in traits or (stem in ("I", r"\mathbb{I}") and not (declared and declared.rank in (0, 1))):
         return _identity(world, tree) if Trait.IDENTITY in traits or _is_usual(world, tree, "the identity") else None
-    if stem in (r"\mathbf{0}", r"\mathbf{1}", r"\mathbb{1}"):
+    if stem in (r"\mathbf{0}", *_ONES):
         return _filled(world, tree) if stem == r"\mathbf{0}" or _is_usual(world, tree, "all ones") else None
     if stem.startswith(r"\bar{") and not (declared and declared.firm):
         return _mean(world, tree)
@@ -122,8 +127,9 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         is_contested = stem == "e" and not any(
             part.kind == "pow" and part.parts[0].key == "e" for part in world.setting.parts
         )
+        is_an_angle = stem != "e" and any(part.text in ("sin", "cos", "tan") for part in world.setting.parts)
         if not (
-            world.instead(f"{stem} being a variable")
+            world.instead(f"{stem} being a variable", Standing.DOUBTFUL if is_an_angle else Standing.ORDINARY)
             or (is_contested and not world.custom("e as Euler's number", tree))
         ):
             return Constant("e" if stem == "e" else "pi")
@@ -156,7 +162,8 @@ def _identity(world: World, tree: Tree) -> Expr | None:
 
 def _filled(world: World, tree: Tree) -> Expr:
     value = Fraction(tree.text != r"\mathbf{0}")
-    if value and any(own.key in _EVENTS - world.scope.size_letters for own in tree.lowered):
+    is_combined = any(events.combines_events(index) for index in tree.lowered)
+    if value and (is_combined or any(_may_be_a_set(world, own) for index in tree.lowered for own in index.names)):
         raise Unreadable("the indicator of an event with a name is not read")
     if tree.lowered and value:
         stated = tree.lowered[0].parts if tree.lowered[0].kind == "mul" else tree.lowered
@@ -165,6 +172,20 @@ def _filled(world: World, tree: Tree) -> Expr:
     if not value:
         return world.value(Tree("number", "0", (), tree.start, tree.end))
     return Filled(value, (world.unknown_size("ones", tree.start), ONE))
+
+
+def _may_be_a_set(world: World, name: Tree) -> bool:
+    """The B of 𝟏_B is a size if it counts something, or if it stands among vectors and nothing is said of it."""
+    scope, parts = world.scope, world.setting.parts
+    said = scope.declaration(name)
+    below = {id(own) for part in parts if part.text in _ONES for own in part.walk()}
+    counted = {id(own) for part in parts if part.kind in ("bars", "call", "relation") for own in part.walk()}
+    is_a_value = any(part.key == name.key and id(part) not in below | counted for part in parts)
+    if is_a_value or name.text in scope.size_letters or (said and said.is_number) or name.text.islower():
+        return False
+    has_shapes = any(own.rank for part in parts if part.kind == "name" and (own := scope.declaration(part)))
+    is_spoken_of = said is not None or name.text in scope.definitions or name.text in scope.remarks
+    return is_spoken_of or not (has_shapes or world.mentions("transpose"))
 
 
 def _mean(world: World, tree: Tree) -> Expr | None:

@@ -89,7 +89,7 @@ def _may_deny_a_total(known: Equation, name: Tree) -> bool:
     if not any(part.kind == "call" and part.parts[0].key == name.key for tree in known.trees for part in tree.walk()):
         return False
     left, right = known.trees[0].core, known.trees[-1].core
-    if known.comparison == "=":
+    if known.comparison in ("=", "~"):
         return not (left.kind == "call" or (left.kind in ("reduction", "integral") and right.key == "1"))
     return not (left.kind == "call" and (known.comparison[0], right.key) in ((">", "0"), ("!", "0"), ("<", "1")))
 

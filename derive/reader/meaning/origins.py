@@ -35,13 +35,16 @@ class Passage:
 EVERYWHERE = Passage()  # of hints and --given files
 
 
-SOME, WHERE = "some", "where"
+SOME, PART, WHERE = "some", "part", "where"
 ANY_ARGUMENT = ""  # the letter of an interval that stands alone, as in "f(x) = x on [0, 1]"
 
 
 @dataclass(frozen=True)
 class Restriction:
-    """On a letter: it compares so with the limit, has only `SOME` value, or is one `WHERE` the limit is true."""
+    """On a letter: it compares so with the limit, has only `SOME` value, or is one `WHERE` the limit is true.
+
+    It may also keep to a `PART` of its values, which the limit selects, or something that is not read.
+    """
 
     letter: str
     comparison: str
@@ -60,6 +63,7 @@ class Utterance:
 
     restrictions: list[Restriction] = field(default_factory=list)
     general: set[str] = field(default_factory=set)  # the letters that it speaks of all values of
+    members: list[Tree] = field(default_factory=list)  # the names with an index that it declares
     left: Utterance | None = None
     retracted: Utterance | None = None
     resumes: Utterance | None = None

@@ -23,7 +23,7 @@ from derive.reader.meaning.world import World
 from derive.reader.prose.cues import Cue
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Standing, Unreadable
-from derive.reader.syntax.tree import Tree, bound_letters, letter, mul_of, over, running_in, running_names
+from derive.reader.syntax.tree import Tree, bound_letters, factors_of, letter, mul_of, over, running_in, running_names
 
 EVERY_VALUE = "holding every value"
 SUMS_TO_ONE = "summing to 1"
@@ -68,13 +68,15 @@ def density_of(world: World, mean: Tree) -> Tree | None:
 
 
 def named_law(world: World, density: Tree) -> Tree | None:
-    """N(μ, σ²), where the note has defined the density as N(z; μ, σ²)."""
+    """N(μ, σ²), where the note has defined the density as that or as N(z; μ, σ²)."""
     found = None if world.knows("rules of probability") else definitions.find(world.scope, density)
     body = found[0].body.tree if found and not found[1] else None
     if body and body.kind == "call" and len(body.parts) == 4 and body.parts[1].key == density.parts[1].key:
-        law = replace(body, parts=(body.parts[0], *body.parts[2:]), text=",")
-        return law if laws.is_normal(law) else None
-    return None
+        body = replace(body, parts=(body.parts[0], *body.parts[2:]), text=",")
+    if not (found and body and laws.is_normal(body)) or any(own.key == density.parts[1].key for own in body.names):
+        return None
+    world.unfolded += [found[0]] * (found[0] not in world.unfolded)
+    return body
 
 
 def _binders(world: World, parts: Sequence[Tree]) -> Iterator[tuple[Tree, Tree, Tree]]:
@@ -199,7 +201,7 @@ def _normalised(world: World, call: Tree) -> Expr:
     asked, given = split(call)
     if not world.unfolding and world.setting.has_tails:
         return events.tail(world, call)
-    if call.parts[0].text.startswith(r"\pi") and len(asked) == 1 and given:
+    if len(asked) == 1 and given and (call.parts[0].text.startswith(r"\pi") or _is_a_move(world, asked[0], given)):
         return world.weight(world.value(_policy(world, call.parts[0], asked[0], given)))
     if any(map(events.combines_events, call.parts[1:])):
         world.learn("events")
@@ -212,7 +214,7 @@ def _normalised(world: World, call: Tree) -> Expr:
         return events.probability(world, asked, given)
     if world.unfolding or any(event.has("unread") for event in asked + given):
         world.doubts.append(f"{call.parts[0].key}(…) has no formula")
-    name = call.parts[0]
+    name = _model_with_prior(world, call) or call.parts[0]
     settings = [index for index in name.lowered if not any(map(str.isupper, index.key[:1]))]
     family = replace(
         name,
@@ -228,6 +230,31 @@ def _normalised(world: World, call: Tree) -> Expr:
         whole, part = (_by_factors(world, family, network, own, fixed) for own in (asked + known, known))
         return world.value(whole) / world.value(part)
     return _marginal(world, family, asked + given) / _marginal(world, family, given)
+
+
+def _is_a_move(world: World, event: Tree, given: Sequence[Tree]) -> bool:
+    """As p(s′ | s, a) is in a sum over s′, where the two are values of different variables."""
+    is_summed = event.is_letter and label_of(event) in (world.knows("summed") or ())
+    return is_summed and any(own.is_letter and label_of(own) == label_of(event) for own in given)
+
+
+def _model_with_prior(world: World, call: Tree) -> Tree | None:
+    """The p_θ of which this p(z) is a marginal, once the note has written p_θ(x, z) = p_θ(x | z) p(z)."""
+    for known in (
+        own for own in world.scope.densities if own.origin.is_stated(world.scope.now) and own.comparison == "="
+    ):
+        head, *factors = (known.trees[0], *(own.core for own in factors_of(known.trees[-1].core)))
+        others = [own for own in factors if own.key != call.key]
+        if len(factors) != 2 or len(others) != 1 or not all(map(variables.is_probability, (head, *others))):
+            continue
+        model, (asked, given) = head.parts[0], split(others[0])
+        is_whole = {own.key for own in head.parts[1:]} == {own.key for own in (*asked, *given)} and "|" not in head.text
+        is_prior = [own.key for own in given] == [own.key for own in call.parts[1:]] and "|" not in call.text
+        if is_whole and is_prior and others[0].parts[0].key == model.key != call.parts[0].key:
+            if any(part.key == model.key for part in world.setting.parts):
+                world.cited.append(known)
+                return model
+    return None
 
 
 def _policy(world: World, name: Tree, action: Tree, given: list[Tree]) -> Tree:
@@ -352,7 +379,10 @@ def _law_named_by(world: World, tree: Tree) -> Tree:
     """P, where P = N(μ, Σ)."""
     found = definitions.find(world.scope, tree) if tree.kind == "name" else None
     body = found[0].body.tree if found and not found[1] else None
-    return body if body and laws.is_normal(body) else tree
+    if not (found and body and laws.is_normal(body)):
+        return tree
+    world.unfolded += [found[0]] * (found[0] not in world.unfolded)
+    return body
 
 
 def divergence(world: World, call: Tree) -> Expr:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 from typing import cast
 
 from derive.language.statements import Quality
-from derive.reader.meaning import definitions
+from derive.reader.meaning import definitions, variables
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.recurrences import is_recurrence
 from derive.reader.meaning.scope import Law, Scope, pattern_of, without_hat
@@ -114,7 +114,7 @@ def random_letters(world: World) -> frozenset[str]:
             if (law := law_of(world, letter(stem)))
         ]
         fixed = {stem for stem in inside if Trait.CONSTANT in traits[stem]}.union(*(law.letters for law in stated))
-        fixed |= _constant_members(world, inside)
+        fixed |= _constant_members(world, inside) | _always_given(world)
         outside = [name for side in sides for name in _parts(side, inside=False) if name.text in inside - said - fixed]
         arguments = {id(name) for call in _calls_of_moments(world) for name in call.names}
         outside = [name for name in outside if id(name) not in arguments]
@@ -127,10 +127,12 @@ def random_letters(world: World) -> frozenset[str]:
         behind = (scope.reached_letters(*outside) - hidden - fixed - said) & inside
         outside += map(letter, sorted(behind))
         fixed |= behind
-        # Where the note calls some symbols random, one that it declares otherwise and never averages alone may not be.
+        # Where the note calls some symbols random, one that it gives a set, or never averages alone, may not be.
         means = [scope.reached_letters(*_parts(part, inside=True)) for part in world.setting.parts if is_moment(part)]
-        if said and all(letters & said for letters in means):
-            plain = [name for stem in sorted(inside - said - fixed) if scope.declaration(name := letter(stem))]
+        if said:
+            is_never_alone = all(letters & said for letters in means)
+            declared = ((name, scope.declaration(name)) for name in map(letter, sorted(inside - said - fixed)))
+            plain = [name for name, own in declared if own and (is_never_alone or own.firm)]
             memory["only inside"] = [name for name in plain if not definitions.find(scope, name)]
             outside += memory["only inside"]
             fixed |= {name.text for name in outside}
@@ -140,7 +142,7 @@ def random_letters(world: World) -> frozenset[str]:
     random, outside, is_said = memory["random"]
     counters = frozenset().union(*map(bound_letters, world.setting.parts))
     for name in outside:
-        is_variable = name.key in (*world.bindings, *counters, r"\pi") or is_reserved(world, name)
+        is_variable = name.key in (*world.bindings, *counters, r"\pi", r"\infty") or is_reserved(world, name)
         if is_variable or _has_formula(scope, name) or world.knows("kind", name.key):
             continue
         is_contested = (
@@ -153,6 +155,17 @@ def random_letters(world: World) -> frozenset[str]:
         if not world.custom(f"{name.key} not random", contested=is_contested):
             random |= {name.text}
     return cast(frozenset[str], random)
+
+
+def _always_given(world: World) -> set[str]:
+    """As π, θ and s are, where each mean is under π_θ(· | s)."""
+    means = [part for part in world.setting.parts if is_moment(part)]
+    laws = [[own for own in mean.parts[mean.kind == "expectation"].walk() if own.kind == "call"] for mean in means]
+    known = [[own for law in each for own in (law.parts[0], *variables.split(law)[1])] for each in laws]
+    given = [{own.text for own in each} | {name for own in each[:1] for name in own.letters} for each in known]
+    asked = {name for each in laws for law in each for own in variables.split(law)[0] for name in own.letters}
+    drawn = (own.parts[0] for own in world.setting.parts if own.kind == "relation" and own.text == "~")
+    return set.intersection(*given).difference(asked, *(own.letters for own in drawn)) if given else set()
 
 
 def _constant_members(world: World, inside: frozenset[str]) -> set[str]:

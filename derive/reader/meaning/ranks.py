@@ -17,6 +17,7 @@ COEFFICIENTS = frozenset(
 
 
 def is_capital(stem: str) -> bool:
+    stem = stem.partition("^")[0] or stem  # a label above it, as in W^{old}, has no say
     letters = stem.strip("{}'^*").rpartition("{")[2].lstrip("\\")
     return letters[:1].isupper() and (len(letters) == 1 or "\\" in stem)
 
@@ -89,6 +90,8 @@ def _mark(tree: Tree, found: dict[str, int], *, capitals_only: bool = False) -> 
             _mark(factor, found, capitals_only=True)
         if not any(factor.kind == "transpose" for factor in tree.parts) and not _is_coefficient(tree.parts[-1]):
             _mark(tree.parts[-1], found, capitals_only=capitals_only)
+        if tree.text == "×" and all(own.is_letter and not _is_coefficient(own) for own in tree.parts):
+            _mark(tree.parts[0], found, capitals_only=capitals_only)  # it may be a cross product
 
 
 def _is_coefficient(tree: Tree) -> bool:

@@ -121,6 +121,7 @@ class Equation:
     origin: Origin
     is_solved: bool = False
     labels: frozenset[str] = frozenset()
+    is_supposed: bool = False
 
     @cached
     def trees(self) -> tuple[Tree, ...]:
@@ -136,6 +137,16 @@ class Equation:
     @cached
     def letters(self) -> frozenset[str]:
         return frozenset().union(*(tree.free_letters for tree in self.trees))
+
+    @cached
+    def pinned(self) -> frozenset[str]:
+        """The letters that it holds for only some values of. A supposed one holds for all indices and arguments."""
+        if self.is_solved or not self.is_supposed:
+            return self.letters if self.is_solved else frozenset()
+        parts = [part for tree in self.trees for part in tree.walk()]
+        free = [own for part in parts if part.kind in ("call", "derivative", "entry") for own in part.parts[1:]]
+        free += (index for part in parts if part.kind == "name" for index in part.indices)
+        return self.letters.difference(self.origin.general, *(own.letters for own in free))
 
 
 @dataclass(frozen=True)
@@ -228,7 +239,9 @@ class Scope:
     signs: frozenset[tuple[str, Origin]] = frozenset()  # the standard ones that the note may have redefined
     leanings: Mapping[str, int] = field(default_factory=dict)  # the ranks that earlier formulas suggested
     runs: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # the 1 and the n of each x_1, …, x_n
+    entries: Mapping[str, tuple[Tree, Origin]] = field(default_factory=dict)  # the W of each W = (w_{ij}), by its w
     used: frozenset[str] = frozenset()  # the letters of earlier claims and displays, unless declared again since
+    called: frozenset[str] = frozenset()  # those that last stood before a lone symbol in brackets, and never alone
     taken: frozenset[str] = frozenset()  # the patterns of names that have had a formula, likewise
     running: frozenset[str] = frozenset()  # the letters of sums and integrals round the part that is compared
     typed_bold: frozenset[str] = frozenset()
@@ -237,6 +250,7 @@ class Scope:
     closes_means: bool = False
     two_fonts: frozenset[str] = frozenset()
     size_letters: frozenset[str] = frozenset()
+    own_sets: frozenset[str] = frozenset()  # such as a plain R that the note speaks of, and so may not use for ℝ
 
     @cached
     def _seen(self) -> dict[tuple[str, str | None], Declaration | None]:
@@ -276,14 +290,22 @@ class Scope:
         """The latest first. A value for the moment ends with its passage."""
         return (known for known in self.definitions.get(stem, ()) if not known.weak or known.origin.reaches(self.now))
 
+    def has_own_facts(self, stem: str) -> bool:
+        """Whether the note says anything of the letter or of its members."""
+        is_declared = any(key.partition("_")[0] == stem for key in self.declarations)
+        is_bounded = any(stem in known.letters for known in (*self.bounds, *self.conditions))
+        return is_declared or is_bounded or any(self.definitions_of(stem))
+
     def has_unread_formula(self, stem: str) -> bool:
         return any(known.body.tree is None for known in self.definitions_of(stem))
 
-    def without(self, letters: Collection[str]) -> Scope:
-        """Where the letters are variables that run, and have neither values nor qualities."""
+    def without(self, letters: Collection[str], from_zero: Collection[str]) -> Scope:
+        """Where the letters are variables that run, and have no values, qualities or ranges from before."""
         bare = {
             key: replace(said, traits={}) for key, said in self.declarations.items() if key.split("_")[0] in letters
         }
+        bare |= {key: replace(said, kind=None, upto=None) for key, said in bare.items() if key in letters}
+        bare |= dict.fromkeys(from_zero, Declaration(self.now, traits={Trait.RANGED: self.now}))
         return replace(
             self,
             declarations={**self.declarations, **bare},

@@ -61,7 +61,11 @@ def rank_of(world: World, name: Tree) -> int:
 def _likely_rank(world: World, name: Tree, pattern: str) -> int:
     if world.knows("kind", name.key) or world.knows("kind", pattern) or name.key in world.setting.exponents:
         return 0
-    if rank := world.setting.evidence.get(pattern) or world.knows("rank", pattern):
+    if (
+        rank := world.setting.evidence.get(pattern)
+        or world.setting.evidence.get(pattern.rstrip("'"))
+        or world.knows("rank", pattern)
+    ):
         return int(rank)
     traits = traits_of(world, name)
     if is_capital(name.text) and not traits.isdisjoint((*SQUARE_QUALITIES, Quality.FULL_COLUMN_RANK, Trait.SQUARE)):
@@ -227,6 +231,10 @@ def _is_at_hand(world: World, whole: Tree) -> bool:
 
 def _part_of_whole(world: World, name: Tree) -> Expr | None:
     rank = rank_of(world, name)
+    whole, said = world.scope.entries.get(name.text, (None, world.scope.now))
+    is_its_entry = rank == 0 and len(name.lowered) == len(name.indices) == 2 and said.reaches(world.scope.now)
+    if whole and is_its_entry and not world.scope.has_own_facts(name.text):
+        return _entry(world, name, whole, 2)
     capital = _without_last(replace(name, text=_capital(name.text)), 2 - rank)
     if rank == 0:
         for count in (1, 2)[: len(name.indices)]:

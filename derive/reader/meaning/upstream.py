@@ -8,7 +8,7 @@ from dataclasses import replace
 from derive.language.calculus import Arbitrary
 from derive.language.expr import Expr, Kind
 from derive.reader.meaning import definitions, symbols
-from derive.reader.meaning.scope import Scope, pattern_of
+from derive.reader.meaning.scope import Definition, Scope, pattern_of
 from derive.reader.meaning.world import Binding, World
 from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Unreadable
@@ -63,12 +63,21 @@ def _outputs(world: World, name: Tree, variables: tuple[Tree, ...]) -> Iterator[
         ):
             continue
         is_joined = len(own) > 1 and not ends.isdisjoint(scope.reached_letters(body))
+        is_joined &= not _only_serves_the_backward_pass(world, name, known)
         if (
             (stem in stated or is_joined)
             and stem != name.text
             and _reaches(scope, body, own - ends or own, ends if own - ends else set())
         ):
             yield known.head
+
+
+def _only_serves_the_backward_pass(world: World, name: Tree, known: Definition) -> bool:
+    """As a Jacobian does: it is defined after a gradient of the name was, and is a mere factor in the link."""
+    named = (own for found in world.scope.definitions.values() for own in found if own.origin.precedes(known.origin))
+    parts = (part for own in named if own.body.tree for part in own.body.tree.walk() if part.kind == "derivative")
+    is_factor = any(known.name.text in side.letters for side in world.setting.trees)
+    return is_factor and any(part.parts[0].key == name.key for part in parts)
 
 
 def _reaches(scope: Scope, body: Tree, goals: set[str], barred: set[str]) -> bool:

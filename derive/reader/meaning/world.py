@@ -18,7 +18,7 @@ from derive.language.decisions import DecisionProcess
 from derive.language.expr import Expr, ShapeError, Statement, Symbol
 from derive.language.matrices import Apply
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
+from derive.reader.meaning.scope import Declaration, Definition, Equation, Scope, pattern_of
 from derive.reader.meaning.sizes import Sizes
 from derive.reader.prose.context import Context
 from derive.reader.reading import Alternative, Reading, Standing, Unreadable
@@ -134,6 +134,7 @@ class World:
         self.unfolding: list[Definition] = []
         self.uses: dict[str, Use] = {}
         self.unfolded: list[Definition] = []
+        self.cited: list[Equation] = []  # what the note laid down of the probabilities that it reads
         self.open_ranks: dict[str, int] = {}  # of the patterns whose rank is only a guess
         self.assumptions: list[Statement] = []
         self.doubts: list[str] = []  # why a failure of this link would not show an error

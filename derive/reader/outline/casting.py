@@ -8,6 +8,7 @@ from derive.language.statements import Quality
 from derive.reader.meaning import adjoints, decompositions, definitions, information, spectra, variables
 from derive.reader.meaning.algebra import COMPARISONS
 from derive.reader.meaning.origins import Origin
+from derive.reader.meaning.randomness import is_moment
 from derive.reader.meaning.scope import Equation, Scope, without_hat
 from derive.reader.outline import customs, declarations, hypotheses, naming, ties
 from derive.reader.outline.roles import (
@@ -97,7 +98,7 @@ class Casting:
             is_imposed = self.chain.roles.get(at, Role.CLAIM) in (Role.CONDITION, Role.CONSTRAINT)
             is_stipulated = (is_solved or not is_imposed) and not self.chain.context.is_inline
             origin = replace(self._origin(at, self.supposed), is_stipulated=is_stipulated)
-            equation = Equation(left, comparison, right, origin, is_solved, self.labels)
+            equation = Equation(left, comparison, right, origin, is_solved, self.labels, is_imposed)
             self.chain.equations.append(equation)
             if is_imposed:
                 self.scope = replace(
@@ -288,8 +289,8 @@ class Casting:
         declared = scope.declaration(stem)
         is_known = (declared is not None and declared.rank is not None) or stem.text in scope.size_letters
         is_condition = is_known and (left.has("derivative") or self.lead in IMPOSING or naming.is_name(left))
-        is_moment = declarations.declare_moment(scope, left.core, name) is not None
-        return self.chain.comparisons[at - 1] == ":=" or not (is_condition or is_moment)
+        is_stated = declarations.declare_moment(scope, left.core, name) is not None
+        return self.chain.comparisons[at - 1] == ":=" or not (is_condition or is_stated)
 
     def _of_statement(self, at: int, left: Tree, right: Tree) -> Role:
         scope, is_equality = self.scope, self.chain.comparisons[at - 1] in EQUALITIES
@@ -310,9 +311,9 @@ class Casting:
                 )
                 return Role.VALUE
         is_zero = right.key in ("0", r"\mathbf{0}")
-        is_worked_out = is_operator(left) and not (
-            is_zero or ((is_constant(right) or not is_equality) and self.lead in IMPOSING)
-        )
+        is_lawless = is_moment(left.core) and left.letters.isdisjoint({*scope.laws, *scope.definitions})
+        is_supposed = self.lead in IMPOSING or (self.lead is Lead.INTRODUCES and is_lawless)
+        is_worked_out = is_operator(left) and not (is_zero or ((is_constant(right) or not is_equality) and is_supposed))
         if self.chain.comparisons[at - 1] == "~":
             return Role.CLAIM
         if self.lead in IMPOSING and not is_worked_out:

@@ -52,6 +52,8 @@ def _known(scope: Scope, name: Tree) -> Declaration:
 
 
 def _put(scope: Scope, name: Tree, declared: Declaration) -> Scope:
+    if name.indices and scope.now.sentence:
+        scope.now.sentence.members.append(name)
     sizes = scope.size_letters.union(*(size.letters for size in declared.sizes if size))
     return replace(
         scope, declarations={**scope.declarations, **dict.fromkeys(_keys(scope, name), declared)}, size_letters=sizes

@@ -17,7 +17,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.chains import Chain, Side
 from derive.reader.syntax.lexeme import split
 from derive.reader.syntax.phrase import Phrase
-from derive.reader.syntax.tree import Tree, over
+from derive.reader.syntax.tree import Tree, letter, over
 
 _BOUNDS = frozenset(("<", "<=", ">", ">=", "!=", *spectra.ORDERS))
 _PLAIN = ("name", "list", "number", "add", "neg", "div", "group")
@@ -47,7 +47,7 @@ class Declaring:
         if not (first and first.tree):
             return self.scope
         members = (space and space.tree) or over("label")
-        if members.key == "R" and self.scope.unread_words(members):  # as after "in a ring R"
+        if space and space.side and space.side.spelling in self.scope.own_sets:
             members = over("label")
         anew = (
             self.lead in (Lead.INTRODUCES, Lead.SUPPOSES) and self.chain.comparisons[0] == "∈" and not self.chain.lead
@@ -130,7 +130,11 @@ class Declaring:
         if laws.is_normal(right.tree) and is_random and (is_block or (is_derived and len(known) == 1)):
             self.phrases[0] = left if len(known) == 1 else Phrase(lambda _: over("list", *known), left.side)
             return None
-        if len(known) > 1:  # a conditional law is not modelled
+        if subject.kind == "name":
+            density = over("call", letter("p"), *known, text="|" * (len(known) - 1))
+            drawn = Equation(Phrase.fixed(density), "~", right, self.origin)
+            scope = replace(scope, densities=(drawn, *scope.densities)[: declarations.REMEMBERED])
+        if len(known) > 1:  # a mean under a conditional law is not modelled
             scope = declarations.describe(scope, subject, Trait.RANDOM, scope.now)
             return declarations.describe(scope, subject, Trait.RANGED, scope.now)
         return declarations.declare_law(scope, [*self._trees(self.chain.before), subject], right.tree)

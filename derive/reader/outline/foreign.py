@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.scope import Definition, Scope
@@ -13,11 +15,14 @@ from derive.reader.outline import declarations, number_sets, remarks, spaces
 from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.outline.stating import listed_in
 from derive.reader.prose.context import Text
+from derive.reader.prose.cues import Cue
 from derive.reader.prose.grammar import Lead
-from derive.reader.prose.lexicon import Trait
+from derive.reader.prose.lexicon import INLINE, Trait
 from derive.reader.prose.parts import parts_of
 from derive.reader.prose.quantities import names_a_real_quantity
 from derive.reader.syntax.chains import Chain, Side
+from derive.reader.syntax.lexeme import spell
+from derive.reader.syntax.lexer import lex
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
 
@@ -36,7 +41,25 @@ def with_notation(scope: Scope, found: Sequence[Chain], mood: Lead) -> Scope:
 
 def with_neighbours(scope: Scope, text: Text, number: int) -> Scope:
     """After formula `number`, with what the words and the formula beside it make of its letters."""
-    return _with_bare_set(_with_operator(_with_noun(scope, text, number), text, number), text, number)
+    for step in (_with_noun, _with_operator, _with_bare_set, _with_edge):
+        scope = step(scope, text, number)
+    return scope
+
+
+def with_own_sets(scope: Scope, text: Text) -> Scope:
+    """Before a section. A plain R is ℝ, and R₊ is ℝ₊, only if it never stands anywhere but after ∈ or by an arrow."""
+    found = set(re.findall(r"(?<![\w\\])R\b", text.text))
+    for formula in (own for own in text.formulas if any(token.text == "R" for token in own.tokens)):
+        lexemes = lex(formula.tokens, scope.words)
+        for at in (at for at, own in enumerate(lexemes) if own.text in number_sets.LOOKALIKES):
+            end = at + 1 + len(list(takewhile(lambda own: own.kind in ("sub", "sup"), lexemes[at + 1 :])))
+            before, after = lexemes[:at][-1:], lexemes[end:][:1]
+            is_a_space = any(own.is_relation("∈", "→") for own in before) or any(own.is_relation("→") for own in after)
+            is_a_power = any(
+                own.kind == "sup" and own.inside[:1] and own.inside[0].kind != "sign" for own in lexemes[at:end]
+            )
+            found |= set() if is_a_space or is_a_power else {spell(lexemes[at:end])}
+    return replace(scope, own_sets=scope.own_sets | found) if found else scope
 
 
 def _with_noun(scope: Scope, text: Text, number: int) -> Scope:
@@ -70,12 +93,29 @@ def _with_bare_set(scope: Scope, text: Text, number: int) -> Scope:
         return _marked(scope, names, Trait.INFINITE)
     if sets[0].kind == "set" and number_sets.is_real(sets[0]) and sets[0].parts[:1] and not sets[0].parts[0].letters:
         return _marked(scope, names, Trait.DESCRIBED)
-    if number_sets.is_interval(sets[0]) and sets[0].letters - {r"\infty"}:  # a density on [0, θ]
-        heads = (own.parts[0] if own.kind == "call" else own for own in listed_in(text.formulas[number - 1], scope))
-        return _marked(scope, (own for own in heads if own.text in PROBABILITIES), Trait.RANGED)
     is_foreign = sets[0].kind == "pow" and len(spaces.dimensions(sets[0].parts[1].core)) > 1
     is_real = sets[0].text.startswith(r"\mathbb") and number_sets.is_real(sets[0])
     return _marked(scope, names) if is_foreign else scope.with_reality(names * is_real, is_real=True)
+
+
+def _with_edge(scope: Scope, text: Text, number: int) -> Scope:
+    """Whatever a sentence about a density says of its parameter, but that it is one, may be where its support ends."""
+    formula, place = text.formulas[number], text.places[number]
+    typed = {token.text for token in formula.tokens}
+    if formula.display or not typed.isdisjoint((*PROBABILITIES, "=", r"\nabla", r"\partial")):
+        return scope
+    start = ([0, *text.ends])[bisect_right(text.ends, place)]
+    earlier = (text.formulas[at] for at in text.formulas_between(start, place))
+    laws = (own for own in earlier if any(token.text in PROBABILITIES for token in own.tokens[:2]))
+    for law in (own for each in laws for own in listed_in(each, scope)):
+        head, is_interval = law.parts[0] if law.kind == "call" else law, not typed.isdisjoint("([")
+        variables = {own.text for own in law.parts[1:2] if law.kind == "call"} or {"x"}
+        parameters = law.letters - {head.text, *variables}
+        is_introduced = Cue.PARAMETER.within(text.text[start:place].rpartition(INLINE)[2]) and not is_interval
+        is_declared = any(own.relations for own in chains_of(formula, scope)[0]) and typed.isdisjoint(variables)
+        if head.kind == "name" and typed & parameters and not (is_introduced or is_declared):
+            scope = _marked(scope, [head], Trait.RANGED)
+    return scope
 
 
 def _trees(scope: Scope, chain: Chain, sides: Iterable[Side | None]) -> list[Tree]:
@@ -98,10 +138,13 @@ def _with_chain(scope: Scope, chain: Chain, previous: Chain | None, mood: Lead) 
     if comparison == "→" and previous and not previous.relations:
         return _with_signature(scope, _names_of(trees((*previous.before, *previous.sides))), other)
     if is_tie:
-        return _tied(scope, [own for own in subjects if own.kind == "name"], other.free_letters)
+        names = [own for own in subjects if own.kind == "name"]
+        return _tied(scope, (own for own in names if not spaces.general_entry(own, other)), other.free_letters)
     if comparison in ("∈", "other"):
         listed = [own for own in subjects if own.kind != "name"]
-        is_read = comparison == "other" or spaces.element_of(scope.now, other.core) is not None
+        is_own = any(side and side.spelling in scope.own_sets for side in chain.sides[1:2])
+        is_known = not is_own and spaces.element_of(scope.now, other.core) is not None
+        is_read = comparison == "other" or is_known
         names = _names_of(listed if is_read else subjects)
         is_entries = bool(listed) and other.kind == "pow" and len(spaces.dimensions(other.parts[1].core)) == 1
         scope = scope if is_read else _tied(scope, names, other.free_letters)

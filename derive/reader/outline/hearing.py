@@ -26,6 +26,7 @@ from derive.reader.prose.named_laws import NamedLaw
 
 _CONVENTIONS: tuple[Cue, ...] = (Cue.SUMMATION_CONVENTION, Cue.DENOMINATOR_LAYOUT, Cue.NUMERATOR_LAYOUT, *spectra.CUES)
 _CONVENTIONS += (Cue.ENTROPY, Cue.DIFFERENTIAL_ENTROPY, Cue.STATED_BASE, Cue.KRONECKER, Cue.SHANNON)
+_CONVENTIONS += (Cue.PRIME_TRANSPOSES,)
 _USES_ITS_CASE = re.compile("i.*S.*[^S;,l&]")  # over the parts of speech: "if x > 0, the unit is active"
 
 

@@ -82,10 +82,14 @@ def roles_for(scope: Scope, found: Sequence[Chain]) -> ChainRoles:
                 and (after is None or after.kind not in ("bracket", "sup"))
             ):
                 values.add(lexeme.text + "_.")
+            if lexeme.kind == "name" and following and spell([following]) == "^{-}":
+                values.add(lexeme.text + r"^{\text{-}}")
             is_bare = following is None or not (following.kind in ("bracket", "sub", "sup") or following.is_sign("'"))
+            is_square = following is not None and following.kind == "sup" and spell(following.inside) == "2"
+            is_bare |= is_square and (after is None or after.kind not in ("bracket", "sub"))
             if lexeme.kind == "name" and is_bare and not needs_no_bracket(lexeme, following):
                 values.add(lexeme.text)
-            elif following and following.text == "()" and [part.kind for part in following.inside] == ["name"]:
+            elif following and _shows_a_call(scope, lexeme, after if following.is_sign("'") else following):
                 called.add(lexeme.text)
             is_derivative = lexeme.kind == "fraction" and spell(lexeme.inside)[:1] in ("∂", "d")
             if not (is_derivative and len(lexeme.inside) < 5) and lexeme.kind != "sub" and not has_gradient:
@@ -96,8 +100,15 @@ def roles_for(scope: Scope, found: Sequence[Chain]) -> ChainRoles:
         for side in chain.sides:
             if side and not (len(side.lexemes) == 2 and side.lexemes[0].is_sign("∇")):
                 visit(side.lexemes)
-    usage: dict[str, Literal["function", "value"]] = dict.fromkeys(called - {"d", "E", *PROBABILITIES}, "function")
+    usage: dict[str, Literal["function", "value"]] = dict.fromkeys(called - {"d", *MEANS, *PROBABILITIES}, "function")
     return ChainRoles(scope, usage | dict.fromkeys(values, "value"))
+
+
+def _shows_a_call(scope: Scope, name: Lexeme, bracket: Lexeme | None) -> bool:
+    """v(t) does, and after it v(2t) does too. By itself, that may be a product."""
+    if bracket is None or bracket.text not in ("()", "[]"):
+        return False
+    return [part.kind for part in bracket.inside] == ["name"] or name.text in scope.called
 
 
 def _closes_a_mean(lexemes: Sequence[Lexeme]) -> bool:

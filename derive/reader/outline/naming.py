@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from derive.reader.meaning import definitions, densities, models, ranks
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
 from derive.reader.meaning.world import Clash, World
 from derive.reader.outline import declarations, spaces
 from derive.reader.prose.context import Context
+from derive.reader.prose.lexicon import Trait
 from derive.reader.reading import Reading, Unreadable
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, over
@@ -88,6 +91,9 @@ def define(
         return scope
     if tree and (length := spaces.listed_length(head, tree)):
         return declarations.enter(scope, head, Declaration(scope.now, rank=1, sizes=(length, None)))
+    if tree and (entry := spaces.general_entry(head, tree)):
+        shaped = declarations.describe(scope, head, Trait.MATRIX, scope.now)
+        return replace(shaped, entries={**scope.entries, entry.text: (head, scope.now)})
     found = ranks.evidence([head, tree] if tree else [head])
     if tree and head.kind == "call":
         indexed = {name.text for name in tree.names if name.lowered and name.lowered[0].text in "ijk"}
@@ -95,7 +101,7 @@ def define(
     is_constant = tree is not None and tree.letters <= {r"\mathbf{0}"} and not tree.has("grid", "tuple")
     is_general = head.kind == "name" or (head.kind == "call" and all(part.kind == "name" for part in head.parts))
     is_passing = (is_general and is_constant) or (tree is not None and tree.core.kind == "optimum")
-    is_pointwise = head.kind == "call" and tree is not None and _is_mere_value(head, tree.core, is_fiat=is_fiat)
+    is_pointwise = head.kind == "call" and tree is not None and _is_mere_value(scope, head, tree.core, is_fiat=is_fiat)
     labels, functions = _labels(scope, head, tree), _bare_functions(scope, head, tree)
     definition = Definition(head, body, origin, found, weak or is_passing, restated, is_pointwise, labels, functions)
     return declarations.with_definition(scope, definition)
@@ -113,12 +119,14 @@ def _bare_functions(scope: Scope, head: Tree, body: Tree | None) -> frozenset[st
     )
 
 
-def _is_mere_value(call: Tree, body: Tree, *, is_fiat: bool) -> bool:
+def _is_mere_value(scope: Scope, call: Tree, body: Tree, *, is_fiat: bool) -> bool:
     """A constant. Or, with no word such as "let", the argument itself or another function's value there."""
     arguments = [part.key for part in call.parts[1:]]
     if not body.letters or (body.kind == "name" and body.text not in call.letters):
         return True
     is_other_call = body.kind == "call" and [part.key for part in body.parts[1:]] == arguments
+    is_unknown = is_other_call and len(body.parts[0].text) == 1 and not has_value(scope, body)
+    is_fiat &= not is_unknown or any(name in scope.now.general for name in call.letters)  # "let f(a) = g(a)"
     return not is_fiat and (is_other_call or [body.key] == arguments)
 
 

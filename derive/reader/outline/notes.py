@@ -105,6 +105,7 @@ class Outline:
     def _read(self, text: Text, hints: list[Hint], *, is_hint: bool = False) -> None:
         interruptions = Interruptions() if is_hint else self._interruptions
         hearing = Hearing(text, self._structure, interruptions, self._mentions, is_hint=is_hint)
+        self.scope = foreign.with_own_sets(self.scope, text)
         self._adopt(hearing.conventions, opening := self.scope.now)
         stretches: list[Stretch] = []
         awaiting: dict[int, slice] = {}  # the entries of each formula with a tail, by the last of that to be read
@@ -186,6 +187,8 @@ class Outline:
         is_system = context.mood in IMPOSING  # all of it is supposed together
         found = found if is_system else conditions.with_silent_ifs(found)
         roles = roles_for(self.scope, found)
+        called = {name for name, role in roles.usage.items() if role == "function"}
+        self.scope = replace(self.scope, called=self.scope.called.difference(roles.usage) | called)
         trees = [
             tree
             for chain in found
@@ -206,7 +209,7 @@ class Outline:
             roles = roles_for(self.scope, [chain]) if len(found) > 1 else roles
             frame = frame_of(chain, found, context)
             self.scope = replace(self.scope, now=origin_of(chain, frame, context, here, is_new))
-            self._picks.restrict(now, chain, roles, frame, context if previous is None else replace(context, lead=""))
+            self._picks.restrict(now, chain, previous, roles, frame, context)
             if not chain.relations:
                 self._lone_side(chain, roles)
                 continue

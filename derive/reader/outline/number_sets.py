@@ -19,7 +19,7 @@ from derive.reader.syntax import dots
 from derive.reader.syntax.tree import Tree, number, over
 
 _REALS, _NATURALS, _INTEGERS = r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}"
-_FONTS = {"R": _REALS, r"\mathcal{R}": _REALS}
+LOOKALIKES = {"R": _REALS, r"\mathcal{R}": _REALS}
 _FIELDS = (r"\mathbb{C}", r"\mathbb{F}", r"\mathbb{H}", r"\mathbb{K}", "GF")
 _VALUE_SETS = {"0,1": Quality.BINARY, "-1,1": Quality.SIGN}
 _SPELT_OUT = {"++": ">0", "0": ">=0", "0+": ">=0", "+0": ">=0", "--": "<0", "-": "<=0"}
@@ -143,12 +143,12 @@ def _marked(space: Tree) -> tuple[str, str] | None:
         return None
     stem, _, above = name.text.partition("^")
     below = "".join(index.key for index in name.lowered)
-    if stem in _FONTS and any(index.kind in ("name", "number") for index in name.lowered) and not is_plus:
+    if stem in LOOKALIKES and any(index.kind in ("name", "number") for index in name.lowered) and not is_plus:
         return None  # R_k is one of several regions
     if span := _SPAN.fullmatch(below):
         below = f"<={span['upto']}" if span["upto"] else f"<{span['below']}"
     mark = below + ("-" if above == r"{\text{-}}" else above) + "+" * is_plus
-    stem = _FONTS.get(stem, stem)
+    stem = LOOKALIKES.get(stem, stem)
     is_unknown = stem == _REALS and mark == "0"  # for some it leaves 0 out
     return (stem, mark if is_unknown else _SPELT_OUT.get(mark, mark)) if stem in _WIDEST else None
 

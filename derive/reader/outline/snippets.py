@@ -9,20 +9,21 @@ from derive.reader.outline import remarks
 from derive.reader.syntax.spellings import GREEK
 from derive.reader.syntax.tree import letter
 
-_ASSIGNMENT = re.compile(r"(?P<names>\w+(?: ?, ?\w+)*) *(?::|=(?!=)|<-)(?P<value>.*)", re.DOTALL)
-_IDENTIFIER = re.compile(r"(?<!\w)[A-Za-z]\w*")
-_REAL_ARITHMETIC = re.compile(r"(?:[\s=+*/()-]|\d[\d.]*+(?:e-?\d+)?(?!\w)|\b(?:[A-Za-z]|float|int)\b(?!\())*+")
+_ASSIGNS = re.compile(r":?=|:|<-")
+_IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z]\w*")
+_REAL_ARITHMETIC = re.compile(r"(?:[\s=+*/(),<>-]|\d[\d.]*+(?:e-?\d+)?(?!\w)|\b(?:[A-Za-z]|float|int)\b(?!\())*+")
 
 
 def with_snippet(scope: Scope, code: str) -> Scope:
-    if not (found := _ASSIGNMENT.fullmatch(code.strip("` "))):
-        return scope
-    sources = frozenset(_letters(found["value"]))
-    for name in map(letter, _letters(found["names"])):
+    """An assignment speaks of the letters on its left. Any other code may speak of all its letters."""
+    code = code.strip("` ")
+    left, *right = _ASSIGNS.split(code, maxsplit=1)
+    names = _letters(left) or _letters(code)
+    sources = frozenset(_letters(right[0] if right and _letters(left) else code))
+    for name in (letter(own) for own in names if sources - {own}):
         scope = remarks.tied(scope, name, sources)
-        if not _REAL_ARITHMETIC.fullmatch(found["value"]):
-            scope = scope.with_reality([name], is_real=False)
-    return scope
+    is_plain = _REAL_ARITHMETIC.fullmatch(_ASSIGNS.sub(" ", code))
+    return scope if is_plain or not names else scope.with_reality(map(letter, names), is_real=False)
 
 
 def _letters(code: str) -> list[str]:

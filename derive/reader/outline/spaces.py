@@ -81,6 +81,18 @@ def listed_length(name: Tree, listing: Tree) -> Tree | None:
     return ends[1] if ends and ends[0].key == "1" and ends[1].is_letter else None
 
 
+def general_entry(name: Tree, listing: Tree) -> Tree | None:
+    """W = (w_{ij}) only says what the entries of W are called. W = (w_{ji}) says more."""
+    is_raised = listing.kind == "pow" and listing.parts[0].kind in ("entry", "at")
+    listing = listing.parts[0] if is_raised else listing
+    listing = listing.parts[0] if listing.kind in ("entry", "at") else listing  # without its ranges
+    entry = listing.core
+    counters = [own.text for own in entry.lowered if own.is_letter] if entry.kind == "name" else []
+    is_in_order = len(counters) == 2 and counters[0] < counters[1] and len(entry.indices) == 2
+    is_named_alike = name.is_letter and entry.text == name.text.lower()
+    return entry if listing.kind == "group" and is_in_order and is_named_alike else None
+
+
 def _is_entry(item: Tree, whole: Tree) -> bool:
     is_own = item.kind == "name" and item.text == whole.text and not item.bold and bool(item.lowered)
     return is_own and [index.key for index in item.indices[:-1]] == [index.key for index in whole.indices]

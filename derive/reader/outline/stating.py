@@ -10,7 +10,7 @@ from derive.language.statements import Quality
 from derive.reader.meaning import decompositions
 from derive.reader.meaning.origins import Origin, Passage
 from derive.reader.meaning.scope import Scope
-from derive.reader.outline import declarations, eigenvalues, minima, named_laws, spaces, ties
+from derive.reader.outline import declarations, eigenvalues, lists, minima, named_laws, spaces, ties
 from derive.reader.outline.hearing import Hearing
 from derive.reader.outline.letters import chains_of, roles_for, subjects_of
 from derive.reader.prose.clauses import Clause, Fact, ends_plainly
@@ -19,10 +19,12 @@ from derive.reader.prose.grammar import Lead, Mention, Sentence
 from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.prose.named_laws import NamedLaw
 from derive.reader.source.document import Formula
+from derive.reader.syntax.chains import Chain
 from derive.reader.syntax.phrase import Phrase
 from derive.reader.syntax.tree import Tree, letter, number, over
 
 _VALUES = {"0": 0, "zero": 0, "1": 1, "one": 1, "unit": 1}
+_RELATING = (Trait.DEPENDENT, Trait.INDEPENDENT, Trait.DESCRIBED, Trait.MEAN, Trait.VARIANCE)
 _REGULAR = {Fact.SMOOTH: Trait.SMOOTH, Fact.LIPSCHITZ: Trait.LIPSCHITZ, Fact.CONVEX: Trait.CONVEX}
 
 
@@ -41,7 +43,8 @@ def with_words(scope: Scope, text: Text, number: int, hearing: Hearing, mood: Le
     if mood is not Lead.CONCLUDES and ends_plainly(text.text, text.places[number] + 1):
         scope = minima.with_argmin(scope, text.formulas[number], supposed(scope.now, mood, heard.own))
     for mention in heard.mentions:
-        scope = _with_mention(scope, text, heard.sentence, mention, supposed(scope.now, mood, heard.own), mood)
+        for chain, own in lists.shares(scope, text, mention):
+            scope = _with_mention(scope, text, heard.sentence, own, chain, supposed(scope.now, mood, heard.own), mood)
     for clause in (clause for clause, _ in hearing.stated[number] if clause.places):
         first = text.formula_at(min(at for places in clause.places.values() for at in places))
         lead = text.context(first, heard.start, heard.sentence).mood
@@ -58,9 +61,13 @@ def supposed(now: Origin, lead: Lead, sentence: Passage) -> Origin:
 def listed_in(formula: Formula, scope: Scope, *, of_equation: bool = True) -> list[Tree]:
     """What a formula in running text is about."""
     found = chains_of(formula, scope)[0][:1]
-    if not found or not (of_equation or set(found[0].comparisons) <= {"∈", "~", ">", ">=", "!="}):
+    return _listed_by(found[0], scope, of_equation=of_equation) if found else []
+
+
+def _listed_by(chain: Chain, scope: Scope, *, of_equation: bool) -> list[Tree]:
+    if not (of_equation or set(chain.comparisons) <= {"∈", "~", ">", ">=", "!="}):
         return []
-    sides = subjects_of(found[0])
+    sides = subjects_of(chain)
     if [lexeme.kind for side in sides for lexeme in side.lexemes] == ["function"]:
         return [letter(sides[0].lexemes[0].text)]
     roles = roles_for(scope, [])
@@ -131,7 +138,9 @@ def _items(formula: Formula, scope: Scope) -> list[Tree]:
     return [(side and Phrase.of(side, roles).tree) or over("label") for side in sides] or [over("label")]
 
 
-def _with_mention(scope: Scope, text: Text, sentence: Sentence, mention: Mention, origin: Origin, lead: Lead) -> Scope:
+def _with_mention(
+    scope: Scope, text: Text, sentence: Sentence, mention: Mention, chain: Chain, origin: Origin, lead: Lead
+) -> Scope:
     def named(*places: int, of_equation: bool = True) -> list[Tree]:
         formulas = (text.formulas[text.formula_at(at)] for at in places)
         return [tree for formula in formulas for tree in _names(formula, scope, of_equation=of_equation)]
@@ -143,11 +152,12 @@ def _with_mention(scope: Scope, text: Text, sentence: Sentence, mention: Mention
     if (mention.is_past_commas and not is_unread) or mention.trait is Quality.BINARY:
         found, _ = chains_of(text.formulas[text.formula_at(mention.subject)], scope)
         origin = replace(origin, is_guess=True) if any(chain.relations for chain in found) else origin
-    subjects, others = named(mention.subject, of_equation=not is_unread), named(*mention.others)
+    subjects = list(spaces.gathered(_listed_by(chain, scope, of_equation=not is_unread)))
+    others = named(*mention.others)
     if mention.trait is Trait.DESCRIBED:
         others = named(*(word.start for word in sentence.words[:60] if word.part == "S"), of_equation=False)
-    if mention.trait in (Trait.DEPENDENT, Trait.INDEPENDENT, Trait.DESCRIBED) and not mention.negated:
-        scope = declarations.related(scope, cast(Trait, mention.trait), subjects, others, origin)
+    if mention.trait in _RELATING and not mention.negated:
+        scope = declarations.related(scope, mention.trait, subjects, others, origin)
     size = next(iter(named(mention.size)), None) if mention.size is not None else None
     anew = lead is Lead.INTRODUCES and mention.trait in (Trait.MATRIX, Trait.VECTOR, Trait.SCALAR, Trait.SQUARE)
     for subject in subjects:

@@ -82,6 +82,7 @@ class Cue(Enum):
     RATE = words("(?<!learning\\s)rate|inverse scale", "速率|率参数")
     SCALE = words("(?<!inverse\\s)scale", "尺度")
     TRANSPOSE = words(r"transpos\w+", "转置")
+    PRIME_TRANSPOSES = words(r"primes? (denotes?|means?|is|are|for) (the |a )?transpos\w+")
     SUPERSCRIPTS = words("superscripts?", "上标")
     ROOTS = words(
         "eigenvalues?|spectrum|(?<!square.)roots?|zeros? of|poles?|solutions? (of|to)|solves?|fourier",
@@ -103,6 +104,7 @@ class Cue(Enum):
         r"support\w*|vanish\w*|zero|never|only|uniform|truncated|greedy|sparse|masked|point mass|confined|restricted",
         "支撑|为零|均匀|截断|贪[心婪]",
     )
+    PARAMETER = words(r"(paramet\w+|weights|indexed|differentiable|smooth|depend\w+)( \w+){0,3}\W*$", r"参数.{0,2}$")
     EDGE = words("supports?|supported", "支撑")
     CONSTRAINS = words(r"constrain\w+|subject to|feasible|restricted|clipped", "(?<!无)约束|可行域")
     BROWNIAN = words("brownian|wiener|it[oôō]|stochastic (differential|calculus)|SDE", "布朗|维纳|伊藤|随机微分")

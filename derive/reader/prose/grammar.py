@@ -10,13 +10,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from derive.language.statements import SQUARE_QUALITIES, Quality
-from derive.reader.prose.lexicon import REGULARITIES, Trait, Word
+from derive.reader.prose.lexicon import REGULARITIES, UNREAD_TRAITS, Trait, Word
 
 # The patterns are over the parts of speech of `lexicon`; S is a formula in running text, D a display and Z a size.
 _SUBJECTS = re.compile(r"S(?:[,&]+S)*")
+_OPEN_LIST = re.compile("[ta][lwdANZ]*(?P<items>(?:S,)+)S,?$")  # "let a > 0, b > 0 and"
 _PAIR = re.compile(r"(?<!p)d[AN?]{1,2}(?P<first>S)&d[AN?]{1,2}$")  # "the weight w and the input"
 _APPOSITION = re.compile(r"(?:[dZAN?e]|(?<=A)[,&](?=A))*$")
 _KNOWN_OPENING = re.compile(r"[ltasikh]*(?:[dZANe]*|d[dZAN?]{1,4})")
@@ -53,10 +54,19 @@ class Lead(Enum):
     DENIES = auto()  # its clause is negated
 
 
-_PLURAL = re.compile("^are|both|all|[均都皆]")
+_ALL = re.compile("both|all|[均都皆]")
+_PLURAL = re.compile(f"^are|{_ALL.pattern}")
 _SATISFIES = re.compile(r"satisf(?:y|ies)$")
+_RESPECTIVELY = re.compile("resp|分别|依次")
 _GIVEN = re.compile("given|给定", re.IGNORECASE)
 _LEADS = {"t": Lead.INTRODUCES, "h": Lead.INTRODUCES, "a": Lead.SUPPOSES, "s": Lead.SUPPOSES, "i": Lead.CASE}
+
+
+class Count(Enum):
+    UNKNOWN = auto()  # be random
+    ONE = auto()  # be a matrix
+    SEVERAL = auto()  # be matrices
+    ALL = auto()  # both be random
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,8 @@ class Mention:
     size: int | None = None
     others: tuple[int, ...] = ()
     is_past_commas: bool = False  # only commas tie its subject to the last one, and the verb may be singular
+    nearest: int | None = None  # the formula of its list that stands next to the words
+    count: Count | None = None  # of the things that the words speak of, if they follow the list
 
 
 def _is_a_part(word: Word) -> bool:
@@ -110,6 +122,8 @@ class Sentence:
         clause = re.split("[,;kD]", before)[-1]
         if word == "&" and (opened := re.match(r".*([tasi])(?=.*S)", clause)):
             word, clause = opened[1], clause[: opened.start(1)]
+        elif word == "&" and self.parts[at] == "S" and (listed := _OPEN_LIST.search(before)):
+            return self.lead(listed.end("items"))
         elif word == "S" and self.parts[at] == "S" and re.search("[ta][lwdANZ]*(S,)*$", before):
             return self.lead(len(before))
         if word in ("s", "i") and re.match(",.*N", match[0]):
@@ -133,10 +147,41 @@ class Sentence:
             loose = () if is_list else [self.words[at].start for at in subjects[:-1]]
             pair = self.parts[listed.end() :].startswith("C") and _PAIR.search(self.parts, 0, subjects[0])
             sharing = [pair.start("first"), *subjects] if pair else subjects
-            later = (replace(own, is_past_commas=own.subject in loose) for own in self._after(sharing))
-            for mention in (*self._before(subjects), *later):
-                is_open = is_question or (is_conditioned and mention.trait is Trait.INDEPENDENT)
+            first, last, count = (
+                self.words[subjects[0]].start,
+                self.words[subjects[-1]].start,
+                self._count(listed.end()),
+            )
+            earlier = (replace(own, nearest=first) for own in self._before(subjects))
+            later = (
+                replace(own, is_past_commas=own.subject in loose, nearest=last, count=count)
+                for own in self._after(sharing)
+            )
+            is_dealt_out = self._deals_out(*listed.span())
+            for mention in (*earlier, *later):
+                is_open = (
+                    is_question
+                    or (is_dealt_out and mention.trait not in UNREAD_TRAITS)
+                    or (is_conditioned and mention.trait is Trait.INDEPENDENT)
+                )
                 yield replace(mention, is_stated=False) if is_open else mention
+
+    def _deals_out(self, start: int, end: int) -> bool:
+        """Whether qualities go to one subject each: "positive and negative, respectively", "a row and a column"."""
+        marks = (at for at in range(end, len(self.words)) if _RESPECTIVELY.match(self.words[at].text))
+        if (mark := next(marks, None)) is None:
+            return end - start > 1 and bool(re.match("[cC]d[AN?]+&d[AN?]+(?!S)", self.parts[end:]))
+        is_before = mark - end < 2  # as 分别 is
+        return bool(re.search("[AN][,&]+d?[AN?]", self.parts[max(0, start - 5) : None if is_before else mark]))
+
+    def _count(self, at: int) -> Count:
+        said = list(takewhile(lambda word: word.part not in ",;kDSpswh", self.words[at:]))
+        nouns = [word.text for word in said if word.part in "N?" and word.text.isascii()]
+        if _ALL.search("".join(word.text for word in said[:2])):
+            return Count.ALL
+        if any(own[-1] == "s" for own in nouns):
+            return Count.SEVERAL
+        return Count.ONE if any(word.part == "d" and word.text.isascii() for word in said[:2]) else Count.UNKNOWN
 
     def _before(self, subjects: list[int]) -> Iterator[Mention]:
         """As in "the symmetric matrices A and B" and "x has mean μ"."""

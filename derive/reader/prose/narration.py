@@ -60,7 +60,7 @@ _SHOWN = "[EYDQ]*"
 # These hold where a formula follows in the sentence, and shows what was done.
 _LEADING_ON = re.compile(
     rf"[NRLBSFr]?{_SHOWN}|{_ACTION}{_RESULT}?{_SHOWN}|(?:w|[RLBGrEF]|w?[ve]r?)?(?:k|v|[RLB]c)F|[RLB]c[FQ]|"
-    rf"[RLBrEF]?{_RESULT}{_SHOWN}|[Gw]k[RL]?{_SHOWN}|Gj[RL]?{_SHOWN}|[NSXYTq](?:[kc]|H[NRT]?|c[ve][zb]?)?[ED]|[NSX](?:[cH]|k[NR]?)|[NSXT][je]|"
+    rf"[RLBrEF]?{_RESULT}{_SHOWN}|[Gw]k[RL]?{_SHOWN}|Gj[RL]?{_SHOWN}|[NSXYTq](?:[kc]|H[NRT]?|c[ve][zb]?)?[ED]|[NSX](?:c|HL?|k[NR]?)|[NSXT][je]|"
     r"ezN|w?t[NRLT][zbc]?[ED]|w?tS[zbc][ED]|[Wf@]|W[NT][ED]|[RLr]m[RLBGrE]|[LBr]jz[EDQF]"
 )
 # These hold anywhere.

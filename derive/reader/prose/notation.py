@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from derive.reader.prose.cues import words
+from derive.reader.prose.cues import Cue, words
 from derive.reader.prose.descriptions import Clause, Effect, without_descriptions
 from derive.reader.prose.exposition import UNREAD, kinds_of, telling_tokens, tokens_in
 from derive.reader.prose.lexicon import DISPLAY, INLINE
@@ -33,7 +33,7 @@ _USUAL = words(
     rf"(?:is|be|denotes?) the {INLINE}(?= norm)|denotes?|spectral|operator|unit|layer|batch|same|squared|measure|"
     r"(?:dot|scalar|element ?wise|hadamard)(?= product)|(?:to )?(?:is|be|means?|denotes?) the natural(?= log)|"
     r"(?:is|are) (?:strictly )?(?:con(?:vex|cave)|monoton\w+|increasing|linear|cyclic|zero)|"
-    r"(?:a |the )?prime (?:denotes?|means|is|for) (?:the )?transpose",
+    rf"(?:a |the )?(?:{Cue.PRIME_TRANSPOSES.value.pattern})",
     "欧[氏式]|欧几里[得德]|内积|点积|(?:表示)?逐元素[相乘]*积?",
 )
 _LEAD_IN = re.compile(rf"[^,;，；{DISPLAY}]*{DISPLAY}")

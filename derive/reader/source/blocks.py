@@ -17,6 +17,7 @@ from derive.reader.source.macros import Expander
 from derive.reader.source.scanner import Kind, Piece, Scanner
 from derive.reader.source.tokens import Unreadable, tokenize
 
+_LETTER = re.compile("`+([A-Za-z])`+")  # prose that speaks of it speaks of the symbol
 _HINT = re.compile(r"(?:<!--|%+|\{/\*)\s*derive\s*:(.*?)(?:-->|\*/\}|%%)?\Z", re.S | re.I)
 _LINE_START = re.compile(r"(?:\A|\n)[ \t>]*(?:<center>|\(\*\*|\[\*\*)?\Z")
 _LINE_END = re.compile(r"[ \t.,;。，；*)\]]*+(?:</center>|\(\d+\)|\{#[\w:-]+\})?[ \t]*(?:\n|\Z)")
@@ -63,6 +64,10 @@ class BlockReader:
             block: Formula | Hint | None = None
             if piece.kind is Kind.COMMENT:
                 block = self._hint(_moved(piece.span, offset))
+            elif piece.kind is Kind.SNIPPET and (name := _LETTER.fullmatch(layout.text, *piece.span)):
+                start, end = _moved(Span(*name.span(1)), offset)
+                block = Formula((Token(name[1], start, end),), _moved(piece.span, offset), False)
+                self._count(block)
             elif piece.kind is Kind.SNIPPET:
                 self.snippets.append(_moved(piece.span, offset))
             elif piece.kind is Kind.CODE:

@@ -128,6 +128,8 @@ class AtomParser(Cursor):
             case "number" | "name" if first.text in _INDICATORS and (test := indicators.condition_below(self.peek())):
                 self.take()
                 return self._indicator(test)
+            case "number" if first.text in ("0", "1") and self.peek().kind == "sub":  # 0_n is no number
+                return self._name_or_call(replace(first, kind="name", text=rf"\mathbf{{{first.text}}}"))
             case "number":
                 return number(first.text)
             case "name":
@@ -236,10 +238,7 @@ class AtomParser(Cursor):
                 power = replace(script, parts=(inside[1:],)) if bracketed and inside[1:] else None
             elif len(inside) == 1 and inside[0].kind == "name" and inside[0].text.isalpha() and len(inside[0].text) > 2:
                 text += rf"^{{\text{{{inside[0].text}}}}}"
-            elif any(lexeme.kind == "words" for lexeme in walk(inside)) or spell(inside) in (
-                "-",
-                "+" * (text[-1:].islower()),
-            ):
+            elif any(lexeme.kind == "words" for lexeme in walk(inside)) or self._is_sign_label(text, spell(inside)):
                 text += rf"^{{\text{{{spell(inside)}}}}}" * bool(inside)
             elif inside:
                 power = replace(script, parts=(inside,))
@@ -247,6 +246,12 @@ class AtomParser(Cursor):
             end = script.end
         parts = (over("list", *raised), over("list", *lowered))
         return Tree("name", text, parts, first.start, end, first.style == "bold"), power
+
+    def _is_sign_label(self, stem: str, typed: str) -> bool:
+        """A⁺ is a pseudoinverse, unless there is an A⁻ beside it."""
+        if typed == "+":
+            return stem[-1:].islower() or self.roles.role(letter(stem + r"^{\text{-}}")) is not None
+        return typed in ("-", "")
 
     def _is_raised_index(self, base: str, bracket: Lexeme | None, inside: Lexemes) -> bool:
         if base == "e":
@@ -322,14 +327,16 @@ class AtomParser(Cursor):
         if role == "function" or (name.is_word and role is None):
             return True
         if bracket.text != "()":
-            return False
+            is_a_place = bracket.text == "[]" and is_simple and role is None  # as of a signal, w[k]
+            return is_a_place and not self.reading.instead(f"{name.text}[…] being a product", Standing.FALLBACK)
         stem = name.text.rstrip("'")
         bare = [lexeme for lexeme, after in zip(inside, (*inside[1:], None), strict=True) if not _is_bracket(after)]
         repeats = any(lexeme.kind == "name" and lexeme.text == name.text for lexeme in bare)
         if repeats and name.indices:  # p_i(1 − p_i) is a product, and f_2(f_1(x)) is not
             terms = [] if any(map(_is_bracket, inside)) else terms_of(self._operand(inside))
             repeats = any(name.key == (term.parts[0] if term.kind == "neg" else term).key for term in terms)
-        usual = is_simple or (stem in _FUNCTION_LETTERS and role is None and not repeats)
+        is_likely = role is None and (stem in _FUNCTION_LETTERS or spell(inside) == "0")
+        usual = is_simple or (is_likely and not repeats)
         if (
             role == "value"
             and is_simple
@@ -338,8 +345,7 @@ class AtomParser(Cursor):
             usual = False
         if usual:
             # Any P(A + B) = P(A) + P(B) would hold if a function's usual letter were a factor throughout.
-            is_unlikely = stem in _FUNCTION_LETTERS and role is None
-            standing = Standing.DOUBTFUL if is_unlikely else Standing(is_simple)
+            standing = Standing.DOUBTFUL if is_likely else Standing(is_simple)
             return not self.reading.instead(f"{name.text}(…) being a product", standing)
         return role is None and not repeats and self.reading.instead(f"{name.text} being a function")
 

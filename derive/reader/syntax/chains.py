@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from derive.caching import cached
 from derive.reader.source.document import Span
@@ -85,7 +86,7 @@ class _Piece:
 
 
 def chains(lexemes: Sequence[Lexeme]) -> list[Chain]:
-    stream = list(_open_layouts(nest(lexemes)))
+    stream = list(_with_dots_for_colons(list(_open_layouts(nest(lexemes)))))
     found = _chains(stream)
     for before, own, after in zip((None, *stream), stream, (*stream[1:], None), strict=False):
         stands_apart = all(near is None or _is_break(near) for near in (before, after))
@@ -127,6 +128,16 @@ def _open_layouts(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
             yield from (row, *_open_layouts(lexeme.inside), row)
         else:
             yield lexeme
+
+
+def _with_dots_for_colons(lexemes: Sequence[Lexeme]) -> Iterator[Lexeme]:
+    """i = 1 : n counts, as in code. In "for i = 1: x_i = 0", the colon only leads on."""
+    for at, lexeme in enumerate(lexemes):
+        is_after_a_start = lexeme.is_sign(":") and at > 2 and lexemes[at - 1].kind in ("number", "name")
+        is_counting = is_after_a_start and lexemes[at - 2].is_relation("=", "∈") and lexemes[at - 3].text in _COUNTERS
+        rest = list(takewhile(lambda own: not _is_break(own), lexemes[at + 1 :])) if is_counting else []
+        has_step = any(own.is_sign(":") for own in lexemes[at + 1 + len(rest) :][:1]) if rest else False
+        yield replace(lexeme, text="…") if rest and not (has_step or any(map(Lexeme.is_relation, rest))) else lexeme
 
 
 def _is_break(lexeme: Lexeme) -> bool:
@@ -246,14 +257,14 @@ def _chain(piece: _Piece) -> Chain:
         if (side := sides[at]) and side.spelling == "…":
             del sides[at], relations[at]
     after: list[Side] = []
-    if [own.text for own in relations] == ["="] and (listing := _range_without_commas(*runs)):
-        sides[1], *after = listing
+    if [own.text for own in relations] in (["="], ["∈"]) and (listing := _range_without_commas(*runs)):
+        (sides[1], *after), relations = listing, [replace(relations[0], text="=")]
     return Chain(sides, relations, after=after, lead=piece.words, implied=_is_arrow(piece), row=piece.row)
 
 
 def _range_without_commas(counter: Lexemes, values: Lexemes, *others: Lexemes) -> list[Side]:
     """i = 1..n, as if it were i = 1, …, n."""
-    is_range = len(values) > 2 and values[0].kind == "number" and values[1].is_sign("…") and not others
+    is_range = len(values) > 2 and values[0].kind in ("number", "name") and values[1].is_sign("…") and not others
     if not (is_range and len(counter) == 1 and counter[0].text in _COUNTERS):
         return []
     return [Side(values[:1]), Side(values[1:2]), Side(values[2:])]

@@ -429,11 +429,12 @@ class Parser(AtomParser):
 
 
 def needs_no_bracket(name: Lexeme, following: Lexeme | None) -> bool:
-    """Whether it is a mean all the same: 𝔼X, E‖x‖, and an upright E before a letter or a sum."""
+    """Whether it is a mean all the same: 𝔼X, E‖x‖, and an upright or bold E before a letter or a sum."""
     if name.text != "E" or following is None:
         return name.text == r"\mathbb{E}"
     is_averaged = following.is_sign("sum") or (following.kind == "name" and following.style != "upright")
-    return following.is_sign("‖") or (name.style == "upright" and is_averaged)
+    is_marked = name.style == "upright" or name.style == "bold" != following.style  # a bold 𝐄𝐱 is a product
+    return following.is_sign("‖") or (is_marked and is_averaged)
 
 
 def _with_dots(factors: list[Tree], signs: str) -> Tree:

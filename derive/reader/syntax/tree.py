@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from derive.caching import cached
@@ -141,6 +141,18 @@ def terms_of(tree: Tree) -> tuple[Tree, ...]:
 
 def factors_of(tree: Tree) -> tuple[Tree, ...]:
     return tree.parts if tree.kind == "mul" else (tree,)
+
+
+def relation(left: Tree, comparison: str, right: Tree) -> Tree:
+    return over("relation", left, right, text=comparison)
+
+
+def links_of(chain: Tree) -> Iterator[Tree]:
+    """Those of 1 ≤ i < j."""
+    if chain.kind == "relation":
+        left, right = chain.parts
+        yield from links_of(left)
+        yield relation(left.parts[1] if left.kind == "relation" else left, chain.text, right)
 
 
 def add_of(terms: Sequence[Tree]) -> Tree:
