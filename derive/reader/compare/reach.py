@@ -104,7 +104,8 @@ class Reach:
     def _with_covered_qualities(self, stem: str, said: Declaration) -> Declaration:
         def stands(origin: Origin) -> bool:
             members = [own for own in (origin.sentence.members if origin.sentence else ()) if own.text == stem]
-            return self._is_covered(origin, members)
+            own = [name for name in members if origin.span and origin.span.start <= name.start < origin.span.end]
+            return self._is_covered(origin, own or members)
 
         kept = {trait: at for trait, at in said.traits.items() if trait not in _OF_MEMBERS or stands(at)}
         return replace(said, traits=kept)
