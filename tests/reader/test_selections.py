@@ -165,6 +165,12 @@ def test_what_is_said_of_a_letter_ends_where_it_runs(note, true, false):
     assert holding(note, true, false) == [True, False]
 
 
+def test_a_limit_with_no_point_is_left_open():
+    note = r"Let $a_i > 0$ for $i > 2$. Then $$\lim@ |a_i| = \lim@ |a_i + 0|$$"
+    assert last(note.replace("@", r"_{i \to \infty}")).verdict.holds
+    assert not last(note.replace("@", "").replace("+ 0", "+ 1")).verdict.holds
+
+
 def test_a_bound_on_each_entry_may_explain_one_on_the_whole():
     note = r"Let $u, v \in \mathbb{R}^3$@. Then $$\|u\|_2 \le \|v\|_2$$"
     sequels = (r" and $\|u\|_2 \ge 2 \|v\|_2$", r" and $|u_i| \le |v_i|$ for all $i$")

@@ -38,8 +38,8 @@ def as_sum(operator: Tree) -> Tree | None:
         return over("reduction", *operator.parts, over("list"), text=operator.text)
     if operator.kind == "expectation":
         return over("reduction", operator.parts[0], over("list", *running_in(operator.parts[1])), over("list"))
-    if operator.kind == "limit" and operator.parts[1].kind == "relation":
-        counter, end = operator.parts[1].parts
+    if operator.kind == "limit" and operator.parts[-1].kind == "relation" and operator.parts[1:]:
+        counter, end = operator.parts[-1].parts
         return over("reduction", operator.parts[0], over("list", relation(counter, "=", end)), over("list", end))
     if operator.kind == "integral":
         body, counter, below, above = operator.parts

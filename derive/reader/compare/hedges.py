@@ -8,15 +8,15 @@ from dataclasses import replace
 from derive.language.statements import Quality
 from derive.reader.compare.bench import Bench
 from derive.reader.compare.ledger import Ledger
+from derive.reader.compare.omissions import lacks_a_density, lacks_entries
 from derive.reader.compare.provisos import Proviso
 from derive.reader.compare.trial import Attempt, Trial, try_link
 from derive.reader.effort import FOR_READINGS, Effort
-from derive.reader.meaning.definitions import FIRST_FORMS, FORGET, PROBABILITIES
+from derive.reader.meaning.definitions import FIRST_FORMS, FORGET
 from derive.reader.meaning.models import Model
 from derive.reader.meaning.origins import EVERYWHERE, Origin
 from derive.reader.meaning.randomness import found_random
 from derive.reader.meaning.scope import SPECIAL, Equation, Law, Scope, value_of
-from derive.reader.meaning.variables import is_probability
 from derive.reader.outline.roles import INEQUALITIES, branching
 from derive.reader.prose.affirming import Doubt
 from derive.reader.prose.lexicon import Trait
@@ -69,17 +69,7 @@ def may_be_mistaken(attempt: Attempt) -> bool:
     is_left_out |= any(law.origin.doubt > Doubt.UNREAD for key, law in scope.laws.items() if key in letters)
     recent = (known for known in scope.conditions if known.origin.is_close(scope.now, 0))
     is_left_out |= any(_is_of_other_members(known, world.setting.parts) for known in recent)
-    wholes = (use.name.text for use in world.uses.values() if use.name.is_letter and not use.symbol.is_scalar)
-    entries = (known for stem in wholes for known in scope.definitions_of(stem) if len(known.name.indices) == 2)
-    is_left_out |= any(known.origin.reaches(scope.now) and known not in world.unfolded for known in entries)
-    # A formula for p(x) is not put in for p(i), which may be another variable's.
-    calls = {(own.parts[0].key, own.text) for own in world.setting.parts if is_probability(own)}
-    formulas = (known for stem in PROBABILITIES for known in scope.definitions_of(stem) if known not in world.unfolded)
-    near = (known for known in formulas if known.origin.is_close(scope.now, 0) and not attempt.way.abstract)
-    is_left_out |= any((known.name.key, known.head.text) in calls for known in near)
-    # What is said of W = (w_{ij}) and what is said of w_{ij} are not met together.
-    named = (own for own, (whole, _) in scope.entries.items() if letters & {own, whole.text})
-    is_left_out |= any(map(scope.has_own_facts, named))
+    is_left_out |= lacks_entries(world) or (not attempt.way.abstract and lacks_a_density(world))
     return is_left_out or any(known.origin.doubt > Doubt.UNREAD for known in world.unfolded)
 
 

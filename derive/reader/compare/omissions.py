@@ -8,6 +8,7 @@ from derive.reader.meaning.definitions import PROBABILITIES
 from derive.reader.meaning.information import looks_like_measure
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import Equation
+from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import World
 from derive.reader.outline.roles import NO_UNKNOWNS, is_constant
 from derive.reader.prose.lexicon import Trait
@@ -25,6 +26,24 @@ def left_out(world: World, used: Sequence[Equation]) -> list[Omission]:
     places |= {known.origin.place for known in world.unfolded}
     found = [*(own for own in _facts(world) if own[0].place not in places), *_of_parts(world), *_of_order(world)]
     return [(own, about & letters) for own, about in found if own.is_close(world.scope.now, 0) and about & letters]
+
+
+def lacks_entries(world: World) -> bool:
+    """A matrix does not meet a formula for some of its entries, nor W = (w_{ij}) what is said of the w_{ij}."""
+    scope = world.scope
+    wholes = (use.name.text for use in world.uses.values() if use.name.is_letter and not use.symbol.is_scalar)
+    formulas = (known for stem in wholes for known in scope.definitions_of(stem) if len(known.name.indices) == 2)
+    named = (own for own, (whole, _) in scope.entries.items() if world.setting.letters & {own, whole.text})
+    is_unused = any(known.origin.reaches(scope.now) and known not in world.unfolded for known in formulas)
+    return is_unused or any(map(scope.has_own_facts, named))
+
+
+def lacks_a_density(world: World) -> bool:
+    """A formula for p(x) is not put in for p(i), which may be another variable's."""
+    scope = world.scope
+    calls = {(own.parts[0].key, own.text) for own in world.setting.parts if is_probability(own)}
+    formulas = (known for stem in PROBABILITIES for known in scope.definitions_of(stem) if known not in world.unfolded)
+    return any((own.name.key, own.head.text) in calls for own in formulas if own.origin.is_close(scope.now, 0))
 
 
 def _facts(world: World) -> Iterator[Omission]:

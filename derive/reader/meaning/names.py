@@ -52,7 +52,7 @@ def name(world: World, tree: Tree) -> Expr:
         and (usual := _convention(world, tree)) is not None
     ):
         return usual
-    if tree.text.endswith("'") and _primes_transpose(world):
+    if tree.text.endswith("'") and _primes_transpose(world, tree):
         return world.value(over("transpose", replace(tree, text=tree.text[:-1]), text="'"))
     if tree.text.endswith("'") and _may_be_transposed(world, unprimed := replace(tree, text=tree.text[:-1])):
         if world.instead("a prime being a transpose", Standing.FALLBACK):
@@ -70,10 +70,11 @@ def _root_of_variance(world: World, name: Tree) -> Expr | None:
     return sqrt(variance) if variance is not None and variance.is_scalar else None
 
 
-def _primes_transpose(world: World) -> bool:
-    """The note says so, or the link has a prime on a bracket."""
+def _primes_transpose(world: World, name: Tree) -> bool:
+    """The note says so, and nothing of this name. Or the link has a prime on a bracket."""
     turned = (part.parts[0] for part in world.setting.parts if (part.kind, part.text) == ("transpose", "'"))
-    return Cue.PRIME_TRANSPOSES.name in world.scope.conventions or any(own.kind == "group" for own in turned)
+    is_said = Cue.PRIME_TRANSPOSES.name in world.scope.conventions and not world.scope.has_own_facts(name.text)
+    return is_said or any(own.kind == "group" for own in turned)
 
 
 def _may_be_transposed(world: World, name: Tree) -> bool:

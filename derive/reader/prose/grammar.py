@@ -54,10 +54,10 @@ class Lead(Enum):
     DENIES = auto()  # its clause is negated
 
 
-_ALL = re.compile("both|all|[均都皆]")
+_ALL = re.compile(r"\b(?:both|all)\b|[均都皆]")
 _PLURAL = re.compile(f"^are|{_ALL.pattern}")
 _SATISFIES = re.compile(r"satisf(?:y|ies)$")
-_RESPECTIVELY = re.compile("resp|分别|依次")
+_RESPECTIVELY = re.compile(r"resp(?:ectively)?\b|分别|依次")
 _GIVEN = re.compile("given|给定", re.IGNORECASE)
 _LEADS = {"t": Lead.INTRODUCES, "h": Lead.INTRODUCES, "a": Lead.SUPPOSES, "s": Lead.SUPPOSES, "i": Lead.CASE}
 
@@ -142,16 +142,13 @@ class Sentence:
         is_conditioned = any(_GIVEN.match(word.text) and then.part == "S" for word, then in pairwise(self.words))
         for listed in _SUBJECTS.finditer(self.parts):
             subjects = [at for at in range(*listed.span()) if self.parts[at] == "S"]
-            verb = "".join(word.text for word in self.words[listed.end() : listed.end() + 2])
+            verb = " ".join(word.text for word in self.words[listed.end() : listed.end() + 2])
             is_list = "&" in listed[0] or _PLURAL.search(verb)
             loose = () if is_list else [self.words[at].start for at in subjects[:-1]]
             pair = self.parts[listed.end() :].startswith("C") and _PAIR.search(self.parts, 0, subjects[0])
             sharing = [pair.start("first"), *subjects] if pair else subjects
-            first, last, count = (
-                self.words[subjects[0]].start,
-                self.words[subjects[-1]].start,
-                self._count(listed.end()),
-            )
+            first, last = (self.words[at].start for at in (subjects[0], subjects[-1]))
+            count = self._count(listed.end())
             earlier = (replace(own, nearest=first) for own in self._before(subjects))
             later = (
                 replace(own, is_past_commas=own.subject in loose, nearest=last, count=count)
@@ -177,7 +174,7 @@ class Sentence:
     def _count(self, at: int) -> Count:
         said = list(takewhile(lambda word: word.part not in ",;kDSpswh", self.words[at:]))
         nouns = [word.text for word in said if word.part in "N?" and word.text.isascii()]
-        if _ALL.search("".join(word.text for word in said[:2])):
+        if _ALL.search(" ".join(word.text for word in said[:2])):
             return Count.ALL
         if any(own[-1] == "s" for own in nouns):
             return Count.SEVERAL
