@@ -27,7 +27,7 @@ SQUARE = r"\in \mathbb{R}^{n \times n}"
             TURNED,
         ),
         (f"Let $A {SQUARE}$ and $B, C$ all be symmetric.", f"Let $A {SQUARE}$ and $B, C$ be symmetric.", TURNED),
-        ("Let $x$, $c$ both be positive.", r"Let $x \in \mathbb{R}$ and $c$ be small and positive.", SIGN),
+        ("Let $x$ and $c$ both be positive.", r"Let $x \in \mathbb{R}$ and $c$ be small and positive.", SIGN),
         ("Let $B, A$ be symmetric matrices.", "Let $B, A$ be a symmetric and an orthogonal matrix.", TURNED),
         ("设 $B$ 和 $A$ 均为对称矩阵。", "设 $B$ 和 $A$ 分别为对称矩阵和正交矩阵。", TURNED),
     ],

@@ -32,7 +32,7 @@ def test_the_indicator_of_a_set_has_no_shape(one, event):
         (r"Let $c = a \times b$. Then $$\langle c, d \rangle + y = \langle @, d \rangle + y$$", "c", r"b \times a"),
         (r"@ Let $S$ be a symmetric matrix. Then $$(S + S') v = 2 S v$$", "A prime denotes the transpose.", ""),
         (r"Let $W = (w_{ij})$ be @. Then $$\sum_{i,j} w_{ij} f_i = \sum_{i,j} w_{ij} f_j$$", "symmetric", "square"),
-        (r"A prime denotes the transpose. Let $@$ be the next state. Then $$s' + s = 2s$$", "t", "s'"),
+        (r"A prime denotes the transpose. Let $@$ be new and let $S$ be symmetric. Then $$S' + S = 2S$$", "T", "S'"),
         (r"Let $@$ be convex. Then $$(a + b)(x + y) = (a + b) x + (a + b) y$$", "f", "a"),
     ],
 )

@@ -138,7 +138,7 @@ def _has_a_logarithm(world: World, objective: Tree, variables: frozenset[str]) -
     tree = objective.core
     if tree.kind in ("mul", "div"):
         return all(_has_a_logarithm(world, part, variables) for part in tree.parts)
-    if tree.kind == "pow" or (tree.kind, tree.text) == ("reduction", "product"):
+    if tree.kind in ("pow", "reduction", "integral"):
         is_of_chances = tree.kind == "pow" and bool(tree.parts[1].letters)  # θ^k (1 − θ)^{n − k}
         return is_of_chances or _has_a_logarithm(world, tree.parts[0], variables)
     is_positive = is_weight(tree) or is_named_density(tree) or (tree.kind, tree.text) == ("function", "exp")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from derive.reader.meaning import definitions, densities, models, ranks
 from derive.reader.meaning.origins import Origin
 from derive.reader.meaning.scope import Declaration, Definition, Scope, pattern_of
+from derive.reader.meaning.variables import is_probability
 from derive.reader.meaning.world import Clash, World
 from derive.reader.outline import declarations, spaces
 from derive.reader.prose.context import Context
@@ -125,7 +126,7 @@ def _is_mere_value(scope: Scope, call: Tree, body: Tree, *, is_fiat: bool) -> bo
     if not body.letters or (body.kind == "name" and body.text not in call.letters):
         return True
     is_other_call = body.kind == "call" and [part.key for part in body.parts[1:]] == arguments
-    is_unknown = is_other_call and len(body.parts[0].text) == 1 and not has_value(scope, body)
+    is_unknown = is_other_call and len(body.parts[0].text) == 1 and not (has_value(scope, body) or is_probability(body))
     is_fiat &= not is_unknown or any(name in scope.now.general for name in call.letters)  # "let f(a) = g(a)"
     return not is_fiat and (is_other_call or [body.key] == arguments)
 

@@ -121,7 +121,7 @@ _PHRASES = {
     "x": words(
         r"""in (?:other words|particular|fact|turn|short|summary|full|detail|closed form|what follows)|that is(?=,)|
         i\.e\.?|of course|as (?:usual|before|above|always|expected|claimed|required|desired|a (?:result|check))|
-        or equivalently|(?:(?<=rule\s)|(?<=parts\s))twice|
+        or equivalently|both(?= be\b)|(?:(?<=rule\s)|(?<=parts\s))twice|
         after (?:some |a little |a bit of )?(?:algebra|simplification|rearrangement)|
         as a (?:consequence|(?:sanity|quick) check)|at once|once more|by (?:hand|parts)|(?P<unit>\w+) by (?P=unit)|
         [a-z]+ wise|as (?:well|follows)|in symbols|from upstream|for now|
