@@ -7,6 +7,7 @@ from itertools import pairwise, product
 
 from derive.reader.meaning import dependence, functions
 from derive.reader.meaning.indices import INDEX_LETTERS
+from derive.reader.meaning.names import ONES
 from derive.reader.meaning.normalising import may_vanish
 from derive.reader.meaning.randomness import found_random, is_drawn, is_moment
 from derive.reader.meaning.ranks import is_capital
@@ -21,7 +22,6 @@ from derive.reader.syntax.tree import Tree, factors_of
 
 _UNSETTLING = (Trait.RANDOM, Trait.DESCRIBED)
 _FUNCTIONS = frozenset("fgh")
-_ONES = (r"\mathbb{1}", r"\mathbf{1}")  # either may be an indicator
 
 
 def condition(world: World) -> str | None:
@@ -88,7 +88,7 @@ def _factors(world: World, left: Tree, right: Tree) -> Iterator[str]:
                 yield f"if {name.key} is a factor, and no function"
     for key in sorted(before.keys() ^ after.keys()):
         name = (before | after)[key]
-        is_factor = name.key in world.uses or world.scope.role(name) == "value" or name.key in _ONES
+        is_factor = name.key in world.uses or world.scope.role(name) == "value" or name.key in ONES
         if is_factor and dependence.may_be_operator(world, name):
             yield f"if {name.key} is a factor, and no operator"
 

@@ -210,8 +210,10 @@ def unfold(world: World, use: Tree) -> Expr | None:
 
 def _refuse_capture(world: World, definition: Definition, pairs: Pairs) -> None:
     """With D(a) = d/dx (ax), the x of ∫ D(x) dx is another than the one that is differentiated by."""
+    if not (pairs and definition.body.tree):
+        return
     outer = {*world.bindings, *world.scope.running}
-    for part in definition.body.tree.walk() if definition.body.tree and pairs else ():
+    for part in definition.body.tree.walk():
         draws = (item for own in part.parts if own.kind == "list" for item in own.parts if item.text == "~")
         drawn = {name for item in draws for name in item.parts[0].letters}
         running = drawn | (run_by(part) & outer if part.kind in ("derivative", "expectation", "limit") else set())
@@ -315,8 +317,7 @@ def body_of(world: World, definition: Definition, bindings: dict[str, Binding], 
     for pattern, rank in definition.ranks.items():
         if not world.knows("rank", pattern) and pattern not in bindings:
             world.learn("rank", pattern, value=rank)
-    if definition not in world.unfolded:
-        world.unfolded.append(definition)
+    world.rely_on(definition)
     world.unfolding.append(definition)
     try:
         with world.binding(bindings):

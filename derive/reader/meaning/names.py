@@ -18,7 +18,7 @@ from derive.reader.prose.lexicon import UNREAD_TRAITS, Trait
 from derive.reader.reading import Standing, Unreadable
 from derive.reader.syntax.tree import Tree, letter, number, over
 
-_ONES = (r"\mathbf{1}", r"\mathbb{1}")
+ONES = (r"\mathbf{1}", r"\mathbb{1}")  # either may be an indicator
 _SETS = (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
 _UNREAD = UNREAD_TRAITS | {Trait.LAW, Trait.CONSTANT}
 
@@ -116,7 +116,7 @@ def _convention(world: World, tree: Tree) -> Expr | None:
         return None
     if Trait.IDENTITY in traits or (stem in ("I", r"\mathbb{I}") and not (declared and declared.rank in (0, 1))):
         return _identity(world, tree) if Trait.IDENTITY in traits or _is_usual(world, tree, "the identity") else None
-    if stem in (r"\mathbf{0}", *_ONES):
+    if stem in (r"\mathbf{0}", *ONES):
         return _filled(world, tree) if stem == r"\mathbf{0}" or _is_usual(world, tree, "all ones") else None
     if stem.startswith(r"\bar{") and not (declared and declared.firm):
         return _mean(world, tree)
@@ -179,7 +179,7 @@ def _may_be_a_set(world: World, name: Tree) -> bool:
     """The B of 𝟏_B is a size if it counts something, or if it stands among vectors and nothing is said of it."""
     scope, parts = world.scope, world.setting.parts
     said = scope.declaration(name)
-    below = {id(own) for part in parts if part.text in _ONES for own in part.walk()}
+    below = {id(own) for part in parts if part.text in ONES for own in part.walk()}
     counted = {id(own) for part in parts if part.kind in ("bars", "call", "relation") for own in part.walk()}
     is_a_value = any(part.key == name.key and id(part) not in below | counted for part in parts)
     if is_a_value or name.text in scope.size_letters or (said and said.is_number) or name.text.islower():

@@ -75,7 +75,7 @@ def named_law(world: World, density: Tree) -> Tree | None:
         body = replace(body, parts=(body.parts[0], *body.parts[2:]), text=",")
     if not (found and body and laws.is_normal(body)) or any(own.key == density.parts[1].key for own in body.names):
         return None
-    world.unfolded += [found[0]] * (found[0] not in world.unfolded)
+    world.rely_on(found[0])
     return body
 
 
@@ -381,7 +381,7 @@ def _law_named_by(world: World, tree: Tree) -> Tree:
     body = found[0].body.tree if found and not found[1] else None
     if not (found and body and laws.is_normal(body)):
         return tree
-    world.unfolded += [found[0]] * (found[0] not in world.unfolded)
+    world.rely_on(found[0])
     return body
 
 

@@ -141,8 +141,10 @@ class Equation:
     @cached
     def pinned(self) -> frozenset[str]:
         """The letters that it holds for only some values of. A supposed one holds for all indices and arguments."""
-        if self.is_solved or not self.is_supposed:
-            return self.letters if self.is_solved else frozenset()
+        if self.is_solved:
+            return self.letters
+        if not self.is_supposed:
+            return frozenset()
         parts = [part for tree in self.trees for part in tree.walk()]
         free = [own for part in parts if part.kind in ("call", "derivative", "entry") for own in part.parts[1:]]
         free += (index for part in parts if part.kind == "name" for index in part.indices)

@@ -242,6 +242,10 @@ class World:
             self.weights |= {own.name for own in power.walk() if isinstance(own, Arbitrary)}
         return value
 
+    def rely_on(self, definition: Definition) -> None:
+        if definition not in self.unfolded:
+            self.unfolded.append(definition)
+
     def unfolded_bodies(self) -> list[Tree]:
         """The formulas of the definitions that have been put in."""
         return [known.body.tree for known in self.unfolded if known.body.tree]

@@ -104,7 +104,8 @@ def _with_edge(scope: Scope, text: Text, number: int) -> Scope:
     typed = {token.text for token in formula.tokens}
     if formula.display or not typed.isdisjoint((*PROBABILITIES, "=", r"\nabla", r"\partial")):
         return scope
-    start = ([0, *text.ends])[bisect_right(text.ends, place)]
+    ended = bisect_right(text.ends, place)
+    start = text.ends[ended - 1] if ended else 0
     earlier = (text.formulas[at] for at in text.formulas_between(start, place))
     laws = (own for own in earlier if any(token.text in PROBABILITIES for token in own.tokens[:2]))
     for law in (own for each in laws for own in listed_in(each, scope)):

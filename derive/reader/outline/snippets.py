@@ -18,8 +18,9 @@ def with_snippet(scope: Scope, code: str) -> Scope:
     """An assignment speaks of the letters on its left. Any other code may speak of all its letters."""
     code = code.strip("` ")
     left, *right = _ASSIGNS.split(code, maxsplit=1)
-    names = _letters(left) or _letters(code)
-    sources = frozenset(_letters(right[0] if right and _letters(left) else code))
+    targets = _letters(left)
+    names = targets or _letters(code)
+    sources = frozenset(_letters(right[0]) if right and targets else names)
     for name in (letter(own) for own in names if sources - {own}):
         scope = remarks.tied(scope, name, sources)
     is_plain = _REAL_ARITHMETIC.fullmatch(_ASSIGNS.sub(" ", code))
